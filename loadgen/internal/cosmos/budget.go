@@ -1,0 +1,87 @@
+package cosmos
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	burstRU          = 3000
+	burstBankSeconds = 300
+)
+
+// Budget decides which requests one physical partition admits. Times count from the start of the run.
+type Budget struct {
+	perSecond float64
+	balance   float64
+	second    time.Duration
+
+	// burstRate is 0 where the partition cannot burst.
+	burstRate float64
+	bank      float64
+	spent     float64
+}
+
+// Admit takes the whole charge if anything is left, even into debt. Otherwise it costs nothing and says how long to
+// wait for the first second in which something will be.
+func (b *Budget) Admit(now time.Duration, ru float64) (retryAfter time.Duration, admitted bool) {
+	if now-b.second >= time.Second {
+		b.refill(now.Truncate(time.Second))
+	}
+	switch {
+	case b.balance > 0:
+		b.balance -= ru
+	case b.bank > 0 && b.spent < b.burstRate:
+		banked := min(ru, b.bank)
+		b.bank -= banked
+		b.balance -= ru - banked
+	default:
+		return b.wait(now), false
+	}
+	b.spent += ru
+	return 0, true
+}
+
+func (b *Budget) refill(second time.Duration) {
+	earned := b.balance + b.perSecond*(second-b.second).Seconds()
+	b.balance = min(earned, 2*b.perSecond)
+	if b.burstRate > 0 {
+		b.bank = min(b.bank+earned-b.balance, burstBankSeconds*b.perSecond)
+	}
+	b.second, b.spent = second, 0
+}
+
+func (b *Budget) wait(now time.Duration) time.Duration {
+	const longestSeconds = 1e6 // keeps a vast debt from overflowing a Duration
+	seconds := 1.0
+	if b.bank <= 0 {
+		seconds = min(math.Floor(-b.balance/b.perSecond)+1, longestSeconds)
+	}
+	wait := b.second + time.Duration(seconds)*time.Second - now
+	return max(time.Millisecond, (wait + time.Millisecond - 1).Truncate(time.Millisecond))
+}
+
+// RetryPolicy is how the application's SDK answers a 429.
+type RetryPolicy struct {
+	Retries int
+	MaxWait time.Duration
+}
+
+// DefaultRetryPolicy is that of the .NET, Java, Python and JavaScript SDKs.
+var DefaultRetryPolicy = RetryPolicy{Retries: 9, MaxWait: 30 * time.Second}
+
+// Backoff is the retry history of one request.
+type Backoff struct {
+	retries int
+	waited  time.Duration
+}
+
+// Retry reports whether the request is sent again after the given wait, and if so counts it.
+func (b *Backoff) Retry(policy RetryPolicy, wait time.Duration) bool {
+	if b.retries >= policy.Retries || b.waited+wait > policy.MaxWait {
+		return false
+	}
+	b.retries++
+	b.waited += wait
+	return true
+}

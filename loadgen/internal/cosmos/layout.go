@@ -1,0 +1,121 @@
+package cosmos
+
+import "slices"
+
+// Layout is a container's ranges and budgets.
+type Layout struct {
+	Ranges Ranges
+	Offer  Offer
+	// Scale multiplies every budget, and keeps the partition count.
+	Scale float64
+}
+
+// Provisioned is the whole container's RU/s.
+func (l Layout) Provisioned() float64 {
+	return l.Offer.Share(len(l.Ranges)) * float64(len(l.Ranges)) * l.Scale
+}
+
+// PartitionBudget is the RU/s that each partition serves.
+func (l Layout) PartitionBudget() float64 {
+	return l.Offer.Share(len(l.Ranges)) * (1 + l.Offer.Slack) * l.Scale
+}
+
+// NewBudgets returns each partition's budget as a run begins.
+func (l Layout) NewBudgets() []Budget {
+	budget := Budget{perSecond: l.PartitionBudget(), balance: l.PartitionBudget()}
+	if l.Offer.Burst && l.Offer.Share(len(l.Ranges)) < burstRU {
+		budget.burstRate = burstRU * l.Scale
+	}
+	return slices.Repeat([]Budget{budget}, len(l.Ranges))
+}
+
+// Scope is how much of its key a call can name.
+type Scope uint8
+
+// The scopes.
+const (
+	// ScopeItem is a point operation or a batch on the one value in Targets.
+	ScopeItem Scope = iota
+	// ScopeValues is a query over the whole key values in Targets.
+	ScopeValues
+	// ScopePrefixes is a query over the first Depth levels of each of Targets.
+	ScopePrefixes
+	// ScopeAll is a query at every partition.
+	ScopeAll
+)
+
+// Call is one piece of work as the application sees it, before any layout.
+type Call struct {
+	Scope   Scope
+	Targets []Position
+	Depth   int
+	// RU is the charge under ScopeItem. The other scopes are charged by Query.
+	RU    float64
+	Query Query
+	// Gathered means that all matches lie at Home, although the caller cannot name it.
+	Gathered bool
+	Home     Position
+}
+
+// Visit is a call's part at one physical partition: Pages requests in a row, of RU each.
+type Visit struct {
+	Partition int
+	Pages     int
+	RU        float64
+}
+
+// AppendVisits appends the partitions that a call goes to, each once and in hash order, with their charges.
+func (r Ranges) AppendVisits(dst []Visit, call *Call) []Visit {
+	if call.Scope == ScopeItem {
+		return append(dst, Visit{Partition: r.Find(call.Targets[0]), Pages: 1, RU: call.RU})
+	}
+	start := len(dst)
+	dst = r.appendShares(dst, call)
+	home := -1
+	if call.Gathered {
+		home = r.Find(call.Home)
+	}
+	for i := start; i < len(dst); i++ {
+		visit := &dst[i]
+		share := visit.RU
+		if visit.Partition == home {
+			share = 1
+		} else if call.Gathered {
+			share = 0
+		}
+		visit.Pages, visit.RU = call.Query.At(share)
+	}
+	return dst
+}
+
+// appendShares appends a query's visits, with each one's share of the matches held in RU for now.
+func (r Ranges) appendShares(dst []Visit, call *Call) []Visit {
+	if call.Scope == ScopeAll {
+		for i := range r {
+			dst = append(dst, Visit{Partition: i, RU: r.Width(i)})
+		}
+		return dst
+	}
+	start := len(dst)
+	share := 1 / float64(len(call.Targets))
+	for _, target := range call.Targets {
+		if call.Scope == ScopeValues {
+			dst = addShare(dst, start, r.Find(target), share)
+			continue
+		}
+		first, last := r.Cover(target, call.Depth)
+		for partition := first; partition <= last; partition++ {
+			dst = addShare(dst, start, partition, share/float64(last-first+1))
+		}
+	}
+	return dst
+}
+
+func addShare(visits []Visit, start, partition int, share float64) []Visit {
+	i, found := slices.BinarySearchFunc(visits[start:], partition, func(v Visit, p int) int { return v.Partition - p })
+	if found {
+		visits[start+i].RU += share
+		return visits
+	}
+	return slices.Insert(visits, start+i, Visit{Partition: partition, RU: share})
+}

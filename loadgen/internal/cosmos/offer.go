@@ -1,0 +1,100 @@
+package cosmos
+
+import "math"
+
+// Mode is how a container's throughput is bought.
+type Mode string
+
+// The modes.
+const (
+	Manual     Mode = "manual"
+	Autoscale  Mode = "autoscale"
+	Serverless Mode = "serverless"
+)
+
+// Step is the unit in which the mode's throughput is sold.
+func (m Mode) Step() float64 {
+	if m == Autoscale {
+		return 1000
+	}
+	return 100
+}
+
+// RoundUp returns the least purchasable throughput that is at least ru.
+func (m Mode) RoundUp(ru float64) float64 { return math.Ceil(ru/m.Step()) * m.Step() }
+
+// Minimum is the least throughput sold for a container that holds so many bytes.
+func (m Mode) Minimum(bytes float64) float64 {
+	if m == Autoscale {
+		return m.RoundUp(max(1000, 10*bytes/GB))
+	}
+	return m.RoundUp(max(400, bytes/GB))
+}
+
+// RUPerNewPartition is the throughput for which a new container gets one partition.
+func (m Mode) RUPerNewPartition() float64 {
+	if m == Manual {
+		return 6000
+	}
+	return MaxPartitionRU
+}
+
+// Partitions is how many partitions Azure gives a new container of that throughput and data.
+func (m Mode) Partitions(throughput, bytes float64) int {
+	return max(int(math.Ceil(throughput/m.RUPerNewPartition())), StoragePartitions(bytes))
+}
+
+// StoragePartitions is the least number of partitions that holds so many bytes.
+func StoragePartitions(bytes float64) int {
+	return int(min(max(1, math.Ceil(bytes/MaxPhysicalBytes)), math.MaxInt32))
+}
+
+// Offer is the throughput that a container has.
+type Offer struct {
+	Mode Mode
+	// Throughput is RU/s: the maximum under autoscale, and unused under serverless.
+	Throughput float64
+	// Slack is budget beyond the provisioned share.
+	Slack float64
+	Burst bool
+}
+
+// Share is the provisioned RU/s of each of n partitions, whatever their widths and data.
+func (o Offer) Share(n int) float64 {
+	if o.Mode == Serverless {
+		return ServerlessPartitionRU
+	}
+	return o.Throughput / float64(n)
+}
+
+// Prices are what Azure asks, in one region.
+type Prices struct {
+	Currency             string
+	ManualPer100RUHour   float64
+	AutoscalePer100RU    float64
+	ServerlessPerMillion float64
+	StoragePerGBMonth    float64
+}
+
+// ListPrices are the US list prices of 2022.
+var ListPrices = Prices{
+	Currency:             "$",
+	ManualPer100RUHour:   0.008,
+	AutoscalePer100RU:    0.012,
+	ServerlessPerMillion: 0.25,
+	StoragePerGBMonth:    0.25,
+}
+
+// HoursPerMonth is the month that Azure's price list uses.
+const HoursPerMonth = 730
+
+// PerHour is the price of an hour billed at so many RU/s.
+func (p Prices) PerHour(mode Mode, throughput float64) float64 {
+	if mode == Autoscale {
+		return throughput / 100 * p.AutoscalePer100RU
+	}
+	return throughput / 100 * p.ManualPer100RUHour
+}
+
+// Consumed is the price of so many RU under serverless.
+func (p Prices) Consumed(ru float64) float64 { return ru / 1e6 * p.ServerlessPerMillion }

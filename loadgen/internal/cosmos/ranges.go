@@ -1,0 +1,110 @@
+package cosmos
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+)
+
+// Ranges holds where each physical partition starts, in hash order. The first starts at zero.
+type Ranges []Position
+
+// EvenRanges cuts the hash range into n equal parts, as we assume a new container does.
+func EvenRanges(n int) Ranges {
+	ranges := make(Ranges, n)
+	for i := range ranges {
+		high, low := bits.Mul64(hashSpace, uint64(i))
+		ranges[i][0], _ = bits.Div64(high, low, uint64(n))
+	}
+	return ranges
+}
+
+// RangesOfWidths cuts the hash range into the given shares.
+func RangesOfWidths(widths []float64) Ranges {
+	ranges := make(Ranges, len(widths))
+	start := 0.0
+	for i, width := range widths {
+		ranges[i][0] = uint64(start * hashSpace)
+		start += width
+	}
+	return ranges
+}
+
+// Find returns the partition that holds a position.
+func (r Ranges) Find(p Position) int {
+	low, high := 0, len(r)
+	for high-low > 1 {
+		if middle := (low + high) / 2; p.Less(r[middle]) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return low
+}
+
+// Cover returns the first and last partition that hold keys starting with the first depth levels of prefix.
+func (r Ranges) Cover(prefix Position, depth int) (first, last int) {
+	end := prefix
+	for level := depth; level < MaxLevels; level++ {
+		prefix[level], end[level] = 0, math.MaxUint64
+	}
+	return r.Find(prefix), r.Find(end)
+}
+
+// Width is partition i's share of the first level's hash range.
+func (r Ranges) Width(i int) float64 {
+	end := uint64(hashSpace)
+	if i+1 < len(r) {
+		end = r[i+1][0]
+	}
+	return float64(end-r[i][0]) / hashSpace
+}
+
+// SplitByData halves every range that holds more than a physical partition can, inside a hierarchical prefix if need
+// be. Each of the samples stands for an equal part of totalBytes; they are sorted in place.
+func (r Ranges) SplitByData(samples []Position, totalBytes float64) Ranges {
+	sort.Slice(samples, func(i, j int) bool { return samples[i].Less(samples[j]) })
+	fits := MaxPhysicalBytes / totalBytes * float64(len(samples))
+	// Without this margin, sampling noise alone would split ranges that are nearly full.
+	capacity := int(fits + 4*math.Sqrt(fits))
+	var split Ranges
+	for i, start := range r {
+		count := len(samples)
+		if i+1 < len(r) {
+			count = countBefore(samples, r[i+1])
+		}
+		split = appendHalves(split, start, samples[:count], capacity)
+		samples = samples[count:]
+	}
+	return split
+}
+
+func appendHalves(dst Ranges, start Position, samples []Position, capacity int) Ranges {
+	// One logical partition is never split, however large.
+	if len(samples) <= capacity || samples[0] == samples[len(samples)-1] {
+		return append(dst, start)
+	}
+	middle := countBefore(samples, samples[len(samples)/2])
+	if middle == 0 {
+		middle = slices.IndexFunc(samples, func(p Position) bool { return p != samples[0] })
+	}
+	dst = appendHalves(dst, start, samples[:middle], capacity)
+	return appendHalves(dst, boundary(samples[middle-1], samples[middle]), samples[middle:], capacity)
+}
+
+// boundary is the shortest prefix of after that lies beyond before, so that no prefix is cut without need.
+func boundary(before, after Position) Position {
+	var cut Position
+	for level := range cut {
+		if cut[level] = after[level]; before[level] != after[level] {
+			break
+		}
+	}
+	return cut
+}
+
+func countBefore(sorted []Position, p Position) int {
+	return sort.Search(len(sorted), func(i int) bool { return !sorted[i].Less(p) })
+}
