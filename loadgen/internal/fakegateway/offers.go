@@ -1,0 +1,70 @@
+package fakegateway
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+)
+
+// offerQuery is the one query that the SDK sends to find a container's offer.
+var offerQuery = regexp.MustCompile(`^SELECT \* FROM c WHERE c\.offerResourceId = '(.*)'$`)
+
+func requestedOffer(header http.Header) (throughput int, autoscale bool, err error) {
+	if text := header.Get("x-ms-offer-throughput"); text != "" {
+		throughput, err = strconv.Atoi(text)
+		if err != nil || throughput < 400 || throughput%100 != 0 {
+			return 0, false, fmt.Errorf("the throughput %s is not 400 or more, in steps of 100", text)
+		}
+		return throughput, false, nil
+	}
+	if text := header.Get("x-ms-cosmos-offer-autopilot-settings"); text != "" {
+		var settings struct{ MaxThroughput int }
+		err = json.Unmarshal([]byte(text), &settings)
+		if err != nil || settings.MaxThroughput < 1000 || settings.MaxThroughput%1000 != 0 {
+			return 0, false, fmt.Errorf("the autoscale maximum in %s is not 1,000 or more, in steps of 1,000", text)
+		}
+		return settings.MaxThroughput, true, nil
+	}
+	return 0, false, nil
+}
+
+// offers returns the offer, if any, of the container with this resource id, which is the offer's id too.
+func (g *Gateway) offers(rid string) []object {
+	for _, db := range g.databases {
+		for _, c := range db.containers {
+			if c.rid != rid || c.Throughput == 0 {
+				continue
+			}
+			content := object{"offerThroughput": c.Throughput}
+			if c.Autoscale {
+				content = object{"offerThroughput": c.Throughput / 10, "offerAutopilotSettings": object{"maxThroughput": c.Throughput}}
+			}
+			return []object{{
+				"id": rid, "_rid": rid, "_self": "offers/" + rid + "/", "offerResourceId": rid,
+				"offerVersion": "V2", "content": content,
+			}}
+		}
+	}
+	return []object{}
+}
+
+func (g *Gateway) queryOffers(c *call) *answer {
+	var body queryBody
+	if err := json.Unmarshal(c.body, &body); err != nil {
+		return badRequest("the body is not a query: %v", err)
+	}
+	match := offerQuery.FindStringSubmatch(body.Query)
+	if match == nil {
+		return badRequest("the offer query %q is not supported", body.Query)
+	}
+	return respond(http.StatusOK, object{"Offers": g.offers(match[1])})
+}
+
+func (g *Gateway) readOffer(id string) *answer {
+	if offers := g.offers(id); len(offers) > 0 {
+		return respond(http.StatusOK, offers[0])
+	}
+	return refuse(http.StatusNotFound, "there is no offer %q", id)
+}
