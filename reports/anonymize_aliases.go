@@ -1,0 +1,150 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// hidden stands for a place: a path, a host or a URL.
+const hidden = "HIDDEN"
+
+// distinctLength is the length from which a value is unlikely to be part of an unrelated word or number.
+const distinctLength = 4
+
+// aliases numbers real values in the order in which they are met, so that an alias tells nothing of its value.
+type aliases struct {
+	byValue map[Value]string
+	// byText holds what to replace inside names and sentences.
+	byText map[string]string
+	named  []string
+	// issued counts the aliases under each prefix.
+	issued map[string]int
+	// byInitial indexes byText by its first letter in lower case, longest first. It is nil until seal.
+	byInitial map[rune][]string
+}
+
+func newAliases() *aliases {
+	return &aliases{byValue: map[Value]string{}, byText: map[string]string{}, issued: map[string]int{}}
+}
+
+// learnNamed learns a value that the scenario spells out.
+func (a *aliases) learnNamed(v Value) {
+	if alias, isReal := a.alias(v); isReal {
+		a.hide(v.String(), alias)
+		a.named = append(a.named, v.String())
+	}
+}
+
+// learnPlaces learns the hosts that a problem may mention.
+func (a *aliases) learnPlaces(r *Result) {
+	if endpoint, err := url.Parse(r.Target.Endpoint); err == nil {
+		a.hide(endpoint.Hostname(), hidden)
+		// An Azure account's name is also in its regional hosts.
+		if account, domain, _ := strings.Cut(endpoint.Hostname(), "."); strings.Contains(domain, "azure") {
+			a.hide(account, hidden)
+		}
+	}
+	if isPrivateImage(r.Target.Image) {
+		a.hide(r.Target.Image, hidden)
+	}
+}
+
+func (a *aliases) hide(text, alias string) {
+	if _, known := a.byText[text]; !known && strings.TrimSpace(text) != "" {
+		a.byText[text] = alias
+	}
+}
+
+// alias leaves alone the values that say nothing about anyone. A composite value is named after the named value in
+// it, as "value-1.3", since the rest of it may be real too.
+func (a *aliases) alias(v Value) (alias string, isReal bool) {
+	if slices.Contains([]Value{MissingValue, "null", "true", "false", `""`}, v) {
+		return "", false
+	}
+	// One value can be spelled with and without JSON escapes.
+	text := v.String()
+	if strings.HasPrefix(string(v), `"`) {
+		v = Value(strconv.Quote(text))
+	}
+	if alias, known := a.byValue[v]; known {
+		return alias, true
+	}
+	prefix, longest := "value-", 0
+	for _, part := range a.named {
+		if at := strings.Index(text, part); at >= 0 && part != text && len(part) > longest && standsAlone(text, at, at+len(part)) {
+			prefix, longest = a.byText[part]+".", len(part)
+		}
+	}
+	a.issued[prefix]++
+	alias = fmt.Sprint(prefix, a.issued[prefix])
+	a.byValue[v] = alias
+	// A small number that the scenario does not name is in its text only by chance.
+	if len(text) >= distinctLength || !isDigits(text) {
+		a.hide(text, alias)
+	}
+	return alias, true
+}
+
+func (a *aliases) values(levels []Value) []Value {
+	return mapped(levels, func(v Value) Value {
+		if alias, isReal := a.alias(v); isReal {
+			return Value(strconv.Quote(alias))
+		}
+		return v
+	})
+}
+
+// seal ends the learning.
+func (a *aliases) seal() {
+	a.byInitial = map[rune][]string{}
+	longestFirst := func(x, y string) int { return cmp.Or(len(y)-len(x), strings.Compare(x, y)) }
+	for _, text := range slices.SortedFunc(maps.Keys(a.byText), longestFirst) {
+		initial, _ := utf8.DecodeRuneInString(text)
+		a.byInitial[unicode.ToLower(initial)] = append(a.byInitial[unicode.ToLower(initial)], text)
+	}
+}
+
+// text replaces the real values inside text, in any letter case. Short ones and numbers count only as whole words.
+func (a *aliases) text(text string) string {
+	var out strings.Builder
+	for at := 0; at < len(text); {
+		c, size := utf8.DecodeRuneInString(text[at:])
+		piece := text[at : at+size]
+		for _, secret := range a.byInitial[unicode.ToLower(c)] {
+			end := at + len(secret)
+			if end > len(text) || !strings.EqualFold(text[at:end], secret) {
+				continue
+			}
+			if len(secret) >= distinctLength && !isDigits(secret) || standsAlone(text, at, end) {
+				piece, size = cmp.Or(a.byText[text[at:end]], a.byText[secret]), len(secret)
+				break
+			}
+		}
+		out.WriteString(piece)
+		at += size
+	}
+	return out.String()
+}
+
+func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+
+// standsAlone reports whether text[start:end] is a word or a number of its own. A capital starts a word, as in "salesUS".
+func standsAlone(text string, start, end int) bool {
+	breaksAt := func(at int) bool {
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at:])
+		cased := func(c rune) bool { return unicode.IsLower(c) || unicode.IsUpper(c) }
+		if unicode.IsDigit(before) {
+			return !unicode.IsDigit(after)
+		}
+		return !cased(before) || !cased(after) || unicode.IsLower(before) && unicode.IsUpper(after)
+	}
+	return breaksAt(start) && breaksAt(end)
+}

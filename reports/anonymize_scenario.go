@@ -1,0 +1,101 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+)
+
+// The settings of a scenario, by what they hold.
+var (
+	// valueMaps have field values as their keys, and nameMaps names that the user chose.
+	valueMaps = []string{"hot", "values", "distinct_for", "cases"}
+	nameMaps  = []string{"fields", "operations", "keys", "types", "plus"}
+	// keywords hold a word of ours, which a value such as "read" must not disturb.
+	keywords = []string{"kind", "mode", "consistency", "pick", "limits", "start"}
+	// amount is a setting such as "80%" or "5s", in which a value such as 80 occurs only by chance.
+	amount = regexp.MustCompile(`^[\d.,_]+ ?(%|[A-Za-z]{1,3})$`)
+)
+
+// scenarioTree is a scenario as data. Writing it out afresh drops the comments, which can say anything.
+type scenarioTree yaml.MapSlice
+
+// parseScenario also teaches a the values and the file that the text names. It is nil for text that is not YAML.
+func parseScenario(text string, a *aliases) scenarioTree {
+	var tree yaml.MapSlice
+	if yaml.UnmarshalWithOptions([]byte(text), &tree, yaml.UseOrderedMap()) != nil {
+		return nil
+	}
+	rewriteSettings(tree, "", a)
+	return scenarioTree(tree)
+}
+
+func (tree scenarioTree) anonymized(a *aliases) string {
+	text, err := yaml.Marshal(rewriteSettings(yaml.MapSlice(tree), "", a))
+	if tree == nil || err != nil {
+		return "# The scenario was left out, because it could not be anonymized.\n"
+	}
+	return "# Anonymized. Aliases hash differently from the real values, so a rerun may place them elsewhere.\n" + string(text)
+}
+
+// rewriteSettings anonymizes what a setting holds. Before a is sealed, it only teaches it.
+func rewriteSettings(node any, setting string, a *aliases) any {
+	switch node := node.(type) {
+	case yaml.MapSlice:
+		out := yaml.MapSlice{}
+		for _, item := range node {
+			name := fmt.Sprint(item.Key)
+			switch {
+			case slices.Contains(valueMaps, setting):
+				item.Key, name = rewriteValue(item.Key, a), ""
+			case slices.Contains(nameMaps, setting):
+				item.Key, name = a.text(name), ""
+			case name == "description":
+				continue
+			}
+			out = append(out, yaml.MapItem{Key: item.Key, Value: rewriteSettings(item.Value, name, a)})
+		}
+		return out
+	case []any:
+		if slices.Contains(valueMaps, setting) {
+			return mapped(node, func(item any) any { return rewriteValue(item, a) })
+		}
+		return mapped(node, func(item any) any { return rewriteSettings(item, setting, a) })
+	case string:
+		if setting == "file" {
+			return rewriteFile(node, a)
+		}
+		if !slices.Contains(keywords, setting) && !amount.MatchString(node) {
+			return a.text(node)
+		}
+	}
+	return node
+}
+
+// rewriteValue goes by the value's text first, because YAML gives the key 42 as "42".
+func rewriteValue(value any, a *aliases) any {
+	text := fmt.Sprint(value)
+	if value == nil || slices.Contains([]string{"", "null", "true", "false"}, text) {
+		return value
+	}
+	if _, known := a.byText[text]; !known {
+		spelled, _ := json.Marshal(text) // a string always has a JSON form
+		a.learnNamed(Value(spelled))
+	}
+	return a.byText[text]
+}
+
+// rewriteFile keeps only a trace's format.
+func rewriteFile(file string, a *aliases) string {
+	base := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	a.hide(file, hidden)
+	a.hide(base, hidden)
+	return "trace" + traceFormat.FindString(base)
+}
+
+var traceFormat = regexp.MustCompile(`(?i)(\.(csv|tsv|jsonl?|ndjson))?(\.gz)?$`)

@@ -1,0 +1,124 @@
+package reports
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+var english = message.NewPrinter(language.English)
+
+// Count writes a whole number with separators: "1,205,000".
+func Count[N int | int64 | uint64 | float64](n N) string {
+	return english.Sprintf("%.0f", float64(n))
+}
+
+// Number writes about three significant digits, and every digit of a large number: "0.52", "13.9", "18,000".
+func Number(v float64) string {
+	switch size := math.Abs(v); {
+	case size >= 99.95:
+		return Count(v)
+	case size >= 9.995:
+		return decimals(v, 1)
+	case size >= 0.1 || size == 0:
+		return decimals(v, 2)
+	default:
+		return strconv.FormatFloat(v, 'g', 2, 64)
+	}
+}
+
+func decimals(v float64, places int) string {
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', places, 64), "0"), ".")
+}
+
+// Percent writes a share: "49.8%". It never rounds some to none, or most to all.
+func Percent(share float64) string {
+	switch percent := share * 100; {
+	case percent > 0 && percent < 0.01:
+		return "<0.01%"
+	case percent > 99.9 && percent < 100:
+		return ">99.9%"
+	default:
+		return Number(percent) + "%"
+	}
+}
+
+// RU writes a charge: "5.33 RU".
+func RU(ru float64) string { return Number(ru) + " RU" }
+
+// RUPerSecond writes a throughput: "18,000 RU/s".
+func RUPerSecond(ru float64) string { return Number(ru) + " RU/s" }
+
+// Millis writes a latency given in milliseconds: "8.9 ms", "2,238 ms".
+func Millis(ms float64) string { return millisFigure(ms) + " ms" }
+
+func millisFigure(ms float64) string {
+	if ms >= 1 && ms < 99.95 {
+		return strconv.FormatFloat(ms, 'f', 1, 64)
+	}
+	return Number(ms)
+}
+
+// Multiple writes a factor: "1.5×".
+func Multiple(factor float64) string { return Number(factor) + "×" }
+
+// Money writes an amount in a currency given by its code or its sign: "$1,051", "$23.36", "1,051 CHF".
+func Money(amount float64, currency string) string {
+	if math.Abs(amount) >= 99.995 {
+		return withCurrency(Count(amount), currency)
+	}
+	return withCurrency(strconv.FormatFloat(amount, 'f', 2, 64), currency)
+}
+
+func withCurrency(figure, currency string) string {
+	switch currency {
+	case "", "USD", "$":
+		return "$" + figure
+	case "EUR", "€":
+		return "€" + figure
+	case "GBP", "£":
+		return "£" + figure
+	}
+	return figure + " " + Printable(currency)
+}
+
+// Days writes a span given in days in the unit that suits it: "14 hours", "4.2 days", "3 years".
+func Days(days float64) string { return Hours(days * 24) }
+
+// Hours writes a span given in hours in the unit that suits it: "40 seconds", "11.1 hours", "4.2 days".
+func Hours(hours float64) string {
+	switch days := hours / 24; {
+	case hours < 1.0/60:
+		return quantity(math.Ceil(hours*3600), "second")
+	case hours < 1:
+		return quantity(math.Round(hours*60), "minute")
+	case hours < 48:
+		return quantity(math.Round(hours*10)/10, "hour")
+	case days < 365:
+		return quantity(math.Round(days*10)/10, "day")
+	default:
+		return quantity(math.Round(days/36.5)/10, "year")
+	}
+}
+
+// Bytes writes a size, counting in 1024s as scenarios do: "1.5 KB", "20 GB".
+func Bytes(bytes float64) string {
+	units := []string{"B", "KB", "MB", "GB", "TB", "PB"}
+	for bytes >= 1024 && len(units) > 1 {
+		bytes, units = bytes/1024, units[1:]
+	}
+	return Number(bytes) + " " + units[0]
+}
+
+func gigabytes(gb float64) string { return Bytes(gb * (1 << 30)) }
+
+// quantity joins a number and a noun whose plural is regular.
+func quantity[N int | int64 | float64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(float64(n)) + " " + noun
+}

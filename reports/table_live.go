@@ -1,0 +1,151 @@
+package reports
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// pair is what was measured for a key, beside what the model says of the same run. Either may be nil.
+type pair struct{ live, model *Figures }
+
+func (r *Result) pairOf(k *Key) pair {
+	if r.basis() == measured {
+		return pair{&k.Figures, k.Predicted}
+	}
+	return pair{k.Live, k.ModelAtScale}
+}
+
+func (r *Result) liveOf(k *Key) *Figures  { return r.pairOf(k).live }
+func (r *Result) modelOf(k *Key) *Figures { return r.pairOf(k).model }
+
+// liveTitle says what liveTable holds.
+func liveTitle(r *Result) string {
+	if r.basis() == measured {
+		return "Measured on the server, beside the model's prediction"
+	}
+	return "Live run at " + Percent(r.Target.Scale) + " of the load, beside the model at that scale"
+}
+
+// liveTable sets a live run beside the model. It has no columns after a run on the model alone.
+func liveTable(r *Result) table {
+	both := func(k *Key) *pair {
+		if p := r.pairOf(k); p.live != nil && p.model != nil {
+			return &p
+		}
+		return nil
+	}
+	throttled := func(f *Figures) cell { return cell{Text: Percent(f.ThrottledShare())} }
+	charge := func(f *Figures) cell { return cell{Text: Number(f.RUPerOperation())} }
+	p50 := func(f *Figures) cell { return cell{Text: f.Latency.text(f.Latency.P50)} }
+	p99 := func(f *Figures) cell { return cell{Text: f.Latency.text(f.Latency.P99)} }
+	counted := "governor"
+	if r.basis() == measured {
+		counted = "measured"
+	}
+	columns := []keyColumn{
+		partColumn("429 rate", counted, r.liveOf, throttled),
+		partColumn("429 rate", "modelled", r.modelOf, throttled),
+		partColumn("Model off", "by points", both, func(p *pair) cell {
+			return cell{Text: signed(100 * (p.model.ThrottledShare() - p.live.ThrottledShare()))}
+		}),
+	}
+	if r.basis() == measured {
+		columns = append(columns,
+			partColumn("RU an op", "measured", r.liveOf, charge),
+			partColumn("RU an op", "modelled", r.modelOf, charge),
+			partColumn("Model", "off by", both, func(p *pair) cell {
+				if p.live.RUPerOperation() == 0 {
+					return cell{Text: blank}
+				}
+				return cell{Text: signed(100*(p.model.RUPerOperation()/p.live.RUPerOperation()-1)) + "%"}
+			}))
+	} else {
+		columns = append(columns,
+			partColumn("Failed", "live", r.liveOf, func(f *Figures) cell { return cell{Text: Percent(f.FailedShare())} }),
+			partColumn("p50 ms", "measured", r.liveOf, p50))
+	}
+	return keyTable(r, append(columns,
+		partColumn("p99 ms", "measured", r.liveOf, p99),
+		partColumn("p99 ms", "modelled", r.modelOf, p99)))
+}
+
+func signed(v float64) string {
+	if text := fmt.Sprintf("%+.1f", v); text[1:] != "0.0" {
+		return text
+	}
+	return "0.0"
+}
+
+// wireTable accounts for each request of a live run.
+func wireTable(r *Result) table {
+	wire := func(k *Key) *Wire {
+		if live := r.liveOf(k); live != nil {
+			return live.Wire
+		}
+		return nil
+	}
+	count := func(top, bottom string, of func(*Wire) int64) keyColumn {
+		return partColumn(top, bottom, wire, func(w *Wire) cell { return cell{Text: Count(of(w))} })
+	}
+	errors := partColumn("Other", "errors", r.liveOf, errorsCell)
+	errors.Words = true
+	return keyTable(r, []keyColumn{
+		count("Reached", "the server", func(w *Wire) int64 { return w.Forwarded }),
+		count("Answered by", "the governor", func(w *Wire) int64 { return w.AnsweredLocally }),
+		count("429s from", "the governor", func(w *Wire) int64 { return w.Refused }),
+		count("429s from", "the server", func(w *Wire) int64 { return w.ServerThrottled }),
+		count("Sent in", "warm-up", func(w *Wire) int64 { return w.Warmup }),
+		count("Sent in", "loading", func(w *Wire) int64 { return w.Loading }),
+		errors,
+	})
+}
+
+func errorsCell(f *Figures) cell {
+	if len(f.Errors) == 0 {
+		return cell{Text: "none"}
+	}
+	return cell{Text: listed(mapped(slices.Sorted(maps.Keys(f.Errors)), func(cause string) string {
+		return Count(f.Errors[cause]) + " × " + shortName(cause)
+	}))}
+}
+
+// paceText says how well the generator kept to its schedule.
+func paceText(p *Pace) string {
+	if p == nil {
+		return ""
+	}
+	return fmt.Sprintf("The generator sent %s of an intended %s operations a second for each key, with a send lag of %s at p99 (measured).",
+		Number(p.AchievedRate), Number(p.IntendedRate), Millis(p.SendLagP99Millis))
+}
+
+// measuredCharges is YAML that gives each operation the charge that the server reported. An operation is taken from
+// the best key under which it went as written, since a lookup or a split batch costs more than the setting means.
+func measuredCharges(r *Result) string {
+	if r.basis() != measured || r.undecided() || r.anyKey(func(k Key) bool { return k.breaks(ReasonUnproven) }) {
+		return ""
+	}
+	var lines []string
+	done := map[string]bool{}
+	for _, k := range r.rankedKeys() {
+		for _, op := range k.ByOperation {
+			served := float64(op.Operations - op.FailedOperations)
+			if done[op.Name] || served <= 0 || op.Route == RouteLookup || op.Route == RouteSplit {
+				continue
+			}
+			done[op.Name] = true
+			setting, charge := "ru", op.RU/served
+			if op.Kind == "query" {
+				setting, charge = "ru_per_partition", charge/max(op.Visits, 1)
+			}
+			lines = append(lines, fmt.Sprintf("  %s: {%s: %s}  # measured under %s",
+				strconv.Quote(op.Name), setting, decimals(charge, 2), shortName(k.Name)))
+		}
+	}
+	if lines == nil {
+		return ""
+	}
+	return "operations:\n" + strings.Join(lines, "\n")
+}
