@@ -23,8 +23,8 @@ const (
 	Batch   Kind = "batch"
 )
 
-// Release is the name that /status gives.
-const Release = "fake-gateway"
+// Release is the name that /status gives, in the form of the emulator's.
+const Release = "EN00000000-fake"
 
 // Request is one data request and its outcome.
 type Request struct {

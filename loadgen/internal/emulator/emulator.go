@@ -1,0 +1,203 @@
+// Package emulator starts the Cosmos DB Linux emulator in Docker, waits until it serves requests, and removes it.
+package emulator
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/containerd/errdefs"
+	"github.com/moby/moby/api/types/container"
+	"github.com/moby/moby/api/types/network"
+	"github.com/moby/moby/client"
+	"github.com/testcontainers/testcontainers-go"
+)
+
+const (
+	repository    = "mcr.microsoft.com/cosmosdb/linux/azure-cosmos-emulator"
+	documentedTag = "vnext-latest"
+
+	// DefaultImage is pinned by digest, because dated tags have moved. docker-compose.yml names the same image.
+	DefaultImage = repository + ":vnext-EN20261123@sha256:c274ac17c19a5f74dbadbc99f259bc49a8640a03f6789f54d7f76cbfc33ff6b6"
+
+	// PublicKey is the account key that Microsoft documents for every emulator. It is no secret.
+	PublicKey = "C2y6yDjf5/R+ob0N8A7Cgv30VRDJIWEHLM+4QDU5DE2nQ9nDuVTqobD4b8mGGyPMbIZnqyMsEcaGQy67XIw/Jw=="
+
+	gatewayPort = "8081/tcp"
+	healthPort  = "8080/tcp"
+
+	defaultStartTimeout = 2 * time.Minute
+	engineTimeout       = time.Minute // for Docker to create, inspect or remove a container
+)
+
+var environment = map[string]string{
+	"ENABLE_EXPLORER":       "false",
+	"ENABLE_TELEMETRY":      "false",
+	"ENABLE_PACKAGE_UPDATE": "false", // reported to cause random 500s
+}
+
+var releasePattern = regexp.MustCompile(`EN\d{8}[\w.-]*`)
+
+// Options says what to start. The zero value is usable.
+type Options struct {
+	Image        string        // DefaultImage if empty
+	Pull         PullPolicy    // PullMissing if empty
+	Log          io.Writer     // progress, a line at a time; discarded if nil
+	StartTimeout time.Duration // from the container's start to its first good answer; two minutes if zero
+}
+
+// Emulator is a running container. Call Stop to remove it.
+type Emulator struct {
+	Endpoint string // the gateway's URL, on 127.0.0.1
+	Release  string // as the emulator names it, such as EN20261123; empty if it does not
+
+	docker    *client.Client
+	name      string
+	container *testcontainers.DockerContainer
+	stop      func() error
+}
+
+// Start returns once the emulator serves requests. After an error no container is left.
+// The error is an *UnavailableError if Docker or the image cannot be had, and wraps ctx's if that ended.
+func Start(ctx context.Context, options Options) (*Emulator, error) {
+	options.Image = cmp.Or(options.Image, DefaultImage)
+	options.Pull = cmp.Or(options.Pull, PullMissing)
+	options.Log = cmp.Or(options.Log, io.Discard)
+	options.StartTimeout = cmp.Or(options.StartTimeout, defaultStartTimeout)
+	if options.Pull != PullMissing && options.Pull != PullNever {
+		return nil, fmt.Errorf("--pull is %s or %s, not %q", PullMissing, PullNever, options.Pull)
+	}
+	if err := configureLibrary(options.Pull); err != nil {
+		return nil, err
+	}
+	docker, err := connect(ctx)
+	if err != nil {
+		return nil, unlessEnded(ctx, err)
+	}
+	if err := ensureImages(ctx, docker, options); err != nil {
+		_ = docker.Close()
+		return nil, unlessEnded(ctx, err)
+	}
+	e := &Emulator{docker: docker, name: "loadgen-emulator-" + strings.ToLower(rand.Text()[:10])}
+	e.stop = sync.OnceValue(e.remove)
+	if err := e.boot(ctx, options); err != nil {
+		err = fmt.Errorf("the emulator did not start: %w\n%s", err, e.Diagnose())
+		return nil, errors.Join(unlessEnded(ctx, err), e.Stop())
+	}
+	return e, nil
+}
+
+// unlessEnded keeps an interruption from passing for a fault of Docker, the registry or the emulator.
+func unlessEnded(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return fmt.Errorf("starting the emulator: %w", ctx.Err())
+	}
+	return err
+}
+
+func (e *Emulator) boot(ctx context.Context, options Options) error {
+	fmt.Fprintf(options.Log, "Starting the emulator (%s)\n", options.Image)
+	if err := e.run(ctx, options.Image); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, options.StartTimeout, fmt.Errorf("gave up after %s", options.StartTimeout))
+	defer cancel()
+	ctx, stopWatching := e.whileRunning(ctx)
+	defer stopWatching()
+
+	var err error
+	if e.Endpoint, err = e.url(ctx, gatewayPort); err != nil {
+		return err
+	}
+	probe := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	if err := WaitReady(ctx, probe, e.Endpoint, PublicKey); err != nil {
+		return err
+	}
+	e.Release = e.readRelease(ctx, probe)
+	return nil
+}
+
+func (e *Emulator) run(ctx context.Context, image string) error {
+	// Docker finishes creating a container even if the caller hangs up, and could do so after our clean-up.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), engineTimeout)
+	defer cancel()
+	return recovering(func() (err error) {
+		e.container, err = testcontainers.Run(ctx, image,
+			testcontainers.WithName(e.name),
+			testcontainers.WithEnv(environment),
+			testcontainers.WithExposedPorts(gatewayPort, healthPort),
+			testcontainers.WithHostConfigModifier(publishOnLoopback),
+		)
+		return err
+	})
+}
+
+// publishOnLoopback keeps the emulator, which checks no keys, off the network.
+func publishOnLoopback(host *container.HostConfig) {
+	loopback := []network.PortBinding{{HostIP: netip.MustParseAddr("127.0.0.1")}}
+	host.PortBindings = network.PortMap{
+		network.MustParsePort(gatewayPort): loopback,
+		network.MustParsePort(healthPort):  loopback,
+	}
+}
+
+// whileRunning returns a context that also ends when the container exits.
+func (e *Emulator) whileRunning(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		wait := e.docker.ContainerWait(ctx, e.name, client.ContainerWaitOptions{Condition: container.WaitConditionNotRunning})
+		select {
+		case <-wait.Result:
+			cancel(errors.New("the container exited"))
+		case err := <-wait.Error:
+			cancel(fmt.Errorf("lost sight of the container: %w", err))
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func (e *Emulator) url(ctx context.Context, port string) (string, error) {
+	mapped, err := e.container.MappedPort(ctx, port)
+	if err != nil {
+		return "", fmt.Errorf("finding the container's port: %w", err)
+	}
+	return "http://127.0.0.1:" + mapped.Port(), nil
+}
+
+// readRelease is for the report only, so a failure leaves the name empty and stops nothing.
+func (e *Emulator) readRelease(ctx context.Context, probe *http.Client) string {
+	health, err := e.url(ctx, healthPort)
+	if err != nil {
+		return ""
+	}
+	_, body, _ := get(ctx, probe, health+"/status", http.Header{})
+	return releasePattern.FindString(body)
+}
+
+// Stop removes the container. It works after Start's context has ended, and may be called again.
+func (e *Emulator) Stop() error { return e.stop() }
+
+func (e *Emulator) remove() error {
+	defer func() { _ = e.docker.Close() }()
+	ctx, cancel := context.WithTimeout(context.Background(), engineTimeout)
+	defer cancel()
+	// The data is thrown away, so a graceful shutdown would be time lost.
+	if e.container != nil && e.container.Terminate(ctx, testcontainers.StopTimeout(0)) == nil {
+		return nil
+	}
+	// A Run that failed or panicked may have made a container without returning it.
+	_, err := e.docker.ContainerRemove(ctx, e.name, client.ContainerRemoveOptions{Force: true, RemoveVolumes: true})
+	if err != nil && !errdefs.IsNotFound(err) {
+		return fmt.Errorf("the emulator's container was not removed (try `docker rm -f %s`): %w", e.name, err)
+	}
+	return nil
+}

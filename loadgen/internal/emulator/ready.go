@@ -1,0 +1,98 @@
+package emulator
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	probeInterval  = 200 * time.Millisecond
+	probeTimeout   = 10 * time.Second
+	maxAnswerBytes = 4096
+)
+
+// WaitReady returns once the gateway serves signed requests for its account and its databases. An open port or
+// a green /ready is not enough: both come before the database engine is up.
+//
+// It tries until ctx ends, and then reports the last answer. A refused key or certificate ends it at once.
+func WaitReady(ctx context.Context, client *http.Client, endpoint, key string) error {
+	secret, err := base64.StdEncoding.DecodeString(key)
+	if err != nil {
+		return fmt.Errorf("the account key is not base64: %w", err)
+	}
+	last := errors.New("none")
+	for {
+		final, err := probe(ctx, client, endpoint, secret)
+		if err == nil {
+			return nil
+		}
+		if final {
+			return fmt.Errorf("%s cannot be used: %w", endpoint, err)
+		}
+		if ctx.Err() == nil {
+			last = err
+		}
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("%s is not ready: %w; last answer: %s", endpoint, context.Cause(ctx), oneLine(last.Error()))
+		case <-time.After(probeInterval):
+		}
+	}
+}
+
+// probe tries once. A final error is one that waiting will not cure.
+func probe(ctx context.Context, client *http.Client, endpoint string, secret []byte) (final bool, err error) {
+	// The account comes first because the SDK reads it first, and remembers a failure for minutes.
+	for _, resourceType := range []string{"", "dbs"} {
+		status, body, err := get(ctx, client, strings.TrimSuffix(endpoint, "/")+"/"+resourceType, signed(secret, resourceType))
+		if err != nil {
+			_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+			return untrusted, err
+		}
+		if status != http.StatusOK {
+			refused := status == http.StatusUnauthorized || status == http.StatusForbidden
+			return refused, fmt.Errorf("%d %s %.300s", status, http.StatusText(status), oneLine(body))
+		}
+	}
+	return false, nil
+}
+
+// signed returns the headers of a GET at the account's root, signed with its master key.
+func signed(secret []byte, resourceType string) http.Header {
+	date := time.Now().UTC().Format(http.TimeFormat)
+	mac := hmac.New(sha256.New, secret)
+	fmt.Fprintf(mac, "get\n%s\n\n%s\n\n", resourceType, strings.ToLower(date))
+	return http.Header{
+		"Authorization": {url.QueryEscape("type=master&ver=1.0&sig=" + base64.StdEncoding.EncodeToString(mac.Sum(nil)))},
+		"X-Ms-Date":     {date},
+		"X-Ms-Version":  {"2020-11-05"},
+	}
+}
+
+// get returns a response's status and the start of its body.
+func get(ctx context.Context, client *http.Client, address string, header http.Header) (status int, body string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return 0, "", err
+	}
+	request.Header = header
+	response, err := client.Do(request)
+	if err != nil {
+		return 0, "", err
+	}
+	defer func() { _ = response.Body.Close() }()
+	start, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	return response.StatusCode, string(start), err
+}
