@@ -1,0 +1,246 @@
+package reports
+
+import (
+	"fmt"
+	"html/template"
+	"math"
+
+	hdrhistogram "github.com/HdrHistogram/hdrhistogram-go"
+
+	"cosmos-loadgen/reports/internal/chart"
+)
+
+const plotHeight = 200
+
+// latencyView is the latency and 429 charts of one run of all keys.
+type latencyView struct {
+	Plots      []plot
+	Source     string
+	Histograms []histogramView
+	// Compared is set where each histogram carries the model's outline.
+	Compared bool
+}
+
+type histogramView struct {
+	keyLabel
+	Chart   template.HTML
+	Figures string
+}
+
+// liveView is what a live run adds.
+type liveView struct {
+	Title, Note   string
+	Table, Wire   tableView
+	Pace, Charges string
+	Latency       latencyView
+}
+
+func own(k *Key) *Figures { return &k.Figures }
+
+// latencyViewOf charts the full-size model, unless the verdict is measured: liveViewOf has those charts.
+func latencyViewOf(r *Result) latencyView {
+	if r.basis() == measured {
+		return latencyView{}
+	}
+	runs := decodedRuns(r, own)
+	axis := latencyAxis(r, runs)
+	return latencyView{
+		Plots:  drawn(percentilePlot(r, runs, axis, "modelled"), throttlePlot(r, runs, throttleAxis(r, runs), "modelled")),
+		Source: "modelled", Histograms: histograms(runs, nil, axis),
+	}
+}
+
+func liveViewOf(r *Result) *liveView {
+	live, model := decodedRuns(r, r.liveOf), decodedRuns(r, r.modelOf)
+	if len(live) == 0 {
+		return nil
+	}
+	view := &liveView{
+		Title: liveTitle(r), Table: viewOf(r, liveTable(r)), Wire: viewOf(r, wireTable(r)),
+		Pace: paceText(r.Target.Pace), Charges: measuredCharges(r),
+		Note: "The server's own 429s, charges and latencies. The error is the model's figure less the measured one.",
+	}
+	counted, forecast := "measured", "modelled"
+	if r.basis() != measured {
+		counted, forecast = "counted live, modelled rules", "modelled at that scale"
+		view.Note = "Latency is measured. The 429s are counted from the governor, which applies the modelled rules to real requests."
+		if r.Target.Scale < 1 {
+			view.Note += " Small budgets are noisier, so these rates should match the model's at the same scale, not those of the verdict."
+		}
+	}
+	latency, throttle := latencyAxis(r, live, model), throttleAxis(r, live, model)
+	view.Latency = latencyView{
+		Plots: drawn(throttlePlot(r, live, throttle, counted), throttlePlot(r, model, throttle, forecast),
+			percentilePlot(r, live, latency, "measured"), percentilePlot(r, model, latency, forecast)),
+		Source: "measured", Histograms: histograms(live, model, latency), Compared: len(model) > 0,
+	}
+	return view
+}
+
+func drawn(plots ...plot) []plot {
+	var out []plot
+	for _, p := range plots {
+		if len(p.Legend) > 0 {
+			out = append(out, p)
+		}
+	}
+	return out
+}
+
+// decodedRun is one key's Figures, ready to chart. Its histogram is nil without samples.
+type decodedRun struct {
+	keyLabel
+	*Figures
+	histogram *hdrhistogram.Histogram
+}
+
+func decodedRuns(r *Result, pick func(*Key) *Figures) []decodedRun {
+	var runs []decodedRun
+	for _, k := range r.rankedKeys() {
+		if f := pick(k); f != nil {
+			run := decodedRun{keyLabel: r.label(k), Figures: f}
+			if h, _ := f.Latency.decode(); h != nil && h.TotalCount() > 0 { // Read has refused a damaged one
+				run.histogram = h
+			}
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
+
+func toMillis(micros int64) float64 { return float64(micros) / 1000 }
+
+// latencyAxis holds every sample and the limit.
+func latencyAxis(r *Result, sets ...[]decodedRun) chart.Axis {
+	least, most := 1.0, 10.0
+	if limit := r.Scenario.Limits.P99Millis; limit != nil {
+		most = max(most, *limit*1.5)
+	}
+	for _, runs := range sets {
+		for _, run := range runs {
+			if run.histogram != nil {
+				least, most = min(least, toMillis(run.histogram.ValueAtPercentile(1))), max(most, toMillis(run.histogram.Max()))
+			}
+		}
+	}
+	return chart.Logarithmic(max(least, 0.01), most, func(ms float64) string {
+		if ms >= 1000 {
+			return Number(ms/1000) + " s"
+		}
+		return Number(ms) + " ms"
+	})
+}
+
+// percentilePlot gives each further nine the same width, which opens up the tail.
+func percentilePlot(r *Result, runs []decodedRun, latency chart.Axis, source string) plot {
+	const nines, stepsEach = 4, 20
+	p := plot{Title: "Latency by percentile", Source: source,
+		Caption: "Successful operations, from their scheduled start through every retry wait. The figures are each key's p99."}
+	line := chart.Line{Y: latency, Frame: chart.Frame{Description: p.Title + ", " + source, Height: plotHeight, X: chart.Axis{
+		Max: nines, Ticks: []chart.Tick{{At: math.Log10(2), Label: "p50"}, {At: 1, Label: "p90"}, {At: 2, Label: "p99"},
+			{At: 3, Label: "p99.9"}, {At: 4, Label: "p99.99"}},
+	}}}
+	if limit := r.Scenario.Limits.P99Millis; limit != nil {
+		line.Limit = &chart.Tick{At: *limit, Label: "p99 limit " + Millis(*limit)}
+	}
+	for _, run := range runs {
+		if run.histogram == nil {
+			continue
+		}
+		series := chart.Series{Label: shortName(run.Name), Class: run.Class}
+		for step := range nines*stepsEach + 1 {
+			x := float64(step) / stepsEach
+			percentile := max(1, 100*(1-math.Pow(10, -x)))
+			series.Points = append(series.Points, chart.Point{X: x, Y: toMillis(run.histogram.ValueAtPercentile(percentile))})
+		}
+		line.Series = append(line.Series, series)
+		p.Legend = append(p.Legend, legendEntry{run.keyLabel, Millis(run.Latency.P99)})
+	}
+	p.Chart = line.HTML()
+	return p
+}
+
+// throttlePoints is the 429 rate of each column that had requests.
+func throttlePoints(t Timeline) []chart.Point {
+	var points []chart.Point
+	for i := range min(len(t.Requests), len(t.ThrottledRequests)) {
+		if t.Requests[i] > 0 {
+			points = append(points, chart.Point{X: (float64(i) + 0.5) * t.step(), Y: float64(t.ThrottledRequests[i]) / float64(t.Requests[i])})
+		}
+	}
+	return points
+}
+
+func throttleAxis(r *Result, sets ...[]decodedRun) chart.Axis {
+	most := max(0.01, 1.5*r.Scenario.Limits.Throttled)
+	for _, runs := range sets {
+		for _, run := range runs {
+			for _, point := range throttlePoints(run.Timeline) {
+				most = max(most, point.Y)
+			}
+		}
+	}
+	return chart.Linear(min(most, 1), Percent)
+}
+
+func throttlePlot(r *Result, runs []decodedRun, rate chart.Axis, source string) plot {
+	p := plot{Title: "429s over time", Source: source,
+		Caption: "The share of all requests that were throttled, retries included. The figures are each key's 429 rate."}
+	line := chart.Line{Y: rate, Limit: &chart.Tick{At: r.Scenario.Limits.Throttled, Label: "limit " + Percent(r.Scenario.Limits.Throttled)}}
+	seconds := 0.0
+	for _, run := range runs {
+		if points := throttlePoints(run.Timeline); len(points) > 0 {
+			seconds = max(seconds, run.Timeline.seconds())
+			line.Series = append(line.Series, chart.Series{Label: shortName(run.Name), Class: run.Class, Points: points})
+			p.Legend = append(p.Legend, legendEntry{run.keyLabel, Percent(run.ThrottledShare())})
+		}
+	}
+	line.Frame = timeFrame(r, seconds, plotHeight)
+	line.Description = p.Title + ", " + source
+	p.Chart = line.HTML()
+	return p
+}
+
+// histograms draws each run's latency, with the outline of the same key's among the models.
+func histograms(runs, models []decodedRun, latency chart.Axis) []histogramView {
+	const height = 64
+	var views []histogramView
+	for _, run := range runs {
+		view := histogramView{keyLabel: run.keyLabel, Figures: "No latency was recorded."}
+		if run.histogram != nil {
+			line := chart.Line{Y: chart.Axis{Max: 1}, Frame: chart.Frame{Description: "Latency histogram of " + shortName(run.Name), Height: height, X: latency}}
+			for _, model := range models {
+				if model.Name == run.Name && model.histogram != nil {
+					line.Series = append(line.Series, chart.Series{Label: "modelled", Class: "outline", Points: bars(model.histogram, latency)})
+				}
+			}
+			line.Series = append(line.Series, chart.Series{Label: shortName(run.Name), Class: run.Class, Points: bars(run.histogram, latency), Filled: true})
+			view.Chart = line.HTML()
+			view.Figures = fmt.Sprintf("p50 %s · p99 %s · max %s", millisFigure(run.Latency.P50), millisFigure(run.Latency.P99), Millis(run.Latency.Max))
+		}
+		views = append(views, view)
+	}
+	return views
+}
+
+// bars is a histogram's outline. Heights are square roots of counts, or the tail that matters would not show.
+func bars(h *hdrhistogram.Histogram, latency chart.Axis) []chart.Point {
+	const bins = 60
+	span := math.Log(latency.Max / latency.Min)
+	var counts [bins]float64
+	tallest := 0.0
+	for _, bar := range h.Distribution() {
+		if bar.Count > 0 {
+			bin := min(int(bins*math.Log(max(toMillis(bar.To), latency.Min)/latency.Min)/span), bins-1)
+			counts[bin] += float64(bar.Count)
+			tallest = max(tallest, counts[bin])
+		}
+	}
+	var points []chart.Point
+	for bin, count := range counts {
+		for _, edge := range []int{bin, bin + 1} {
+			points = append(points, chart.Point{X: latency.Min * math.Exp(span*float64(edge)/bins), Y: math.Sqrt(ratio(count, tallest))})
+		}
+	}
+	return points
+}
