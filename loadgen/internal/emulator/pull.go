@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"time"
 
 	"github.com/containerd/errdefs"
@@ -37,6 +38,9 @@ var defaultPullLimits = pullLimits{firstAnswer: 4 * time.Second, silence: 3 * ti
 // errNoSuchImage stands for a registry's 404, and for its 401 and 403, by which it hides whether an image exists.
 var errNoSuchImage = errors.New("was not found in its registry, or needs a login")
 
+// registryRefusal matches a registry's error codes, which Docker may pass on as a plain 500.
+var registryRefusal = regexp.MustCompile(`(?i)manifest unknown|name unknown|unauthorized|access denied|denied:`)
+
 // ensureImages fetches what Run needs, because the library's own pull is silent and may retry for 15 minutes.
 func ensureImages(ctx context.Context, docker *client.Client, options Options) error {
 	if err := ensureEmulatorImage(ctx, docker, options); err != nil {
@@ -48,6 +52,10 @@ func ensureImages(ctx context.Context, docker *client.Client, options Options) e
 	}
 	//nolint:staticcheck // The constant that replaces this one is internal to the library.
 	options.Image = path.Join(settings.HubImageNamePrefix, testcontainers.ReaperDefaultImage)
+	return ensureReaperImage(ctx, docker, options)
+}
+
+func ensureReaperImage(ctx context.Context, docker *client.Client, options Options) error {
 	if err := ensureImage(ctx, docker, options); err != nil {
 		return unavailable("testcontainers' reaper cannot be had (%s=true runs without it): %v", reaperSwitch, err)
 	}
@@ -105,7 +113,7 @@ func pull(ctx context.Context, docker *client.Client, options Options, limits pu
 		return nil
 	case answered:
 		return fmt.Errorf("pulling %s: %w", options.Image, err)
-	case errdefs.IsNotFound(err), errdefs.IsUnauthorized(err), errdefs.IsPermissionDenied(err):
+	case errdefs.IsNotFound(err), registryRefusal.MatchString(err.Error()):
 		return fmt.Errorf("the image %s %w", options.Image, errNoSuchImage)
 	}
 	return unavailable("the registry of %s cannot be reached: %v", options.Image, err)
