@@ -18,6 +18,11 @@ func Anonymize(r *Result) *Result {
 	}
 	scenario := parseScenario(r.Scenario.Text, a)
 	a.learnPlaces(r)
+	for _, word := range shellWord.FindAllString(r.Run.Command, -1) {
+		if path := strings.Trim(word[strings.LastIndex(word, "=")+1:], `'"`); filePath.MatchString(path) {
+			a.hide(path, hidden)
+		}
+	}
 	// A value that only the last key shows may occur in the first one's name, so the first pass only learns.
 	mapped(r.Keys, a.key)
 	a.seal()
@@ -93,6 +98,7 @@ func (a *aliases) need(n Need) Need {
 var (
 	// shellWord is one argument, quotes and all.
 	shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\S)+`)
+	filePath  = regexp.MustCompile(`\pL.*[/\\]|[/\\].*\pL|\.(yaml|yml|json)$`)
 	// address is a URL, an IPv4 address or an absolute path, as errors quote them.
 	address = regexp.MustCompile(`\w+://[^\s"']+|\b\d{1,3}(?:\.\d{1,3}){3}\b|\B(?:/[^\s/"':]+){2,}|\b[A-Za-z]:\\[^\s"']+`)
 

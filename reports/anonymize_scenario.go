@@ -28,11 +28,26 @@ type scenarioTree yaml.MapSlice
 // parseScenario also teaches a the values and the file that the text names. It is nil for text that is not YAML.
 func parseScenario(text string, a *aliases) scenarioTree {
 	var tree yaml.MapSlice
-	if yaml.UnmarshalWithOptions([]byte(text), &tree, yaml.UseOrderedMap()) != nil {
+	const mostNodes = 200_000
+	if yaml.UnmarshalWithOptions([]byte(text), &tree, yaml.UseOrderedMap()) != nil || nodesLeft(tree, mostNodes) < 0 {
 		return nil
 	}
 	rewriteSettings(tree, "", a)
 	return scenarioTree(tree)
+}
+
+// nodesLeft counts down over the tree and stops below zero, because YAML's aliases let a few lines hold billions.
+func nodesLeft(node any, left int) int {
+	children, _ := node.([]any)
+	if items, isMap := node.(yaml.MapSlice); isMap {
+		children = mapped(items, func(item yaml.MapItem) any { return item.Value })
+	}
+	for _, child := range children {
+		if left = nodesLeft(child, left-1); left < 0 {
+			break
+		}
+	}
+	return left
 }
 
 func (tree scenarioTree) anonymized(a *aliases) string {

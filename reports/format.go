@@ -23,10 +23,12 @@ func Number(v float64) string {
 		return Count(v)
 	case size >= 9.995:
 		return decimals(v, 1)
-	case size >= 0.1 || size == 0:
+	case size >= 0.1:
 		return decimals(v, 2)
+	case size >= 0.01:
+		return decimals(v, 3)
 	default:
-		return strconv.FormatFloat(v, 'g', 2, 64)
+		return decimals(v, 4)
 	}
 }
 
@@ -53,13 +55,14 @@ func RU(ru float64) string { return Number(ru) + " RU" }
 func RUPerSecond(ru float64) string { return Number(ru) + " RU/s" }
 
 // Millis writes a latency given in milliseconds: "8.9 ms", "2,238 ms".
-func Millis(ms float64) string { return millisFigure(ms) + " ms" }
+func Millis(ms float64) string { return tenths(ms) + " ms" }
 
-func millisFigure(ms float64) string {
-	if ms >= 1 && ms < 99.95 {
-		return strconv.FormatFloat(ms, 'f', 1, 64)
+// tenths keeps a trailing zero, so that the figures of a column line up.
+func tenths(v float64) string {
+	if v >= 1 && v < 99.95 {
+		return strconv.FormatFloat(v, 'f', 1, 64)
 	}
-	return Number(ms)
+	return Number(v)
 }
 
 // Multiple writes a factor: "1.5×".

@@ -11,9 +11,15 @@ func Headline(r *Result) string {
 	return answer + ": " + fullStop(reason)
 }
 
-// undecided reports whether the figures that a verdict would rest on are void or absent.
+// undecided reports whether the figures that a verdict would rest on are void, partial or absent. A governed
+// live run that goes wrong leaves the model's verdict standing.
 func (r *Result) undecided() bool {
-	return len(r.Keys) == 0 || r.basis() == measured && (!r.Valid || !r.Complete)
+	governed := r.basis() == modelled && r.Target.Kind != TargetModel
+	return len(r.Keys) == 0 || !governed && (!r.Valid || !r.Complete)
+}
+
+func (r *Result) unproven() bool {
+	return r.anyKey(func(k Key) bool { return k.breaks(ReasonUnproven) })
 }
 
 func (r *Result) namedKey(name *string) *Key {
@@ -33,6 +39,8 @@ func verdictParts(r *Result) (answer, reason string) {
 		return "No verdict", "the result holds no key"
 	case r.undecided():
 		return "No verdict", "the run is not valid, so its measured figures decide nothing"
+	case best == nil && r.unproven():
+		return "No key passes", Reason{Code: ReasonUnproven}.clause()
 	case best == nil:
 		return "No key passes", nearestMiss(r, chosen)
 	case chosen == nil:

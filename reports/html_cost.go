@@ -17,7 +17,6 @@ func costTable(r *Result) table {
 		return k.Sizing.Cost
 	}
 	how := partColumn("How to get it", "from Azure", needOf, func(n *Need) cell { return cell{Text: provisioning(n)} })
-	how.Words = true
 	return keyTable(r, []keyColumn{
 		partColumn("RU/s", "needed", needOf, neededCell),
 		partColumn("Manual", "a month", cost, func(c *Cost) cell { return cell{Text: r.money(c.Manual)} }),
@@ -33,7 +32,7 @@ func costTable(r *Result) table {
 		partColumn("Placements", "that pass", func(k *Key) *Luck { return k.Luck }, func(l *Luck) cell {
 			return cell{Text: fmt.Sprintf("%d of %d", l.Passes, l.Placements)}
 		}),
-		how,
+		how.inWords(),
 	})
 }
 
@@ -133,18 +132,21 @@ func growthViewOf(r *Result) *growthView {
 		return nil
 	}
 	largest := partColumn("Largest", "value", growthOf, func(g *Growth) cell { return cell{Text: cmp.Or(valueText(g.LargestValue), blank)} })
-	largest.Words = true
-	how := partColumn("How to get it", "from Azure", (*Key).horizon, func(n *Need) cell { return cell{Text: provisioning(n)} })
-	how.Words = true
+	obstacle := partColumn("", "Obstacle", (*Key).horizon, func(n *Need) cell {
+		if n.RUNeeded != nil {
+			return cell{Text: blank}
+		}
+		return cell{Text: sentence(obstacleText(n.Obstacle))}
+	})
 	t := keyTable(r, []keyColumn{
-		largest,
+		largest.inWords(),
 		untilFullColumn(),
 		partColumn("Container", "then", growthOf, func(g *Growth) cell {
 			return cell{Text: gigabytes(g.TotalGB), Note: "fills " + quantity(g.StoragePartitions, "partition")}
 		}),
 		partColumn("RU/s needed", "then", (*Key).horizon, neededCell),
 		partColumn("Monthly cost", "then", (*Key).horizon, func(n *Need) cell { return r.costCell(r.monthly(n)) }),
-		how,
+		obstacle.inWords(),
 	})
 	return &growthView{Days(r.Scenario.HorizonDays), drawn(growthPlot(r)), viewOf(r, t)}
 }
@@ -152,7 +154,7 @@ func growthViewOf(r *Result) *growthView {
 func growthPlot(r *Result) plot {
 	const limitGB, secondsADay, samples = 20, 86400, 120
 	p := plot{Title: "The largest logical partition", Source: "modelled",
-		Caption: "On a logarithmic scale. The figures are each key's size at the horizon."}
+		Caption: "On a logarithmic scale. The legend gives its size at the horizon."}
 	line := chart.Line{Limit: &chart.Tick{At: limitGB, Label: "20 GB limit"}}
 	least, most, days := 1.0, 2.0*limitGB, 0.0
 	for _, k := range r.rankedKeys() {

@@ -74,11 +74,11 @@ func demandPanels(r *Result) []demandPanel {
 func usageText(k *Key) string {
 	switch used := Percent(k.Utilization); {
 	case k.ThrottledRequests == 0:
-		return used + " of the RU/s used over the run, and nothing throttled."
+		return "Whole run: " + used + " of the RU/s used, and nothing throttled."
 	case k.Utilization < 0.8 && k.breaks(ReasonThrottled):
-		return fmt.Sprintf("%s of the RU/s used over the run, yet %s of requests throttled.", used, Percent(k.ThrottledShare()))
+		return fmt.Sprintf("Whole run: %s of the RU/s used, yet %s of requests throttled.", used, Percent(k.ThrottledShare()))
 	default:
-		return fmt.Sprintf("%s of the RU/s used over the run, and %s of requests throttled.", used, Percent(k.ThrottledShare()))
+		return fmt.Sprintf("Whole run: %s of the RU/s used, and %s of requests throttled.", used, Percent(k.ThrottledShare()))
 	}
 }
 

@@ -135,7 +135,7 @@ func latencyAxis(r *Result, sets ...[]decodedRun) chart.Axis {
 func percentilePlot(r *Result, runs []decodedRun, latency chart.Axis, source string) plot {
 	const nines, stepsEach = 4, 20
 	p := plot{Title: "Latency by percentile", Source: source,
-		Caption: "Successful operations, from their scheduled start through every retry wait. The figures are each key's p99."}
+		Caption: "Successful operations, retry waits included. The legend gives each key's p99."}
 	line := chart.Line{Y: latency, Frame: chart.Frame{Description: p.Title + ", " + source, Height: plotHeight, X: chart.Axis{
 		Max: nines, Ticks: []chart.Tick{{At: math.Log10(2), Label: "p50"}, {At: 1, Label: "p90"}, {At: 2, Label: "p99"},
 			{At: 3, Label: "p99.9"}, {At: 4, Label: "p99.99"}},
@@ -185,7 +185,7 @@ func throttleAxis(r *Result, sets ...[]decodedRun) chart.Axis {
 
 func throttlePlot(r *Result, runs []decodedRun, rate chart.Axis, source string) plot {
 	p := plot{Title: "429s over time", Source: source,
-		Caption: "The share of all requests that were throttled, retries included. The figures are each key's 429 rate."}
+		Caption: "Throttled requests over all requests. The legend gives each key's 429 rate."}
 	line := chart.Line{Y: rate, Limit: &chart.Tick{At: r.Scenario.Limits.Throttled, Label: "limit " + Percent(r.Scenario.Limits.Throttled)}}
 	seconds := 0.0
 	for _, run := range runs {
@@ -216,7 +216,7 @@ func histograms(runs, models []decodedRun, latency chart.Axis) []histogramView {
 			}
 			line.Series = append(line.Series, chart.Series{Label: shortName(run.Name), Class: run.Class, Points: bars(run.histogram, latency), Filled: true})
 			view.Chart = line.HTML()
-			view.Figures = fmt.Sprintf("p50 %s · p99 %s · max %s", millisFigure(run.Latency.P50), millisFigure(run.Latency.P99), Millis(run.Latency.Max))
+			view.Figures = fmt.Sprintf("p50 %s · p99 %s · max %s", tenths(run.Latency.P50), tenths(run.Latency.P99), Millis(run.Latency.Max))
 		}
 		views = append(views, view)
 	}

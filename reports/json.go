@@ -81,7 +81,10 @@ func decode(data []byte) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &r, r.check()
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	return &r, nil
 }
 
 func syntaxError(data []byte, err *json.SyntaxError) error {

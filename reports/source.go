@@ -95,6 +95,9 @@ func warningOf(r *Result) *warning {
 	default:
 		return nil
 	}
+	if (!r.Valid || !r.Complete) && !r.undecided() {
+		w.Meaning += " The verdict stands, since it comes from the full-size model."
+	}
 	return w
 }
 

@@ -43,6 +43,11 @@ type keyColumn struct {
 	cell func(k *Key) cell
 }
 
+func (c keyColumn) inWords() keyColumn {
+	c.Words = true
+	return c
+}
+
 // keyTable has a row for each key, and leaves out the columns that are blank throughout.
 func keyTable(r *Result, columns []keyColumn) table {
 	t := table{Rows: mapped(r.rankedKeys(), func(k *Key) row { return row{Key: k} })}
@@ -101,7 +106,7 @@ func runColumns() []keyColumn {
 		figure("p99", "ms", func(k *Key) cell {
 			return cell{Text: k.Latency.text(k.Latency.P99), Breach: k.breaks(ReasonLatency)}
 		}),
-		figure("RU", "an op", func(k *Key) cell { return cell{Text: Number(k.RUPerOperation())} }),
+		figure("RU", "an op", func(k *Key) cell { return cell{Text: tenths(k.RUPerOperation())} }),
 		figure("", "Fan-out", func(k *Key) cell { return cell{Text: Percent(k.FanOutShare)} }),
 	}
 }
@@ -111,7 +116,7 @@ func (l Latency) text(ms float64) string {
 	if ms == 0 && l.Max == 0 {
 		return blank
 	}
-	return millisFigure(ms)
+	return tenths(ms)
 }
 
 func needColumns(r *Result) []keyColumn {

@@ -38,7 +38,7 @@ func liveTable(r *Result) table {
 		return nil
 	}
 	throttled := func(f *Figures) cell { return cell{Text: Percent(f.ThrottledShare())} }
-	charge := func(f *Figures) cell { return cell{Text: Number(f.RUPerOperation())} }
+	charge := func(f *Figures) cell { return cell{Text: tenths(f.RUPerOperation())} }
 	p50 := func(f *Figures) cell { return cell{Text: f.Latency.text(f.Latency.P50)} }
 	p99 := func(f *Figures) cell { return cell{Text: f.Latency.text(f.Latency.P99)} }
 	counted := "governor"
@@ -90,8 +90,6 @@ func wireTable(r *Result) table {
 	count := func(top, bottom string, of func(*Wire) int64) keyColumn {
 		return partColumn(top, bottom, wire, func(w *Wire) cell { return cell{Text: Count(of(w))} })
 	}
-	errors := partColumn("Other", "errors", r.liveOf, errorsCell)
-	errors.Words = true
 	return keyTable(r, []keyColumn{
 		count("Reached", "the server", func(w *Wire) int64 { return w.Forwarded }),
 		count("Answered by", "the governor", func(w *Wire) int64 { return w.AnsweredLocally }),
@@ -99,7 +97,7 @@ func wireTable(r *Result) table {
 		count("429s from", "the server", func(w *Wire) int64 { return w.ServerThrottled }),
 		count("Sent in", "warm-up", func(w *Wire) int64 { return w.Warmup }),
 		count("Sent in", "loading", func(w *Wire) int64 { return w.Loading }),
-		errors,
+		partColumn("Other", "errors", r.liveOf, errorsCell).inWords(),
 	})
 }
 
@@ -108,7 +106,7 @@ func errorsCell(f *Figures) cell {
 		return cell{Text: "none"}
 	}
 	return cell{Text: listed(mapped(slices.Sorted(maps.Keys(f.Errors)), func(cause string) string {
-		return Count(f.Errors[cause]) + " × " + shortName(cause)
+		return shortName(cause) + " (" + Count(f.Errors[cause]) + ")"
 	}))}
 }
 
@@ -124,7 +122,7 @@ func paceText(p *Pace) string {
 // measuredCharges is YAML that gives each operation the charge that the server reported. An operation is taken from
 // the best key under which it went as written, since a lookup or a split batch costs more than the setting means.
 func measuredCharges(r *Result) string {
-	if r.basis() != measured || r.undecided() || r.anyKey(func(k Key) bool { return k.breaks(ReasonUnproven) }) {
+	if r.basis() != measured || r.undecided() || r.unproven() {
 		return ""
 	}
 	var lines []string

@@ -51,7 +51,7 @@ func (l Line) HTML() template.HTML {
 		}
 		c.WriteString(`</svg>`)
 		if l.Limit != nil {
-			c.printf(`<line class="limit" x2="100%%" y1="%s" y2="%[1]s"/><text class="limit" x="6" y="%[1]s" dy="-5">%s</text>`,
+			c.printf(`<line class="limit" x2="100%%" y1="%s" y2="%[1]s"/><text class="limit" x="100%%" y="%[1]s" dy="-5" text-anchor="end">%s</text>`,
 				percent(1-l.Y.position(l.Limit.At)), html.EscapeString(l.Limit.Label))
 		}
 	})
