@@ -3,7 +3,6 @@ package reports
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // hotValueOf is the value to blame: the hottest on the partition that broke a limit, if one did.
@@ -33,12 +32,37 @@ func causeText(k *Key) string {
 	case hot.Share >= hotShare:
 		return sentence(fmt.Sprintf("%s draws %s of the RU asked for, all of it on partition %d",
 			valuePhrase(hot.Value), Percent(hot.Share), hot.Partition))
+	case sharesPrefix(k, hot):
+		return fmt.Sprintf("The hottest values all start with %s, so the hierarchy keeps them on partition %d, which draws %s of the RU asked for.",
+			valuePhrase(hot.Value[:1]), hot.Partition, Percent(k.Timeline.shareOf(hot.Partition)))
 	}
 	text := fmt.Sprintf("No one value is to blame: %s draws only %s of the RU asked for.", valuePhrase(hot.Value), Percent(hot.Share))
 	if k.FanOutShare > 0 {
 		text += fmt.Sprintf(" %s of operations fan out, and pay at each partition they visit.", Percent(k.FanOutShare))
 	}
 	return text
+}
+
+// sharesPrefix spots the hierarchical trap, in which no logical partition is hot but their first level is.
+func sharesPrefix(k *Key, hot *HotValue) bool {
+	neighbours := slices.DeleteFunc(slices.Clone(k.HotValues), func(h HotValue) bool { return h.Partition != hot.Partition })
+	return len(neighbours) > 2 && !slices.ContainsFunc(neighbours, func(h HotValue) bool {
+		return len(h.Value) < 2 || len(hot.Value) < 2 || h.Value[0] != hot.Value[0]
+	})
+}
+
+// shareOf is a partition's part of all the demand.
+func (t Timeline) shareOf(partition int) float64 {
+	var part, whole float64
+	for i, row := range t.Demand {
+		for _, demand := range row {
+			whole += demand
+			if i == partition {
+				part += demand
+			}
+		}
+	}
+	return ratio(part, whole)
 }
 
 // missingNote explains the hot value that surprises people most.
@@ -193,9 +217,9 @@ func (r *Result) monthly(n *Need) *float64 {
 	switch {
 	case n.Cost == nil:
 		return nil
-	case strings.EqualFold(r.Scenario.Container.Mode, "autoscale"):
+	case r.Scenario.Container.Mode == "autoscale":
 		return &n.Cost.Autoscale
-	case strings.EqualFold(r.Scenario.Container.Mode, "serverless"):
+	case r.Scenario.Container.Mode == "serverless":
 		return n.Cost.Serverless
 	}
 	return &n.Cost.Manual

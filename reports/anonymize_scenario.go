@@ -65,15 +65,18 @@ func rewriteSettings(node any, setting string, a *aliases) any {
 		out := yaml.MapSlice{}
 		for _, item := range node {
 			name := fmt.Sprint(item.Key)
+			var key string
 			switch {
 			case slices.Contains(valueMaps, setting):
-				item.Key, name = rewriteValue(item.Key, a), ""
+				key, name = rewriteValue(item.Key, a), ""
 			case slices.Contains(nameMaps, setting):
-				item.Key, name = a.text(name), ""
+				key, name = a.text(name), ""
 			case name == "description":
 				continue
+			default:
+				key = name
 			}
-			out = append(out, yaml.MapItem{Key: item.Key, Value: rewriteSettings(item.Value, name, a)})
+			out = append(out, yaml.MapItem{Key: key, Value: rewriteSettings(item.Value, name, a)})
 		}
 		return out
 	case []any:
@@ -92,11 +95,14 @@ func rewriteSettings(node any, setting string, a *aliases) any {
 	return node
 }
 
-// rewriteValue goes by the value's text first, because YAML gives the key 42 as "42".
-func rewriteValue(value any, a *aliases) any {
+// rewriteValue goes by the value's text, which is how the scenario's other settings spell it.
+func rewriteValue(value any, a *aliases) string {
+	if value == nil {
+		return "null"
+	}
 	text := fmt.Sprint(value)
-	if value == nil || slices.Contains([]string{"", "null", "true", "false"}, text) {
-		return value
+	if slices.Contains([]string{"", "null", "true", "false"}, text) {
+		return text
 	}
 	if _, known := a.byText[text]; !known {
 		spelled, _ := json.Marshal(text) // a string always has a JSON form

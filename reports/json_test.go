@@ -75,6 +75,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(content)
 	}
 	f.Add(render(f, writeJSON, measuredSample(tiny)))
+	f.Add(`{"scenario":{"text":"0: 0\nhot: {null: 1, true: 2, 1.5: 3}\nvalues: [1, null]"}}`)
 	f.Add(`{"version":1,"scenario":{"text":"a: &a [*a]"},"verdict":{"best":"x","ranking":["x","x"]},"keys":[]}`)
 	f.Add(`{"version":1,"valid":true,"complete":true,"scenario":{"phases":[{"start_s":-1e308,"end_s":1e308},{"start_s":9,"end_s":1}],
 		"limits":{"throttled":-1,"p99_ms":1e308}},"verdict":{"chosen":""},"keys":[{"operations":-1,"demand_ru":1e308,

@@ -29,7 +29,7 @@ func writeMarkdown(w io.Writer, r *Result) error {
 	markdownTable(&out, r, summaryTable(r), true)
 	for _, k := range r.rankedKeys() {
 		notes := caveats(k)
-		if r.outcome(k) == "fail" {
+		if len(k.Reasons) > 0 {
 			notes = present(slices.Concat([]string{k.why(), causeText(k)}, fixes(r, k), notes, []string{exitText(r, k)})...)
 		}
 		if len(notes) > 0 {

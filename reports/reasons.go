@@ -61,12 +61,9 @@ func (k *Key) breaches() []string {
 	return mapped(k.worstReasons(), func(r Reason) string { return r.Code.kind().breach })
 }
 
-// why is the key's first reason, and the kinds of its others.
+// why is the first reason of a key that has one, and the kinds of its others.
 func (k *Key) why() string {
 	reasons := k.worstReasons()
-	if len(reasons) == 0 {
-		return "The result gives no reason."
-	}
 	if len(reasons) == 1 {
 		return reasons[0].Sentence()
 	}

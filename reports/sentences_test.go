@@ -76,6 +76,17 @@ func TestTheFixFollowsFromTheReason(t *testing.T) {
 	}
 }
 
+func TestAHotPrefixIsNamedThoughNoValueIsHot(t *testing.T) {
+	k := &sample(ordinary).Keys[0]
+	k.Timeline.Demand = [][]float64{{0.2}, {1.6}, {0.2}}
+	k.HotValues = mapped([]string{"ann", "bo", "cy"}, func(user string) HotValue {
+		return HotValue{Value: []Value{text("contoso"), text(user)}, Partition: 1, Share: 0.001}
+	})
+	wantParts(t, causeText(k), "all start with “contoso”", "partition 1, which draws 80%")
+	k.HotValues[2].Value[0] = text("fabrikam")
+	wantParts(t, causeText(k), "No one value is to blame")
+}
+
 func TestMeasuredChargesComeFromOperationsThatWentAsWritten(t *testing.T) {
 	r := measuredSample(ordinary)
 	r.Key("bucketed").ByOperation[0].Route = RouteLookup

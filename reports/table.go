@@ -37,6 +37,9 @@ type cell struct {
 // blank stands for a figure that was not worked out.
 const blank = "–"
 
+// Blank reports whether the cell has no figure.
+func (c cell) Blank() bool { return c.Text == blank }
+
 // keyColumn is a column with a figure for each key.
 type keyColumn struct {
 	column
@@ -53,7 +56,7 @@ func keyTable(r *Result, columns []keyColumn) table {
 	t := table{Rows: mapped(r.rankedKeys(), func(k *Key) row { return row{Key: k} })}
 	for _, c := range columns {
 		cells := mapped(t.Rows, func(row row) cell { return c.cell(row.Key) })
-		if !slices.ContainsFunc(cells, func(c cell) bool { return c.Text != blank }) {
+		if !slices.ContainsFunc(cells, func(c cell) bool { return !c.Blank() }) {
 			continue
 		}
 		t.Columns = append(t.Columns, c.column)

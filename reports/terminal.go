@@ -41,9 +41,9 @@ func WriteTerminal(w io.Writer, r *Result) error {
 // keyLine is the one thing to know of a key beyond its row, if there is any.
 func keyLine(r *Result, k *Key) string {
 	switch {
-	case r.outcome(k) == "fail" && k.Sizing != nil && k.Sizing.RUNeeded == nil:
+	case len(k.Reasons) > 0 && k.Sizing != nil && k.Sizing.RUNeeded == nil:
 		return k.why() + " " + sentence(obstacleText(k.Sizing.Obstacle))
-	case r.outcome(k) == "fail":
+	case len(k.Reasons) > 0:
 		return k.why()
 	case k.Pass && k.lucky():
 		return "It " + luckText(k.Luck) + "."
