@@ -52,6 +52,8 @@ const (
 	ReasonNoThroughput ReasonCode = "no_throughput"
 	// ReasonUnproven means that the server does not throttle, so its measurements clear no key.
 	ReasonUnproven ReasonCode = "unproven"
+	// ReasonUnfinished means that the key's run was cut short before it could pass.
+	ReasonUnfinished ReasonCode = "unfinished"
 )
 
 // Reason is one breach. Of the breaches of one kind in one phase, only the worst is kept.
@@ -85,6 +87,8 @@ type Need struct {
 	// RUNeeded is nil when no throughput is enough. Obstacle then says why.
 	RUNeeded   *float64 `json:"ru_needed"`
 	Partitions *int     `json:"partitions"`
+	// SplitTo is how many partitions those become, where this key's data makes some of them split.
+	SplitTo int `json:"split_to,omitempty"`
 	// AtMinimum marks an RUNeeded that is the least Azure sells for this data.
 	AtMinimum bool `json:"at_minimum,omitempty"`
 	// CreateAt is the throughput at which Azure creates that many partitions. Where it differs from RUNeeded, create

@@ -1,6 +1,7 @@
 package cosmos
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -47,16 +48,22 @@ func BeginString(dst []byte) []byte { return append(dst, byte(String)) }
 // EndString ends what BeginString started.
 func EndString(dst []byte) []byte { return append(dst, 0xFF) }
 
-// Decode is the inverse of AppendEncoded.
-func Decode(encoded []byte) Value {
-	switch kind := Kind(encoded[0]); kind {
-	case Number:
-		return Num(math.Float64frombits(binary.LittleEndian.Uint64(encoded[1:])))
-	case String:
-		return Text(string(encoded[1 : len(encoded)-1]))
-	default:
-		return Value{Kind: kind}
+// Decode returns the values whose encodings follow one another in encoded.
+func Decode(encoded []byte) []Value {
+	var values []Value
+	for len(encoded) > 0 {
+		value := Value{Kind: Kind(encoded[0])}
+		encoded = encoded[1:]
+		switch value.Kind {
+		case Number:
+			value.Num, encoded = math.Float64frombits(binary.LittleEndian.Uint64(encoded)), encoded[8:]
+		case String:
+			text, rest, _ := bytes.Cut(encoded, EndString(nil)) // UTF-8 never holds that byte
+			value.Str, encoded = string(text), rest
+		}
+		values = append(values, value)
 	}
+	return values
 }
 
 // HashEncoded returns one level of a Position.

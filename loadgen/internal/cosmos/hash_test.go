@@ -3,6 +3,7 @@ package cosmos
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"testing"
 )
 
@@ -21,12 +22,13 @@ func TestEffectiveKeyMatchesMicrosoftsSDK(t *testing.T) {
 	}
 	for _, vector := range vectors {
 		var levels []Value
+		var encoded []byte
 		for _, level := range vector.Key {
-			value := valueOf(level)
-			levels = append(levels, value)
-			if back := Decode(AppendEncoded(nil, value)); back != value {
-				t.Errorf("%v decodes as %v", value, back)
-			}
+			levels = append(levels, valueOf(level))
+			encoded = AppendEncoded(encoded, valueOf(level))
+		}
+		if back := Decode(encoded); !slices.Equal(back, levels) {
+			t.Errorf("%v decodes as %v", levels, back)
 		}
 		if got := EffectiveKey(levels...); got != vector.EPK {
 			t.Errorf("%v: effective key %s, want %s", vector.Key, got, vector.EPK)

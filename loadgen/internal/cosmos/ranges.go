@@ -63,9 +63,8 @@ func (r Ranges) Width(i int) float64 {
 }
 
 // SplitByData halves every range that holds more than a physical partition can, inside a hierarchical prefix if need
-// be. Each of the samples stands for an equal part of totalBytes; they are sorted in place.
+// be. Each of the samples, which are in order, stands for an equal part of totalBytes.
 func (r Ranges) SplitByData(samples []Position, totalBytes float64) Ranges {
-	sort.Slice(samples, func(i, j int) bool { return samples[i].Less(samples[j]) })
 	fits := MaxPhysicalBytes / totalBytes * float64(len(samples))
 	// Without this margin, sampling noise alone would split ranges that are nearly full.
 	capacity := int(fits + 4*math.Sqrt(fits))
@@ -107,4 +106,9 @@ func boundary(before, after Position) Position {
 
 func countBefore(sorted []Position, p Position) int {
 	return sort.Search(len(sorted), func(i int) bool { return !sorted[i].Less(p) })
+}
+
+// SortPositions puts positions in hash order.
+func SortPositions(positions []Position) {
+	slices.SortFunc(positions, func(a, b Position) int { return slices.Compare(a[:], b[:]) })
 }

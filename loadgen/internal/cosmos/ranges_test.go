@@ -11,6 +11,7 @@ func TestSplitByDataCutsInsideAPrefix(t *testing.T) {
 		}
 		samples = append(samples, PositionOf(tenant, Num(float64(i))))
 	}
+	SortPositions(samples)
 	ranges := EvenRanges(4).SplitByData(samples, 200*GB)
 	if first, last := ranges.Cover(PositionOf(Text("contoso")), 1); last-first+1 != 4 {
 		t.Errorf("160 GB of one prefix lie on partitions %d to %d, want four", first, last)
@@ -25,6 +26,7 @@ func TestSplitByDataLeavesEvenDataAndSingleValues(t *testing.T) {
 	for i := range even {
 		even[i], single[i] = PositionOf(Num(float64(i))), PositionOf(Text("one"))
 	}
+	SortPositions(even)
 	for name, samples := range map[string][]Position{"even": even, "single": single} {
 		if got := len(EvenRanges(10).SplitByData(samples, 499*GB)); got != 10 {
 			t.Errorf("%s: %d ranges, want 10", name, got)

@@ -1,0 +1,75 @@
+package draw
+
+import "math"
+
+// Zipf draws ranks from 0 to n-1, rank r in proportion to (r+1)^-s. It is exact for every s from 0 up, in constant
+// time and memory, by rejection-inversion (Hörmann and Derflinger, 1996): a point is drawn under the curve x^-s, and
+// kept if it falls in the part of its rank's strip whose area is the rank's weight.
+type Zipf struct {
+	n uint64
+	s float64
+	// The curve is drawn from between these two values of its integral.
+	first, last float64
+	// A point no further than this below its rank is always kept.
+	squeeze float64
+	total   float64
+}
+
+// NewZipf prepares draws from n ranks with exponent s.
+func NewZipf(n uint64, s float64) *Zipf {
+	z := &Zipf{n: n, s: s}
+	z.first, z.last = z.integral(1.5)-1, z.integral(float64(n)+0.5)
+	z.squeeze = 2 - z.inverse(z.integral(2.5)-z.weight(2))
+	// Beyond the first thousand ranks the midpoint rule is right to nine digits.
+	summed := min(n, 1000)
+	for rank := summed; rank >= 1; rank-- {
+		z.total += z.weight(float64(rank))
+	}
+	z.total += z.last - z.integral(float64(summed)+0.5)
+	return z
+}
+
+// Rank draws one rank.
+func (z *Zipf) Rank(key Key) uint64 {
+	if z.s == 0 {
+		return key.Below(z.n)
+	}
+	for {
+		area := z.first + key.Unit()*(z.last-z.first)
+		x := z.inverse(area)
+		rank := min(max(math.Floor(x+0.5), 1), float64(z.n))
+		if rank == 1 || rank-x <= z.squeeze || area >= z.integral(rank+0.5)-z.weight(rank) {
+			return uint64(rank) - 1
+		}
+		key = key.For(0)
+	}
+}
+
+// Probability is how often a rank is drawn.
+func (z *Zipf) Probability(rank uint64) float64 {
+	switch {
+	case rank >= z.n:
+		return 0
+	case z.s == 0:
+		return 1 / float64(z.n)
+	default:
+		return z.weight(float64(rank+1)) / z.total
+	}
+}
+
+func (z *Zipf) weight(x float64) float64 { return math.Exp(-z.s * math.Log(x)) }
+
+// integral is the area under the curve from 1 to x. Expm1 and Log1p keep it precise for exponents near 1.
+func (z *Zipf) integral(x float64) float64 {
+	if z.s == 1 {
+		return math.Log(x)
+	}
+	return math.Expm1((1-z.s)*math.Log(x)) / (1 - z.s)
+}
+
+func (z *Zipf) inverse(area float64) float64 {
+	if z.s == 1 {
+		return math.Exp(area)
+	}
+	return math.Exp(math.Log1p(max(area*(1-z.s), -1)) / (1 - z.s))
+}

@@ -1,0 +1,72 @@
+package scenario
+
+import (
+	"math"
+
+	"github.com/dustin/go-humanize"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+var containerSettings = []string{"throughput", "mode", "partitions", "consistency", "burst", "slack", "regions"}
+
+func (p *parser) readContainer(n *node) {
+	p.settings(n, containerSettings)
+	c := &p.scenario.Container
+	c.Offer = cosmos.Offer{
+		Mode:  choice(p, n.get("mode"), cosmos.Manual, cosmos.Autoscale, cosmos.Serverless),
+		Slack: p.share(n.get("slack"), 0),
+		Burst: p.flag(n.get("burst")),
+	}
+	c.Consistency = choice(p, n.get("consistency"),
+		cosmos.Session, cosmos.Strong, cosmos.BoundedStaleness, cosmos.ConsistentPrefix, cosmos.Eventual)
+	c.Regions = int(p.whole(n.get("regions"), 1, 1, 100))
+
+	bytes := p.scenario.Items.StoredBytes()
+	if c.Offer.Mode != cosmos.Serverless {
+		c.Offer.Throughput = p.readThroughput(p.require(n, "throughput"), c.Offer.Mode, bytes)
+	} else if throughput := n.get("throughput"); throughput != nil {
+		p.fail(throughput, "a serverless container has no throughput; leave it out")
+	}
+	partitions := c.Offer.Mode.Partitions(c.Offer.Throughput, bytes)
+	if partitions > MaxPartitions && n != nil {
+		p.fail(n, "this throughput and data take %d partitions; loadgen models up to %d", partitions, MaxPartitions)
+	}
+	c.Ranges = p.readRanges(n.get("partitions"), min(partitions, MaxPartitions))
+	if c.Offer.Share(len(c.Ranges)) > cosmos.MaxPartitionRU && n.get("partitions") != nil {
+		p.fail(n.get("partitions"), "a partition serves at most 10,000 RU/s, so %s RU/s need at least %.0f partitions",
+			humanize.Commaf(c.Offer.Throughput), math.Ceil(c.Offer.Throughput/cosmos.MaxPartitionRU))
+	}
+}
+
+func (p *parser) readThroughput(n *node, mode cosmos.Mode, bytes float64) float64 {
+	least := mode.Minimum(bytes)
+	throughput := p.whole(n, least, 0, MaxPartitions*cosmos.MaxPartitionRU)
+	switch {
+	case throughput < least:
+		p.fail(n, "throughput is %s, and the least that Azure sells as %s for this data is %s RU/s", n.text, mode, humanize.Commaf(least))
+	case throughput != mode.RoundUp(throughput):
+		p.fail(n, "throughput is %s, and Azure sells %s throughput in steps of %s RU/s", n.text, mode, humanize.Commaf(mode.Step()))
+	}
+	return throughput
+}
+
+func (p *parser) readRanges(n *node, fallback int) cosmos.Ranges {
+	if n == nil || n.kind != listNode {
+		return cosmos.EvenRanges(int(p.whole(n, float64(fallback), 1, MaxPartitions)))
+	}
+	if len(n.items) > MaxPartitions {
+		p.fail(n, "partitions lists %d widths; the most is %d", len(n.items), MaxPartitions)
+	}
+	widths, shares := make([]float64, len(n.items)), make([]*float64, len(n.items))
+	for i, item := range n.items {
+		if widths[i], shares[i] = p.share(item, 1), &widths[i]; widths[i] == 0 {
+			p.fail(item, "a partition cannot have a width of 0%%")
+		}
+	}
+	p.normalize(n, "the partitions", shares)
+	if len(widths) == 0 {
+		return cosmos.EvenRanges(fallback)
+	}
+	return cosmos.RangesOfWidths(widths)
+}

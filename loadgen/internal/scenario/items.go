@@ -1,0 +1,146 @@
+package scenario
+
+import (
+	"strings"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+var (
+	itemSettings = []string{"size", "indexed", "existing", "age", "fields", "types", "id", "id_within"}
+	typeSettings = []string{"share", "size", "indexed", "id", "ttl", "has"}
+)
+
+// Items describes what the container holds.
+type Items struct {
+	// Existing items are stored before the run, and their times cover Age.
+	Existing float64
+	Age      time.Duration
+	Fields   []Field
+	// Types has one unnamed entry when the scenario declares none.
+	Types []Type
+	// IDWithin are the fields within which ids are unique; none means everywhere.
+	IDWithin FieldSet
+}
+
+// Type is one kind of document.
+type Type struct {
+	Name string
+	// Share is of the stored items.
+	Share   float64
+	Bytes   float64
+	Indexed int
+	// ID is empty unless the id is a natural one.
+	ID  Template
+	TTL time.Duration
+	Has FieldSet
+}
+
+// StoredBytes is the size of the existing items.
+func (it *Items) StoredBytes() float64 {
+	sum := 0.0
+	for _, t := range it.Types {
+		sum += it.Existing * t.Share * t.Bytes
+	}
+	return sum
+}
+
+// Typed reports whether the scenario declares types.
+func (it *Items) Typed() bool { return it.Fields[TypeField].Name != "" }
+
+func (p *parser) readItems(n *node, ttl time.Duration) {
+	p.settings(n, itemSettings)
+	items := &p.scenario.Items
+	items.Existing = p.whole(n.get("existing"), 10000, 0, maxExisting)
+	items.Age = p.span(n.get("age"), 30*Day)
+	items.Fields = []Field{IDField: newField("id", FieldIsID), TypeField: newField("", FieldIsType)}
+	if n.get("types") != nil {
+		items.Fields[TypeField].Name = "type"
+	}
+	p.readFields(p.require(n, "fields"))
+	items.IDWithin = p.fieldSet(n.get("id_within"))
+
+	common := p.readType(n, Type{Share: 1, Bytes: cosmos.KB, Indexed: 15, TTL: ttl, Has: AllFields})
+	var shares []*float64
+	types := p.entries(n.get("types"), maxTypes)
+	items.Types = make([]Type, len(types))
+	for i, e := range types {
+		p.settings(e.value, typeSettings)
+		common.Name, common.Share = e.key.text, p.share(p.require(e.value, "share"), 0)
+		items.Types[i] = p.readType(e.value, common)
+		shares = append(shares, &items.Types[i].Share)
+		p.guessShape(n, e.value)
+	}
+	if n.get("types") != nil {
+		p.normalize(n.get("types"), "the types", shares)
+	}
+	if len(types) == 0 {
+		items.Types = []Type{common}
+		p.guessShape(n, nil)
+	}
+}
+
+func (p *parser) guessShape(items, itemType *node) {
+	if items.get("size") == nil && itemType.get("size") == nil {
+		p.guess("The item size was not given; 1 KB is assumed.")
+	}
+	if items.get("indexed") == nil && itemType.get("indexed") == nil {
+		p.guess("The number of indexed values in an item was not given; 15 is assumed.")
+	}
+}
+
+func (p *parser) readType(n *node, t Type) Type {
+	t.Bytes = p.itemSize(n.get("size"), t.Bytes)
+	t.Indexed = p.indexed(n.get("indexed"), t.Indexed)
+	t.TTL = p.span(n.get("ttl"), t.TTL)
+	if has := n.get("has"); has != nil {
+		t.Has = p.fieldSet(has) | IDField.Set() | TypeField.Set()
+	}
+	if id := n.get("id"); id != nil {
+		t.ID = p.readID(id)
+	}
+	if lacking := t.ID.Fields() &^ t.Has; lacking != 0 {
+		p.fail(n, "the id of %s is made of %s, which is not in its \"has\"", t.Name, p.nameList(lacking))
+	}
+	return t
+}
+
+func (p *parser) readID(n *node) Template {
+	id := p.readTemplate(n)
+	fields := p.scenario.Items.Fields
+	for _, part := range id.Parts {
+		switch {
+		case part.Kind != PartText && part.Kind != PartField || part.Field == IDField:
+			p.fail(n, "an id is made of text and other fields, as in \"{ticketId}\"")
+			return Template{}
+		case strings.ContainsAny(part.Text, cosmos.ForbiddenInID),
+			part.Kind == PartField && strings.ContainsAny(strings.Join(fields[part.Field].spellings(), ""), cosmos.ForbiddenInID):
+			p.fail(n, `Cosmos DB allows no / or \ in an id`)
+		}
+	}
+	if len(id.Parts) > 0 && id.Fields()&^TypeField.Set() == 0 {
+		p.fail(n, "an id must name a field, as in \"{ticketId}\"")
+	}
+	if bytes := p.longest(id); bytes > cosmos.MaxIDBytes {
+		p.fail(n, "this id can be %d bytes long, and Cosmos DB allows %d", bytes, cosmos.MaxIDBytes)
+	}
+	return id
+}
+
+func (p *parser) itemSize(n *node, fallback float64) float64 {
+	bytes := read(p, n, fallback, parseSize)
+	if bytes != fallback && (bytes < 1 || bytes > cosmos.MaxItemBytes) {
+		p.fail(n, "size is %s, and Cosmos DB holds items of 1 byte to 2 MB", n.text)
+		return fallback
+	}
+	return bytes
+}
+
+func (p *parser) indexed(n *node, fallback int) int {
+	return int(p.whole(n, float64(fallback), 0, 100_000))
+}
+
+func (p *parser) nameList(set FieldSet) string {
+	return strings.Join(p.scenario.Items.Names(set), ", ")
+}

@@ -1,0 +1,26 @@
+package scenario
+
+// What loadgen itself accepts, as opposed to the service. Each bounds memory or time; docs/scenarios.md lists them.
+const (
+	MaxFileBytes  = 512 << 10
+	maxNesting    = 32
+	maxNodes      = 200_000 // with aliases expanded
+	MaxKeys       = 32
+	MaxFields     = 62 // with id and type, a FieldSet's 64
+	maxTypes      = 32
+	maxOperations = 64
+	maxPhases     = 200
+	maxNamed      = 10_000 // values listed for one field
+	MaxPartitions = 5_000
+	MaxBuckets    = 10_000
+	MaxRate       = 1_000_000
+	MaxDuration   = 31 * Day
+	// MaxTotalOperations is about half an hour of modelling for each key.
+	MaxTotalOperations = 2_000_000_000
+	// MaxPartitionMinutes bounds the counts that are kept for each partition and minute.
+	MaxPartitionMinutes = 1_000_000
+	maxDistinct         = 1e12
+	maxExisting         = 1e13
+	maxSpan             = 100 * 365 * Day
+	maxRU               = 1e6
+)

@@ -1,0 +1,76 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+var phaseSettings = []string{"name", "for", "rate", "to", "warmup", "spike", "plus", "fields"}
+
+func (p *parser) readLoad(n *node) {
+	s := p.scenario
+	phases := p.list(n)
+	if len(phases) > maxPhases {
+		p.fail(n, "load has %d phases; the most is %d", len(phases), maxPhases)
+		return
+	}
+	before := len(p.errs)
+	for i, phase := range phases {
+		phase.label = fmt.Sprintf("phase %d", i+1)
+		s.Phases = append(s.Phases, p.readPhase(phase))
+	}
+	if n == nil || len(p.errs) > before {
+		return
+	}
+	if !slices.ContainsFunc(s.Phases, func(phase Phase) bool { return !phase.Warmup && phase.ExpectedOperations() > 0 }) {
+		s.Idle = Error{p.file, n.line, "load has no traffic outside warm-up, so there is nothing to measure"}
+	}
+	if err := s.CheckSize(1); err != nil {
+		p.fail(n, "%v", err)
+	}
+}
+
+func (p *parser) readPhase(n *node) Phase {
+	p.settings(n, phaseSettings)
+	phase := Phase{
+		Name:      p.text(n.get("name"), n.label),
+		Duration:  p.span(p.require(n, "for"), time.Second),
+		Rate:      p.number(p.require(n, "rate"), 1, 0, MaxRate),
+		Warmup:    p.flag(n.get("warmup")),
+		Spike:     p.flag(n.get("spike")),
+		Overrides: p.readOverrides(n.get("fields")),
+	}
+	phase.To = p.number(n.get("to"), phase.Rate, 0, MaxRate)
+	if slices.ContainsFunc(p.scenario.Phases, func(other Phase) bool { return other.Name == phase.Name }) {
+		p.fail(n, "two phases are named %q", phase.Name)
+	}
+	for _, e := range p.entries(n.get("plus"), maxOperations) {
+		phase.Plus = append(phase.Plus, Extra{p.oneOf(e.key, "operation", p.operationNames()), p.number(e.value, 0, 0, MaxRate)})
+	}
+	p.checkOverlaps(n, &phase)
+	return phase
+}
+
+// CheckSize refuses a run that is too large to model, once every rate is multiplied by load.
+func (s *Scenario) CheckSize(load float64) error {
+	var operations, minutes float64
+	for _, phase := range s.Phases {
+		operations += phase.ExpectedOperations() * load
+		minutes += phase.Duration.Minutes()
+		if rate := (max(phase.Rate, phase.To) + phase.PlusRate()) * load; rate > MaxRate {
+			return fmt.Errorf("%s comes to %.0f operations a second; the most is %s", phase.Name, rate, humanize.Comma(MaxRate))
+		}
+	}
+	switch partitions := len(s.Container.Ranges); {
+	case minutes > MaxDuration.Minutes():
+		return fmt.Errorf("the load lasts %.4g days; the most is %d", minutes/Day.Minutes(), MaxDuration/Day)
+	case operations > MaxTotalOperations:
+		return fmt.Errorf("the load comes to %.3g operations; the most is %s", operations, humanize.Comma(MaxTotalOperations))
+	case minutes*float64(partitions) > MaxPartitionMinutes:
+		return fmt.Errorf("on %d partitions the load may last at most %d minutes", partitions, MaxPartitionMinutes/partitions)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package scenario
+
+import (
+	"time"
+)
+
+// Kind is what an operation does.
+type Kind string
+
+// The kinds of operation.
+const (
+	Create  Kind = "create"
+	Read    Kind = "read"
+	Upsert  Kind = "upsert"
+	Replace Kind = "replace"
+	Patch   Kind = "patch"
+	Delete  Kind = "delete"
+	Query   Kind = "query"
+	Batch   Kind = "batch"
+)
+
+// AnyType is the Type of an operation that names none.
+const AnyType = -1
+
+// Operation is one thing that the application asks for.
+type Operation struct {
+	Name  string
+	Kind  Kind
+	Share float64
+	// Type is an index into Items.Types, or AnyType.
+	Type int
+	// Knows is what the caller has: for a query, its where fields.
+	Knows     FieldSet
+	Pick      Pick
+	Overrides []Override
+
+	// Bytes is 0 and Indexed is -1 where the type's hold.
+	Bytes   float64
+	Indexed int
+	// RU is a measured charge, or 0: of a point operation, of a whole batch, or of a query at each partition.
+	RU float64
+
+	// Changes is what a write alters. New is how often an upsert inserts.
+	Changes FieldSet
+	New     float64
+
+	Query QuerySettings
+	Batch BatchSettings
+
+	// An Exempt operation has no limits. One with OwnThrottleLimit is judged by its own 429 rate, not its partition's.
+	Limits           Limits
+	Exempt           bool
+	OwnThrottleLimit bool
+}
+
+// Pick is how an operation chooses its item. The zero Pick takes any stored item.
+type Pick struct {
+	// Recent is the age of the oldest item picked, or 0.
+	Recent time.Duration
+	Zipf   float64
+}
+
+// QuerySettings is what only queries have.
+type QuerySettings struct {
+	// Since is a time field that must lie within the last Span, or NoField.
+	Since      FieldID
+	Span       time.Duration
+	OrderBy    FieldID
+	Descending bool
+	Limit      int
+	// Matches replaces the number that follows from the fields' skews.
+	Matches          *float64
+	Aggregate        bool
+	RUPer1000Matches float64
+}
+
+// BatchSettings is what only batches have. A batch creates Least to Most items, or else runs Steps.
+type BatchSettings struct {
+	Least, Most int
+	// Steps are indexes into the scenario's Operations.
+	Steps []int
+	Same  FieldSet
+}
+
+// Shape returns the size and the indexed values of the operation's items of type t.
+func (o *Operation) Shape(t *Type) (bytes float64, indexed int) {
+	bytes, indexed = t.Bytes, t.Indexed
+	if o.Bytes > 0 {
+		bytes = o.Bytes
+	}
+	if o.Indexed >= 0 {
+		indexed = o.Indexed
+	}
+	return bytes, indexed
+}
+
+// Reaches reports whether the operation can touch items of type t, given by its index.
+func (o *Operation) Reaches(items *Items, t int) bool {
+	if o.Type != AnyType {
+		return o.Type == t
+	}
+	if o.Kind == Query {
+		return items.Types[t].Has.Covers(o.Knows | o.Query.Since.Set())
+	}
+	return true
+}
+
+// CountsForPartition reports whether the operation's requests count toward a partition's 429 rate.
+func (o *Operation) CountsForPartition() bool { return !o.Exempt && !o.OwnThrottleLimit }

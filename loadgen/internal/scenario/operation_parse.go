@@ -1,0 +1,258 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// defaultRecent is the window of a plain "pick: recent".
+const defaultRecent = 10 * time.Second
+
+var (
+	commonOperationSettings = []string{"kind", "share", "type", "fields", "size", "indexed", "limits"}
+	settingsOfKind          = map[Kind][]string{
+		Create:  {"ru"},
+		Read:    {"ru", "knows", "pick"},
+		Upsert:  {"ru", "knows", "pick", "changes", "new"},
+		Replace: {"ru", "knows", "pick", "changes"},
+		Patch:   {"ru", "knows", "pick", "changes"},
+		Delete:  {"ru", "knows"},
+		Query:   {"where", "pick", "since", "order_by", "limit", "matches", "aggregate", "ru_per_partition", "ru_per_1000_matches"},
+		Batch:   {"ru", "count", "steps", "same"},
+	}
+	kinds        = []Kind{Create, Read, Upsert, Replace, Patch, Delete, Query, Batch}
+	pickSettings = []string{"recent", "zipf"}
+)
+
+func operationSettings() []string {
+	all := slices.Clone(commonOperationSettings)
+	for _, kind := range kinds {
+		all = append(all, settingsOfKind[kind]...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (p *parser) operationNames() []string {
+	return namesOf(p.scenario.Operations, func(o Operation) string { return o.Name })
+}
+
+func (p *parser) readOperations(n, load *node) {
+	s := p.scenario
+	entries := p.entries(n, maxOperations)
+	for _, e := range entries {
+		s.Operations = append(s.Operations, p.readOperation(e.key.text, e.value))
+	}
+	// Steps and extra traffic run without a share of their own.
+	unshared := map[string]bool{}
+	for i, e := range entries {
+		if s.Operations[i].Kind == Batch {
+			p.readBatch(e.value, &s.Operations[i])
+		}
+		for _, step := range p.list(e.value.get("steps")) {
+			unshared[step.text] = true
+		}
+	}
+	var shares []*float64
+	var lacking []int
+	for i, e := range entries {
+		shares = append(shares, &s.Operations[i].Share)
+		extra := slices.ContainsFunc(p.list(load), func(phase *node) bool { return phase.get("plus").get(e.key.text) != nil })
+		if e.value.get("share") == nil && !unshared[e.key.text] && !extra {
+			lacking = append(lacking, i)
+		}
+	}
+	if len(lacking) == 1 && !slices.ContainsFunc(shares, func(share *float64) bool { return *share > 0 }) {
+		*shares[lacking[0]], lacking = 1, nil
+	}
+	for _, i := range lacking {
+		p.require(entries[i].value, "share")
+	}
+	if n != nil && n.kind == mapNode && len(lacking) == 0 {
+		p.normalize(n, "the operations", shares)
+	}
+}
+
+func (p *parser) readOperation(name string, n *node) Operation {
+	items := &p.scenario.Items
+	p.settings(n, operationSettings())
+	before := len(p.errs)
+	op := Operation{Name: name, Kind: choice(p, p.require(n, "kind"), kinds...), Type: AnyType}
+	if len(p.errs) == before {
+		p.checkSettingsOfKind(n, op.Kind)
+	}
+	op.Share = p.share(n.get("share"), 0)
+	if t := n.get("type"); t != nil && !items.Typed() {
+		p.fail(t, "%s has a type, but items.types declares none", name)
+	} else {
+		op.Type = p.oneOf(t, "type", namesOf(items.Types, func(t Type) string { return t.Name }))
+	}
+	op.Pick = p.readPick(n.get("pick"))
+	op.Overrides = p.readOverrides(n.get("fields"))
+	op.Bytes, op.Indexed = p.itemSize(n.get("size"), 0), p.indexed(n.get("indexed"), -1)
+	op.RU = p.number(n.get("ru"), p.number(n.get("ru_per_partition"), 0, 0.01, maxRU), 0.01, maxRU)
+	op.New = p.share(n.get("new"), 0)
+	if op.Changes = p.fieldSet(n.get("changes")); op.Changes.Has(IDField) {
+		p.fail(n.get("changes"), "an item's id cannot change")
+	}
+	op.Query = p.readQuery(n)
+	p.readKnows(n, &op)
+
+	op.Limits = p.scenario.Limits
+	if limits := n.get("limits"); limits != nil && limits.kind == scalarNode {
+		op.Exempt = choice(p, limits, "none") == "none"
+	} else {
+		op.Limits = p.readLimits(limits, op.Limits)
+		op.OwnThrottleLimit = limits.get("throttled") != nil
+	}
+	return op
+}
+
+func (p *parser) checkSettingsOfKind(n *node, kind Kind) {
+	for _, e := range n.entries {
+		name := e.key.text
+		if slices.Contains(operationSettings(), name) && !slices.Contains(commonOperationSettings, name) && !slices.Contains(settingsOfKind[kind], name) {
+			p.fail(e.key, "%q does not go with kind %s, which takes %s", name, kind, strings.Join(settingsOfKind[kind], ", "))
+		}
+	}
+}
+
+func (p *parser) readKnows(n *node, op *Operation) {
+	items := &p.scenario.Items
+	switch knows := n.get("knows"); {
+	case op.Kind == Query:
+		op.Knows = p.fieldSet(n.get("where"))
+	case knows != nil:
+		op.Knows = p.fieldSet(knows) | IDField.Set()
+	case op.Kind == Read || op.Kind == Patch || op.Kind == Delete:
+		p.fail(n, "%s needs \"knows\", the fields that the caller has, as in [id, tenantId]", op.Name)
+	default:
+		op.Knows = AllFields
+	}
+	used := op.Changes | op.Query.Since.Set()
+	if op.Knows != AllFields {
+		used |= op.Knows
+	}
+	if op.Type != AnyType && !items.Types[op.Type].Has.Covers(used) {
+		t := &items.Types[op.Type]
+		p.fail(n, "%s uses %s, which the type %s does not have", op.Name, p.nameList(used&^t.Has), t.Name)
+	}
+	if op.Type == AnyType && op.Kind == Query && !slices.ContainsFunc(items.Types, func(t Type) bool { return t.Has.Covers(used) }) {
+		p.fail(n, "%s filters on %s, and no type has all of them", op.Name, p.nameList(used))
+	}
+}
+
+func (p *parser) readPick(n *node) Pick {
+	if n == nil || n.kind != mapNode {
+		if choice(p, n, "any", "recent") == "recent" {
+			return Pick{Recent: defaultRecent}
+		}
+		return Pick{}
+	}
+	p.settings(n, pickSettings)
+	if len(n.entries) != 1 {
+		p.fail(n, "pick is any, recent, {recent: 5m} or {zipf: 1.1}")
+	}
+	return Pick{Recent: p.span(n.get("recent"), 0), Zipf: p.number(n.get("zipf"), 0, 0, 100)}
+}
+
+func (p *parser) readQuery(n *node) QuerySettings {
+	q := QuerySettings{
+		Since:     NoField,
+		OrderBy:   NoField,
+		Limit:     int(p.whole(n.get("limit"), 0, 1, 1e9)),
+		Aggregate: p.flag(n.get("aggregate")),
+	}
+	for _, e := range p.entries(n.get("since"), 1) {
+		if q.Since, q.Span = p.field(e.key), p.span(e.value, Day); q.Since != NoField {
+			p.checkTimeField(e.key, q.Since, "since")
+		}
+	}
+	if order := n.get("order_by"); p.isScalar(order) {
+		name := order.text
+		if at := strings.LastIndex(name, " "); at > 0 && slices.Contains([]string{"asc", "desc"}, tidy(name[at:])) {
+			name, q.Descending = name[:at], tidy(name[at:]) == "desc"
+		}
+		q.OrderBy = p.fieldNamed(order, name)
+	}
+	if matches := n.get("matches"); matches != nil {
+		q.Matches = new(p.number(matches, 0, 0, maxExisting))
+	}
+	rate := n.get("ru_per_1000_matches")
+	q.RUPer1000Matches = p.number(rate, 1, 0, maxRU)
+	switch {
+	case !q.Aggregate && rate != nil:
+		p.fail(rate, "ru_per_1000_matches goes with \"aggregate: true\"")
+	case q.Aggregate && (q.Limit > 0 || q.OrderBy != NoField):
+		p.fail(n, "%s is an aggregate, which returns one row, so it takes no limit or order_by", n.label)
+	case q.Aggregate && rate == nil && n.get("ru_per_partition") == nil:
+		p.guess("The charge of the aggregate %s was not given; 1 RU for each 1,000 matches is assumed.", n.label)
+	}
+	return q
+}
+
+func (p *parser) checkTimeField(at *node, id FieldID, user string) {
+	if field := &p.scenario.Items.Fields[id]; field.Kind != FieldIsTime {
+		p.fail(at, "%s needs a time field, and %s is not declared as {time: true}", user, field.Name)
+	}
+}
+
+func (p *parser) readBatch(n *node, op *Operation) {
+	b := &op.Batch
+	if b.Same = p.fieldSet(n.get("same")); b.Same.Has(IDField) {
+		p.fail(n.get("same"), "the items of a batch cannot share their id")
+	}
+	count, steps := n.get("count"), n.get("steps")
+	bytes := 0.0
+	switch {
+	case (count == nil) == (steps == nil):
+		p.fail(n, "%s needs either \"count\" or \"steps\"", op.Name)
+	case count != nil:
+		b.Least, b.Most = p.readCount(count)
+		bytes = float64(b.Most) * p.largestItem(op)
+	default:
+		for _, item := range p.list(steps) {
+			index := p.oneOf(item, "operation", p.operationNames())
+			if index < 0 {
+				continue
+			}
+			step := &p.scenario.Operations[index]
+			if step.Kind == Query || step.Kind == Batch {
+				p.fail(item, "%s is a %s, and a batch holds only point operations", step.Name, step.Kind)
+			}
+			if b.Steps = append(b.Steps, index); step.Kind != Patch && step.Kind != Read && step.Kind != Delete {
+				bytes += p.largestItem(step)
+			}
+		}
+		if size := len(p.list(steps)); size == 0 || size > cosmos.MaxBatchOperations {
+			p.fail(steps, "a batch holds 1 to %d operations", cosmos.MaxBatchOperations)
+		}
+	}
+	if bytes > cosmos.MaxBatchBytes {
+		p.fail(n, "%s can come to %.1f MB, and Cosmos DB allows a batch 2 MB", op.Name, bytes/cosmos.MB)
+	}
+}
+
+func (p *parser) readCount(n *node) (least, most int) {
+	ends := p.list(n)
+	if len(ends) == 0 || len(ends) > 2 {
+		p.fail(n, "count is a number, or two as in [1, 20]")
+		return 1, 1
+	}
+	least = int(p.whole(ends[0], 1, 1, cosmos.MaxBatchOperations))
+	return least, int(p.whole(ends[len(ends)-1], float64(least), float64(least), cosmos.MaxBatchOperations))
+}
+
+func (p *parser) largestItem(op *Operation) float64 {
+	items := &p.scenario.Items
+	largest := 0.0
+	for t := range items.Types {
+		if bytes, _ := op.Shape(&items.Types[t]); op.Reaches(items, t) {
+			largest = max(largest, bytes)
+		}
+	}
+	return largest
+}

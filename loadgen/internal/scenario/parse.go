@@ -1,0 +1,149 @@
+package scenario
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/araddon/dateparse"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+var (
+	topSettings = []string{
+		"version", "name", "description", "seed", "start", "container", "items", "operations", "load", "keys", "chosen",
+		"client", "limits", "growth", "prices",
+	}
+	clientSettings = []string{"retries", "max_wait"}
+	limitSettings  = []string{"throttled", "failed", "p99"}
+	growthSettings = []string{"per_day", "horizon", "ttl"}
+	priceSettings  = []string{"currency", "manual", "autoscale", "serverless", "storage"}
+
+	defaultStart = time.Date(2026, time.March, 30, 12, 0, 0, 0, time.UTC)
+	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// Parse reads a scenario. file names it in errors and gives its default name. What is wrong with the content comes
+// back as Errors.
+func Parse(file string, r io.Reader) (*Scenario, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxFileBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	text := lineEnds.Replace(string(data))
+	p := &parser{file: file, scenario: &Scenario{File: file, Text: text}}
+	if len(data) > MaxFileBytes {
+		p.failAt(1, "the file is larger than %d KB, the most that a scenario may be", MaxFileBytes>>10)
+	} else if at := strings.IndexAny(text, "\x00"+string(utf8.RuneError)); at >= 0 {
+		p.failAt(1+strings.Count(text[:at], "\n"), "this is not UTF-8 text; save the file as UTF-8")
+	} else if root := p.readYAML(text); root != nil {
+		p.readScenario(root)
+	}
+	if len(p.errs) > 0 {
+		slices.SortStableFunc(p.errs, func(a, b Error) int { return a.Line - b.Line })
+		return nil, p.errs
+	}
+	return p.scenario, nil
+}
+
+func (p *parser) readScenario(root *node) {
+	s := p.scenario
+	if version := root.get("version"); p.whole(version, 1, 1, 1e9) > FormatVersion {
+		p.fail(version, "the file is version %s, and this loadgen reads up to version %d; upgrade it", version.text, FormatVersion)
+		return
+	}
+	p.settings(root, topSettings)
+	if root.kind != mapNode {
+		return
+	}
+	digest := sha256.New()
+	root.writeCanonical(digest)
+	s.Digest = hex.EncodeToString(digest.Sum(nil)[:8])
+	s.Name = p.text(root.get("name"), strings.TrimSuffix(filepath.Base(p.file), filepath.Ext(p.file)))
+	s.Description = strings.TrimSpace(p.text(root.get("description"), ""))
+	s.Seed = read(p, root.get("seed"), 1, parseSeed)
+	s.Start = read(p, root.get("start"), defaultStart, parseStart)
+	s.Client = p.readClient(root.get("client"))
+	s.Limits = p.readLimits(root.get("limits"), Limits{Throttled: 0.05, Failed: 0.001})
+	s.Prices = p.readPrices(root.get("prices"))
+
+	p.readItems(p.require(root, "items"), p.span(root.get("growth").get("ttl"), 0))
+	p.readGrowth(root.get("growth"))
+	p.readContainer(p.require(root, "container"))
+	p.readOperations(p.require(root, "operations"), root.get("load"))
+	p.readLoad(p.require(root, "load"))
+	p.readKeys(p.require(root, "keys"))
+	if chosen := p.oneOf(root.get("chosen"), "key", s.KeyNames()); chosen >= 0 {
+		s.Chosen = s.Keys[chosen].Name
+	}
+}
+
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, errors.New("it must be a whole number, 0 or more")
+	}
+	return seed, nil
+}
+
+func parseStart(text string) (time.Time, error) {
+	start, err := dateparse.ParseStrict(text)
+	if err != nil || start.Year() < 1970 || start.Year() > 2200 {
+		return start, errors.New("write it like 2026-03-30T12:00:00Z, between 1970 and 2200")
+	}
+	return start.UTC(), nil
+}
+
+func (p *parser) readClient(n *node) cosmos.RetryPolicy {
+	p.settings(n, clientSettings)
+	return cosmos.RetryPolicy{
+		Retries: int(p.whole(n.get("retries"), float64(cosmos.DefaultRetryPolicy.Retries), 0, 100)),
+		MaxWait: read(p, n.get("max_wait"), cosmos.DefaultRetryPolicy.MaxWait, parseDuration),
+	}
+}
+
+func (p *parser) readLimits(n *node, defaults Limits) Limits {
+	p.settings(n, limitSettings)
+	return Limits{
+		Throttled: p.share(n.get("throttled"), defaults.Throttled),
+		Failed:    p.share(n.get("failed"), defaults.Failed),
+		P99:       p.span(n.get("p99"), defaults.P99),
+	}
+}
+
+func (p *parser) readPrices(n *node) cosmos.Prices {
+	p.settings(n, priceSettings)
+	list := cosmos.ListPrices
+	price := func(name string, fallback float64) float64 { return p.number(n.get(name), fallback, 0, 1e6) }
+	manual := price("manual", list.ManualPer100RUHour)
+	return cosmos.Prices{
+		Currency:             p.text(n.get("currency"), list.Currency),
+		ManualPer100RUHour:   manual,
+		AutoscalePer100RU:    price("autoscale", manual/list.ManualPer100RUHour*list.AutoscalePer100RU),
+		ServerlessPerMillion: price("serverless", list.ServerlessPerMillion),
+		StoragePerGBMonth:    price("storage", list.StoragePerGBMonth),
+	}
+}
+
+func (p *parser) readGrowth(n *node) {
+	p.settings(n, growthSettings)
+	horizon := p.span(n.get("horizon"), 3*365*Day)
+	if n.get("per_day") == nil {
+		return
+	}
+	p.scenario.Growth = &Growth{PerDay: p.number(n.get("per_day"), 0, 0, maxExisting), HorizonDays: float64(horizon) / float64(Day)}
+	if n.get("horizon") == nil {
+		p.guess("The growth horizon was not given; 3 years is assumed.")
+	}
+}

@@ -1,0 +1,120 @@
+// Package scenario turns a scenario file into a checked, typed Scenario. It reports all of a file's errors at once,
+// each with its line, so later stages need check nothing. docs/scenarios.md is the format's reference.
+package scenario
+
+import (
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// FormatVersion is the newest scenario format that this release reads.
+const FormatVersion = 1
+
+// Day is the unit of growth.
+const Day = 24 * time.Hour
+
+// Scenario is a container, its traffic and the keys to compare.
+type Scenario struct {
+	File string
+	Text string
+	// Digest identifies the settings, whatever the comments and layout.
+	Digest      string
+	Name        string
+	Description string
+	Seed        uint64
+	Start       time.Time
+	Container   Container
+	Items       Items
+	Operations  []Operation
+	Phases      []Phase
+	Keys        []Key
+	// Chosen names the key that CI guards, if any.
+	Chosen string
+	Client cosmos.RetryPolicy
+	Limits Limits
+	// Growth is nil without a projection.
+	Growth *Growth
+	Prices cosmos.Prices
+	// Guesses are sentences about inputs that were left to a default.
+	Guesses []string
+	// Idle is set if there is no traffic to measure, which is an error for all but planning a copy.
+	Idle error
+}
+
+// Container is the container that every key is tried on.
+type Container struct {
+	Offer cosmos.Offer
+	// Ranges are the partitions before any is split by its data, which depends on the key.
+	Ranges      cosmos.Ranges
+	Consistency cosmos.Consistency
+	Regions     int
+}
+
+// Limits are what a key must keep to. P99 is 0 where there is none.
+type Limits struct {
+	Throttled float64
+	Failed    float64
+	P99       time.Duration
+}
+
+// Growth projects the stored data.
+type Growth struct {
+	PerDay      float64
+	HorizonDays float64
+}
+
+// Phase is a stretch of Poisson arrivals, whose rate moves in a straight line from Rate to To.
+type Phase struct {
+	Name     string
+	Duration time.Duration
+	Rate, To float64
+	Warmup   bool
+	Spike    bool
+	// Plus is traffic on top of Rate.
+	Plus      []Extra
+	Overrides []Override
+}
+
+// Extra is so many operations a second of one of the scenario's Operations.
+type Extra struct {
+	Operation int
+	Rate      float64
+}
+
+// PlusRate is the sum of the phase's extra traffic.
+func (p *Phase) PlusRate() float64 {
+	sum := 0.0
+	for _, extra := range p.Plus {
+		sum += extra.Rate
+	}
+	return sum
+}
+
+// ExpectedOperations is the mean number of operations in the phase.
+func (p *Phase) ExpectedOperations() float64 {
+	return ((p.Rate+p.To)/2 + p.PlusRate()) * p.Duration.Seconds()
+}
+
+// Key returns the key of that name, or nil.
+func (s *Scenario) Key(name string) *Key {
+	for i := range s.Keys {
+		if s.Keys[i].Name == name {
+			return &s.Keys[i]
+		}
+	}
+	return nil
+}
+
+// KeyNames lists the keys in the scenario's order.
+func (s *Scenario) KeyNames() []string {
+	return namesOf(s.Keys, func(k Key) string { return k.Name })
+}
+
+func namesOf[T any](list []T, name func(T) string) []string {
+	names := make([]string, len(list))
+	for i, entry := range list {
+		names[i] = name(entry)
+	}
+	return names
+}

@@ -1,0 +1,218 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/keys"
+	"cosmos-loadgen/loadgen/internal/measure"
+	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/reports"
+)
+
+// Demand is a key's first-attempt RU by hash and time, whatever the layout. The busiest key values are kept by their
+// first level's hash; the many others are taken to fall evenly.
+type Demand struct {
+	windows []demandWindow
+	// splitsBatches is whether any batch went as single writes.
+	splitsBatches bool
+	deep          bool
+}
+
+type demandWindow struct {
+	traffic.Span
+	// placed flows go to known hashes. In even ones only the number of targets matters.
+	placed, even []*flow
+	// peak is how far over its mean demand a partition's budget must be to ride out the window's busier seconds.
+	peak float64
+}
+
+// flow is calls of one shape: the same operation, step and targets, and about as many matches.
+type flow struct {
+	shape   draw.Key
+	order   int
+	call    cosmos.Call
+	targets int
+	given   []bool
+	// name spells the target of a flow that has just one.
+	name   []byte
+	exempt bool
+	// These are sums while the window is open, and then rates a second. ru is as charged on the scenario's container.
+	calls, ru, matches float64
+}
+
+// profiler gathers one window at a time, in bounded memory.
+type profiler struct {
+	demand       *Demand
+	windows      []measure.Window
+	placed, even map[draw.Key]*flow
+	perSecond    []float64
+	flows        int
+	// keep is how many placed flows a window ends with.
+	keep      int
+	scale     float64
+	tolerance float64
+}
+
+// profile builds a key's Demand from the given share of the traffic.
+func (q *inquiry) profile(c *keys.Candidate, scale float64) *Demand {
+	demand := &Demand{deep: len(c.Key.Levels) > 1}
+	if q.err != nil {
+		return demand
+	}
+	pace := traffic.Pace{Load: q.Load, Scale: scale}
+	p := profiler{demand: demand, windows: measure.Windows(c.Source.Schedule(pace)), scale: scale}
+	p.placed, p.even, p.keep = map[draw.Key]*flow{}, map[draw.Key]*flow{}, min(max(16, 50_000/max(1, len(p.windows))), 1024)
+	// Retries turn each refusal into several.
+	if p.tolerance = c.Scenario.Limits.Throttled / 2; c.Scenario.Client.Retries == 0 {
+		p.tolerance = min(c.Scenario.Limits.Throttled, c.Scenario.Limits.Failed)
+	}
+	router, ranges := c.NewRouter(), c.Layout().Ranges
+	q.each(c.Source, pace, func(op *traffic.Op) {
+		for len(p.windows) > 0 && op.At >= p.windows[0].End {
+			p.closeWindow()
+		}
+		if len(p.windows) == 0 || op.At < p.windows[0].Start {
+			return
+		}
+		access := router.Route(op)
+		access.Place(ranges)
+		demand.splitsBatches = demand.splitsBatches || access.Route == reports.RouteSplit
+		for i := range access.Steps {
+			p.add(op, &access.Steps[i], c.Scenario.Operations[op.Operation].Exempt)
+		}
+	})
+	if len(p.windows) > 0 {
+		p.closeWindow()
+	}
+	return demand
+}
+
+// each visits a stream's operations.
+func (q *inquiry) each(source traffic.Source, pace traffic.Pace, visit func(*traffic.Op)) {
+	stream, err := source.Open(pace)
+	if q.err = err; err != nil {
+		return
+	}
+	progress, duration := q.nextRun(), source.Schedule(pace).Duration()
+	var op traffic.Op
+	for n := 1; q.err == nil && stream.Next(&op); n++ {
+		if visit(&op); n%4096 != 0 {
+			continue
+		}
+		if q.err = q.ctx.Err(); progress != nil {
+			progress(float64(op.At) / float64(duration))
+		}
+	}
+	q.err = errors.Join(q.err, stream.Close())
+}
+
+func (p *profiler) add(op *traffic.Op, step *keys.Step, exempt bool) {
+	_, magnitude := math.Frexp(step.Query.Matches)
+	shape := draw.Key(op.Operation).For(uint64(step.Scope)).For(uint64(len(step.Targets))).For(uint64(magnitude))
+	signature := shape
+	for _, target := range step.Targets {
+		signature = signature.For(target[0])
+	}
+	f := p.placed[signature]
+	if f == nil {
+		if len(p.placed) >= 8*p.keep {
+			p.foldAllBut(2 * p.keep)
+		}
+		p.flows++
+		f = &flow{shape: shape, order: p.flows, call: step.Call, targets: len(step.Targets), exempt: exempt}
+		f.call.Targets, f.call.Gathered, f.given = slices.Clone(step.Targets), false, make([]bool, len(step.Names))
+		for i, name := range step.Names {
+			f.given[i] = name.Given
+		}
+		if len(step.Names) == 1 {
+			f.name = slices.Clone(step.Names[0].Encoded)
+		}
+		p.placed[signature] = f
+	}
+	ru := step.Charge()
+	f.calls, f.ru, f.matches = f.calls+1, f.ru+ru, f.matches+step.Query.Matches
+	second := int((op.At - p.windows[0].Start) / time.Second)
+	for len(p.perSecond) <= second {
+		p.perSecond = append(p.perSecond, 0)
+	}
+	p.perSecond[second] += ru
+}
+
+// foldAllBut keeps the busiest placed flows, and those that go everywhere, and makes the rest even.
+func (p *profiler) foldAllBut(keep int) {
+	type entry struct {
+		signature draw.Key
+		*flow
+	}
+	entries := make([]entry, 0, len(p.placed))
+	for signature, f := range p.placed {
+		entries = append(entries, entry{signature, f})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.ru, a.ru), a.order-b.order) })
+	for i, e := range entries {
+		// A value seen once or twice says nothing about where load gathers.
+		if e.targets == 0 || i < keep && (e.calls > 2 || p.scale == 1) {
+			continue
+		}
+		delete(p.placed, e.signature)
+		if sum := p.even[e.shape]; sum != nil {
+			sum.calls, sum.ru, sum.matches = sum.calls+e.calls, sum.ru+e.ru, sum.matches+e.matches
+		} else {
+			p.even[e.shape] = e.flow
+		}
+	}
+}
+
+func (p *profiler) closeWindow() {
+	span := p.windows[0].Span
+	if p.windows = p.windows[1:]; len(p.perSecond) == 0 {
+		return
+	}
+	p.foldAllBut(p.keep)
+	seconds := max(1, (span.End - span.Start).Seconds())
+	rates := func(flows map[draw.Key]*flow) (sorted []*flow) {
+		for _, f := range flows {
+			f.call.RU, f.call.Query.Matches = f.ru/f.calls, f.matches/f.calls
+			f.calls, f.ru = f.calls/seconds/p.scale, f.ru/seconds/p.scale
+			sorted = append(sorted, f)
+		}
+		clear(flows)
+		// A fixed order keeps sums of floats, and so the whole search, the same on every run.
+		slices.SortFunc(sorted, func(a, b *flow) int { return a.order - b.order })
+		return sorted
+	}
+	w := demandWindow{Span: span, placed: rates(p.placed), even: rates(p.even), peak: peakFactor(p.perSecond, seconds, p.tolerance)}
+	if !span.Spike {
+		w.peak = max(1, w.peak)
+	}
+	p.demand.windows, p.perSecond = append(p.demand.windows, w), p.perSecond[:0]
+}
+
+// peakFactor is the least budget, over the mean demand, that refuses no more than the tolerated share of it.
+func peakFactor(perSecond []float64, seconds, tolerance float64) float64 {
+	total := 0.0
+	for _, ru := range perSecond {
+		total += ru
+	}
+	low, high := 0.0, slices.Max(perSecond)
+	for range 20 {
+		budget := (low + high) / 2
+		balance, refused := budget/2, 0.0
+		for _, ru := range perSecond {
+			balance = min(balance+budget, 2*budget)
+			refused, balance = refused+max(0, ru-balance), max(0, balance-ru)
+		}
+		if refused > tolerance*total {
+			low = budget
+		} else {
+			high = budget
+		}
+	}
+	return high / (total / seconds)
+}

@@ -1,0 +1,85 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/keys"
+	"cosmos-loadgen/loadgen/internal/measure"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/reports"
+)
+
+const (
+	maxHeadroom = 10_000
+	// A what-if that would take more operations than this, and than the scenario, is run scaled down. Small budgets are
+	// noisier, so that errs on the safe side.
+	maxWhatIfOperations = 1e6
+	placements          = 20
+)
+
+// headroom finds the largest multiple of the load that keeps to the limits, given whether the load itself does.
+func (q *inquiry) headroom(c *keys.Candidate, demand *Demand, holds bool) *float64 {
+	layout, operations := c.Layout(), q.operations(c)
+	guess := min(layout.PartitionBudget()/demand.on(layout.Ranges, 0).budget, maxHeadroom)
+	step := 0.01
+	if guess >= 2 && holds || guess < 0.1 && !holds {
+		step = max(0.001, math.Pow10(int(math.Floor(math.Log10(guess)))-1))
+	}
+	// The scenario's own run has settled on which side of 1 the answer lies.
+	low, high := 1, int(math.Round(1/step))-1
+	if holds {
+		low, high = int(1/step+1e-9)+1, int(maxHeadroom/step)
+	}
+	multiple := func(n int) float64 { return measure.Round(float64(n)*step, 3) }
+	last := lastHolding(int(guess/step), low, high, func(n int) bool {
+		layout.Scale = min(1, max(operations, maxWhatIfOperations)/(operations*multiple(n)))
+		return q.holds(c, layout, multiple(n))
+	})
+	switch {
+	case holds:
+		return new(max(1, multiple(last)))
+	case last < low:
+		return nil
+	default:
+		return new(multiple(last))
+	}
+}
+
+// luck tries other hashes for the names that we made up. A placement's headroom is estimated from the verified one,
+// and it is run only where that leaves the outcome in doubt.
+func (q *inquiry) luck(c *keys.Candidate, demand *Demand, headroom float64, holds bool) *reports.Luck {
+	const doubt = 1.1
+	own := demand.on(c.Layout().Ranges, 0).budget / c.Layout().PartitionBudget()
+	// Traffic without limits does harm only where it meets other traffic, which the estimate cannot tell.
+	exempt := slices.ContainsFunc(c.Scenario.Operations, func(op scenario.Operation) bool { return op.Exempt })
+	affordable := q.operations(c) <= maxWhatIfOperations
+	luck := &reports.Luck{Placements: placements}
+	for renaming := uint64(1); renaming <= placements; renaming++ {
+		renamed := c.Renamed(renaming)
+		layout := renamed.Layout()
+		pressure := demand.on(layout.Ranges, renaming).budget / layout.PartitionBudget()
+		passes := holds
+		if expected := headroom * own / pressure; pressure != own && own > 0 {
+			passes = expected >= 1
+			if affordable && (expected > 1/doubt && expected < doubt || exempt && max(pressure, own) > 1/doubt) {
+				passes = q.holds(renamed, layout, 1)
+			}
+		}
+		if passes {
+			luck.Passes++
+		}
+	}
+	return luck
+}
+
+// holdsWithSlack reports whether a failing key would pass with the slack that the service once showed.
+func (q *inquiry) holdsWithSlack(c *keys.Candidate, headroom float64) bool {
+	layout := c.Layout()
+	if layout.Offer.Slack >= cosmos.ObservedSlack || headroom < 0.75 {
+		return false
+	}
+	layout.Offer.Slack = cosmos.ObservedSlack
+	return q.holds(c, layout, 1)
+}

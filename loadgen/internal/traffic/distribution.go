@@ -1,0 +1,163 @@
+package traffic
+
+import (
+	"slices"
+	"sort"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+type cellKind uint8
+
+const (
+	missingCell cellKind = iota
+	// namedCell is a value that the scenario spells out. Its rank is an index into Field.Named.
+	namedCell
+	generatedCell
+	// singleCell is a value that one item, or one batch, has to itself.
+	singleCell
+)
+
+// cell is a field's value before it is spelt.
+type cell struct {
+	kind cellKind
+	rank uint64
+	// number tells a generated or single value from the field's others.
+	number uint64
+}
+
+// identity is equal for equal values of one field.
+func (c cell) identity() uint64 {
+	if c.kind == namedCell {
+		return ^c.rank
+	}
+	return c.number<<1 | uint64(min(c.kind, 1))
+}
+
+// distribution is a Skew made ready for drawing: first the values with a share of their own, then a Zipf over the rest.
+type distribution struct {
+	listed []cell
+	// upTo is the running sum of the listed values' shares.
+	upTo []float64
+	rest float64
+	zipf *draw.Zipf
+	// generated is how many of the Zipf's ranks are generated values. Values that are named only elsewhere in the
+	// scenario take the ranks after them, so that making one hot does not move the others.
+	generated uint64
+	trailing  []uint64
+	// named is the probability of each of Field.Named.
+	named   []float64
+	missing float64
+}
+
+func newDistribution(field *scenario.Field, skew scenario.Skew) *distribution {
+	d := &distribution{named: make([]float64, len(field.Named)), missing: skew.Missing}
+	index := make(map[cosmos.Value]uint64, len(field.Named))
+	for i, value := range field.Named {
+		index[value] = uint64(i)
+	}
+	d.list(cell{kind: missingCell}, skew.Missing)
+	hot := map[uint64]bool{}
+	for _, share := range skew.Hot {
+		hot[index[share.Value]] = true
+		d.list(cell{kind: namedCell, rank: index[share.Value]}, share.Share)
+	}
+	rest := max(0, skew.Rest())
+	if skew.Values != nil {
+		cool := skew.Cool()
+		for i, weight := range weigh(cool, skew.Zipf) {
+			d.list(cell{kind: namedCell, rank: index[cool[i].Value]}, rest*weight)
+		}
+		return d
+	}
+	others := skew.Distinct - uint64(len(skew.Hot))
+	if others == 0 {
+		return d
+	}
+	for i := range uint64(len(field.Named)) {
+		if !hot[i] && uint64(len(d.trailing)) < others {
+			d.trailing = append(d.trailing, i)
+		}
+	}
+	d.rest, d.zipf, d.generated = rest, draw.NewZipf(others, skew.Zipf), others-uint64(len(d.trailing))
+	for i, named := range d.trailing {
+		d.named[named] = rest * d.zipf.Probability(d.generated+uint64(i))
+	}
+	return d
+}
+
+// weigh splits a whole among listed values: by their shares if they have any, else by rank.
+func weigh(values []scenario.Share, exponent float64) []float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += value.Share
+	}
+	byRank := draw.NewZipf(uint64(len(values)), exponent)
+	weights := make([]float64, len(values))
+	for i, value := range values {
+		if weights[i] = byRank.Probability(uint64(i)); sum > 0 {
+			weights[i] = value.Share / sum
+		}
+	}
+	return weights
+}
+
+func (d *distribution) list(value cell, share float64) {
+	if share == 0 {
+		return
+	}
+	if value.kind == namedCell {
+		d.named[value.rank] = share
+	}
+	if len(d.upTo) > 0 {
+		share += d.upTo[len(d.upTo)-1]
+	}
+	d.listed, d.upTo = append(d.listed, value), append(d.upTo, share)
+}
+
+func (d *distribution) sample(key draw.Key) cell {
+	if last := len(d.listed) - 1; last >= 0 {
+		if u := key.Unit(); u < d.upTo[last] || d.zipf == nil {
+			return d.listed[sort.Search(last, func(i int) bool { return u < d.upTo[i] })]
+		}
+		key = key.For(1)
+	}
+	return d.ranked(d.zipf.Rank(key))
+}
+
+func (d *distribution) ranked(rank uint64) cell {
+	if rank >= d.generated {
+		return cell{kind: namedCell, rank: d.trailing[rank-d.generated]}
+	}
+	return cell{kind: generatedCell, rank: rank}
+}
+
+func (d *distribution) probability(value cell) float64 {
+	switch {
+	case value.kind == missingCell:
+		return d.missing
+	case value.kind == namedCell:
+		return d.named[value.rank]
+	case value.kind == generatedCell && value.rank < d.generated:
+		return d.rest * d.zipf.Probability(value.rank)
+	default:
+		return 0
+	}
+}
+
+// likely returns the listed values and up to the given number of the likeliest others.
+func (d *distribution) likely(others uint64) []cell {
+	cells := slices.Clone(d.listed)
+	for rank := range min(others, d.generated+uint64(len(d.trailing))) {
+		cells = append(cells, d.ranked(rank))
+	}
+	return cells
+}
+
+func (d *distribution) likeliest() cell {
+	return slices.MaxFunc(d.likely(1), func(a, b cell) int {
+		return int(1e15 * (d.probability(a) - d.probability(b)))
+	})
+}

@@ -1,0 +1,216 @@
+package traffic
+
+import (
+	"strconv"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+// TimeLayout is how documents spell a time. It sorts as text.
+const TimeLayout = "2006-01-02T15:04:05.000Z"
+
+// firstFreshNumber lies beyond the numbers of stored values, and within what a float64 counts exactly.
+const firstFreshNumber = 2e15
+
+// Item is a small reference from which every field follows on demand, so a billion items cost no memory.
+// It may be copied and kept.
+type Item struct {
+	view *view
+	// key draws the fields, and pins the overridden ones. identity differs wherever either gives another item.
+	key, pins, identity draw.Key
+	// serial grows with the order of writing.
+	serial  uint64
+	written Millis
+	// The fields in same are those of anchor, another item of its batch.
+	anchor *Item
+	same   scenario.FieldSet
+	// fresh is the field of a natural id that takes a value no other item has, or NoField.
+	fresh     scenario.FieldID
+	itemType  int
+	stored    bool
+	likeliest bool
+}
+
+// Type is an index into the scenario's types.
+func (it *Item) Type() int { return it.itemType }
+
+// As returns the item that has the same values but another type.
+func (it Item) As(itemType int) Item {
+	it.itemType = itemType
+	return it
+}
+
+// Identity tells items apart.
+func (it *Item) Identity() draw.Key { return it.identity }
+
+// Stored reports whether the item exists before the run, so that a live run must load it.
+func (it *Item) Stored() bool { return it.stored }
+
+// Value returns a field's value.
+func (it *Item) Value(f scenario.FieldID) cosmos.Value {
+	encoded, _ := it.AppendEncoded(nil, f)
+	return cosmos.Decode(encoded)[0]
+}
+
+// AppendEncoded appends a field's value as the service hashes it. given reports whether the value is the user's own,
+// as opposed to a name that we made up.
+func (it *Item) AppendEncoded(dst []byte, f scenario.FieldID) (_ []byte, given bool) {
+	value := it.cell(f)
+	if typed, ok := it.typed(f, value); ok {
+		return cosmos.AppendEncoded(dst, typed), value.kind <= namedCell
+	}
+	dst, given = it.appendMadeUp(cosmos.BeginString(dst), f, value)
+	return cosmos.EndString(dst), given
+}
+
+// AppendText appends a field's value as a template spells it. given is as for AppendEncoded.
+func (it *Item) AppendText(dst []byte, f scenario.FieldID) (_ []byte, given bool) {
+	value := it.cell(f)
+	if typed, ok := it.typed(f, value); ok {
+		return typed.AppendText(dst), value.kind <= namedCell
+	}
+	return it.appendMadeUp(dst, f, value)
+}
+
+// Time returns a time field's value, unless it is missing.
+func (it *Item) Time(f scenario.FieldID) (Millis, bool) {
+	value := it.cell(f)
+	return Millis(value.number), value.kind != missingCell
+}
+
+// Lifetime is how long the item's values of these fields are in use together; 0 is for ever.
+func (it *Item) Lifetime(fields scenario.FieldSet) time.Duration {
+	var shortest time.Duration
+	for f := range it.view.items.Enclosing(fields).All() {
+		life := it.view.fields[f].Lifetime
+		if life > 0 && (shortest == 0 || life < shortest) && it.cell(f).kind == generatedCell {
+			shortest = life
+		}
+	}
+	return shortest
+}
+
+// typed returns the values that need no spelling out.
+func (it *Item) typed(f scenario.FieldID, value cell) (cosmos.Value, bool) {
+	switch field := it.view.fields[f]; {
+	case value.kind == missingCell:
+		return cosmos.Value{}, true
+	case field.Kind == scenario.FieldIsType:
+		return cosmos.Text(it.view.items.Types[it.itemType].Name), true
+	case value.kind == namedCell:
+		return field.Named[value.rank], true
+	case field.Range != nil:
+		return cosmos.Num((field.Range.Low + float64(value.number-1)) / field.Range.Divisor), true
+	case field.Kind == scenario.FieldIsSequence:
+		return cosmos.Num(float64(value.number)), true
+	default:
+		return cosmos.Value{}, false
+	}
+}
+
+func (it *Item) appendMadeUp(dst []byte, f scenario.FieldID, value cell) (_ []byte, given bool) {
+	switch field := it.view.fields[f]; field.Kind {
+	case scenario.FieldIsID:
+		return it.appendID(dst)
+	case scenario.FieldIsTime:
+		return Millis(value.number).Time().AppendFormat(dst, TimeLayout), false
+	default:
+		return append(strconv.AppendUint(append(dst, field.Prefix...), value.number, 10), field.Suffix...), false
+	}
+}
+
+func (it *Item) appendID(dst []byte) (_ []byte, given bool) {
+	parts := it.view.items.Types[it.itemType].ID.Parts
+	if len(parts) == 0 {
+		return strconv.AppendUint(dst, uint64(it.identity), 16), false
+	}
+	given = true
+	for _, part := range parts {
+		if part.Kind == scenario.PartText {
+			dst = append(dst, part.Text...)
+			continue
+		}
+		var partGiven bool
+		dst, partGiven = it.AppendText(dst, part.Field)
+		given = given && partGiven
+	}
+	return dst, given
+}
+
+func (it *Item) cell(f scenario.FieldID) cell {
+	if !it.view.items.Types[it.itemType].Has.Has(f) {
+		return cell{}
+	}
+	return it.drawCell(f)
+}
+
+// drawCell draws a field whether or not the item's type has it, since others may depend on it.
+func (it *Item) drawCell(f scenario.FieldID) cell {
+	if it.same.Has(f) {
+		return it.anchor.drawCell(f)
+	}
+	if f == it.fresh {
+		return cell{kind: singleCell, number: firstFreshNumber + it.serial}
+	}
+	field := it.view.fields[f]
+	if field.Kind == scenario.FieldIsDrawn {
+		return it.drawValue(f, field)
+	}
+	if field.skew.Missing > 0 && (it.likeliest || it.key.For(field.purpose).Unit() < field.skew.Missing) {
+		return cell{}
+	}
+	switch field.Kind {
+	case scenario.FieldIsType:
+		return cell{kind: namedCell}
+	case scenario.FieldIsTime:
+		return cell{kind: singleCell, number: uint64(it.written)}
+	case scenario.FieldIsSequence:
+		return cell{kind: singleCell, number: it.serial + 1}
+	default:
+		return cell{kind: singleCell, number: uint64(it.identity.For(field.purpose))}
+	}
+}
+
+func (it *Item) drawValue(f scenario.FieldID, field *fieldView) cell {
+	if field.From != scenario.NoField {
+		return field.derive(it.drawCell(field.From))
+	}
+	values, offset := field.values, uint64(0)
+	if field.Within != scenario.NoField {
+		parent := it.drawCell(field.Within)
+		values, offset = field.within(parent), it.view.fields[field.Within].ordinal(parent)*field.stride
+	}
+	var value cell
+	switch {
+	case it.likeliest:
+		value = values.likeliest()
+	case it.view.pinned.Has(f):
+		value = values.sample(it.pins.For(field.purpose))
+	default:
+		value = values.sample(it.key.For(field.purpose))
+	}
+	if value.kind != generatedCell {
+		return value
+	}
+	if value = field.numbered(value, offset); field.Lifetime > 0 {
+		value.number = generation(value.number, it.written, field.Lifetime)
+	}
+	return value
+}
+
+// ordinal counts all of a field's values from 0: the named ones, the missing one, then the generated ones.
+func (f *fieldView) ordinal(value cell) uint64 {
+	if value.kind == namedCell {
+		return value.rank
+	}
+	return uint64(len(f.Named)) + value.number
+}
+
+// generation names the value that fills a slot at some time. Each slot turns over at a moment of its own.
+func generation(slot uint64, at Millis, lifetime time.Duration) uint64 {
+	key, life := draw.Key(0).For(slot), uint64(lifetime.Milliseconds())
+	return uint64(key.For((uint64(at)+key.Below(life))/life)) >> 8
+}

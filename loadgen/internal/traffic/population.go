@@ -1,0 +1,110 @@
+package traffic
+
+import (
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+// followedParents is how many of a parent's likeliest values are followed exactly to the values that come from them.
+const followedParents = 4096
+
+// declared is a Population worked out from the scenario's skews, never from samples.
+type declared struct {
+	view     *view
+	key      draw.Key
+	itemType int
+	// derived holds, for a field that comes from another, where the parent's likeliest values put their shares.
+	derived map[scenario.FieldID]derivedShares
+}
+
+type derivedShares struct {
+	byValue map[uint64]float64
+	// rest is the share of the parent's other values, which is taken to fall as declared.
+	rest float64
+}
+
+func newDeclared(v *view, key draw.Key, itemType int) *declared {
+	d := &declared{view: v, key: key, itemType: itemType, derived: map[scenario.FieldID]derivedShares{}}
+	for f, field := range v.fields {
+		if field.From == scenario.NoField {
+			continue
+		}
+		parent := v.fields[field.From]
+		if parent.Kind != scenario.FieldIsDrawn || parent.Parent() != scenario.NoField || parent.Lifetime > 0 {
+			continue
+		}
+		shares := derivedShares{byValue: map[uint64]float64{}, rest: 1}
+		for _, value := range parent.values.likely(followedParents) {
+			share := parent.values.probability(value)
+			if value.kind == generatedCell {
+				value = parent.numbered(value, 0)
+			}
+			shares.byValue[field.derive(value).identity()] += share
+			shares.rest = max(0, shares.rest-share)
+		}
+		d.derived[scenario.FieldID(f)] = shares
+	}
+	return d
+}
+
+func (d *declared) Sample(i uint64, written Millis) Item {
+	key := d.key.For(i)
+	return Item{
+		view: d.view, key: key, pins: key, identity: key, serial: i, written: written,
+		fresh: scenario.NoField, itemType: d.itemType, stored: true, likeliest: i == 0,
+	}
+}
+
+func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
+	itemType := &d.view.items.Types[d.itemType]
+	if fields &= itemType.Has; itemType.WithID(fields).Has(scenario.IDField) {
+		return 0
+	}
+	return d.joint(item, fields&^scenario.TypeField.Set())
+}
+
+func (d *declared) joint(item *Item, fields scenario.FieldSet) float64 {
+	// A generated value belongs to one value of the field that it lies within.
+	for f := range fields.All() {
+		for d.view.fields[f].Within != scenario.NoField && item.drawCell(f).kind == generatedCell {
+			f = d.view.fields[f].Within
+			fields |= f.Set()
+		}
+	}
+	p := 1.0
+	for f := range fields.All() {
+		if !d.follows(f, fields) {
+			p *= d.single(item, f)
+		}
+	}
+	return p
+}
+
+// follows reports whether f comes, in one step or several, from one of the fields.
+func (d *declared) follows(f scenario.FieldID, fields scenario.FieldSet) bool {
+	for f = d.view.fields[f].From; f != scenario.NoField; f = d.view.fields[f].From {
+		if fields.Has(f) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *declared) single(item *Item, f scenario.FieldID) float64 {
+	field, value := d.view.fields[f], item.drawCell(f)
+	switch {
+	case value.kind == singleCell:
+		return 0
+	case field.Kind != scenario.FieldIsDrawn:
+		return field.skew.Missing
+	case field.Within != scenario.NoField:
+		return field.within(item.drawCell(field.Within)).probability(value)
+	case field.From == scenario.NoField:
+		return field.values.probability(value)
+	}
+	if shares, ok := d.derived[f]; ok {
+		return shares.byValue[value.identity()] + shares.rest*field.values.probability(value)
+	}
+	own := d.joint(item, field.From.Set())
+	return own + (1-own)*field.values.probability(value)
+}

@@ -1,0 +1,215 @@
+package traffic
+
+import (
+	"math"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+// The purposes of the draws that stem from an operation's key, or from one of its actions'.
+const (
+	forGap = iota
+	forChoice
+	forCount
+	forType
+	forInsert
+	forPick
+	forPins
+	forItem
+	forWritten
+	forFirstAction
+)
+
+// stream makes Poisson arrivals by spacing them exponentially in expected operations, and turning that into time.
+type stream struct {
+	*generator
+	key      draw.Key
+	factor   float64
+	schedule Schedule
+	seq      uint64
+	phase    int
+	// expected is how many operations the phase should have had by the last arrival.
+	expected float64
+	// recent holds, for each operation that picks recent items, those that it can choose from.
+	recent []*recentItems
+}
+
+func (g *generator) Open(pace Pace) (Stream, error) {
+	s := &stream{generator: g, key: g.key.For(forOperations), factor: pace.Load * pace.Scale, schedule: g.Schedule(pace)}
+	for i := range g.scenario.Operations {
+		if window := g.scenario.Operations[i].Pick.Recent; window > 0 {
+			s.recent = append(s.recent, newRecentItems(i, min(window, s.schedule.Duration())))
+		}
+	}
+	return s, nil
+}
+
+func (s *stream) Close() error { return nil }
+
+func (s *stream) Next(op *Op) bool {
+	key := s.key.For(s.seq)
+	s.expected += key.For(forGap).Exponential()
+	for s.phase < len(s.schedule) && s.expected >= s.schedule[s.phase].Operations {
+		s.nextPhase()
+	}
+	if s.phase == len(s.schedule) {
+		return false
+	}
+	phase, span := &s.scenario.Phases[s.phase], &s.schedule[s.phase]
+	// The rate is start + slope*t, so the operations expected by t are a quadratic in t.
+	plus := phase.PlusRate()
+	start, slope, expected := phase.Rate+plus, (phase.To-phase.Rate)/phase.Duration.Seconds(), s.expected/s.factor
+	rate := math.Sqrt(max(0, start*start+2*slope*expected))
+	seconds := 2 * expected / max(start+rate, math.SmallestNonzeroFloat64)
+
+	op.Seq, op.At = s.seq, min(span.Start+time.Duration(seconds*1e9), span.End-1)
+	op.Now = s.start.Add(op.At)
+	op.Operation = s.choose(phase, rate-plus, key.For(forChoice).Unit()*rate)
+	s.act(op, &s.recipes[s.phase][op.Operation], key)
+	s.seq++
+	return true
+}
+
+func (s *stream) nextPhase() {
+	s.expected -= s.schedule[s.phase].Operations
+	s.phase++
+	phases := s.scenario.Phases
+	// Items drawn under other overrides would blur this phase's skew.
+	if s.phase < len(phases) && len(phases[s.phase-1].Overrides)+len(phases[s.phase].Overrides) > 0 {
+		for _, recent := range s.recent {
+			recent.forget()
+		}
+	}
+}
+
+// choose finds the operation at a point of the current rate: first the extra traffic, then the shares of the rest.
+func (s *stream) choose(phase *scenario.Phase, sharedRate, point float64) int {
+	chosen := 0
+	for _, extra := range phase.Plus {
+		if point -= extra.Rate; point < 0 {
+			return extra.Operation
+		}
+	}
+	for i := range s.scenario.Operations {
+		if share := s.scenario.Operations[i].Share; share > 0 {
+			chosen = i
+			if point -= share * sharedRate; point < 0 {
+				break
+			}
+		}
+	}
+	return chosen
+}
+
+func (s *stream) act(op *Op, r *recipe, key draw.Key) {
+	op.Actions = op.Actions[:0]
+	switch {
+	case r.Kind != scenario.Batch:
+		s.addAction(op, r, key)
+	case len(r.steps) > 0:
+		for i := range r.steps {
+			s.addAction(op, &r.steps[i], key.For(forFirstAction+uint64(i)))
+		}
+	default:
+		for i := range uint64(r.Batch.Least) + key.For(forCount).Below(uint64(r.Batch.Most-r.Batch.Least+1)) {
+			s.addAction(op, r, key.For(forFirstAction+i))
+		}
+	}
+	if r.Kind == scenario.Batch {
+		join(op.Actions, r)
+	}
+	for _, recent := range s.recent {
+		recent.offer(op, s.scenario.Operations[recent.operation].Type)
+	}
+}
+
+// join gives a batch's members their shared fields, from the first item that exists already, or else the first.
+func join(actions []Action, batch *recipe) {
+	first := 0
+	for i := len(actions) - 1; i >= 0; i-- {
+		if !actions[i].Inserts {
+			first = i
+		}
+	}
+	anchor := actions[first].Item
+	for i := range actions {
+		if batch.RU > 0 {
+			actions[i].RU = batch.RU / float64(len(actions))
+		}
+		item := &actions[i].Item
+		if i == first || batch.same == 0 {
+			continue
+		}
+		item.anchor, item.same = &anchor, batch.same&^scenario.TypeField.Set()
+		if !actions[i].Inserts {
+			item.identity, item.stored = item.identity.For(uint64(anchor.identity)), true
+		}
+	}
+}
+
+func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
+	t := &r.types[0]
+	for i, point := 1, key.For(forType).Unit(); i < len(r.types) && point >= t.share; i++ {
+		point, t = point-t.share, &r.types[i]
+	}
+	serial := uint64(s.scenario.Items.Existing) + s.seq*cosmos.MaxBatchOperations + uint64(len(op.Actions))
+	op.Actions = append(op.Actions, Action{Operation: r.index, Kind: r.Kind, RU: r.RU})
+	action := &op.Actions[len(op.Actions)-1]
+	if r.Kind == scenario.Batch {
+		action.Kind = scenario.Create
+	}
+	action.Inserts = action.Kind == scenario.Create || r.New > 0 && key.For(forInsert).Unit() < r.New
+
+	item, own := &action.Item, key.For(forItem)
+	*item = Item{view: r.view, key: own, pins: own, identity: own, serial: serial, written: op.Now, fresh: t.fresh, itemType: t.index}
+	switch {
+	case action.Inserts:
+	case r.Kind == scenario.Delete:
+		// Each delete has an item of its own, which nothing else touches.
+		item.stored, item.written = true, s.storedTime(item)
+	case r.Pick.Recent > 0:
+		s.pickRecent(item, op, r, key)
+	default:
+		s.pickStored(item, t, key)
+	}
+	action.Bytes, action.Indexed = r.Shape(&s.scenario.Items.Types[item.itemType])
+}
+
+func (s *stream) storedTime(item *Item) Millis {
+	age := s.scenario.Items.Age
+	if ttl := s.scenario.Items.Types[item.itemType].TTL; ttl > 0 {
+		age = min(age, ttl)
+	}
+	return s.start.Add(-time.Duration(item.key.For(forWritten).Unit() * float64(age)))
+}
+
+func (s *stream) pickStored(item *Item, t *typeChoice, key draw.Key) {
+	item.serial = t.stored.Rank(key.For(forPick))
+	item.key = s.generator.key.For(forStoredItems).For(uint64(t.index)).For(item.serial + 1)
+	item.pins, item.identity = key.For(forPins), item.key
+	item.stored, item.written, item.fresh = true, s.storedTime(item), scenario.NoField
+	identity := item.identity
+	for f := range item.view.pinned.All() {
+		identity = identity.For(uint64(f)).For(item.drawCell(f).identity())
+	}
+	item.identity = identity
+}
+
+// pickRecent takes an item that the run wrote at a random time in the window. Where it wrote none that fits, the item
+// is one that was stored at that time.
+func (s *stream) pickRecent(item *Item, op *Op, r *recipe, key draw.Key) {
+	age := time.Duration(key.For(forPick).Unit() * float64(r.Pick.Recent))
+	for _, recent := range s.recent {
+		if recent.operation != r.index || r.overridden {
+			continue
+		}
+		if found := recent.find(op.At-r.Pick.Recent, op.At-age); found != nil && r.Reaches(&s.scenario.Items, found.itemType) {
+			*item = *found
+			return
+		}
+	}
+	item.stored, item.written, item.fresh = true, op.Now.Add(-age), scenario.NoField
+}

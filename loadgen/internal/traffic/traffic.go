@@ -1,0 +1,115 @@
+// Package traffic turns a scenario into a stream of operations on items. It knows nothing of keys, so every key meets
+// the same stream.
+package traffic
+
+import (
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+// Source is a stream that can be opened again and again, from any goroutine, with the same result.
+type Source interface {
+	Open(pace Pace) (Stream, error)
+	// Schedule returns the stream's phases, end to end from zero.
+	Schedule(pace Pace) Schedule
+	// Stored describes the items that the container holds before the run.
+	Stored() []Cohort
+	// Arriving describes the items that the everyday traffic adds.
+	Arriving() []Cohort
+}
+
+// New returns the source of a scenario's operations.
+func New(s *scenario.Scenario) (Source, error) {
+	return newGenerator(s), nil
+}
+
+// Pace multiplies a stream's rates: Load to ask what more traffic would do, Scale to fit a slow backend.
+type Pace struct{ Load, Scale float64 }
+
+// Stream yields operations in the order of their times.
+type Stream interface {
+	// Next fills in op, reusing its Actions, and reports whether there was one.
+	Next(op *Op) bool
+	// Close returns the error that ended the stream early, if any.
+	Close() error
+}
+
+// Op is one operation.
+type Op struct {
+	Seq uint64
+	// At is the scheduled start, from the start of the run. Now is the same on the scenario's clock.
+	At  time.Duration
+	Now Millis
+	// Operation is an index into the scenario's Operations.
+	Operation int
+	// Actions has one entry, or one for each member of a batch. A query's item supplies its where values.
+	Actions []Action
+}
+
+// Action is what an operation does to one item.
+type Action struct {
+	// Operation is an index into the scenario's Operations: in a batch of steps, the step's.
+	Operation int
+	Kind      scenario.Kind
+	Item      Item
+	// Inserts marks a create, or an upsert of a new item.
+	Inserts bool
+	// Remembered marks a new item that a later operation may pick.
+	Remembered bool
+	Bytes      float64
+	Indexed    int
+	// RU is a measured charge, or 0.
+	RU float64
+}
+
+// Millis is a time in milliseconds since 1970.
+type Millis int64
+
+// Time is m in UTC.
+func (m Millis) Time() time.Time { return time.UnixMilli(int64(m)).UTC() }
+
+// Add moves m by d.
+func (m Millis) Add(d time.Duration) Millis { return m + Millis(d.Milliseconds()) }
+
+// Span is a phase's place in a run.
+type Span struct {
+	Name          string
+	Start, End    time.Duration
+	Warmup, Spike bool
+	// Operations is how many are expected in it.
+	Operations float64
+}
+
+// Schedule is a run's phases.
+type Schedule []Span
+
+// Duration is the length of the run.
+func (s Schedule) Duration() time.Duration { return s[len(s)-1].End }
+
+// Operations is how many are expected in the run.
+func (s Schedule) Operations() float64 {
+	sum := 0.0
+	for _, span := range s {
+		sum += span.Operations
+	}
+	return sum
+}
+
+// Cohort is a part of the items, all of one type and size.
+type Cohort struct {
+	Type  int
+	Bytes float64
+	// Share is of the items, not of their bytes.
+	Share float64
+	Population
+}
+
+// Population tells what a cohort's items look like.
+type Population interface {
+	// Sample returns its i-th item, written at the given time. Sample 0 has the likeliest values.
+	Sample(i uint64, written Millis) Item
+	// Probability is the share of its items that agree with item on the fields, among those written while the
+	// values are in use. It is 0 where the fields pick out a single item or batch.
+	Probability(item *Item, fields scenario.FieldSet) float64
+}
