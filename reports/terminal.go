@@ -24,7 +24,7 @@ func WriteTerminal(w io.Writer, r *Result) error {
 	out.table(r, summaryTable(r), true)
 	gap := "\n"
 	for _, k := range r.rankedKeys() {
-		if note := keyLine(r, k); note != "" {
+		if note := keyLine(k); note != "" {
 			out.WriteString(gap)
 			out.wrap("  ", shortName(k.Name)+": "+note)
 			gap = ""
@@ -39,7 +39,7 @@ func WriteTerminal(w io.Writer, r *Result) error {
 }
 
 // keyLine is the one thing to know of a key beyond its row, if there is any.
-func keyLine(r *Result, k *Key) string {
+func keyLine(k *Key) string {
 	switch {
 	case len(k.Reasons) > 0 && k.Sizing != nil && k.Sizing.RUNeeded == nil:
 		return k.why() + " " + sentence(obstacleText(k.Sizing.Obstacle))
