@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/study"
+	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/reports"
+)
+
+var checkCommand = command{
+	name: "check", arguments: "[flags] SCENARIO...", summary: "Find a scenario's errors, or show its routes and its realised skew",
+	examples: []string{"check orders", "check scenarios"},
+	define: func(flags *pflag.FlagSet) action {
+		scenarios := defineScenarioFlags(flags)
+		scenarios.defineKeys()
+		return func(ctx context.Context, p *process, args []string) error {
+			jobs, err := scenarios.jobs(p, args)
+			if err != nil {
+				return err
+			}
+			for _, job := range jobs {
+				survey, err := study.TakeSurvey(ctx, job.Candidates, job.Load)
+				if err != nil {
+					return err
+				}
+				writeSurvey(p.stdout, job, survey)
+			}
+			return nil
+		}
+	},
+}
+
+var routeWords = map[reports.Route]string{
+	reports.RoutePoint:  "point operation",
+	reports.RouteSingle: "query of one key value",
+	reports.RouteValues: "query of a few key values",
+	reports.RoutePrefix: "query of a key prefix",
+	reports.RouteAll:    "query of all partitions",
+	reports.RouteLookup: "query to find the item",
+	reports.RouteBatch:  "one batch",
+	reports.RouteSplit:  "batch split into single writes",
+}
+
+func writeSurvey(w io.Writer, job *bench.Job, survey *study.Survey) {
+	s, schedule := job.Scenario, job.Source.Schedule(traffic.Pace{Load: job.Load, Scale: 1})
+	fmt.Fprintf(w, "%s is valid: about %s operations in %v, on %d partitions.\n",
+		reports.Printable(s.File), reports.Count(schedule.Operations()), schedule.Duration(), len(s.Container.Ranges))
+	for _, guess := range s.Guesses {
+		fmt.Fprintln(w, reports.Printable(guess))
+	}
+	fmt.Fprintf(w, "\nRoutes, with modelled partitions and RU for one operation:\n")
+	table := newTable(w)
+	table.row("key", "operation", "route", "partitions", "RU")
+	for _, key := range survey.Keys {
+		for _, op := range key.Operations {
+			table.row(key.Name, op.Name, routeWords[op.Route], fmt.Sprintf("%.3g", op.Visits), reports.RU(op.DemandRU/float64(op.Operations)))
+		}
+	}
+	table.end()
+	for _, key := range survey.Keys {
+		for _, breach := range key.Breaches {
+			fmt.Fprintln(w, reports.Printable(key.Name+" will fail: "+breach.Sentence()))
+		}
+	}
+	fmt.Fprintf(w, "\nRealised skew, in %s operations:\n", reports.Count(survey.Sampled))
+	table.row("field", "values seen", "most frequent")
+	for _, field := range survey.Fields {
+		var top []string
+		for _, share := range field.Top {
+			top = append(top, reports.Value(share.Value.JSON()).String()+" "+reports.Percent(share.Share))
+		}
+		table.row(field.Name, reports.Count(field.Distinct), strings.Join(top, ", "))
+	}
+	table.end()
+	fmt.Fprintln(w)
+}
+
+// table lines up indented columns of users' text.
+type table struct{ writer *tabwriter.Writer }
+
+func newTable(w io.Writer) table { return table{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
+
+func (t table) row(cells ...string) {
+	for i := range cells {
+		cells[i] = reports.Printable(cells[i])
+	}
+	fmt.Fprintln(t.writer, "  "+strings.Join(cells, "\t"))
+}
+
+func (t table) end() { _ = t.writer.Flush() }

@@ -1,0 +1,88 @@
+// Command loadgen compares Azure Cosmos DB partition keys under one skewed stream of operations.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/reports"
+)
+
+// process is what a command has of the world, so that tests can drive a whole command.
+type process struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+}
+
+// command is one of loadgen's verbs.
+type command struct {
+	name, arguments, summary string
+	// examples are shown by --help, each after "loadgen ".
+	examples []string
+	// define declares the flags and returns what runs once they are parsed.
+	define func(flags *pflag.FlagSet) action
+}
+
+type action func(ctx context.Context, p *process, args []string) error
+
+var commands = []command{runCommand, checkCommand, reportCommand, versionCommand}
+
+func main() {
+	// A closed terminal or pipe must clean up as Ctrl-C does.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Ignore(syscall.SIGPIPE)
+	status := execute(ctx, &process{os.Stdin, os.Stdout, os.Stderr, os.Getenv}, os.Args[1:])
+	stop()
+	os.Exit(status)
+}
+
+// execute runs a command line and returns its exit status.
+func execute(ctx context.Context, p *process, args []string) int {
+	err := dispatch(ctx, p, args)
+	if ctx.Err() != nil {
+		err = errors.Join(withoutCancellation(err), errInterrupted)
+	}
+	if err != nil && !onlyGate(err) {
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(p.stderr, reports.Printable(strings.TrimSuffix(line, "\n")))
+		}
+	}
+	return statusOf(err)
+}
+
+func dispatch(ctx context.Context, p *process, args []string) error {
+	if len(args) == 0 {
+		writeOverview(p.stderr)
+		return badInput(errors.New("name a command"))
+	}
+	switch args[0] {
+	case "help", "--help", "-h":
+		if len(args) == 1 {
+			writeOverview(p.stdout)
+			return nil
+		}
+		args = []string{args[1], "--help"}
+	case "--version":
+		args = []string{versionCommand.name}
+	}
+	var names []string
+	for _, c := range commands {
+		names = append(names, c.name)
+	}
+	index := slices.Index(names, args[0])
+	if index < 0 {
+		return badInputf("no command is named %q; %s", args[0], scenario.Suggest(args[0], names))
+	}
+	return commands[index].execute(ctx, p, args[1:])
+}

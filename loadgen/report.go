@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/reports"
+)
+
+var reportCommand = command{
+	name: "report", arguments: "[flags] RESULT...", summary: "Write the reports again from stored result files",
+	examples: []string{"report reports/out/leaderboard.json", "report --anonymize --out shareable reports/out/tenants.json"},
+	define: func(flags *pflag.FlagSet) action {
+		out := flags.String("out", defaultOut, "write the reports to `DIR`")
+		anonymize := flags.Bool("anonymize", false, "replace real values everywhere, the embedded scenario included")
+		return func(_ context.Context, p *process, args []string) error {
+			return rewriteReports(p, args, *out, *anonymize)
+		}
+	},
+}
+
+func rewriteReports(p *process, files []string, out string, anonymize bool) error {
+	if len(files) == 0 {
+		return badInputf("name a result file, such as %s/leaderboard.json", defaultOut)
+	}
+	var results []*reports.Result
+	var errs []error
+	for _, file := range files {
+		result, err := reports.Read(file)
+		if errs = append(errs, err); err == nil && anonymize {
+			// A name of its own keeps it from replacing the result that it came from.
+			if result = reports.Anonymize(result); result.Run.Label == "" {
+				result.Run.Label = "anonymized"
+			} else {
+				result.Run.Label += "-anonymized"
+			}
+		}
+		results = append(results, result)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return badInput(err)
+	}
+	if err := reports.CheckDir(out); err != nil {
+		return badInput(err)
+	}
+	for _, result := range results {
+		printSummary(p, result)
+	}
+	return writeReports(p, out, results)
+}
+
+func printSummary(p *process, result *reports.Result) {
+	_ = reports.WriteTerminal(p.stdout, result) // a closed pipe must not cost the report files
+	fmt.Fprintln(p.stdout)
+}
+
+// writeReports writes every form of every result, and the index, and says where they are.
+func writeReports(p *process, dir string, results []*reports.Result) error {
+	if len(results) == 0 {
+		return nil
+	}
+	var errs []error
+	announce := func(label, path string, err error) {
+		if errs = append(errs, err); err == nil {
+			fmt.Fprintln(p.stdout, label, reports.Printable(path))
+		}
+	}
+	for _, result := range results {
+		path, err := reports.Write(dir, result)
+		announce("Report:", path, err)
+	}
+	path, err := reports.WriteIndex(dir)
+	announce("Index: ", path, err)
+	return errors.Join(errs...)
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/reports"
+)
+
+var runCommand = command{
+	name: "run", arguments: "[flags] SCENARIO...", summary: "Send a scenario's traffic through each of its keys and write a report",
+	examples: []string{
+		"run leaderboard",
+		"run --target model --load 2 --keys tenant,tenant_user tenants",
+		"run --target http://127.0.0.1:8081 --chosen customer scenarios/orders.yaml",
+	},
+	define: func(flags *pflag.FlagSet) action {
+		r := &runFlags{}
+		flags.StringVar(&r.target, "target", "auto", "`T` is model")
+		flags.StringVar(&r.out, "out", defaultOut, "write the reports to `DIR`")
+		r.scenarios = defineScenarioFlags(flags)
+		r.scenarios.defineKeys()
+		flags.StringVar(&r.scenarios.chosen, "chosen", "", "let `KEY` alone decide the exit status")
+		flags.StringVar(&r.label, "label", "", "add `TEXT` to the reports' names")
+		flags.BoolVar(&r.noSizing, "no-sizing", false, "skip RU/s needed, headroom and luck, which take about 15 more runs of the model")
+		return r.run
+	},
+}
+
+type runFlags struct {
+	scenarios          *scenarioFlags
+	target, out, label string
+	noSizing           bool
+}
+
+func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
+	jobs, err := r.prepare(p, args)
+	if err != nil {
+		return err
+	}
+	var results []*reports.Result
+	var errs []error
+	for _, job := range jobs {
+		if ctx.Err() != nil {
+			break
+		}
+		result, err := runModel(ctx, p, job)
+		results, errs = append(results, result), append(errs, err)
+	}
+	return conclude(results, errors.Join(append(errs, writeReports(p, r.out, results))...))
+}
+
+// prepare finds everything that can be wrong before anything starts.
+func (r *runFlags) prepare(p *process, args []string) ([]*bench.Job, error) {
+	jobs, err := r.scenarios.jobs(p, args)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{}
+	for _, job := range jobs {
+		job.Run.Label, job.NoSizing = r.label, r.noSizing
+		stem := strings.ToLower(reports.FileStem(job.Scenario.Name))
+		if other, taken := files[stem]; taken {
+			return nil, badInputf("%s and %s are both named %q, so one's report would replace the other's", other, job.Scenario.File, job.Scenario.Name)
+		}
+		files[stem] = job.Scenario.File
+	}
+	return jobs, badInput(reports.CheckDir(r.out))
+}
+
+// runModel runs the full-size model and prints its verdict.
+func runModel(ctx context.Context, p *process, job *bench.Job) (*reports.Result, error) {
+	meter := progress.Start(p.stderr, "Modelling "+job.Scenario.Name)
+	result, err := job.Model(ctx, meter.Set)
+	meter.Stop()
+	if err != nil {
+		err = fmt.Errorf("%s: %w", job.Scenario.File, err)
+	}
+	printSummary(p, result)
+	return result, err
+}
+
+// conclude adds the gate to whatever else went wrong.
+func conclude(results []*reports.Result, err error) error {
+	for _, result := range results {
+		if err == nil && !result.Passed() {
+			return errGate
+		}
+	}
+	return err
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/reports"
+	"cosmos-loadgen/scenarios"
+)
+
+// scenarioFlags adjust the scenarios that a command reads.
+type scenarioFlags struct {
+	flags  *pflag.FlagSet
+	keys   []string
+	chosen string
+	seed   uint64
+	load   float64
+	// allowIdle admits a scenario that has no traffic.
+	allowIdle bool
+}
+
+func defineScenarioFlags(flags *pflag.FlagSet) *scenarioFlags {
+	f := &scenarioFlags{flags: flags}
+	flags.Uint64Var(&f.seed, "seed", 0, "use seed `N` in place of the scenario's")
+	flags.Float64Var(&f.load, "load", 1, "multiply every rate by `X`")
+	return f
+}
+
+func (f *scenarioFlags) defineKeys() {
+	f.flags.StringSliceVar(&f.keys, "keys", nil, "try only these of the scenario's keys: `a,b`")
+}
+
+// jobs reads every scenario that the arguments name, and reports all their errors at once.
+func (f *scenarioFlags) jobs(p *process, args []string) ([]*bench.Job, error) {
+	if len(args) == 0 {
+		return nil, badInputf("name a scenario: a file, a folder, or one of %s", strings.Join(shippedNames(), ", "))
+	}
+	if !(f.load >= 0.001 && f.load <= 1e6) {
+		return nil, badInputf("--load is %g; it must lie between 0.001 and 1,000,000", f.load)
+	}
+	var jobs []*bench.Job
+	var errs []error
+	for _, arg := range args {
+		files, err := scenarioFiles(arg)
+		errs = append(errs, err)
+		for _, file := range files {
+			job, err := f.job(p, file)
+			if errs = append(errs, err); err == nil {
+				jobs = append(jobs, job)
+			}
+		}
+	}
+	return jobs, badInput(errors.Join(errs...))
+}
+
+// onlyJob reads the one scenario that a command takes.
+func (f *scenarioFlags) onlyJob(p *process, args []string) (*bench.Job, error) {
+	jobs, err := f.jobs(p, args)
+	if err != nil {
+		return nil, err
+	}
+	if len(jobs) != 1 {
+		return nil, badInputf("%s takes one scenario, and was given %d", f.flags.Name(), len(jobs))
+	}
+	return jobs[0], nil
+}
+
+func (f *scenarioFlags) job(p *process, file scenarioFile) (*bench.Job, error) {
+	s, err := file.parse()
+	if err != nil {
+		return nil, err
+	}
+	if s.Idle != nil && !f.allowIdle {
+		return nil, s.Idle
+	}
+	if f.flags.Changed("seed") {
+		s.Seed = f.seed
+	}
+	if err := s.CheckSize(f.load); err != nil {
+		return nil, fmt.Errorf("%s: with --load %g, %w", s.File, f.load, err)
+	}
+	if err := f.selectKeys(p, s); err != nil {
+		return nil, err
+	}
+	job, err := bench.NewJob(s, f.load)
+	if err == nil {
+		job.Run = reports.Run{Command: commandLine(f.flags, file.argument), ToolVersion: toolVersion()}
+	}
+	return job, err
+}
+
+func (f *scenarioFlags) selectKeys(p *process, s *scenario.Scenario) error {
+	for _, name := range f.keys {
+		if err := checkKey(s, "--keys", name); err != nil {
+			return err
+		}
+	}
+	if len(f.keys) > 0 {
+		s.Keys = slices.DeleteFunc(s.Keys, func(key scenario.Key) bool { return !slices.Contains(f.keys, key.Name) })
+	}
+	if f.chosen != "" {
+		s.Chosen = f.chosen
+		return checkKey(s, "--chosen", f.chosen)
+	}
+	if s.Chosen != "" && s.Key(s.Chosen) == nil {
+		fmt.Fprintln(p.stderr, reports.Printable(s.File+": --keys leaves out the chosen key, "+s.Chosen+", so any key that passes will do"))
+		s.Chosen = ""
+	}
+	return nil
+}
+
+func checkKey(s *scenario.Scenario, flag, name string) error {
+	if s.Key(name) != nil {
+		return nil
+	}
+	return badInputf("%s: %s names no key of this run, %q; %s", s.File, flag, name, scenario.Suggest(name, s.KeyNames()))
+}
+
+// scenarioFile is a file on disk, or a shipped scenario by its name.
+type scenarioFile struct {
+	argument string
+	shipped  bool
+}
+
+func (f scenarioFile) parse() (*scenario.Scenario, error) {
+	var file fs.File
+	var err error
+	name := f.argument
+	if f.shipped {
+		name += ".yaml"
+		file, err = scenarios.Files.Open(name)
+	} else {
+		file, err = os.Open(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return scenario.Parse(name, file)
+}
+
+func scenarioFiles(arg string) ([]scenarioFile, error) {
+	info, err := os.Stat(arg)
+	switch {
+	case err == nil && !info.IsDir():
+		return []scenarioFile{{argument: arg}}, nil
+	case errors.Is(err, fs.ErrNotExist) && slices.Contains(shippedNames(), arg):
+		return []scenarioFile{{argument: arg, shipped: true}}, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: there is no such file, folder or shipped scenario; %s", arg, scenario.Suggest(arg, shippedNames()))
+	case err != nil:
+		return nil, err
+	}
+	entries, err := os.ReadDir(arg)
+	var files []scenarioFile
+	for _, entry := range entries {
+		// JSON is left out of a folder, where it is more likely a result or a trace.
+		name := entry.Name()
+		if extension := strings.ToLower(filepath.Ext(name)); (extension == ".yaml" || extension == ".yml") && name[0] != '.' {
+			files = append(files, scenarioFile{argument: filepath.Join(arg, name)})
+		}
+	}
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s: the folder holds no .yaml or .yml file", arg)
+	}
+	return files, err
+}
+
+func shippedNames() []string {
+	names, _ := fs.Glob(scenarios.Files, "*.yaml") // only a bad pattern fails
+	for i := range names {
+		names[i] = strings.TrimSuffix(names[i], ".yaml")
+	}
+	return names
+}

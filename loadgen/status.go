@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// The exit statuses. Scripts depend on them, so none may change.
+const (
+	statusPassed      = 0
+	statusGateFailed  = 1
+	statusBadInput    = 2
+	statusUnfinished  = 3
+	statusInterrupted = 130
+)
+
+var (
+	// errGate is a failed gate. The summary has said why, so it is not printed.
+	errGate        = errors.New("the gate failed")
+	errInterrupted = errors.New("interrupted")
+)
+
+// inputError is a fault in the user's flags or files.
+type inputError struct{ error }
+
+func (e inputError) Unwrap() error { return e.error }
+
+func badInput(err error) error {
+	if err == nil {
+		return nil
+	}
+	return inputError{err}
+}
+
+func badInputf(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
+
+// statusOf gives the gravest status among an error's causes.
+func statusOf(err error) int {
+	switch {
+	case err == nil:
+		return statusPassed
+	case errors.Is(err, errInterrupted):
+		return statusInterrupted
+	case errors.As(err, new(inputError)):
+		return statusBadInput
+	case onlyGate(err):
+		return statusGateFailed
+	default:
+		return statusUnfinished
+	}
+}
+
+// causes takes joined errors apart.
+func causes(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	var all []error
+	for _, cause := range joined.Unwrap() {
+		all = append(all, causes(cause)...)
+	}
+	return all
+}
+
+func onlyGate(err error) bool {
+	return !slices.ContainsFunc(causes(err), func(cause error) bool { return !errors.Is(cause, errGate) })
+}
+
+func withoutCancellation(err error) error {
+	return errors.Join(slices.DeleteFunc(causes(err), func(cause error) bool {
+		return errors.Is(cause, context.Canceled) || errors.Is(cause, errGate)
+	})...)
+}
