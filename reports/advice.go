@@ -108,7 +108,11 @@ func fixes(r *Result, k *Key) []string {
 		}
 	}
 	if best := r.namedKey(r.Verdict.Best); best != nil && !r.undecided() {
-		steps = append(steps, "The key "+shortName(best.Name)+" passes as it is.")
+		step := "The key " + shortName(best.Name) + " passes as it is"
+		if best.Sizing != nil && r.monthly(&best.Sizing.Need) != nil {
+			step += ", and needs " + r.money(*r.monthly(&best.Sizing.Need)) + " a month"
+		}
+		steps = append(steps, step+".")
 	}
 	return present(steps...)
 }
@@ -158,7 +162,7 @@ func obstacleFix(k *Key, o *Obstacle) string {
 		return "A hierarchical key keeps a first-level value on one partition until it holds 50 GB, " +
 			"so put buckets or a finer field in the first level."
 	}
-	return "Spread that value with buckets or a finer key."
+	return "Spread that value with buckets or a finer key, which loadgen advise can find."
 }
 
 // caveats are what qualifies a key's pass or fail.
@@ -183,11 +187,11 @@ func exitText(r *Result, k *Key) string {
 	case e == nil:
 		return ""
 	case e.Hours == nil:
-		return fmt.Sprintf("Moving %s items to %s at %s would never catch up with the traffic.",
-			Count(e.Items), shortName(e.To), RUPerSecond(e.Throughput))
+		return fmt.Sprintf("A copy of %s items to %s, at %s, would never catch up with this traffic.",
+			roughly(e.Items), shortName(e.To), RUPerSecond(e.Throughput))
 	}
-	return fmt.Sprintf("Moving %s items to %s would take %s at %s, and cost %s (%s).",
-		Count(e.Items), shortName(e.To), Hours(*e.Hours), RUPerSecond(e.Throughput), r.money(e.Cost), RU(e.RU))
+	return fmt.Sprintf("A copy of %s items to %s would take %s at %s, and cost %s (%s RU).",
+		roughly(e.Items), shortName(e.To), Hours(*e.Hours), RUPerSecond(e.Throughput), r.money(e.Cost), roughly(e.RU))
 }
 
 // provisioning says how to get a layout from Azure, or why none will do.
@@ -205,6 +209,9 @@ func provisioning(n *Need) string {
 		text = fmt.Sprintf("Create at %s, then lower to %s; the partitions stay.", RUPerSecond(n.CreateAt), Count(*n.RUNeeded))
 	default:
 		text = fmt.Sprintf("Create at %s, then raise to %s; the partitions stay.", RUPerSecond(n.CreateAt), Count(*n.RUNeeded))
+	}
+	if n.SplitTo > 0 {
+		text += " This key's data then splits them into " + Count(n.SplitTo) + "."
 	}
 	if n.AtMinimum {
 		text += " This is the least that Azure sells for the data."

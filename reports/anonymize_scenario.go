@@ -15,7 +15,7 @@ import (
 var (
 	// valueMaps have field values as their keys, and nameMaps names that the user chose.
 	valueMaps = []string{"hot", "values", "distinct_for", "cases"}
-	nameMaps  = []string{"fields", "operations", "keys", "types", "plus"}
+	nameMaps  = []string{"fields", "operations", "keys", "types", "plus", "since"}
 	// keywords hold a word of ours, which a value such as "read" must not disturb.
 	keywords = []string{"kind", "mode", "consistency", "pick", "limits", "start"}
 	// amount is a setting such as "80%" or "5s", in which a value such as 80 occurs only by chance.
@@ -73,6 +73,8 @@ func rewriteSettings(node any, setting string, a *aliases) any {
 				key, name = a.text(name), ""
 			case name == "description":
 				continue
+			case name == "cases" && slices.ContainsFunc(node, isByType):
+				key, name = name, "types"
 			default:
 				key = name
 			}
@@ -94,6 +96,9 @@ func rewriteSettings(node any, setting string, a *aliases) any {
 	}
 	return node
 }
+
+// isByType marks a key whose cases are names of document types, which are no more data than the names of fields.
+func isByType(item yaml.MapItem) bool { return item.Key == "by" && item.Value == "type" }
 
 // rewriteValue goes by the value's text, which is how the scenario's other settings spell it.
 func rewriteValue(value any, a *aliases) string {

@@ -21,8 +21,9 @@ items:
     user: {distinct: 3, within: tenant, distinct_for: {contoso: 60000}}
     state: {values: {read: 80%, 80: 20%}}
 operations:
-  contoso-report: {kind: read, share: 80%}
+  contoso-report: {kind: read, share: 80%, since: {contosoAt: 7d}}
 keys:
+  generic: {by: type, cases: {ticket: "{ticketId}"}}
   split-contoso: {by: tenant, cases: {contoso: "contoso_{user}"}, else: "{tenant}"}
 `
 
@@ -85,7 +86,7 @@ func TestAnonymizeIsConsistent(t *testing.T) {
 			t.Errorf("the named value is %s", got)
 		}
 	}
-	wantParts(t, r.Scenario.Text, "value-1: 40%", "value-3: 80%", "value-1-report:", "kind: read", "share: 80%", "file: trace.csv.gz", "value-1_{user}")
+	wantParts(t, r.Scenario.Text, "value-1: 40%", "value-3: 80%", "value-1-report:", "kind: read", "share: 80%", "file: trace.csv.gz", "value-1_{user}", "{ticketId}")
 	if want := "loadgen run --target HIDDEN --out=HIDDEN --seed 7 --keys split-value-1 value-1-orders.yaml"; r.Run.Command != want {
 		t.Errorf("the command is %q", r.Run.Command)
 	}

@@ -32,6 +32,17 @@ func Number(v float64) string {
 	}
 }
 
+// roughly writes an estimate without the digits that mean nothing: "188 million".
+func roughly(v float64) string {
+	switch {
+	case v >= 1e9:
+		return Number(v/1e9) + " billion"
+	case v >= 1e6:
+		return Number(v/1e6) + " million"
+	}
+	return Count(v)
+}
+
 func decimals(v float64, places int) string {
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', places, 64), "0"), ".")
 }

@@ -17,11 +17,12 @@ import (
 func TestTheReportSaysWhatAReviewNeeds(t *testing.T) {
 	withSlack := sample(ordinary)
 	withSlack.Keys[2].Sizing.PassesWithSlack, withSlack.Keys[2].Exit.Hours = true, nil
+	withSlack.Keys[1].Sizing.SplitTo = 7
 	for r, parts := range map[*Result][]string{
 		sample(ordinary): {"Every figure is modelled", "15 indexed values", "yet 4", "“global-spring-event” draws 93%", "loadgen advise",
 			"passes in 13 of 20 placements", "Create at 30,000 RU/s, then lower to 18,000", "$1,051", "$1,577", "$9,210", "730 hours",
-			"would take 11.1 hours", "20 GB limit", "p99 limit 250 ms", "10.8% against 5.31%", "loadgen run --target model", "distinct: 500"},
-		withSlack:                {"14% slack", "would never catch up"},
+			"200 million items to bucketed would take 11.1 hours", "20 GB limit", "p99 limit 250 ms", "10.8% against 5.31%", "loadgen run --target model", "distinct: 500"},
+		withSlack:                {"14% slack", "would never catch up", "splits them into 7", "7 partitions"},
 		governedSample(ordinary): {"modelled at full size", "Live run at 5% of the load", "counted from the governor", "99.8 of an intended 100", "timeout (1)"},
 		measuredSample(ordinary): {"were measured on https://fabrikam-prod", "On this container, measured", "the model's prediction", "{ru: 10.65}"},
 		bareSample():             {"Incomplete run", "interrupted after 12 s", "blank cell, are all one logical partition"},

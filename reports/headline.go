@@ -14,12 +14,12 @@ func Headline(r *Result) string {
 // undecided reports whether the figures that a verdict would rest on are void, partial or absent. A governed
 // live run that goes wrong leaves the model's verdict standing.
 func (r *Result) undecided() bool {
-	governed := r.basis() == modelled && r.Target.Kind != TargetModel
+	governed := r.basis() == modelled && r.Target.Kind != TargetModel && !r.anyBreaks(ReasonUnfinished)
 	return len(r.Keys) == 0 || !governed && (!r.Valid || !r.Complete)
 }
 
-func (r *Result) unproven() bool {
-	return r.anyKey(func(k Key) bool { return k.breaks(ReasonUnproven) })
+func (r *Result) anyBreaks(code ReasonCode) bool {
+	return r.anyKey(func(k Key) bool { return k.breaks(code) })
 }
 
 func (r *Result) namedKey(name *string) *Key {
@@ -39,7 +39,7 @@ func verdictParts(r *Result) (answer, reason string) {
 		return "No verdict", "the result holds no key"
 	case r.undecided():
 		return "No verdict", "the run is not valid, so its measured figures decide nothing"
-	case best == nil && r.unproven():
+	case best == nil && r.anyBreaks(ReasonUnproven):
 		return "No key passes", Reason{Code: ReasonUnproven}.clause()
 	case best == nil:
 		return "No key passes", nearestMiss(r, chosen)
@@ -137,7 +137,7 @@ func layoutText(n *Need) string {
 	if n.Partitions == nil {
 		return RUPerSecond(*n.RUNeeded)
 	}
-	return RUPerSecond(*n.RUNeeded) + " on " + quantity(*n.Partitions, "partition")
+	return RUPerSecond(*n.RUNeeded) + " on " + quantity(max(*n.Partitions, n.SplitTo), "partition")
 }
 
 // aboutLoad reports whether throughput bears on the breach.

@@ -13,6 +13,7 @@ type reportPage struct {
 	Answer, Reason string
 	Tone           string
 	Container      string
+	Description    string
 	Provenance     string
 	Guessed        string
 	Basis          source
@@ -33,11 +34,13 @@ type reportPage struct {
 }
 
 func writeHTML(w io.Writer, r *Result) error {
+	const descriptionRoom = 320
 	answer, reason := verdictParts(r)
 	return writePage(w, r.Name()+": "+answer, "report.html", reportPage{
 		Result: r, Warning: warningOf(r), Answer: answer, Reason: fullStop(reason), Tone: r.tone(),
 		Container: containerText(r.Scenario.Container), Provenance: provenance(r), Guessed: guessedText(r), Basis: r.basis(),
-		Summary: summaryView(r), SummaryNote: summaryNote(r),
+		Description: shorten(paragraph(r.Scenario.Description), descriptionRoom),
+		Summary:     summaryView(r), SummaryNote: summaryNote(r),
 		Demand: demandPanels(r), HeatLegend: heatLegend(),
 		Findings: findings(r),
 		Live:     liveViewOf(r), Latency: latencyViewOf(r),
@@ -143,46 +146,10 @@ func summaryNote(r *Result) string {
 	if limits.P99Millis != nil {
 		text += ", p99 of " + Millis(*limits.P99Millis)
 	}
-	text += ". Each is judged phase by phase, so a key can fail with a low overall figure."
+	text += ", unless an operation has its own. Each is judged phase by phase, so a key can fail with a low overall figure."
 	if r.anyKey(func(k Key) bool { return k.Sizing != nil }) {
 		text += " Cost is that of the RU/s needed, billed as " + shortName(r.Scenario.Container.Mode) +
 			". Headroom is the largest multiple of the load that passes on this container."
 	}
 	return text
-}
-
-// finding is what there is to say of one key.
-type finding struct {
-	keyLabel
-	Outcome, Expression string
-	Cause               string
-	Reasons             []string
-	// Others are the lesser breaches of the same kinds.
-	Others  []string
-	Fix     string
-	Exit    string
-	Caveats []string
-}
-
-// findings covers the failing keys, and then those whose pass is qualified.
-func findings(r *Result) []finding {
-	const mostOthers = 30
-	var failing, passing []finding
-	for _, k := range r.rankedKeys() {
-		f := finding{keyLabel: r.label(k), Outcome: r.outcome(k), Expression: k.Expression, Caveats: caveats(k)}
-		if k.Pass {
-			if len(f.Caveats) > 0 {
-				passing = append(passing, f)
-			}
-			continue
-		}
-		f.Cause, f.Fix, f.Exit = causeText(k), strings.Join(fixes(r, k), " "), exitText(r, k)
-		f.Reasons = mapped(k.worstReasons(), Reason.Sentence)
-		f.Others = slices.DeleteFunc(mapped(k.sortedReasons(), Reason.Sentence), func(s string) bool { return slices.Contains(f.Reasons, s) })
-		if extra := len(f.Others) - mostOthers; extra > 0 {
-			f.Others = append(f.Others[:mostOthers], "The result file holds "+Count(extra)+" more.")
-		}
-		failing = append(failing, f)
-	}
-	return append(failing, passing...)
 }

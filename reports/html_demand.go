@@ -74,11 +74,11 @@ func demandPanels(r *Result) []demandPanel {
 func usageText(k *Key) string {
 	switch used := Percent(k.Utilization); {
 	case k.ThrottledRequests == 0:
-		return "Whole run: " + used + " of the RU/s used, and nothing throttled."
+		return "Overall " + used + " used, and nothing throttled."
 	case k.Utilization < 0.8 && k.breaks(ReasonThrottled):
-		return fmt.Sprintf("Whole run: %s of the RU/s used, yet %s of requests throttled.", used, Percent(k.ThrottledShare()))
+		return fmt.Sprintf("Overall %s used, yet %s of requests throttled.", used, Percent(k.ThrottledShare()))
 	default:
-		return fmt.Sprintf("Whole run: %s of the RU/s used, and %s of requests throttled.", used, Percent(k.ThrottledShare()))
+		return fmt.Sprintf("Overall %s used, and %s of requests throttled.", used, Percent(k.ThrottledShare()))
 	}
 }
 
@@ -108,6 +108,9 @@ func (t Timeline) seconds() float64 { return float64(max(t.columns(), len(t.Requ
 // timeFrame is the run's clock, with its phases marked.
 func timeFrame(r *Result, seconds float64, height int) chart.Frame {
 	return chart.Frame{Height: height, X: timeAxis(seconds), Bands: mapped(r.Scenario.Phases, func(p Phase) chart.Band {
+		if p.Warmup {
+			p.Name = "warm-up"
+		}
 		return chart.Band{From: p.StartSeconds, To: p.EndSeconds, Label: shortName(p.Name), Muted: p.Warmup}
 	})}
 }

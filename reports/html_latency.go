@@ -110,11 +110,26 @@ func decodedRuns(r *Result, pick func(*Key) *Figures) []decodedRun {
 
 func toMillis(micros int64) float64 { return float64(micros) / 1000 }
 
+// latencyLimit is the scenario's limit on p99 or, without one, an operation's own that some key broke.
+func latencyLimit(r *Result) *chart.Tick {
+	if limit := r.Scenario.Limits.P99Millis; limit != nil {
+		return &chart.Tick{At: *limit, Label: "p99 limit " + Millis(*limit)}
+	}
+	for i := range r.Keys {
+		for _, reason := range r.Keys[i].Reasons {
+			if reason.Code == ReasonLatency {
+				return &chart.Tick{At: reason.Limit, Label: "p99 limit " + Millis(reason.Limit) + " for " + shorten(Printable(reason.Operation), 20)}
+			}
+		}
+	}
+	return nil
+}
+
 // latencyAxis holds every sample and the limit.
 func latencyAxis(r *Result, sets ...[]decodedRun) chart.Axis {
 	least, most := 1.0, 10.0
-	if limit := r.Scenario.Limits.P99Millis; limit != nil {
-		most = max(most, *limit*1.5)
+	if limit := latencyLimit(r); limit != nil {
+		most = max(most, limit.At*1.5)
 	}
 	for _, runs := range sets {
 		for _, run := range runs {
@@ -140,9 +155,7 @@ func percentilePlot(r *Result, runs []decodedRun, latency chart.Axis, source str
 		Max: nines, Ticks: []chart.Tick{{At: math.Log10(2), Label: "p50"}, {At: 1, Label: "p90"}, {At: 2, Label: "p99"},
 			{At: 3, Label: "p99.9"}, {At: 4, Label: "p99.99"}},
 	}}}
-	if limit := r.Scenario.Limits.P99Millis; limit != nil {
-		line.Limit = &chart.Tick{At: *limit, Label: "p99 limit " + Millis(*limit)}
-	}
+	line.Limit = latencyLimit(r)
 	for _, run := range runs {
 		if run.histogram == nil {
 			continue

@@ -27,6 +27,7 @@ var reasonKinds = []reasonKind{
 	{ReasonStorage, "fills 20 GB", "20 GB a logical partition"},
 	{ReasonNoThroughput, "outgrows any throughput", "throughput at the horizon"},
 	{ReasonUnproven, "unproven", "server throttles"},
+	{ReasonUnfinished, "unfinished", "run reaches its end"},
 }
 
 // rank puts a code from a later release last.
@@ -109,6 +110,8 @@ func (r Reason) clause() string {
 		return "no throughput is enough at the growth horizon"
 	case ReasonUnproven:
 		return "the server never throttles, so its measurements clear no key"
+	case ReasonUnfinished:
+		return "the run was cut short before the key could pass"
 	}
 	return fmt.Sprintf("the limit %s is broken%s: %s against %s", quoted(string(r.Code)), r.when(), Number(r.Value), Number(r.Limit))
 }

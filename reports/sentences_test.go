@@ -20,6 +20,7 @@ func TestEveryReasonHasItsOwnWords(t *testing.T) {
 		"“contoso › 7” fills its 20 GB logical partition in 4.2 days, within ": {Code: ReasonStorage, HotValue: hot, Value: 4.2, Limit: 1095},
 		"The missing value already holds the 20 GB":                            {Code: ReasonStorage, HotValue: []Value{MissingValue}},
 		"No throughput is enough at the growth horizon.":                       {Code: ReasonNoThroughput},
+		"The run was cut short before":                                         {Code: ReasonUnfinished},
 		"The server never throttles":                                           {Code: ReasonUnproven},
 		"The limit “from_the_future” is broken: 2 against 1.":                  {Code: "from_the_future", Value: 2, Limit: 1},
 	}
@@ -53,8 +54,11 @@ func TestHeadline(t *testing.T) {
 			r.Keys[0].Reasons = []Reason{{Code: ReasonUnproven}}
 		},
 		"No verdict: the run was cut short.": func(r *Result) { r.Complete = false },
-		"No verdict: the run is not valid":   func(r *Result) { r.Valid, r.Verdict.Basis = false, BasisMeasured },
-		"bucketed is the best key":           func(r *Result) { r.Valid, r.Target.Kind = false, TargetEmulator },
+		"No verdict: the run was cut": func(r *Result) {
+			r.Complete, r.Target.Kind, r.Keys[0].Reasons = false, TargetEmulator, []Reason{{Code: ReasonUnfinished}}
+		},
+		"No verdict: the run is not valid": func(r *Result) { r.Valid, r.Verdict.Basis = false, BasisMeasured },
+		"bucketed is the best key":         func(r *Result) { r.Valid, r.Target.Kind = false, TargetEmulator },
 	} {
 		r := sample(ordinary)
 		change(r)

@@ -143,7 +143,7 @@ func neededCell(n *Need) cell {
 	case n.Partitions == nil:
 		return cell{Text: Count(*n.RUNeeded)}
 	}
-	return cell{Text: Count(*n.RUNeeded), Note: quantity(*n.Partitions, "partition")}
+	return cell{Text: Count(*n.RUNeeded), Note: quantity(max(*n.Partitions, n.SplitTo), "partition")}
 }
 
 func (r *Result) costCell(amount *float64) cell {

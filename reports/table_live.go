@@ -122,7 +122,7 @@ func paceText(p *Pace) string {
 // measuredCharges is YAML that gives each operation the charge that the server reported. An operation is taken from
 // the best key under which it went as written, since a lookup or a split batch costs more than the setting means.
 func measuredCharges(r *Result) string {
-	if r.basis() != measured || r.undecided() || r.unproven() {
+	if r.basis() != measured || r.undecided() || r.anyBreaks(ReasonUnproven) {
 		return ""
 	}
 	var lines []string
