@@ -58,7 +58,7 @@ func writeSurvey(w io.Writer, job *bench.Job, survey *study.Survey) {
 	}
 	fmt.Fprintf(w, "\nRoutes, with modelled partitions and RU for one operation:\n")
 	table := newTable(w)
-	table.row("key", "operation", "route", "partitions", "RU")
+	table.row("key", "operation", "route", "partitions", "charge")
 	for _, key := range survey.Keys {
 		for _, op := range key.Operations {
 			table.row(key.Name, op.Name, routeWords[op.Route], fmt.Sprintf("%.3g", op.Visits), reports.RU(op.DemandRU/float64(op.Operations)))

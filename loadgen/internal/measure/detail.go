@@ -94,7 +94,9 @@ func newTimeline(end time.Duration, partitions int) timeline {
 	return t
 }
 
-func (t *timeline) column(at time.Duration) int { return min(int(max(0, at)/t.step), len(t.requests)-1) }
+func (t *timeline) column(at time.Duration) int {
+	return min(int(max(0, at)/t.step), len(t.requests)-1)
+}
 
 // request counts a request, unless it is a retry that outlasts the schedule.
 func (t *timeline) request(now time.Duration, throttled int64) {

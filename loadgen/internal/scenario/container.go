@@ -60,7 +60,7 @@ func (p *parser) readRanges(n *node, fallback int) cosmos.Ranges {
 	}
 	widths, shares := make([]float64, len(n.items)), make([]*float64, len(n.items))
 	for i, item := range n.items {
-		if widths[i], shares[i] = p.share(item, 1), &widths[i]; widths[i] == 0 {
+		if widths[i], shares[i] = p.part(item), &widths[i]; widths[i] == 0 {
 			p.fail(item, "a partition cannot have a width of 0%%")
 		}
 	}

@@ -67,7 +67,7 @@ func (p *parser) readItems(n *node, ttl time.Duration) {
 	items.Types = make([]Type, len(types))
 	for i, e := range types {
 		p.settings(e.value, typeSettings)
-		common.Name, common.Share = e.key.text, p.share(p.require(e.value, "share"), 0)
+		common.Name, common.Share = e.key.text, p.part(p.require(e.value, "share"))
 		items.Types[i] = p.readType(e.value, common)
 		shares = append(shares, &items.Types[i].Share)
 		p.guessShape(n, e.value)

@@ -84,7 +84,7 @@ func (p *parser) readOperation(name string, n *node) Operation {
 	if len(p.errs) == before {
 		p.checkSettingsOfKind(n, op.Kind)
 	}
-	op.Share = p.share(n.get("share"), 0)
+	op.Share = p.part(n.get("share"))
 	if t := n.get("type"); t != nil && !items.Typed() {
 		p.fail(t, "%s has a type, but items.types declares none", name)
 	} else {

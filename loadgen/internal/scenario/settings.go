@@ -51,11 +51,7 @@ func (p *parser) entries(n *node, most int) []entry {
 // settings checks that n is a map of known settings.
 func (p *parser) settings(n *node, known []string) {
 	for _, e := range p.entries(n, maxNodes) {
-		switch {
-		case slices.Contains(known, e.key.text):
-		case strings.Contains(e.key.text, ":"):
-			p.fail(e.key, "%q in %s needs a space after its colon", e.key.text, n.label)
-		default:
+		if !slices.Contains(known, e.key.text) {
 			p.fail(e.key, "unknown setting %q in %s; %s", e.key.text, n.label, Suggest(e.key.text, known))
 		}
 	}
@@ -147,6 +143,14 @@ func (p *parser) whole(n *node, fallback, least, most float64) float64 {
 }
 
 func (p *parser) share(n *node, fallback float64) float64 { return read(p, n, fallback, parseShare) }
+
+// part reads one of the shares of a whole. A bad one is NaN, so that the sum is not reported as well.
+func (p *parser) part(n *node) float64 {
+	if n == nil {
+		return 0
+	}
+	return p.share(n, math.NaN())
+}
 
 // span reads a duration of at least a millisecond.
 func (p *parser) span(n *node, fallback time.Duration) time.Duration {

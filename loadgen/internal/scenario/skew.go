@@ -126,7 +126,7 @@ func (f *Field) addNamed(shares []Share) {
 func (p *parser) readShares(n *node) []Share {
 	var shares []Share
 	for _, e := range p.entries(n, maxNamed) {
-		shares = append(shares, Share{literal(e.key), p.share(e.value, 0)})
+		shares = append(shares, Share{literal(e.key), p.part(e.value)})
 	}
 	return shares
 }

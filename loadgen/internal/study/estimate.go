@@ -105,10 +105,11 @@ func (d *Demand) obstacle(ceiling float64) *reports.Obstacle {
 			if f.exempt {
 				continue
 			}
-			if f.targets == 0 {
+			switch f.targets {
+			case 0:
 				pages, ru := f.call.Query.At(0)
 				everywhere += f.calls * float64(pages) * ru
-			} else if f.targets == 1 {
+			case 1:
 				value := f.call.Targets[0][0]
 				if byValue[value] += f.ru; hottest == nil || byValue[value] > byValue[hottest.call.Targets[0][0]] {
 					hottest = f

@@ -30,7 +30,9 @@ func purchaseMode(s *scenario.Scenario) cosmos.Mode {
 	return cosmos.Manual
 }
 
-func ceiling(s *scenario.Scenario) float64 { return cosmos.MaxPartitionRU * (1 + s.Container.Offer.Slack) }
+func ceiling(s *scenario.Scenario) float64 {
+	return cosmos.MaxPartitionRU * (1 + s.Container.Offer.Slack)
+}
 
 // need finds the least throughput that keeps to the limits, on the container's partitions or more.
 func (q *inquiry) need(c *keys.Candidate, demand *Demand) reports.Need {

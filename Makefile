@@ -1,0 +1,47 @@
+# Needs only Go and make. `make help` lists the targets.
+
+SCENARIO ?= scenarios
+TARGET   ?= auto
+OUT      ?= reports/out
+FLAGS    ?=
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+LDFLAGS := -X main.version=$(VERSION)
+LOADGEN := bin/loadgen$(shell go env GOEXE)
+
+# Tools stay out of go.mod.
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+COMPOSE        ?= $(shell docker compose version >/dev/null 2>&1 && echo docker compose || echo docker-compose)
+LOADGEN_PORT   ?= 8081
+EMULATOR_IMAGE ?= $(shell sed -n 's/.*LOADGEN_IMAGE:-\(.*\)}.*/\1/p' docker-compose.yml)
+
+.PHONY: bench bench-compose build test test-race test-emulator lint help
+
+bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT
+	$(LOADGEN) run --target "$(TARGET)" --out "$(OUT)" $(FLAGS) $(SCENARIO)
+
+bench-compose: build ## The same, against the emulator of docker-compose.yml, which is removed afterwards
+	@export LOADGEN_PORT=$(LOADGEN_PORT); trap '$(COMPOSE) down --volumes' EXIT; trap 'exit 130' INT TERM; \
+	$(COMPOSE) up --detach && \
+	$(LOADGEN) run --target http://127.0.0.1:$(LOADGEN_PORT) --out "$(OUT)" $(FLAGS) $(SCENARIO)
+
+build: ## Build bin/loadgen
+	go build -ldflags "$(LDFLAGS)" -o $(LOADGEN) ./loadgen
+
+test: ## Run the tests; those that need Docker or Chromium skip without them
+	go test ./...
+
+test-race: ## Run the tests under the race detector
+	go test -race -timeout 40m ./...
+
+test-emulator: ## Run the live tests on the real emulator image
+	LOADGEN_REQUIRE_DOCKER=1 LOADGEN_TEST_IMAGE="$(EMULATOR_IMAGE)" go test -count=1 -p 1 -timeout 40m -run TestStartServesAndStops ./loadgen/...
+
+lint: ## Run the type checker and golangci-lint on all code
+	go build ./...
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "%-15s %s\n", $$1, $$2 }'

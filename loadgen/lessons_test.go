@@ -1,0 +1,185 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"cosmos-loadgen/reports"
+)
+
+// lessons asserts what each shipped scenario's opening comment says.
+var lessons = map[string]func(*testing.T, *reports.Result){
+	"leaderboard": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "by-player", "ten-buckets")
+		board := r.Key("by-board")
+		if reason(t, board, reports.ReasonThrottled).Phase != "viral" || board.Utilization > 0.33 || board.Sizing.Obstacle.Value[0] != `"global-spring-event"` {
+			t.Errorf("by-board uses %g of the container, with sizing %+v", board.Utilization, board.Sizing)
+		}
+		expectRoute(t, r, "by-player", "top-100", reports.RouteAll)
+		expectRoute(t, r, "ten-buckets", "top-100", reports.RouteValues)
+		expectRoute(t, r, "ten-buckets", "my-entry", reports.RoutePoint)
+		if board.MissedOperations == 0 || board.Exit == nil {
+			t.Errorf("by-board has %d missed reads and the exit %+v", board.MissedOperations, board.Exit)
+		}
+	},
+	"tenants": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "tenant_user")
+		for _, name := range []string{"tenant", "tenant_date", "hierarchical"} {
+			reason(t, r.Key(name), reports.ReasonThrottled)
+		}
+		near(t, "the hierarchy's 429 rate", r.Key("hierarchical").ThrottledShare(), r.Key("tenant").ThrottledShare(), 0.01)
+	},
+	"iot": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "device_day")
+		full := reason(t, r.Key("device"), reports.ReasonStorage)
+		if r.Key("device").ThrottledRequests != 0 || full.HotValue[0] != `"plant-7-gateway"` || full.Value > 365 {
+			t.Errorf("device fails with %+v", r.Key("device").Reasons)
+		}
+		reason(t, r.Key("day"), reports.ReasonThrottled)
+		near(t, "today's share", r.Key("day").HotValues[0].Share, 1, 0.001)
+	},
+	"orders": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "customer", "order")
+		expectBest(t, r, "customer")
+		expectRoute(t, r, "customer", "checkout", reports.RouteBatch)
+		expectRoute(t, r, "order", "checkout", reports.RouteBatch)
+		expectRoute(t, r, "order", "my-orders", reports.RouteAll)
+		if changes := reason(t, r.Key("status"), reports.ReasonKeyChanges); !slices.Equal(changes.Fields, []string{"status"}) {
+			t.Errorf("status fails with %+v", changes)
+		}
+	},
+	"flash-sale": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "all-buckets")
+		product := r.Key("product")
+		hot := map[string]int{}
+		for _, reason := range product.Reasons {
+			hot[reason.Phase] = *reason.Partition
+		}
+		if len(hot) != 2 || hot["console drop"] == hot["sneaker drop"] {
+			t.Errorf("the hot partitions are %v", hot)
+		}
+		for i, partition := range product.Partitions {
+			if seconds := 22.0; partition.RU/seconds > product.Budget {
+				t.Errorf("partition %d is over its budget even on average", i)
+			}
+		}
+		if phase := reason(t, r.Key("console-buckets"), reports.ReasonThrottled).Phase; phase != "sneaker drop" {
+			t.Errorf("console-buckets first fails in %s", phase)
+		}
+	},
+	"help-desk": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "generic-pk")
+		expectRoute(t, r, "generic-pk", "reply", reports.RouteBatch)
+		expectRoute(t, r, "generic-pk", "open-ticket", reports.RoutePoint)
+		expectRoute(t, r, "ticket", "open-ticket", reports.RoutePoint)
+		reason(t, r.Key("ticket"), reports.ReasonThrottled)
+		if hottest := r.Key("ticket").HotValues[0].Value[0]; hottest != reports.MissingValue {
+			t.Errorf("the hottest ticketId is %s", hottest)
+		}
+		reason(t, r.Key("id"), reports.ReasonSplitBatch)
+	},
+	"chat": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "all-buckets", "broadcast-buckets")
+		expectBest(t, r, "broadcast-buckets")
+		reason(t, r.Key("channel"), reports.ReasonThrottled)
+		if full := reason(t, r.Key("channel"), reports.ReasonStorage); full.HotValue[0] != `"broadcast"` {
+			t.Errorf("the full channel is %v", full.HotValue)
+		}
+	},
+	"event-store": func(t *testing.T, r *reports.Result) {
+		expectPassing(t, r, "stream")
+		twice := reason(t, r.Key("stream_month"), reports.ReasonIDTwice).Sentence()
+		if !strings.Contains(twice, "one version could be written twice") || r.Key("stream_month").ThrottledRequests != 0 {
+			t.Errorf("stream_month fails with %q", twice)
+		}
+		reason(t, r.Key("id"), reports.ReasonIDsCollide)
+	},
+}
+
+func TestShippedScenariosTeachTheirLessons(t *testing.T) {
+	t.Parallel()
+	for _, name := range shippedNames() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if lessons[name] == nil {
+				t.Fatal("no test asserts this scenario's lesson")
+			}
+			result := modelled(t, name)
+			if !result.Passed() {
+				t.Error("make bench would fail on it")
+			}
+			lessons[name](t, result)
+		})
+	}
+}
+
+func expectBest(t *testing.T, r *reports.Result, name string) {
+	t.Helper()
+	if r.Verdict.Best == nil || *r.Verdict.Best != name || len(r.Verdict.Ties) > 0 {
+		t.Errorf("the ranking is %v with ties %v, want %s alone first", r.Verdict.Ranking, r.Verdict.Ties, name)
+	}
+}
+
+func operationOf(t *testing.T, key *reports.Key, name string) reports.OperationFigures {
+	t.Helper()
+	i := slices.IndexFunc(key.ByOperation, func(op reports.OperationFigures) bool { return op.Name == name })
+	if i < 0 {
+		t.Fatalf("%s never ran %s", key.Name, name)
+	}
+	return key.ByOperation[i]
+}
+
+func expectRoute(t *testing.T, r *reports.Result, key, operation string, want reports.Route) {
+	t.Helper()
+	if got := operationOf(t, r.Key(key), operation).Route; got != want {
+		t.Errorf("%s under %s takes the route %s, want %s", operation, key, got, want)
+	}
+}
+
+func variantOf(t *testing.T, shipped string, edits ...string) string {
+	t.Helper()
+	return writeScenario(t, edited(t, readText(t, "../scenarios/"+shipped+".yaml"), edits...))
+}
+
+func TestOrdinaryChatsNeverNearTheLimit(t *testing.T) {
+	t.Parallel()
+	edits := []string{"hot: {broadcast: 45%}", "hot: {broadcast: 0%}", ", ttl: 180d", "", "per_day: 2000000", "per_day: 2000000000"}
+	growth := modelled(t, variantOf(t, "chat", edits...), "--keys", "channel", "--no-sizing").Keys[0].Growth
+	if largest := growth.Curve[len(growth.Curve)-1].GB; growth.DaysToLimit != nil || largest > 0.01 {
+		t.Errorf("a session holds %g GB", largest)
+	}
+	forever := modelled(t, variantOf(t, "chat", append(edits, "lifetime: 30m, ", "")...), "--keys", "channel", "--no-sizing")
+	reason(t, &forever.Keys[0], reports.ReasonStorage)
+}
+
+func TestTheJobMayBeThrottledAndCheckoutMayNot(t *testing.T) {
+	t.Parallel()
+	// The job settles one large customer at a time, on a partition that it overloads.
+	job := []string{
+		"changes: [status], limits: none}", "changes: [status], limits: none, fields: {customerId: {hot: {wholesaler: 100%}}}}",
+		"rate: 800, plus: {settle: 400}", "rate: 0, plus: {settle: 900}",
+	}
+	flags := []string{"--keys", "customer", "--no-sizing"}
+	alone := modelled(t, variantOf(t, "orders", job...), flags...)
+	if expectPassing(t, alone, "customer"); operationOf(t, &alone.Keys[0], "settle").ThrottledRequests == 0 {
+		t.Error("the job was not throttled")
+	}
+	limited := modelled(t, variantOf(t, "orders", append(job, "limits: none, ", "")...), flags...)
+	reason(t, &limited.Keys[0], reports.ReasonThrottled)
+	withCheckout := modelled(t, variantOf(t, "orders", append(job, "rate: 0,", "rate: 800,")...), flags...)
+	if slow := reason(t, &withCheckout.Keys[0], reports.ReasonLatency); slow.Operation != "checkout" || slow.Phase != "nightly job" || slow.Value <= 250 {
+		t.Errorf("the key fails with %+v", slow)
+	}
+}
+
+func TestQuietMinutesDoNotDiluteAnOverload(t *testing.T) {
+	t.Parallel()
+	const overload = "  - {name: rush, for: 20s, rate: 2200}\n\nkeys:"
+	for _, before := range []string{"", "  - {for: 20m, rate: 100}\n"} {
+		key := modelled(t, variantOf(t, "orders", "\nkeys:", before+overload), "--keys", "customer", "--no-sizing").Key("customer")
+		if reason(t, key, reports.ReasonThrottled).Phase != "rush" {
+			t.Errorf("the key fails with %+v", key.Reasons)
+		}
+	}
+}
