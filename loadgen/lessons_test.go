@@ -12,6 +12,7 @@ import (
 var lessons = map[string]func(*testing.T, *reports.Result){
 	"leaderboard": func(t *testing.T, r *reports.Result) {
 		expectPassing(t, r, "by-player", "ten-buckets")
+		expectBest(t, r, "by-player")
 		board := r.Key("by-board")
 		if reason(t, board, reports.ReasonThrottled).Phase != "viral" || board.Utilization > 0.33 || board.Sizing.Obstacle.Value[0] != `"global-spring-event"` {
 			t.Errorf("by-board uses %g of the container, with sizing %+v", board.Utilization, board.Sizing)

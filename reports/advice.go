@@ -102,7 +102,7 @@ func fixes(r *Result, k *Key) []string {
 			steps = append(steps, step)
 		}
 	}
-	if k.savedByThroughput() {
+	if k.SavedByThroughput() {
 		if cost := r.monthly(&k.Sizing.Need); cost != nil {
 			steps = append(steps, "That costs "+r.money(*cost)+" a month.")
 		}
@@ -146,7 +146,7 @@ func loadFix(k *Key) string {
 		return "Give the container more RU/s, or spread the load with buckets or a finer key."
 	case k.Sizing.RUNeeded == nil:
 		return sentence(obstacleText(k.Sizing.Obstacle)) + " " + obstacleFix(k, k.Sizing.Obstacle)
-	case k.savedByThroughput():
+	case k.SavedByThroughput():
 		return "More throughput is enough: it passes at " + layoutText(&k.Sizing.Need) + "."
 	}
 	return "The load alone would be served by " + layoutText(&k.Sizing.Need) + "."
@@ -171,7 +171,7 @@ func caveats(k *Key) []string {
 	switch {
 	case k.Pass && k.lucky():
 		notes = append(notes, "It "+luckText(k.Luck)+": your real values hash differently, and warm ones may share a partition.")
-	case !k.Pass && k.Luck != nil && k.Luck.Passes > 0 && k.savedByThroughput():
+	case !k.Pass && k.Luck != nil && k.Luck.Passes > 0 && k.SavedByThroughput():
 		notes = append(notes, "It "+luckText(k.Luck)+", so the outcome depends on where your real values hash.")
 	}
 	if k.Sizing != nil && k.Sizing.PassesWithSlack {
@@ -187,8 +187,8 @@ func exitText(r *Result, k *Key) string {
 	case e == nil:
 		return ""
 	case e.Hours == nil:
-		return fmt.Sprintf("A copy of %s items to %s, at %s, would never catch up with this traffic.",
-			roughly(e.Items), shortName(e.To), RUPerSecond(e.Throughput))
+		return fmt.Sprintf("A copy of %s items to %s, at %s, would never catch up with this traffic. With the traffic paused it would take %s.",
+			roughly(e.Items), shortName(e.To), RUPerSecond(e.Throughput), Hours(e.PausedHours))
 	}
 	return fmt.Sprintf("A copy of %s items to %s would take %s at %s, and cost %s (%s RU).",
 		roughly(e.Items), shortName(e.To), Hours(*e.Hours), RUPerSecond(e.Throughput), r.money(e.Cost), roughly(e.RU))

@@ -119,7 +119,7 @@ func luckText(l *Luck) string {
 func nearestMiss(r *Result, chosen *Key) string {
 	var nearest *Key
 	for _, k := range r.rankedKeys() {
-		if k.savedByThroughput() && (nearest == nil || *k.Sizing.RUNeeded < *nearest.Sizing.RUNeeded) {
+		if k.SavedByThroughput() && (nearest == nil || *k.Sizing.RUNeeded < *nearest.Sizing.RUNeeded) {
 			nearest = k
 		}
 	}
@@ -145,7 +145,8 @@ func (c ReasonCode) aboutLoad() bool {
 	return c == ReasonThrottled || c == ReasonOverBudget || c == ReasonFailed || c == ReasonLatency
 }
 
-func (k *Key) savedByThroughput() bool {
+// SavedByThroughput reports whether the key fails only for want of RU/s.
+func (k *Key) SavedByThroughput() bool {
 	return k.Sizing != nil && k.Sizing.RUNeeded != nil && len(k.Reasons) > 0 &&
 		!slices.ContainsFunc(k.Reasons, func(r Reason) bool { return !r.Code.aboutLoad() })
 }

@@ -12,6 +12,8 @@ type RekeyPlan struct {
 
 	// BackfillHours is nil if the stored items are never all copied, and TotalHours if the copy never catches up.
 	BackfillHours, TotalHours *float64
+	// PausedHours is what the copy would take with no traffic.
+	PausedHours float64
 	// Pace is the side whose hottest partition sets the pace.
 	Pace *RekeySide
 	// Lag is the items still to copy, with straight lines between its points.
@@ -27,7 +29,9 @@ type RekeyPlan struct {
 	// WithinHours is the time that was asked for, or 0. ThroughputWithin is nil if no throughput meets it.
 	WithinHours      float64
 	ThroughputWithin *float64
-	Warnings         []RekeyWarning
+	// OldTooSlow means that the old container cannot be read in that time.
+	OldTooSlow bool
+	Warnings   []RekeyWarning
 }
 
 // RekeySide is one of the two containers.

@@ -161,9 +161,11 @@ type Luck struct {
 type Exit struct {
 	To string `json:"to"`
 	// Hours is nil when the copy never catches up.
-	Hours      *float64 `json:"hours"`
-	Throughput float64  `json:"throughput"`
-	Items      float64  `json:"items"`
-	RU         float64  `json:"ru"`
-	Cost       float64  `json:"cost"`
+	Hours *float64 `json:"hours"`
+	// PausedHours is what the copy would take with no traffic.
+	PausedHours float64 `json:"paused_hours"`
+	Throughput  float64 `json:"throughput"`
+	Items       float64 `json:"items"`
+	RU          float64 `json:"ru"`
+	Cost        float64 `json:"cost"`
 }

@@ -1,6 +1,6 @@
 # Lesson: one key value lives on one partition. When a board goes viral, /leaderboardId is throttled while most of the
 # container idles, and no throughput can help. Keying by player spreads the writes but sends every top-100 query to
-# every partition. Ten buckets to a board spread the writes too, and an ordinary query asks for just those.
+# every partition. Ten buckets to a board pass too, but on six partitions they spare a query little, and cost more.
 description: One viral board takes most of the writes.
 
 container:

@@ -9,13 +9,18 @@ import (
 	"cosmos-loadgen/reports"
 )
 
-// Model runs the job on the full-size model. After an error the result holds what was counted, marked incomplete.
-// progress is told what share of the work is done.
-func (j *Job) Model(ctx context.Context, progress func(share float64)) (*reports.Result, error) {
-	result := &reports.Result{
+// ModelResult returns a result of the model that has no keys yet.
+func (j *Job) ModelResult() *reports.Result {
+	return &reports.Result{
 		Version: reports.FormatVersion, Scenario: j.describe(), Valid: true, Run: j.Run,
 		Target: reports.Target{Kind: reports.TargetModel, Throttle: reports.ThrottleModel, Scale: 1},
 	}
+}
+
+// Model runs the job on the full-size model. After an error the result holds what was counted, marked incomplete.
+// progress is told what share of the work is done.
+func (j *Job) Model(ctx context.Context, progress func(share float64)) (*reports.Result, error) {
+	result := j.ModelResult()
 	var err error
 	result.Keys, err = study.EvaluateAll(ctx, j.Candidates, study.Options{Load: j.Load, NoSizing: j.NoSizing, Progress: progress})
 	result.Verdict = judge.Verdict(result.Keys, reports.BasisModel, j.Scenario.Chosen)
@@ -45,7 +50,8 @@ func (j *Job) addExits(ctx context.Context, result *reports.Result) error {
 			return err
 		}
 		result.Keys[i].Exit = &reports.Exit{
-			To: best.Key.Name, Hours: plan.TotalHours, Throughput: plan.New.Throughput, Items: plan.Items, RU: plan.RU, Cost: plan.Cost,
+			To: best.Key.Name, Hours: plan.TotalHours, PausedHours: plan.PausedHours,
+			Throughput: plan.New.Throughput, Items: plan.Items, RU: plan.RU, Cost: plan.Cost,
 		}
 	}
 	return nil

@@ -161,8 +161,8 @@ func (p *profiler) foldAllBut(keep int) {
 			continue
 		}
 		delete(p.placed, e.signature)
-		if sum := p.even[e.shape]; sum != nil {
-			sum.calls, sum.ru, sum.matches = sum.calls+e.calls, sum.ru+e.ru, sum.matches+e.matches
+		if even := p.even[e.shape]; even != nil {
+			even.calls, even.ru, even.matches = even.calls+e.calls, even.ru+e.ru, even.matches+e.matches
 		} else {
 			p.even[e.shape] = e.flow
 		}
@@ -196,10 +196,7 @@ func (p *profiler) closeWindow() {
 
 // peakFactor is the least budget, over the mean demand, that refuses no more than the tolerated share of it.
 func peakFactor(perSecond []float64, seconds, tolerance float64) float64 {
-	total := 0.0
-	for _, ru := range perSecond {
-		total += ru
-	}
+	total := sum(perSecond)
 	low, high := 0.0, slices.Max(perSecond)
 	for range 20 {
 		budget := (low + high) / 2

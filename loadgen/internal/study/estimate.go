@@ -17,6 +17,8 @@ type estimate struct {
 	floor float64
 	// mean is the whole container's demand over the measured time.
 	mean float64
+	// busiest is the whole container's demand in its busiest window, as far as it is held to the budget.
+	busiest float64
 }
 
 // on places the demand on ranges, under a renaming of the made-up names, or 0 for none.
@@ -27,16 +29,22 @@ func (d *Demand) on(ranges cosmos.Ranges, renaming uint64) estimate {
 		w := &d.windows[i]
 		all, held := d.place(w, ranges, renaming)
 		if e.budget = max(e.budget, slices.Max(all)*w.peak); !w.Spike {
-			e.floor = max(e.floor, slices.Max(held))
+			e.floor, e.busiest = max(e.floor, slices.Max(held)), max(e.busiest, sum(held))
 		}
 		length := (w.End - w.Start).Seconds()
-		for _, ru := range all {
-			e.mean += ru * length
-		}
+		e.mean += sum(all) * length
 		seconds += length
 	}
 	e.mean /= max(seconds, 1)
 	return e
+}
+
+func sum(values []float64) float64 {
+	total := 0.0
+	for _, value := range values {
+		total += value
+	}
+	return total
 }
 
 // place returns each partition's RU/s in a window: of all operations, and of those that are held to limits.

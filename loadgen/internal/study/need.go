@@ -67,6 +67,15 @@ func (q *inquiry) need(c *keys.Candidate, demand *Demand) reports.Need {
 	return reports.Need{Obstacle: demand.obstacle(ceiling(c.Scenario))}
 }
 
+// fewestRanges are the container's own or, once its data has grown beyond them, as many as hold that.
+func fewestRanges(c *keys.Candidate) cosmos.Ranges {
+	own, bytes := c.Scenario.Container.Ranges, c.StoredBytes()
+	if n := cosmos.StoragePartitions(bytes); n > max(len(own), cosmos.StoragePartitions(c.Scenario.Items.StoredBytes())) {
+		return cosmos.EvenRanges(min(n, scenario.MaxPartitions))
+	}
+	return own
+}
+
 // promising returns the few layouts worth running, the cheapest first. More partitions move every boundary, so each
 // count is estimated on its own.
 func promising(c *keys.Candidate, demand *Demand) []option {
@@ -75,10 +84,7 @@ func promising(c *keys.Candidate, demand *Demand) []option {
 		// More partitions cannot be given back, so they must save more than noise does.
 		worthMore = 1.03
 	)
-	unsplit, most := c.Scenario.Container.Ranges, ceiling(c.Scenario)
-	if n := cosmos.StoragePartitions(c.StoredBytes()); n > len(unsplit) && c.StoredBytes() > c.Scenario.Items.StoredBytes() {
-		unsplit = cosmos.EvenRanges(min(n, scenario.MaxPartitions))
-	}
+	unsplit, most := fewestRanges(c), ceiling(c.Scenario)
 	fewest, last := len(unsplit), scenario.MaxPartitions
 	var roomy []option
 	var coolest *option

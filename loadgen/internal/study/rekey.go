@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -36,7 +37,7 @@ type migration struct {
 // side is how one container gets through its part, in seconds.
 type side struct {
 	reports.RekeySide
-	backfill, total float64
+	backfill, total, paused float64
 	// overload is the largest inflow over spare RU/s among its partitions.
 	overload float64
 }
@@ -64,8 +65,19 @@ func Rekey(ctx context.Context, from, to *keys.Candidate, options RekeyOptions) 
 		throughput = min(m.mode.RoundUp(2*layout.Provisioned()), scenario.MaxPartitions*m.mode.RUPerNewPartition())
 	}
 	plan := m.plan(old, m.newSide(throughput))
-	plan.WithinHours, plan.ThroughputWithin = options.Within.Hours(), within
+	plan.WithinHours, plan.ThroughputWithin, plan.OldTooSlow = options.Within.Hours(), within, old.total > options.Within.Seconds()
 	return plan, nil
+}
+
+// CheckRekeyThroughput refuses a throughput that the new container could not have.
+func CheckRekeyThroughput(s *scenario.Scenario, throughput float64) error {
+	mode := purchaseMode(s)
+	least, most := mode.Minimum(s.Items.StoredBytes()), scenario.MaxPartitions*mode.RUPerNewPartition()
+	if throughput < least || throughput > most || throughput != mode.RoundUp(throughput) {
+		return fmt.Errorf("for this data it must lie between %s and %s, in steps of %s",
+			reports.Count(least), reports.RUPerSecond(most), reports.Count(mode.Step()))
+	}
+	return nil
 }
 
 func (m *migration) newSide(throughput float64) side {
@@ -87,7 +99,7 @@ func pace(layout cosmos.Layout, demand []float64, stored, live *spread) side {
 		if work > 0 {
 			s.backfill, total = max(s.backfill, work/spare), work/max(0, spare-inflow)
 		}
-		if inflow > 0 {
+		if s.paused = max(s.paused, work/layout.PartitionBudget()); inflow > 0 {
 			overload = inflow / spare
 		}
 		if overload >= 1 {
@@ -133,6 +145,7 @@ func (m *migration) plan(old, fresh side) *reports.RekeyPlan {
 	}
 	backfill, total := max(old.backfill, fresh.backfill), max(old.total, fresh.total)
 	hours := func(seconds float64) float64 { return measure.Round(seconds/3600, 4) }
+	plan.PausedHours = hours(max(old.paused, fresh.paused))
 	regions := float64(s.Container.Regions)
 	plan.RU = m.reads.total + m.writes.total
 	plan.Cost = s.Prices.PerHour(m.mode, m.writes.total/3600) * regions

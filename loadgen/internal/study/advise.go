@@ -1,0 +1,205 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/keys"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/reports"
+)
+
+const (
+	// Screening looks at about this many operations, so it is allowed this much error.
+	screenOperations = 8000
+	screenError      = 1.12
+	// MostBuckets is where the scan of bucket counts ends.
+	MostBuckets = 128
+	shortlisted = 8
+	proposed    = 4
+)
+
+// Advice is the outcome of a search for better keys.
+type Advice struct {
+	// Listed are the scenario's own keys, in its order.
+	Listed []reports.Key
+	// Proposals are the best new keys, best first, each verified by a run. If none passes on the scenario's
+	// container, they are those that would with least extra throughput.
+	Proposals []reports.Key
+	Tried     int
+}
+
+// screening is a quick look at one key.
+type screening struct {
+	idea      idea
+	candidate *keys.Candidate
+	// flawed keys break a rule, whatever the load; overfull ones fill a logical partition.
+	flawed, overfull bool
+	// pressure is the estimated need of the hottest partition, and evenPressure the mean one's, over the budget.
+	pressure, evenPressure float64
+	// bill estimates the RU/s that the key would be ranked by.
+	bill float64
+}
+
+func (s screening) plausible() bool { return !s.flawed && !s.overfull && s.pressure < screenError }
+
+// adviser searches the keys of one scenario.
+type adviser struct {
+	ctx     context.Context
+	base    *keys.Candidate
+	options Options
+	tried   atomic.Int64
+}
+
+// Advise searches for better keys than the listed ones: fields, pairs, hierarchies, time buckets and bucket counts.
+func Advise(ctx context.Context, listed []*keys.Candidate, options Options) (*Advice, error) {
+	a := &adviser{ctx: ctx, base: listed[0], options: options}
+	s := a.base.Scenario
+	plain, err := a.screenAll(plainIdeas(s), 0, 0.25, a.screen)
+	if err != nil {
+		return nil, err
+	}
+	// Buckets help only a field that is sound but too hot or too large.
+	var strained []scenario.FieldID
+	for _, found := range plain {
+		if found.idea.single && !found.flawed && (found.overfull || found.pressure*screenError > 1) {
+			strained = append(strained, found.idea.lead)
+		}
+	}
+	bucketed, err := a.screenAll(bucketIdeas(s, strained), 0.25, 0.6, a.fewestBuckets)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(listed, shortlist(s, slices.Concat(plain, bucketed)))
+	options.Progress = a.progress(0.6, 1)
+	evaluated, err := EvaluateAll(ctx, all, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Advice{Listed: evaluated[:len(listed)], Proposals: best(evaluated[len(listed):]), Tried: int(a.tried.Load())}, nil
+}
+
+func (a *adviser) progress(from, to float64) func(float64) {
+	return func(share float64) {
+		if a.options.Progress != nil {
+			a.options.Progress(from + (to-from)*share)
+		}
+	}
+}
+
+func (a *adviser) screenAll(ideas []idea, from, to float64, screen func(*inquiry, idea) screening) ([]screening, error) {
+	found := make([]screening, len(ideas))
+	var done atomic.Int64
+	return found, sideBySide(len(ideas), func(i int) error {
+		q := &inquiry{ctx: a.ctx, Options: Options{Load: a.options.Load}, err: a.ctx.Err()}
+		found[i] = screen(q, ideas[i])
+		a.progress(from, to)(float64(done.Add(1)) / float64(len(ideas)))
+		return q.err
+	})
+}
+
+func (a *adviser) screen(q *inquiry, i idea) screening {
+	s := a.base.Scenario
+	key, err := s.ParseKey(i.name, i.expression)
+	if err != nil || q.err != nil {
+		return screening{flawed: true} // such as a key whose values would be too long
+	}
+	a.tried.Add(1)
+	c := keys.NewCandidate(s, a.base.Source, &key)
+	found := screening{idea: i, candidate: c, flawed: len(c.Breaches()) > 0}
+	if found.flawed {
+		return found
+	}
+	scale, layout := min(1, screenOperations/q.operations(c)), c.Layout()
+	demand := q.profile(c, scale)
+	today := demand.on(layout.Ranges, 0)
+	found.flawed = demand.splitsBatches
+	found.pressure, found.evenPressure = today.floor/layout.PartitionBudget(), today.busiest/layout.PartitionBudget()/float64(len(layout.Ranges))
+	found.bill = today.budget * float64(len(layout.Ranges))
+	if found.flawed {
+		return found
+	}
+	_, full := project(c)
+	if found.overfull = len(full) > 0; s.Growth != nil && found.plausible() {
+		grown := c.AtHorizon()
+		ranges := grown.Ranges(fewestRanges(grown))
+		found.bill = q.profile(grown, scale).on(ranges, 0).budget * float64(len(ranges))
+	}
+	return found
+}
+
+// fewestBuckets scans bucket counts upward, since more buckets can be worse, and returns the first that passes a run.
+// If none does, it returns the one with the least estimated need.
+func (a *adviser) fewestBuckets(q *inquiry, family idea) screening {
+	least := screening{flawed: true, bill: math.Inf(1)}
+	for n := 2; n <= MostBuckets && q.err == nil; n++ {
+		found := a.screen(q, family.withBuckets(n))
+		switch {
+		case found.flawed:
+			return found
+		case found.plausible() && q.holds(found.candidate, found.candidate.Layout(), 1):
+			return found
+		case !found.overfull && found.bill*screenError < least.bill:
+			least, least.pressure = found, max(found.pressure, screenError)
+		}
+		// More buckets only add to the total, so once that is too much no count will pass.
+		if found.evenPressure > screenError && found.pressure < 1.5*found.evenPressure {
+			break
+		}
+	}
+	return least
+}
+
+// shortlist picks the keys worth a full study: the cheapest by estimate, with at most two that lead with one field.
+func shortlist(s *scenario.Scenario, found []screening) []*keys.Candidate {
+	found = slices.DeleteFunc(found, func(f screening) bool {
+		return f.flawed || f.overfull || slices.ContainsFunc(s.Keys, func(listed scenario.Key) bool {
+			return listed.Expression == f.candidate.Key.Expression
+		})
+	})
+	// Bills within the screening's noise count as equal, which leaves the simpler key first.
+	class := func(f screening) float64 {
+		if !f.plausible() {
+			return 1e6 + f.bill
+		}
+		return math.Floor(math.Log(f.bill+1) / math.Log(1.05))
+	}
+	slices.SortStableFunc(found, func(a, b screening) int { return cmp.Compare(class(a), class(b)) })
+	var picked []*keys.Candidate
+	leads := map[scenario.FieldID]int{}
+	pick := func(f screening) {
+		for s.Key(f.candidate.Key.Name) != nil {
+			f.candidate.Key.Name += "-2"
+		}
+		picked = append(picked, f.candidate)
+		leads[f.idea.lead]++
+	}
+	for _, f := range found {
+		// A bucket count is what people most often come for, so a passing one always gets its turn.
+		if f.idea.buckets > 0 && f.plausible() && len(picked) < 2*shortlisted || len(picked) < shortlisted && leads[f.idea.lead] < 2 {
+			pick(f)
+		}
+	}
+	return picked
+}
+
+// best ranks the studied keys and keeps the first few.
+func best(studied []reports.Key) []reports.Key {
+	var ranked []reports.Key
+	for _, name := range judge.Verdict(studied, reports.BasisModel, "").Ranking {
+		ranked = append(ranked, studied[slices.IndexFunc(studied, func(key reports.Key) bool { return key.Name == name })])
+	}
+	if len(ranked) == 0 {
+		ranked = slices.DeleteFunc(studied, func(key reports.Key) bool { return !key.SavedByThroughput() })
+		slices.SortStableFunc(ranked, func(a, b reports.Key) int { return cmp.Compare(judge.Bill(&a), judge.Bill(&b)) })
+	}
+	kept := slices.Clone(ranked[:min(len(ranked), proposed)])
+	if i := slices.IndexFunc(ranked, func(key reports.Key) bool { return isBucketed(key.Expression) }); i >= proposed {
+		kept = append(kept, ranked[i])
+	}
+	return kept
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/loadgen/internal/study"
+	"cosmos-loadgen/reports"
+)
+
+var rekeyCommand = command{
+	name: "rekey", arguments: "--from A --to B [flags] SCENARIO", summary: "Work out what copying a container to another key would take",
+	examples: []string{"rekey --from device --to device_day iot", "rekey --from device --to device_day --within 30m iot"},
+	define: func(flags *pflag.FlagSet) action {
+		r := &rekeyFlags{}
+		flags.StringVar(&r.from, "from", "", "the `KEY` that the container has")
+		flags.StringVar(&r.to, "to", "", "the `KEY` to move to")
+		flags.Func("throughput", "the new container's `RU/s` (default twice the old one's)", func(text string) (err error) {
+			r.throughput, err = scenario.ParseCount(text)
+			return err
+		})
+		flags.Func("within", "find the least throughput that finishes in this `TIME`, such as 6h or 2d", func(text string) (err error) {
+			if r.within, err = scenario.ParseDuration(text); err == nil && r.within == 0 {
+				err = errors.New("it must be more than 0")
+			}
+			return err
+		})
+		flags.StringVar(&r.out, "out", defaultOut, "write the page to `DIR`")
+		r.scenarios = defineScenarioFlags(flags)
+		r.scenarios.allowIdle = true
+		return r.run
+	},
+}
+
+type rekeyFlags struct {
+	scenarios     *scenarioFlags
+	from, to, out string
+	throughput    float64
+	within        time.Duration
+}
+
+func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
+	job, err := r.scenarios.onlyJob(p, args)
+	if err != nil {
+		return err
+	}
+	if err := r.check(job); err != nil {
+		return badInput(err)
+	}
+	plan, err := study.Rekey(ctx, job.Candidate(r.from), job.Candidate(r.to), study.RekeyOptions{Load: job.Load, Throughput: r.throughput, Within: r.within})
+	if err != nil {
+		return err
+	}
+	if err := reports.WriteRekeyText(p.stdout, plan); err != nil {
+		return err
+	}
+	path, err := reports.WriteRekeyPage(r.out, plan)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(p.stdout, "\nPage:", reports.Printable(path))
+	return nil
+}
+
+func (r *rekeyFlags) check(job *bench.Job) error {
+	if r.from == "" || r.to == "" || r.from == r.to {
+		return fmt.Errorf("rekey needs --from and --to, two of the scenario's keys; %s", scenario.Suggest("", job.Scenario.KeyNames()))
+	}
+	if err := errors.Join(checkKey(job.Scenario, "--from", r.from), checkKey(job.Scenario, "--to", r.to)); err != nil {
+		return err
+	}
+	if r.scenarios.flags.Changed("throughput") {
+		if err := study.CheckRekeyThroughput(job.Scenario, r.throughput); err != nil {
+			return fmt.Errorf("--throughput: %w", err)
+		}
+	}
+	return reports.CheckDir(r.out)
+}
