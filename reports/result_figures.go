@@ -124,6 +124,8 @@ type Wire struct {
 	// Warmup and Loading count the requests that reached the server outside the measured phases.
 	Warmup  int64 `json:"warmup"`
 	Loading int64 `json:"loading"`
+	// FurtherPages reached the server because it cut a governed query into more pages than the service would.
+	FurtherPages int64 `json:"further_pages,omitempty"`
 }
 
 // ThrottledShare is the 429 rate: throttled requests over all requests.
