@@ -18,7 +18,9 @@ func WriteAdvice(w io.Writer, r *Result, listedKeys, tried int) error {
 		out.WriteString("\nTo try a proposal, paste its lines under keys:\n\n")
 	}
 	for i := range proposals {
-		out.wrap("  # ", tradeOff(&proposals[i]))
+		for _, line := range tradeOff(&proposals[i]) {
+			out.WriteString("  # " + line + "\n")
+		}
 		out.WriteString("  " + Printable(proposals[i].Name+": "+proposals[i].Expression) + "\n")
 	}
 	_, err := io.WriteString(w, out.String())
@@ -41,34 +43,34 @@ func adviceHeadline(r *Result, listedKeys int) string {
 }
 
 // tradeOff says what a key asks of the application in return.
-func tradeOff(k *Key) string {
+func tradeOff(k *Key) []string {
 	byRoute := map[Route][]string{}
 	for _, op := range k.ByOperation {
 		byRoute[op.Route] = append(byRoute[op.Route], shortName(op.Name))
 	}
-	text := ""
+	var lines []string
 	for _, price := range []struct {
 		route Route
 		words string
 	}{
-		{RouteAll, "Asks every partition for %s. "},
-		{RouteLookup, "Needs a query to find the item for %s. "},
-		{RouteValues, "Asks for several key values in %s. "},
-		{RoutePrefix, "Asks for a prefix in %s. "},
+		{RouteAll, "Asks every partition for %s."},
+		{RouteLookup, "Needs a query to find the item for %s."},
+		{RouteValues, "Asks for several key values in %s."},
+		{RoutePrefix, "Asks for a prefix in %s."},
 	} {
 		if names := byRoute[price.route]; len(names) > 0 {
-			text += fmt.Sprintf(price.words, listed(names))
+			lines = append(lines, fmt.Sprintf(price.words, listed(names)))
 		}
 	}
-	if text == "" {
-		text = "Every operation names its key value. "
+	if len(lines) == 0 {
+		lines = []string{"Every operation names its key value."}
 	}
 	if k.Pass && k.lucky() {
-		text += "It " + luckText(k.Luck) + ". "
+		lines = append(lines, "It "+luckText(k.Luck)+".")
 	}
-	text += "Needs " + layoutText(&k.Sizing.Need)
+	text := "Needs " + layoutText(&k.Sizing.Need)
 	if then := k.horizon(); then != nil && then.RUNeeded != nil {
 		text += ", and " + layoutText(then) + " at the horizon"
 	}
-	return text + "."
+	return append(lines, text+".")
 }

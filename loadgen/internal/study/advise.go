@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -17,10 +18,10 @@ const (
 	// Screening looks at about this many operations, so it is allowed this much error.
 	screenOperations = 8000
 	screenError      = 1.12
-	// MostBuckets is where the scan of bucket counts ends.
-	MostBuckets = 128
+	// mostBuckets is where the scan of bucket counts ends.
+	mostBuckets = 128
 	shortlisted = 8
-	proposed    = 4
+	proposed    = 3
 )
 
 // Advice is the outcome of a search for better keys.
@@ -136,7 +137,7 @@ func (a *adviser) screen(q *inquiry, i idea) screening {
 // If none does, it returns the one with the least estimated need.
 func (a *adviser) fewestBuckets(q *inquiry, family idea) screening {
 	least := screening{flawed: true, bill: math.Inf(1)}
-	for n := 2; n <= MostBuckets && q.err == nil; n++ {
+	for n := 2; n <= mostBuckets && q.err == nil; n++ {
 		found := a.screen(q, family.withBuckets(n))
 		switch {
 		case found.flawed:
@@ -156,8 +157,12 @@ func (a *adviser) fewestBuckets(q *inquiry, family idea) screening {
 
 // shortlist picks the keys worth a full study: the cheapest by estimate, with at most two that lead with one field.
 func shortlist(s *scenario.Scenario, found []screening) []*keys.Candidate {
+	singles := slices.DeleteFunc(slices.Clone(found), func(f screening) bool { return !f.idea.single || f.overfull || f.flawed })
 	found = slices.DeleteFunc(found, func(f screening) bool {
-		return f.flawed || f.overfull || slices.ContainsFunc(s.Keys, func(listed scenario.Key) bool {
+		needless := slices.ContainsFunc(singles, func(simpler screening) bool {
+			return f.idea.extends.Has(simpler.idea.lead) && simpler.bill < f.bill*screenError && (simpler.plausible() || !f.plausible())
+		})
+		return f.flawed || f.overfull || needless || slices.ContainsFunc(s.Keys, func(listed scenario.Key) bool {
 			return listed.Expression == f.candidate.Key.Expression
 		})
 	})
@@ -198,8 +203,13 @@ func best(studied []reports.Key) []reports.Key {
 		slices.SortStableFunc(ranked, func(a, b reports.Key) int { return cmp.Compare(judge.Bill(&a), judge.Bill(&b)) })
 	}
 	kept := slices.Clone(ranked[:min(len(ranked), proposed)])
-	if i := slices.IndexFunc(ranked, func(key reports.Key) bool { return isBucketed(key.Expression) }); i >= proposed {
-		kept = append(kept, ranked[i])
+	// The best key that buckets every value, and the best that buckets only the hot one, are shown wherever they rank.
+	for _, byCase := range []bool{false, true} {
+		if i := slices.IndexFunc(ranked, func(key reports.Key) bool {
+			return strings.Contains(key.Expression, "{hash(") && strings.HasPrefix(key.Expression, "{by:") == byCase
+		}); i >= proposed {
+			kept = append(kept, ranked[i])
+		}
 	}
 	return kept
 }

@@ -16,8 +16,10 @@ import (
 type idea struct {
 	name, expression string
 	// lead is the field that the key starts with, and single marks a key that is just that field.
-	lead    scenario.FieldID
-	single  bool
+	lead   scenario.FieldID
+	single bool
+	// extends holds the fields that would be a simpler key on their own.
+	extends scenario.FieldSet
 	buckets int
 }
 
@@ -29,8 +31,6 @@ func (i idea) withBuckets(n int) idea {
 	i.expression, i.buckets = strings.ReplaceAll(i.expression, bucketCount, strconv.Itoa(n)), n
 	return i
 }
-
-func isBucketed(expression string) bool { return strings.Contains(expression, "{hash(") }
 
 // The search pairs this many fields with one another, and buckets this many.
 const (
@@ -45,7 +45,10 @@ func usefulFields(s *scenario.Scenario) (fields, times []scenario.FieldID) {
 		case scenario.FieldIsTime:
 			times = append(times, scenario.FieldID(i))
 		case scenario.FieldIsDrawn, scenario.FieldIsUnique, scenario.FieldIsColumn, scenario.FieldIsID:
-			fields = append(fields, scenario.FieldID(i))
+			// A number that no caller looks items up by is a measurement, and no name.
+			if field.Range == nil || knownShare(s, scenario.FieldID(i)) > 0 {
+				fields = append(fields, scenario.FieldID(i))
+			}
 		}
 	}
 	// With nothing else to go by, the id comes last: no query can use it.
@@ -98,25 +101,34 @@ func plainIdeas(s *scenario.Scenario) []idea {
 	for _, a := range fields {
 		ideas = append(ideas, idea{name: "by-" + sp.word(a), expression: sp.path(a), lead: a, single: true})
 	}
+	// Where there are several times, the first that a query looks back over, or else the first.
+	for _, op := range slices.Backward(s.Operations) {
+		if op.Query.Since != scenario.NoField {
+			times = slices.Insert(times, 0, op.Query.Since)
+		}
+	}
 	paired := slices.Clone(fields[:min(len(fields), pairedFields)])
 	for i, a := range paired {
 		// A value that one item or batch has to itself cannot be spread any further.
 		if kind := s.Items.Fields[a].Kind; kind == scenario.FieldIsID || kind == scenario.FieldIsUnique {
 			continue
 		}
-		for _, t := range times[:min(len(times), 2)] {
+		for _, t := range times[:min(len(times), 1)] {
 			for _, period := range []scenario.Period{"month", "week", "day", "hour"} {
-				ideas = append(ideas, idea{name: sp.word(a) + "_" + string(period), expression: template("{%s}_{%s(%s)}", sp.field(a), period, sp.field(t)), lead: a})
+				expression := template("{%s}_{%s(%s)}", sp.field(a), period, sp.field(t))
+				ideas = append(ideas, idea{name: sp.word(a) + "_" + string(period), expression: expression, lead: a, extends: a.Set()})
 			}
 		}
 		for j, b := range paired {
 			if s.Items.Determined(a.Set()).Has(b) {
 				continue
 			}
-			ideas = append(ideas, idea{name: sp.word(a) + "-then-" + sp.word(b), expression: "[" + sp.path(a) + ", " + sp.path(b) + "]", lead: a})
+			hierarchy := "[" + sp.path(a) + ", " + sp.path(b) + "]"
+			ideas = append(ideas, idea{name: sp.word(a) + "-then-" + sp.word(b), expression: hierarchy, lead: a, extends: a.Set()})
 			// The order within a joined value makes no difference.
 			if b != scenario.IDField && (i < j || s.Items.Determined(b.Set()).Has(a)) {
-				ideas = append(ideas, idea{name: sp.word(a) + "_" + sp.word(b), expression: template("{%s}_{%s}", sp.field(a), sp.field(b)), lead: a})
+				joined := template("{%s}_{%s}", sp.field(a), sp.field(b))
+				ideas = append(ideas, idea{name: sp.word(a) + "_" + sp.word(b), expression: joined, lead: a, extends: a.Set() | b.Set()})
 			}
 		}
 	}
