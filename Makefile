@@ -11,12 +11,13 @@ LOADGEN := bin/loadgen$(shell go env GOEXE)
 
 # Tools stay out of go.mod.
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ACTIONLINT    ?= go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
 COMPOSE        ?= $(shell docker compose version >/dev/null 2>&1 && echo docker compose || echo docker-compose)
 LOADGEN_PORT   ?= 8081
 EMULATOR_IMAGE ?= $(shell sed -n 's/.*LOADGEN_IMAGE:-\(.*\)}.*/\1/p' docker-compose.yml)
 
-.PHONY: bench bench-compose build test test-race test-emulator lint help
+.PHONY: bench bench-compose build install dist test test-race test-emulator lint help
 
 bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT
 	$(LOADGEN) run --target "$(TARGET)" --out "$(OUT)" $(FLAGS) $(SCENARIO)
@@ -29,6 +30,12 @@ bench-compose: build ## The same, against the emulator of docker-compose.yml, wh
 build: ## Build bin/loadgen
 	go build -ldflags "$(LDFLAGS)" -o $(LOADGEN) ./loadgen
 
+install: ## Install loadgen into Go's bin folder
+	go install -ldflags "$(LDFLAGS)" ./loadgen
+
+dist: ## Build archives for Linux, macOS and Windows, with checksums, in dist/
+	go run ./loadgen/internal/dist -version "$(or $(VERSION),devel)"
+
 test: ## Run the tests; those that need Docker or Chromium skip without them
 	go test ./...
 
@@ -38,10 +45,11 @@ test-race: ## Run the tests under the race detector
 test-emulator: ## Run the live tests on the real emulator image
 	LOADGEN_REQUIRE_DOCKER=1 LOADGEN_TEST_IMAGE="$(EMULATOR_IMAGE)" go test -count=1 -p 1 -timeout 40m -run TestStartServesAndStops ./loadgen/...
 
-lint: ## Run the type checker and golangci-lint on all code
+lint: ## Run the type checker and golangci-lint on all code, and actionlint on the workflows
 	go build ./...
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
+	$(ACTIONLINT) .github/workflows/*.yml
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "%-15s %s\n", $$1, $$2 }'

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/reports"
+)
+
+var compareCommand = command{
+	name: "compare", arguments: "[flags] OLD NEW", summary: "Compare two result files or folders, and fail on a regression",
+	examples: []string{"compare last-night reports/out", "compare --format html --output changes.html last-night reports/out"},
+	define: func(flags *pflag.FlagSet) action {
+		c := &compareFlags{}
+		flags.StringVar(&c.format, "format", "text", "write `FORM`: text, markdown or html")
+		flags.StringVar(&c.output, "output", "", "write to `FILE` in place of standard output")
+		flags.Float64Var(&c.tolerance, "tolerance", 1, "multiply what a measured figure may move by `X`")
+		return c.run
+	},
+}
+
+var comparisonForms = map[string]func(*reports.Comparison, io.Writer) error{
+	"text":     (*reports.Comparison).WriteText,
+	"markdown": (*reports.Comparison).WriteMarkdown,
+	"md":       (*reports.Comparison).WriteMarkdown,
+	"html":     (*reports.Comparison).WriteHTML,
+}
+
+type compareFlags struct {
+	format, output string
+	tolerance      float64
+}
+
+func (c *compareFlags) run(_ context.Context, p *process, args []string) error {
+	form := comparisonForms[c.format]
+	switch {
+	case len(args) != 2:
+		return badInputf("compare takes two result files or folders, the old and the new")
+	case form == nil:
+		return badInputf("--format is %q; choose from text, markdown, html", c.format)
+	case !(c.tolerance >= 0):
+		return badInputf("--tolerance is %g; it must be 0 or more", c.tolerance)
+	}
+	before, beforeErr := reports.ReadAll(args[0])
+	after, afterErr := reports.ReadAll(args[1])
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return badInput(err)
+	}
+	comparison, err := reports.Compare(before, after, c.tolerance)
+	if err != nil {
+		return badInput(err)
+	}
+	if c.output == "" {
+		err = form(comparison, p.stdout)
+	} else {
+		err = reports.WriteFile(c.output, func(w io.Writer) error { return form(comparison, w) })
+	}
+	switch {
+	case err != nil:
+		return err
+	case comparison.Undecided:
+		return errors.New("a new run is incomplete or not valid, so it cannot be compared")
+	case comparison.Regressions() > 0:
+		return errGate
+	}
+	return nil
+}

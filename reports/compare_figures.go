@@ -1,0 +1,198 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"golang.org/x/perf/benchmath"
+)
+
+// direction is which way a figure went.
+type direction string
+
+const (
+	same    direction = "no change"
+	unclear direction = "no clear change"
+	better  direction = "better"
+	worse   direction = "worse"
+)
+
+// change is one figure of one key, before and after.
+type change struct {
+	Key, Figure   string
+	Before, After string
+	Source        string
+	Direction     direction
+	// Test is the significance test's outcome, where there were runs enough for one.
+	Test string
+	// gates marks a figure that the verdict rests on, of a key that CI guards.
+	gates bool
+}
+
+// Regression reports whether the change fails the comparison.
+func (c change) Regression() bool { return c.gates && c.Direction == worse }
+
+// Outcome is the change in words.
+func (c change) Outcome() string {
+	words := string(c.Direction)
+	if c.Regression() {
+		words = "regression"
+	} else if c.Direction == worse {
+		words = "worse, not gated"
+	}
+	return words + c.Test
+}
+
+// metric is a figure of which less is better. A measured one counts only once it moves by both of its tolerances.
+type metric struct {
+	name               string
+	of                 func(*Figures) float64
+	format             func(float64) string
+	absolute, relative float64
+	measuredOnly       bool
+}
+
+var metrics = []metric{
+	{name: "429 rate", of: (*Figures).ThrottledShare, format: Percent, absolute: 0.03},
+	{name: "failed", of: (*Figures).FailedShare, format: Percent, absolute: 0.02},
+	{name: "p50", of: func(f *Figures) float64 { return f.Latency.P50 }, format: Millis, absolute: 1, relative: 0.5},
+	{name: "p99", of: func(f *Figures) float64 { return f.Latency.P99 }, format: Millis, absolute: 50, relative: 0.75},
+	// Retry waits can drown a slower server in the figures above.
+	{name: "service p50", of: func(f *Figures) float64 { return f.ServiceTime.P50 }, format: Millis, absolute: 1, relative: 0.5, measuredOnly: true},
+	{name: "RU an operation", of: (*Figures).RUPerOperation, format: Number, relative: 0.05},
+}
+
+// leastTestedRuns is how many runs a side the U test needs to reach p < 0.05 at all.
+const leastTestedRuns = 4
+
+// sides is one scenario's runs, before and after.
+type sides struct {
+	before, after []*Result
+	tolerance     float64
+}
+
+func (s sides) measured() bool {
+	return slices.ContainsFunc(slices.Concat(s.before, s.after), func(r *Result) bool { return r.Verdict.Basis == BasisMeasured })
+}
+
+// samples collects a figure from each run that has it.
+func (s sides) samples(of func(*Result) (float64, bool)) (before, after []float64) {
+	collect := func(runs []*Result) (values []float64) {
+		for _, r := range runs {
+			if value, ok := of(r); ok {
+				values = append(values, value)
+			}
+		}
+		slices.Sort(values)
+		return values
+	}
+	return collect(s.before), collect(s.after)
+}
+
+func (s sides) keyChanges(name string, gates bool) []change {
+	var changes []change
+	add := func(m metric, isMeasured, gates bool, of func(*Result, *Key) (float64, bool)) {
+		before, after := s.samples(func(r *Result) (float64, bool) {
+			if k := r.Key(name); k != nil {
+				return of(r, k)
+			}
+			return 0, false
+		})
+		if len(before) > 0 && len(after) > 0 && (isMeasured || !m.measuredOnly) {
+			c := s.weigh(m, before, after, isMeasured)
+			c.Key, c.gates = name, gates
+			changes = append(changes, c)
+		}
+	}
+	for _, m := range metrics {
+		add(m, s.measured(), gates, func(_ *Result, k *Key) (float64, bool) { return m.of(&k.Figures), true })
+	}
+	add(metric{name: "RU/s needed", format: neededText}, false, gates, func(_ *Result, k *Key) (float64, bool) {
+		if k.Sizing == nil || k.Sizing.RUNeeded == nil {
+			return math.Inf(1), k.Sizing != nil
+		}
+		return *k.Sizing.RUNeeded, true
+	})
+	verdict := s.passChange(func(r *Result) bool { return r.Key(name) != nil && r.Key(name).Pass }, changes)
+	verdict.Key, verdict.gates = name, gates
+	// A governed run's verdict rests on the model, so what it measured is shown and decides nothing.
+	for _, m := range metrics {
+		m.name = "live " + m.name
+		add(m, true, false, func(r *Result, k *Key) (float64, bool) {
+			if k.Live == nil || !r.Valid || !r.Complete {
+				return 0, false
+			}
+			return m.of(k.Live), true
+		})
+	}
+	return slices.Insert(changes, 0, verdict)
+}
+
+func neededText(ru float64) string {
+	if math.IsInf(ru, 1) {
+		return "none is enough"
+	}
+	return Count(ru)
+}
+
+// weigh compares two sorted samples of a figure by their medians.
+func (s sides) weigh(m metric, before, after []float64, isMeasured bool) change {
+	median := func(sorted []float64) float64 { return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2 }
+	old, fresh := median(before), median(after)
+	c := change{Figure: m.name, Before: m.format(old), After: m.format(fresh), Source: string(modelled)}
+	c.Direction = [...]direction{better, same, worse}[1+cmp.Compare(fresh, old)]
+	if !isMeasured {
+		if c.Direction != same && c.Before == c.After {
+			c.Before, c.After = fmt.Sprintf("%.7g", old), fmt.Sprintf("%.7g", fresh)
+		}
+		return c
+	}
+	c.Source = string(measured)
+	// With too few runs for a test, the two sides must at least not overlap.
+	significant := after[0] > before[len(before)-1] || before[0] > after[len(after)-1]
+	if min(len(before), len(after)) >= leastTestedRuns {
+		thresholds := &benchmath.DefaultThresholds
+		test := benchmath.AssumeNothing.Compare(benchmath.NewSample(before, thresholds), benchmath.NewSample(after, thresholds))
+		significant, c.Test = test.P < test.Alpha, " ("+test.String()+")"
+	}
+	if moved := math.Abs(fresh - old); !significant || moved <= s.tolerance*max(m.absolute, m.relative*min(old, fresh)) {
+		c.Direction = unclear
+	}
+	return c
+}
+
+// passChange compares how often something passed. A measured run near a limit can fall on either side of it, so there
+// a flip counts only beside a figure that clearly moved the same way, or when repeated runs all agree.
+func (s sides) passChange(passes func(*Result) bool, figures []change) change {
+	count := func(runs []*Result) (share float64, words string) {
+		passed := len(slices.DeleteFunc(slices.Clone(runs), func(r *Result) bool { return !passes(r) }))
+		switch passed {
+		case len(runs):
+			return 1, "pass"
+		case 0:
+			return 0, "fail"
+		}
+		return float64(passed) / float64(len(runs)), fmt.Sprintf("%d of %d pass", passed, len(runs))
+	}
+	old, before := count(s.before)
+	fresh, after := count(s.after)
+	c := change{Figure: "verdict", Before: before, After: after, Source: string(modelled)}
+	c.Direction = [...]direction{worse, same, better}[1+cmp.Compare(fresh, old)]
+	if !s.measured() {
+		return c
+	}
+	c.Source = string(measured)
+	unanimous := math.Abs(fresh-old) == 1 && min(len(s.before), len(s.after)) > 1
+	if c.Direction != same && !unanimous && !slices.ContainsFunc(figures, func(f change) bool { return f.Direction == c.Direction }) {
+		c.Direction = unclear
+	}
+	return c
+}
+
+func (s sides) gateChange(figures []change) change {
+	c := s.passChange((*Result).Passed, figures)
+	c.Key, c.gates = "(the gate)", true
+	return c
+}

@@ -1,0 +1,82 @@
+package reports
+
+import (
+	"strings"
+	"testing"
+)
+
+// comparedRun is a run of one key with the given 429s in a thousand requests and the given median.
+func comparedRun(basis Basis, throttled int64, p50 float64) *Result {
+	figures := Figures{Operations: 1000, Requests: 1000, ThrottledRequests: throttled, DemandRU: 5000, Latency: Latency{P50: p50, P99: 2 * p50}}
+	return &Result{
+		Valid: true, Complete: true, Scenario: Scenario{Name: "orders", Digest: "abc"}, Target: Target{Kind: TargetEndpoint, Scale: 1},
+		Verdict: Verdict{Basis: basis, Best: new("<b>|key")}, Keys: []Key{{Name: "<b>|key", Pass: true, Figures: figures}},
+	}
+}
+
+func medians(values ...float64) []*Result {
+	return mapped(values, func(p50 float64) *Result { return comparedRun(BasisMeasured, 0, p50) })
+}
+
+func changedRun(r *Result, change func(*Result)) []*Result {
+	change(r)
+	return []*Result{r}
+}
+
+func TestComparison(t *testing.T) {
+	model := func() *Result { return comparedRun(BasisModel, 10, 5) }
+	fail := func(r *Result) { r.Keys[0].Pass, r.Verdict.Best = false, nil }
+	live := func(p50 float64) func(*Result) {
+		return func(r *Result) { r.Keys[0].Live = &comparedRun(BasisMeasured, 0, p50).Keys[0].Figures }
+	}
+	needs := func(ru *float64) func(*Result) {
+		return func(r *Result) { r.Keys[0].Sizing = &Sizing{Need: Need{RUNeeded: ru}} }
+	}
+	one := func(r *Result) []*Result { return []*Result{r} }
+	for name, c := range map[string]struct {
+		before, after []*Result
+		regressions   int
+		says          string
+	}{
+		"same model":            {one(model()), one(model()), 0, "No change in 6 of 6 figures"},
+		"one more modelled 429": {one(model()), one(comparedRun(BasisModel, 11, 5)), 1, "1% 1.1% modelled regression"},
+		"one fewer":             {one(model()), one(comparedRun(BasisModel, 9, 5)), 0, "better"},
+		"modelled verdict":      {one(model()), changedRun(model(), fail), 2, "(the gate) verdict pass fail"},
+		"no throughput":         {changedRun(model(), needs(new(400.0))), changedRun(model(), needs(nil)), 1, "400 none is enough"},
+		"governed live latency": {changedRun(model(), live(5)), changedRun(model(), live(50)), 0, "worse, not gated"},
+		"another key is chosen": {one(model()), changedRun(comparedRun(BasisModel, 11, 5), func(r *Result) {
+			r.Keys, r.Verdict.Chosen = append(r.Keys, Key{Name: "other", Pass: true}), new("other")
+		}), 0, "The key other is new"},
+		"measured noise":           {one(comparedRun(BasisMeasured, 100, 10)), one(comparedRun(BasisMeasured, 120, 13)), 0, "no clear change"},
+		"five points more":         {one(comparedRun(BasisMeasured, 100, 10)), one(comparedRun(BasisMeasured, 150, 10)), 1, "10% 15% measured regression"},
+		"doubled latency":          {medians(10), medians(20), 1, "10 ms 20 ms measured regression"},
+		"a lone measured flip":     {medians(10), changedRun(medians(10)[0], fail), 0, "pass fail measured no clear change"},
+		"few runs that overlap":    {medians(10, 10, 25), medians(20, 20, 20), 0, "no clear change"},
+		"few runs apart":           {medians(10, 11), medians(20, 21), 1, "regression"},
+		"many runs, significant":   {medians(9, 10, 10.5, 11, 19.5), medians(19, 20, 21, 22, 23), 1, "regression (p=0.016 n=5)"},
+		"many runs, insignificant": {medians(9, 10, 11, 30, 31), medians(8, 12, 21, 22, 23), 0, "no clear change (p="},
+		"other conditions": {one(model()), changedRun(model(), func(r *Result) { r.Scenario.Digest, r.Target = "def", Target{Kind: TargetEmulator, Scale: 0.1} }), 0,
+			"The scenario differs: it was orders abc, and is orders def. The target differs: it was endpoint, and is emulator. The scale differs"},
+		"invalid": {medians(10), changedRun(medians(90)[0], func(r *Result) { r.Valid = false }), 0, "No verdict"},
+	} {
+		comparison, err := Compare(c.before, c.after, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var text, markdown, page strings.Builder
+		for _, err := range []error{comparison.WriteText(&text), comparison.WriteMarkdown(&markdown), comparison.WriteHTML(&page)} {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		if comparison.Regressions() != c.regressions || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), c.says) {
+			t.Errorf("%s: want %d regressions and %q in:\n%s", name, c.regressions, c.says, text.String())
+		}
+		if strings.Contains(markdown.String()+page.String(), "<b>|") {
+			t.Errorf("%s: a key's name became markup", name)
+		}
+	}
+	if comparison, _ := Compare(medians(10), medians(20), 3); comparison.Regressions() != 0 {
+		t.Error("a wider tolerance still finds a regression")
+	}
+}
