@@ -49,7 +49,7 @@ func TestComparison(t *testing.T) {
 		}), 0, "The key other is new"},
 		"measured noise":           {one(comparedRun(BasisMeasured, 100, 10)), one(comparedRun(BasisMeasured, 120, 13)), 0, "no clear change"},
 		"five points more":         {one(comparedRun(BasisMeasured, 100, 10)), one(comparedRun(BasisMeasured, 150, 10)), 1, "10% 15% measured regression"},
-		"doubled latency":          {medians(10), medians(20), 1, "10 ms 20 ms measured regression"},
+		"doubled latency":          {medians(10), medians(20), 1, "10.0 ms 20.0 ms measured regression"},
 		"a lone measured flip":     {medians(10), changedRun(medians(10)[0], fail), 0, "pass fail measured no clear change"},
 		"few runs that overlap":    {medians(10, 10, 25), medians(20, 20, 20), 0, "no clear change"},
 		"few runs apart":           {medians(10, 11), medians(20, 21), 1, "regression"},
