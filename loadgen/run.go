@@ -21,26 +21,27 @@ var runCommand = command{
 		"run --target http://127.0.0.1:8081 --chosen customer scenarios/orders.yaml",
 	},
 	define: func(flags *pflag.FlagSet) action {
-		r := &runFlags{}
-		flags.StringVar(&r.target, "target", "auto", "`T` is model")
+		r := &runFlags{target: defineTargetFlags(flags)}
 		flags.StringVar(&r.out, "out", defaultOut, "write the reports to `DIR`")
 		r.scenarios = defineScenarioFlags(flags)
 		r.scenarios.defineKeys()
 		flags.StringVar(&r.scenarios.chosen, "chosen", "", "let `KEY` alone decide the exit status")
 		flags.StringVar(&r.label, "label", "", "add `TEXT` to the reports' names")
 		flags.BoolVar(&r.noSizing, "no-sizing", false, "skip RU/s needed, headroom and luck, which take about 15 more runs of the model")
+		r.target.defineLive()
 		return r.run
 	},
 }
 
 type runFlags struct {
-	scenarios          *scenarioFlags
-	target, out, label string
-	noSizing           bool
+	scenarios  *scenarioFlags
+	target     *targetFlags
+	out, label string
+	noSizing   bool
 }
 
 func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
-	jobs, err := r.prepare(p, args)
+	jobs, t, err := r.prepare(p, args)
 	if err != nil {
 		return err
 	}
@@ -53,25 +54,33 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 		result, err := runModel(ctx, p, job)
 		results, errs = append(results, result), append(errs, err)
 	}
-	return conclude(results, errors.Join(append(errs, writeReports(p, r.out, results))...))
+	var liveErr error
+	if t.name != targetModel && ctx.Err() == nil {
+		liveErr = t.runLive(ctx, p, jobs, results)
+	}
+	return conclude(results, errors.Join(append(errs, liveErr, writeReports(p, r.out, t.worthWriting(ctx, results, liveErr)))...))
 }
 
 // prepare finds everything that can be wrong before anything starts.
-func (r *runFlags) prepare(p *process, args []string) ([]*bench.Job, error) {
+func (r *runFlags) prepare(p *process, args []string) ([]*bench.Job, *target, error) {
 	jobs, err := r.scenarios.jobs(p, args)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	t, err := r.target.resolve(p, jobs)
+	if err != nil {
+		return nil, nil, err
 	}
 	files := map[string]string{}
 	for _, job := range jobs {
 		job.Run.Label, job.NoSizing = r.label, r.noSizing
 		stem := strings.ToLower(reports.FileStem(job.Scenario.Name))
 		if other, taken := files[stem]; taken {
-			return nil, badInputf("%s and %s are both named %q, so one's report would replace the other's", other, job.Scenario.File, job.Scenario.Name)
+			return nil, nil, badInputf("%s and %s are both named %q, so one's report would replace the other's", other, job.Scenario.File, job.Scenario.Name)
 		}
 		files[stem] = job.Scenario.File
 	}
-	return jobs, badInput(reports.CheckDir(r.out))
+	return jobs, t, badInput(reports.CheckDir(r.out))
 }
 
 // runModel runs the full-size model and prints its verdict.

@@ -54,7 +54,7 @@ func WaitReady(ctx context.Context, client *http.Client, endpoint, key string) e
 func probe(ctx context.Context, client *http.Client, endpoint string, secret []byte) (final bool, err error) {
 	// The account comes first because the SDK reads it first, and remembers a failure for minutes.
 	for _, resourceType := range []string{"", "dbs"} {
-		status, body, err := get(ctx, client, strings.TrimSuffix(endpoint, "/")+"/"+resourceType, signed(secret, resourceType))
+		status, body, err := get(ctx, client, strings.TrimSuffix(endpoint, "/")+"/"+resourceType, Signed(secret, resourceType, ""))
 		if err != nil {
 			_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 			return untrusted, err
@@ -67,11 +67,11 @@ func probe(ctx context.Context, client *http.Client, endpoint string, secret []b
 	return false, nil
 }
 
-// signed returns the headers of a GET at the account's root, signed with its master key.
-func signed(secret []byte, resourceType string) http.Header {
+// Signed returns the headers of a GET of the resources under a parent's link, signed with the account's master key.
+func Signed(secret []byte, resourceType, parent string) http.Header {
 	date := time.Now().UTC().Format(http.TimeFormat)
 	mac := hmac.New(sha256.New, secret)
-	fmt.Fprintf(mac, "get\n%s\n\n%s\n\n", resourceType, strings.ToLower(date))
+	fmt.Fprintf(mac, "get\n%s\n%s\n%s\n\n", resourceType, parent, strings.ToLower(date))
 	return http.Header{
 		"Authorization": {url.QueryEscape("type=master&ver=1.0&sig=" + base64.StdEncoding.EncodeToString(mac.Sum(nil)))},
 		"X-Ms-Date":     {date},

@@ -22,7 +22,8 @@ func NewHistogram() *hdrhistogram.Histogram {
 	return hdrhistogram.New(1, longestMicros, significantDigits)
 }
 
-func record(h interface{ RecordValue(int64) error }, latency time.Duration) {
+// Record adds a duration to a histogram of microseconds.
+func Record(h interface{ RecordValue(int64) error }, latency time.Duration) {
 	_ = h.RecordValue(min(max(latency.Microseconds(), 1), longestMicros)) // fails only outside those bounds
 }
 
@@ -62,14 +63,14 @@ func (d *detail) demand(ticket Ticket, access *keys.Access) {
 
 func (d *detail) end(ticket Ticket, latency time.Duration, outcome Outcome) {
 	if outcome == Failed {
-		record(d.failures, latency)
+		Record(d.failures, latency)
 		return
 	}
 	for _, h := range [...]**hdrhistogram.Histogram{&d.byOperation[ticket.operation], &d.byPhase[ticket.window.Phase]} {
 		if *h == nil {
 			*h = NewHistogram()
 		}
-		record(*h, latency)
+		Record(*h, latency)
 	}
 }
 

@@ -46,7 +46,7 @@ func (t *Tally) Figures(elapsed time.Duration) reports.Figures {
 	f.Requests, f.ThrottledRequests = all.Requests, all.Throttled
 	f.RU, f.DemandRU, f.Latency = Round(f.RU, 2), Round(f.DemandRU, 2), SumUp(successes)
 	f.FanOutShare = Round(min(1, float64(fanOut)/float64(max(1, all.Operations))), 6)
-	if seconds := t.measuredBy(elapsed).Seconds(); seconds > 0 {
+	if seconds := t.MeasuredBy(elapsed).Seconds(); seconds > 0 {
 		f.Utilization = Round(d.servedRU/(t.Layout.Provisioned()*seconds), 6)
 	}
 	for i, partition := range t.Partitions {
@@ -56,7 +56,8 @@ func (t *Tally) Figures(elapsed time.Duration) reports.Figures {
 	return f
 }
 
-func (t *Tally) measuredBy(elapsed time.Duration) time.Duration {
+// MeasuredBy is how much of a run that lasted so long lay in measured phases.
+func (t *Tally) MeasuredBy(elapsed time.Duration) time.Duration {
 	var sum time.Duration
 	for i := range t.Windows {
 		sum += max(0, min(elapsed, t.Windows[i].End)-t.Windows[i].Start)

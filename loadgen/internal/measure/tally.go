@@ -183,7 +183,7 @@ func (t *Tally) Served(ticket Ticket, now time.Duration, partition int, ru float
 		t.detail.servedRU += ru
 	}
 	if ticket.Measured() {
-		record(t.detail.service, took)
+		Record(t.detail.service, took)
 	}
 }
 
@@ -252,7 +252,7 @@ func (t *Tally) End(ticket Ticket, now time.Duration, outcome Outcome) {
 		if counts.Slow == nil {
 			counts.Slow = hdrhistogram.NewPacked(1, longestMicros, significantDigits)
 		}
-		record(counts.Slow, latency)
+		Record(counts.Slow, latency)
 	}
 }
 

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/live"
+	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/reports"
+)
+
+// writeEstimate shows the containers that a run will use on an account, and what they may cost.
+func writeEstimate(w io.Writer, t *target, jobs []*bench.Job, results []*reports.Result) {
+	if t.server.Database == "" {
+		fmt.Fprintf(w, "On %s each scenario gets a new database with these containers, which is removed afterwards:\n", t.account.Endpoint)
+	} else {
+		fmt.Fprintf(w, "On %s the run writes, overwrites and deletes items in these containers of %s, and leaves its items there:\n",
+			t.account.Endpoint, reports.Printable(t.server.Database))
+	}
+	table := newTable(w)
+	table.row("scenario", "container", "key", "throughput", "cost")
+	totals := map[string]float64{}
+	var currencies []string
+	for i, job := range jobs {
+		s := job.Scenario
+		offer, throughput := s.Container.Offer, string(s.Container.Offer.Mode)
+		if offer.Mode != cosmos.Serverless {
+			throughput = reports.RUPerSecond(offer.Throughput) + " " + throughput
+		}
+		add := func(name string, paths []string, demandRU float64) {
+			cost := containerCost(job, demandRU)
+			if _, listed := totals[s.Prices.Currency]; !listed {
+				currencies = append(currencies, s.Prices.Currency)
+			}
+			totals[s.Prices.Currency] += cost
+			table.row(s.Name, name, strings.Join(paths, ", "), throughput, reports.Money(cost, s.Prices.Currency))
+		}
+		if i == 0 && t.server.Target.Scale == 0 {
+			add(live.ProbeName, live.ProbePaths, 0)
+		}
+		for k, key := range results[i].Keys {
+			name := bench.ContainerName(k, key.Name)
+			if t.server.Database != "" {
+				name = cmp.Or(t.server.Containers[key.Name], key.Name)
+			}
+			add(name, key.Paths, key.DemandRU)
+		}
+	}
+	table.end()
+	var sums []string
+	for _, currency := range currencies {
+		sums = append(sums, reports.Money(totals[currency], currency))
+	}
+	fmt.Fprintf(w, "Estimated cost: %s, at the scenarios' prices and regions. Azure bills throughput by the clock hour, so it can be an hour more.\n",
+		reports.Printable(strings.Join(sums, " and ")))
+}
+
+// containerCost is the price of one container for a job's run, given the model's demand.
+func containerCost(job *bench.Job, demandRU float64) float64 {
+	const loadingAllowance = 2
+	s := job.Scenario
+	if s.Container.Offer.Mode == cosmos.Serverless {
+		return s.Prices.Consumed(loadingAllowance * demandRU)
+	}
+	hours := math.Ceil(job.Source.Schedule(traffic.Pace{Load: job.Load, Scale: 1}).Duration().Hours())
+	return hours * float64(s.Container.Regions) * s.Prices.PerHour(s.Container.Offer.Mode, s.Container.Offer.Throughput)
+}

@@ -1,0 +1,139 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/data/azcosmos"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+const nameTimeLayout = "20060102-150405"
+
+// ownName matches the names that CreateDatabase makes, and holds the time of creation.
+var ownName = regexp.MustCompile(`^loadgen-(\d{8}-\d{6})-[a-z2-7]{10}$`)
+
+// Database is a database of the account.
+type Database struct {
+	Name    string
+	account *Account
+	client  *azcosmos.DatabaseClient
+}
+
+// Database names a database, which need not exist. The name must not be empty.
+func (a *Account) Database(name string) *Database {
+	client, _ := a.client.NewDatabase(name) // fails only on an empty name
+	return &Database{Name: name, account: a, client: client}
+}
+
+// CreateDatabase creates a database under a name that no other has. After an error none is left.
+func (a *Account) CreateDatabase(ctx context.Context) (*Database, error) {
+	d := a.Database("loadgen-" + time.Now().UTC().Format(nameTimeLayout) + "-" + strings.ToLower(rand.Text()[:10]))
+	err := create(ctx, func() error {
+		// A server finishes creating even if the caller hangs up, and could do so after our clean-up.
+		_, err := a.client.CreateDatabase(context.WithoutCancel(ctx), azcosmos.DatabaseProperties{ID: d.Name}, nil)
+		return err
+	})
+	switch status := StatusOf(err); {
+	case err == nil:
+		return d, nil
+	case status == http.StatusForbidden || status == http.StatusUnauthorized:
+		return nil, fmt.Errorf("%w\nA role that cannot create databases can use existing containers: see --database", describe("creating a database", err))
+	default:
+		return nil, errors.Join(describe("creating a database", err), d.Remove())
+	}
+}
+
+// Remove deletes the database. It takes no context, because it has to work after the run's has ended.
+func (d *Database) Remove() error {
+	err := persist(context.Background(), func() error {
+		_, err := d.client.Delete(context.Background(), nil)
+		return err
+	})
+	if err != nil && StatusOf(err) != http.StatusNotFound {
+		return &LeftError{fmt.Errorf("the database %s was not removed (try `loadgen clean --target %s`): %w", d.Name, d.account.Endpoint, plain(err))}
+	}
+	return nil
+}
+
+// LeftError says that a database could not be removed.
+type LeftError struct{ error }
+
+// CreateContainer creates a container with the default indexing policy.
+func (d *Database) CreateContainer(ctx context.Context, name string, paths []string, offer cosmos.Offer) (*Container, error) {
+	var options azcosmos.CreateContainerOptions
+	switch offer.Mode {
+	case cosmos.Manual:
+		options.ThroughputProperties = new(azcosmos.NewManualThroughputProperties(int32(offer.Throughput)))
+	case cosmos.Autoscale:
+		options.ThroughputProperties = new(azcosmos.NewAutoscaleThroughputProperties(int32(offer.Throughput)))
+	}
+	properties := azcosmos.ContainerProperties{
+		ID: name, PartitionKeyDefinition: azcosmos.PartitionKeyDefinition{Paths: paths, Version: hashVersion},
+	}
+	err := create(ctx, func() error {
+		_, err := d.client.CreateContainer(ctx, properties, &options)
+		return err
+	})
+	if err != nil {
+		return nil, describe("creating the container "+name, err)
+	}
+	c := d.container(name, offer)
+	return c, c.readRanges(ctx)
+}
+
+// create takes a conflict for success: the name is ours alone, so an earlier attempt made the resource.
+func create(ctx context.Context, attempt func() error) error {
+	if err := persist(ctx, attempt); StatusOf(err) != http.StatusConflict {
+		return err
+	}
+	return nil
+}
+
+// persist repeats a request for a resource a few times, if it fails in a way that may pass.
+func persist(ctx context.Context, attempt func() error) error {
+	const attempts, pause = 5, 100 * time.Millisecond
+	for n := 1; ; n++ {
+		err := attempt()
+		if err != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		failure, ok := errors.AsType[*Failure](err)
+		if !ok || !failure.Passing() || n == attempts || failure.Cause == CauseTimeout && n > 1 {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(min(max(failure.RetryAfter, time.Duration(n)*pause), 10*time.Second)):
+		}
+	}
+}
+
+// Leftover is a database that a run created.
+type Leftover struct {
+	*Database
+	Created time.Time
+}
+
+// Leftovers lists the databases whose names CreateDatabase made.
+func (a *Account) Leftovers(ctx context.Context) ([]Leftover, error) {
+	var found []Leftover
+	err := a.list(ctx, "dbs", "", func(page *feed) {
+		for _, database := range page.Databases {
+			if match := ownName.FindStringSubmatch(database.ID); match != nil {
+				if created, err := time.Parse(nameTimeLayout, match[1]); err == nil {
+					found = append(found, Leftover{a.Database(database.ID), created})
+				}
+			}
+		}
+	})
+	return found, describe("listing the databases", err)
+}

@@ -1,0 +1,97 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/live"
+	"cosmos-loadgen/loadgen/internal/model"
+	"cosmos-loadgen/reports"
+)
+
+// report adds a live run to the model's result. cut is what ended the run early, if anything did.
+func (s *Server) report(ctx context.Context, job *Job, result *reports.Result, record *live.Record, cut error) error {
+	for i := range result.Keys {
+		key := &result.Keys[i]
+		var modelled *reports.Figures
+		// Part of a run, or of a stream, cannot be set beside the whole.
+		if cut == nil {
+			tally, elapsed, err := model.Run(ctx, model.Trial{Candidate: job.Candidates[i], Layout: record.Keys[i].Tally.Layout, Load: job.Load})
+			if err == nil {
+				modelled = new(tally.Figures(elapsed))
+			}
+		}
+		if s.governed() {
+			key.Live, key.ModelAtScale = new(record.Figures(i)), modelled
+		} else {
+			key.Figures, key.Predicted = record.Figures(i), modelled
+		}
+	}
+	if cut != nil {
+		CutShort(result, cut)
+	}
+	invalid := validate(result, record)
+	if !s.governed() {
+		judgeMeasured(result, record)
+	}
+	return errors.Join(cut, invalid)
+}
+
+// CutShort marks a result as incomplete, and says why.
+func CutShort(result *reports.Result, cause error) {
+	problem := "The run was interrupted."
+	if !errors.Is(cause, context.Canceled) {
+		problem = "The run ended early: " + strings.TrimSuffix(cause.Error(), ".") + "."
+	}
+	if result.Complete = false; !slices.Contains(result.Problems, problem) {
+		result.Problems = append(result.Problems, problem)
+	}
+}
+
+// validate records how well the run went, and returns an error if its figures decide nothing.
+func validate(result *reports.Result, record *live.Record) error {
+	problems := record.Problems(result.Complete)
+	if result.Target.Pace = record.Pace(); len(problems) == 0 {
+		return nil
+	}
+	result.Valid, result.Problems = false, append(result.Problems, problems...)
+	return errors.New("the run is not valid. " + strings.Join(problems, " "))
+}
+
+// judgeMeasured judges the load afresh, by what the server did. The model's reasons about batches, ids and storage stand.
+func judgeMeasured(result *reports.Result, record *live.Record) {
+	var evidence []judge.Evidence
+	for _, key := range record.Keys {
+		evidence = append(evidence, judge.Evidence{Tally: key.Tally, DearestCharge: key.DearestCharge})
+	}
+	unproven := judge.NeverThrottles(evidence)
+	for i := range result.Keys {
+		key := &result.Keys[i]
+		key.Reasons = append(judge.Standing(key.Reasons), judge.Load(record.Keys[i].Tally)...)
+		switch {
+		case unproven:
+			key.Reasons = append(key.Reasons, reports.Reason{Code: reports.ReasonUnproven})
+		case len(key.Reasons) == 0 && (!result.Complete || !result.Valid):
+			key.Reasons = append(key.Reasons, reports.Reason{Code: reports.ReasonUnfinished})
+		}
+		key.Pass = len(key.Reasons) == 0
+	}
+	rejudge(result)
+}
+
+func rejudge(result *reports.Result) {
+	chosen := ""
+	if result.Verdict.Chosen != nil {
+		chosen = *result.Verdict.Chosen
+	}
+	result.Verdict = judge.Verdict(result.Keys, reports.BasisMeasured, chosen)
+	for i := range result.Keys {
+		// The model planned each move for its own verdict.
+		if key, best := &result.Keys[i], result.Verdict.Best; key.Exit != nil && (key.Pass || best == nil || *best != key.Exit.To) {
+			key.Exit = nil
+		}
+	}
+}

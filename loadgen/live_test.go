@@ -1,0 +1,345 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/fakegateway"
+	"cosmos-loadgen/reports"
+)
+
+// Tests named TestWellBehaved... need nothing of the fake gateway, and run on LOADGEN_TEST_IMAGE if that is set.
+
+const everyKindScenario = `
+container: {throughput: 24000}
+items:
+  size: 700B
+  indexed: 12
+  fields:
+    tenantId: {distinct: 20, hot: {contoso: 30%}}
+    userId: {distinct: 5, within: tenantId}
+    address.zip: {distinct: 30}
+    value: {range: [0, 1000]}
+    status: {values: [open, closed]}
+    createdAt: {time: true}
+operations:
+  create: {kind: create, share: 15%}
+  read: {kind: read, share: 10%, knows: [id, tenantId]}
+  fresh: {kind: read, share: 10%, knows: [id, tenantId, userId], pick: recent}
+  upsert: {kind: upsert, share: 10%, new: 50%}
+  replace: {kind: replace, share: 10%}
+  patch: {kind: patch, share: 10%, knows: [id, tenantId], changes: [status]}
+  delete: {kind: delete, share: 5%, knows: [id]}
+  top: {kind: query, share: 10%, where: [tenantId], order_by: value desc, limit: 5}
+  count: {kind: query, share: 5%, where: [address.zip], since: {createdAt: 30d}, aggregate: true, ru_per_1000_matches: 1}
+  several: {kind: batch, share: 10%, count: [2, 4], same: [tenantId, userId]}
+  mixed: {kind: batch, share: 5%, steps: [create, patch], same: [tenantId, userId]}
+load:
+  - {for: 1s, rate: 15, warmup: true}
+  - {for: 3s, rate: 30}
+keys:
+  tenant: /tenantId
+  zip: /address/zip
+  buckets: "{tenantId}-{hash(userId, 4)}"
+  nested: [/tenantId, "{userId}_x"]
+`
+
+func TestWellBehavedServerTakesEveryKindOfOperation(t *testing.T) {
+	t.Parallel()
+	ran, server := runWellBehaved(t, everyKindScenario)
+	ran.expect(t, statusPassed, "live at 100% of the load")
+	ran.expectNoErrors(t)
+	ran.expectAccounted(t, server)
+	for _, key := range ran.Keys {
+		live, model := key.Live, key.ModelAtScale
+		if live.Operations != model.Operations || live.FailedOperations != 0 || live.DemandRU != model.DemandRU || live.FanOutShare != model.FanOutShare {
+			t.Errorf("%s: live %d operations (%d failed) for %g RU, modelled %d for %g", key.Name,
+				live.Operations, live.FailedOperations, live.DemandRU, model.Operations, model.DemandRU)
+		}
+		if live.Requests != model.Requests || live.Wire.AnsweredLocally == 0 || live.MissedOperations > 3 {
+			t.Errorf("%s: %d requests against the model's %d, %d missed, %+v", key.Name, live.Requests, model.Requests, live.MissedOperations, *live.Wire)
+		}
+	}
+	if server == nil {
+		return
+	}
+	expectNoDatabase(t, server)
+	for _, kind := range []fakegateway.Kind{"create", "upsert", "read", "replace", "patch", "delete", "query", "batch"} {
+		if len(requestsWhere(server, ofKind(kind))) == 0 {
+			t.Errorf("the server saw no %s", kind)
+		}
+	}
+	for _, r := range requestsWhere(server, ofKind(fakegateway.Create)) {
+		if r.Bytes != 700 {
+			t.Fatalf("a document has %d bytes, want 700", r.Bytes)
+		}
+	}
+	for _, r := range requestsWhere(server, ofKind(fakegateway.Query)) {
+		if strings.Contains(r.Query, "TOP 5") && r.Items == 0 || (r.Key == "") == (r.Range == "") {
+			t.Errorf("a query found nothing, or is not for one key or one range: %+v", r)
+		}
+	}
+}
+
+func TestWellBehavedServerShowsTheModelsThrottling(t *testing.T) {
+	t.Parallel()
+	ran, server := runWellBehaved(t, `
+container: {throughput: 1000, partitions: 2}
+items:
+  fields:
+    tenantId: {distinct: 100, hot: {contoso: 90%}}
+operations:
+  write: {kind: create, share: 90%, ru: 8}
+  list: {kind: query, share: 10%, where: [tenantId], limit: 5}
+load:
+  - {for: 5s, rate: 90}
+client: {retries: 2}
+keys:
+  by-tenant: /tenantId
+  by-id: /id
+`)
+	ran.expect(t, statusPassed)
+	ran.expectNoErrors(t)
+	ran.expectAccounted(t, server)
+	for _, key := range ran.Keys {
+		expectNear(t, key.Name+"'s 429 rate", key.Live.ThrottledShare(), key.ModelAtScale.ThrottledShare(), 0.03)
+	}
+	if hot := ran.Key("by-tenant").Live; hot.ThrottledShare() < 0.2 || hot.Wire.Refused != hot.ThrottledRequests || hot.Latency.P99 < 500 {
+		t.Errorf("the hot key has a 429 rate of %g and a p99 of %g ms: %+v", hot.ThrottledShare(), hot.Latency.P99, *hot.Wire)
+	}
+	if ran.Verdict.Basis != reports.BasisModel || ran.Target.Throttle != reports.ThrottleModel || ran.Run.StartedAt == nil {
+		t.Errorf("basis %s, target %+v", ran.Verdict.Basis, ran.Target)
+	}
+}
+
+const collidingScenario = `
+container: {throughput: 6000}
+items:
+  id: "t\"{ticketId}"
+  existing: 50
+  fields:
+    tenantId: {distinct: 2}
+    ticketId: {distinct: 5}
+operations:
+  open: {kind: create, share: 25%}
+  read: {kind: read, share: 25%, knows: [id, tenantId]}
+  close: {kind: delete, share: 25%, knows: [id]}
+  touch: {kind: patch, knows: [id, tenantId]}
+  reply: {kind: batch, share: 25%, steps: [open, touch], same: [tenantId, ticketId]}
+load:
+  - {for: 2s, rate: 60}
+keys:
+  tenant: /tenantId
+`
+
+func TestWellBehavedServerIsNotVoidedByNaturalIDsThatCollide(t *testing.T) {
+	t.Parallel()
+	ran, server := runWellBehaved(t, collidingScenario)
+	ran.expect(t, statusPassed)
+	ran.expectNoErrors(t)
+	ran.expectAccounted(t, server)
+}
+
+func TestLiveRun(t *testing.T) {
+	t.Parallel()
+	together(t, map[string]func(*testing.T){
+		"a stall shows in p99": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{})
+			onceRunning(t, server, 10, func() { server.Stall(2 * time.Second) })
+			// With so few connections, most operations wait before they are even sent.
+			ran := runAt(t, server, varied(steadyScenario, "2s", "4s", "120", "50"), "--concurrency", "4")
+			ran.expect(t, statusPassed)
+			if live := ran.Keys[0].Live; live.Latency.P99 < 1800 || live.ServiceTime.P50 > 500 {
+				t.Errorf("p99 is %g ms, and the median request took %g", live.Latency.P99, live.ServiceTime.P50)
+			}
+		},
+		"an item whose create failed is missed": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{})
+			ran := runAt(t, server, varied(steadyScenario, "6000", "400", "tenantId]", "tenantId], pick: recent", "create,", "create, ru: 40,",
+				"2s", "3s")+"client: {retries: 0}\n")
+			ran.expect(t, statusGateFailed)
+			ran.expectNoErrors(t)
+			if missed := ran.Keys[0].Live.MissedOperations; missed == 0 {
+				t.Error("no read missed its item")
+			}
+		},
+		"a full logical partition refuses writes": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{})
+			ran := runAt(t, server, varied(steadyScenario, "items:", "items:\n  existing: 30000000", "distinct: 50", "distinct: 50, hot: {big: 90%}"))
+			ran.expect(t, statusGateFailed)
+			ran.expectAccounted(t, server)
+			if key := ran.Keys[0]; key.Live.Errors["403/1014"] == 0 || key.Live.Errors["403/1014"] != key.ModelAtScale.Errors["403/1014"] {
+				t.Errorf("live errors %v, modelled %v", key.Live.Errors, key.ModelAtScale.Errors)
+			}
+		},
+		"pages are followed": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{EmptyPages: 2, Ranges: 3})
+			ran := runAt(t, server, varied(steadyScenario, "[id, tenantId]", "[id]", "120", "30"))
+			ran.expect(t, statusPassed)
+			ran.expectNoErrors(t)
+			ran.expectAccounted(t, server)
+			if key := ran.Keys[0]; key.Live.Wire.FurtherPages == 0 || key.Live.Requests != key.ModelAtScale.Requests {
+				t.Errorf("%+v, against %d modelled requests", *key.Live.Wire, key.ModelAtScale.Requests)
+			}
+		},
+		"the scale fits a slow server": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{Capacity: 100})
+			ran := runAt(t, server, varied(steadyScenario, "120", "1000", "6000", "12000")+"  id: /id\n", "--scale", "auto")
+			ran.expect(t, statusPassed, "writes a second")
+			ran.expectAccounted(t, server)
+			if scale := ran.Target.Scale; scale > 0.03 || scale < 0.002 || ran.Keys[0].Live.Budget != 6000*scale {
+				t.Errorf("scale %g, budget %g", scale, ran.Keys[0].Live.Budget)
+			}
+		},
+		"an interruption keeps what was measured": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{})
+			ctx, interrupt := context.WithCancel(t.Context())
+			defer interrupt()
+			onceRunning(t, server, 10, interrupt)
+			ran := runUntil(ctx, t, nil, varied(steadyScenario, "2s", "20s", "120", "20"), "--target", server.URL, "--scale", "1")
+			ran.expect(t, statusInterrupted)
+			expectNoDatabase(t, server)
+			if live := ran.Keys[0].Live; ran.Complete || live.Operations == 0 || len(live.Errors) > 0 {
+				t.Errorf("complete %t, %d operations, errors %v", ran.Complete, live.Operations, live.Errors)
+			}
+		},
+		"a named target does not fall back": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{})
+			server.Close()
+			ran := runAt(t, server, steadyScenario)
+			ran.expect(t, statusUnfinished, "tenant is the best key", "nothing answers at "+server.URL)
+			ran.expectNoReport(t)
+		},
+	})
+}
+
+// Each case is a fault that users of the emulator have reported.
+func TestEmulatorFaults(t *testing.T) {
+	t.Parallel()
+	tolerates := func(options fakegateway.Options, scenario string, check func(*testing.T, liveRun, *fakegateway.Server), flags ...string) func(*testing.T) {
+		return func(t *testing.T) {
+			server := fakegateway.Start(t, options)
+			ran := runAt(t, server, scenario, flags...)
+			ran.expect(t, statusPassed)
+			ran.expectAccounted(t, server)
+			expectNoDatabase(t, server)
+			check(t, ran, server)
+		}
+	}
+	clean := func(t *testing.T, ran liveRun, _ *fakegateway.Server) { ran.expectNoErrors(t) }
+	light := varied(steadyScenario, "120", "30")
+	oddKeys := varied(light, "{distinct: 50}", `{values: ["é😀\t\"", 7.5, null, true], missing: 20%}`,
+		"read, share: 50%", "read, share: 30%", "load:", "  list: {kind: query, share: 20%, where: [tenantId]}\nload:")
+	tests := map[string]func(*testing.T){
+		"slow start": tolerates(fakegateway.Options{StartupResets: 2, StartupEOFs: 2, StartupUnavailable: 2}, light, clean),
+		"never ready": func(t *testing.T) {
+			ran := runAt(t, fakegateway.Start(t, fakegateway.Options{NeverReady: true}), light, "--timeout", "400ms")
+			ran.expect(t, statusUnfinished, "is not ready", "503", "still starting")
+			ran.expectNoReport(t)
+		},
+		"another address advertised": func(t *testing.T) {
+			decoy := fakegateway.Start(t, fakegateway.Options{})
+			tolerates(fakegateway.Options{Advertise: decoy.URL + "/"}, light, clean)(t)
+			if len(decoy.Requests())+len(decoy.Containers()) > 0 {
+				t.Error("the advertised address was used")
+			}
+		},
+		"a request is never answered": tolerates(fakegateway.Options{HangRequest: 200}, steadyScenario, func(t *testing.T, ran liveRun, _ *fakegateway.Server) {
+			if live := ran.Keys[0].Live; live.Errors["timeout"] != 1 || live.FailedOperations != 1 {
+				t.Errorf("errors %v, %d failed", live.Errors, live.FailedOperations)
+			}
+		}, "--timeout", "3s"),
+		"creations that overlap, and duplicates": tolerates(fakegateway.Options{FailConcurrentCreates: true, FailDuplicates: true},
+			collidingScenario+"  id: /id\n", clean),
+		"random 500s": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{FailShare: 0.1})
+			ran := runAt(t, server, steadyScenario)
+			ran.expect(t, statusUnfinished, "not valid", "500", "a random failure")
+			ran.expectAccounted(t, server)
+			failed := requestsWhere(server, func(r fakegateway.Request) bool { return r.Status == 500 && r.Kind != fakegateway.Upsert })
+			if live := ran.Keys[0].Live; ran.Valid || !ran.Complete || live.ThrottledRequests != 0 || live.Errors["500"] != int64(len(failed)) {
+				t.Errorf("valid %t, %d throttled, errors %v; the server failed %d", ran.Valid, live.ThrottledRequests, live.Errors, len(failed))
+			}
+		},
+		"429s while loading": tolerates(fakegateway.Options{ThrottleWrites: 200}, light, func(t *testing.T, ran liveRun, _ *fakegateway.Server) {
+			if live := ran.Keys[0].Live; live.Wire.Loading <= 200 || live.ThrottledRequests != 0 {
+				t.Errorf("%d throttled, %+v", live.ThrottledRequests, *live.Wire)
+			}
+		}),
+		"429s of its own": tolerates(fakegateway.Options{ThrottleWrites: 5}, varied(light, "read, share: 50%, knows: [id, tenantId]", "create, share: 50%"),
+			func(t *testing.T, ran liveRun, _ *fakegateway.Server) {
+				if live := ran.Keys[0].Live; live.Wire.ServerThrottled != 5 || live.Wire.Refused != 0 || live.FailedOperations != 0 {
+					t.Errorf("%d failed, %+v", live.FailedOperations, *live.Wire)
+				}
+			}),
+		"queries crawl": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{QueryLatency: 400 * time.Millisecond})
+			ran := runAt(t, server, varied(steadyScenario, "read, share: 50%, knows: [id, tenantId]", "query, share: 50%, where: [tenantId]"),
+				"--concurrency", "4", "--timeout", "2s")
+			ran.expect(t, statusUnfinished, "fell behind", "of an intended")
+			if pace, wire := ran.Target.Pace, ran.Keys[0].Live.Wire; ran.Valid || pace.AchievedRate > pace.IntendedRate/2 || wire.Loading > 100 {
+				t.Errorf("valid %t, %+v, %+v", ran.Valid, *pace, *wire)
+			}
+		},
+		"a prefix returns everything": tolerates(fakegateway.Options{PrefixReturnsAll: true},
+			varied(oddKeys, "tenant: /tenantId", `tenant: ["{tenantId}!", /id]`), func(t *testing.T, ran liveRun, server *fakegateway.Server) {
+				ran.expectNoErrors(t)
+				queries := requestsWhere(server, ofKind(fakegateway.Query))
+				if len(queries) == 0 || slices.ContainsFunc(queries, func(r fakegateway.Request) bool { return r.Key != "" || !strings.Contains(r.Query, `c["pk1"] = @`) }) {
+					t.Errorf("prefixes must go in WHERE: %+v", queries)
+				}
+			}),
+		"odd keys": tolerates(fakegateway.Options{}, oddKeys, func(t *testing.T, ran liveRun, server *fakegateway.Server) {
+			ran.expectNoErrors(t)
+			for _, key := range []string{`["\u00e9\ud83d\ude00\u0009\""]`, "[7.5]", "[null]", "[true]", "[{}]"} {
+				if len(requestsWhere(server, func(r fakegateway.Request) bool { return r.Key == key })) == 0 {
+					t.Errorf("no request had the key %s", key)
+				}
+			}
+		}),
+	}
+	for i, options := range []fakegateway.Options{{FailNonASCIIKeys: true}, {FailNumericKeys: true}, {FailNullKeys: true}} {
+		tests[fmt.Sprint("odd keys refused ", i)] = func(t *testing.T) {
+			server := fakegateway.Start(t, options)
+			runAt(t, server, oddKeys).expect(t, statusUnfinished, "the server answered 500", "cannot handle the key")
+			expectNoDatabase(t, server)
+		}
+	}
+	together(t, tests)
+}
+
+func TestBadTargetFlagsStartNothing(t *testing.T) {
+	t.Parallel()
+	server := fakegateway.Start(t, fakegateway.Options{})
+	withSecret := strings.Replace(server.URL, "//", "//me:hunter2@", 1)
+	for want, flags := range map[string][]string{
+		`did you mean "emulator"?`:     {"--target", "emulater"},
+		"must be a URL":                {"--target", "AccountEndpoint=" + server.URL + ";AccountKey=hunter2"},
+		"only a scheme, a host":        {"--target", withSecret},
+		`--scale is "2"`:               {"--scale", "2"},
+		`--scale is "NaN"`:             {"--scale", "NaN"},
+		`did you mean "server"?`:       {"--throttle", "sever"},
+		`--pull is "always"`:           {"--pull", "always"},
+		"needs a server":               {"--target", "model", "--throttle", "server"},
+		"cannot shrink":                {"--throttle", "server", "--scale", "0.5"},
+		"--concurrency is 0":           {"--concurrency", "0"},
+		"--timeout is 0s":              {"--timeout", "0s"},
+		"needs an https URL":           {"--auth", "entra"},
+		"--ca-file needs a URL":        {"--target", "model", "--ca-file", "x.pem"},
+		"holds no PEM":                 {"--ca-file", writeScenario(t, "")},
+		"--containers needs --databas": {"--containers", "tenant=a"},
+		"--database needs --throttle":  {"--database", "d", "--throttle", "model"},
+	} {
+		ran := runAt(t, server, steadyScenario, flags...)
+		if ran.expect(t, statusBadInput, want); ran.stdout != "" || strings.Contains(ran.stderr, "hunter2") {
+			t.Errorf("%v:\n%s%s", flags, ran.stdout, ran.stderr)
+		}
+	}
+	if len(server.Containers()) > 0 {
+		t.Error("containers were created")
+	}
+}

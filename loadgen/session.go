@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"cosmos-loadgen/loadgen/internal/account"
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/emulator"
+	"cosmos-loadgen/reports"
+)
+
+// runLive takes the modelled jobs to the target, one after another, and adds what it measures to their results.
+func (t *target) runLive(ctx context.Context, p *process, jobs []*bench.Job, results []*reports.Result) (err error) {
+	if t.remote {
+		if writeEstimate(p.stderr, t, jobs, results); !t.yes {
+			if err := confirm(ctx, p, "Go on?"); err != nil {
+				return err
+			}
+		}
+	}
+	if t.account.Endpoint != nil {
+		return t.runOnAccount(ctx, p, jobs, results)
+	}
+	started, err := emulator.Start(ctx, t.emulator)
+	if unavailable, ok := errors.AsType[*emulator.UnavailableError](err); ok && t.name == targetAuto {
+		note := "Nothing was run live: " + unavailable.Reason
+		fmt.Fprintln(p.stderr, reports.Printable(note))
+		for _, result := range results {
+			result.Target.Note = note
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, started.Stop()) }()
+	t.server.Target.Release = started.Release
+	if t.account.Endpoint, err = url.Parse(started.Endpoint); err != nil {
+		return err
+	}
+	if err = t.runOnAccount(ctx, p, jobs, results); err != nil && ctx.Err() == nil {
+		err = errors.Join(err, errors.New(started.Diagnose()))
+	}
+	return err
+}
+
+func (t *target) runOnAccount(ctx context.Context, p *process, jobs []*bench.Job, results []*reports.Result) (err error) {
+	if t.server.Account, err = account.Open(ctx, t.account); err != nil {
+		return err
+	}
+	defer t.server.Account.Close()
+	var errs []error
+	for i, result := range results {
+		if !result.Complete || ctx.Err() != nil {
+			continue // the model has said why it could not finish
+		}
+		err := t.server.Run(ctx, jobs[i], result)
+		if errors.As(err, new(*account.MismatchError)) {
+			err = badInput(err)
+		}
+		for _, cause := range causes(err) {
+			if cause != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", jobs[i].Scenario.File, cause))
+			}
+		}
+		if wentLive(result) {
+			printLive(p, result)
+		}
+		// A server that has gone, or kept a database, is not given more.
+		if err != nil && (!result.Complete || !wentLive(result) || errors.As(err, new(*account.LeftError))) {
+			break
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func wentLive(result *reports.Result) bool { return result.Target.Kind != reports.TargetModel }
+
+// worthWriting returns the results that get reports. A named target never falls back, so the model's results get
+// none there, but for the one that an error of the model or Ctrl-C cut short.
+func (t *target) worthWriting(ctx context.Context, results []*reports.Result, liveErr error) []*reports.Result {
+	var kept []*reports.Result
+	cutShort := false
+	for _, result := range results {
+		if !wentLive(result) && result.Complete && t.name != targetModel {
+			if ctx.Err() != nil && !cutShort {
+				bench.CutShort(result, ctx.Err())
+			} else if t.name == targetAuto && (liveErr != nil || ctx.Err() != nil) {
+				result.Target.Note = "The run ended before this scenario had run on the emulator"
+			}
+		}
+		if cutShort = cutShort || !result.Complete; wentLive(result) || !result.Complete || t.name == targetModel || t.name == targetAuto {
+			kept = append(kept, result)
+		}
+	}
+	return kept
+}
+
+// printLive prints what a live run adds to the model's summary.
+func printLive(p *process, result *reports.Result) {
+	if result.Verdict.Basis == reports.BasisMeasured {
+		printSummary(p, result)
+		return
+	}
+	fmt.Fprintf(p.stdout, "%s, live at %s of the load, beside the model at that scale:\n", reports.Printable(result.Name()), reports.Percent(result.Target.Scale))
+	table := newTable(p.stdout)
+	table.row("key", "429s, governor", "429s, modelled", "failed", "p50, measured", "p99, measured")
+	for _, key := range result.Keys {
+		modelled := "-"
+		if key.ModelAtScale != nil {
+			modelled = reports.Percent(key.ModelAtScale.ThrottledShare())
+		}
+		table.row(key.Name, reports.Percent(key.Live.ThrottledShare()), modelled, reports.Percent(key.Live.FailedShare()),
+			reports.Millis(key.Live.Latency.P50), reports.Millis(key.Live.Latency.P99))
+	}
+	table.end()
+	pace := result.Target.Pace
+	fmt.Fprintf(p.stdout, "  Sent %s of an intended %s operations a second for each key; send lag %s at p99.\n\n",
+		reports.Number(pace.AchievedRate), reports.Number(pace.IntendedRate), reports.Millis(pace.SendLagP99Millis))
+}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/account"
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/loadgen/internal/emulator"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/reports"
+)
+
+const (
+	targetAuto     = "auto"
+	targetModel    = string(reports.TargetModel)
+	targetEmulator = string(reports.TargetEmulator)
+
+	defaultConcurrency, maxConcurrency = 512, 20_000
+)
+
+// targetFlags say where a run's operations go.
+type targetFlags struct {
+	flags                 *pflag.FlagSet
+	name, scale, throttle string
+	image, pull           string
+	concurrency           int
+	database              string
+	containers            []string
+	shard, startAt        string
+	*accountFlags
+}
+
+func defineTargetFlags(flags *pflag.FlagSet) *targetFlags {
+	f := &targetFlags{flags: flags}
+	flags.StringVar(&f.name, "target", targetAuto, "send the operations to `T`: model, emulator, a URL, or auto, which is the emulator if Docker and its image can be had and else the model")
+	return f
+}
+
+// defineLive declares the flags that only live targets have, which help lists last.
+func (f *targetFlags) defineLive() {
+	flags := f.flags
+	flags.StringVar(&f.scale, "scale", "auto", "under the governor, multiply the live rates and budgets by `F`, from above 0 to 1; auto fits them to the server's speed")
+	flags.StringVar(&f.throttle, "throttle", "", "take 429s and charges from `SOURCE`: model (the governor, and the default on loopback) or server")
+	flags.StringVar(&f.image, "image", "", "start the emulator from the image `REF` in place of the pinned one")
+	flags.StringVar(&f.pull, "pull", string(emulator.PullMissing), "pull the image `WHEN`: missing or never")
+	flags.IntVar(&f.concurrency, "concurrency", defaultConcurrency, "keep at most `N` requests on the wire")
+	f.accountFlags = defineAccountFlags(flags)
+	flags.StringVar(&f.database, "database", "", "use the existing containers of the database `NAME`, one named after each key, and leave the items there")
+	flags.StringSliceVar(&f.containers, "containers", nil, "name those containers otherwise: `KEY=NAME,...`")
+}
+
+// target is the checked flags.
+type target struct {
+	name     string
+	emulator emulator.Options
+	// account has no Endpoint unless the target is a URL.
+	account account.Config
+	// server has no Account yet.
+	server bench.Server
+	// remote marks an endpoint where a run may cost money.
+	remote, yes bool
+}
+
+// resolve reports all that is wrong with the flags at once.
+func (f *targetFlags) resolve(p *process, jobs []*bench.Job) (*target, error) {
+	t := &target{
+		name: f.name, yes: f.yes,
+		emulator: emulator.Options{Image: cmp.Or(f.image, emulator.DefaultImage), Pull: emulator.PullPolicy(f.pull), Log: p.stderr},
+		server:   bench.Server{Database: f.database, Log: p.stderr},
+	}
+	errs := []error{oneOf("--pull", f.pull, string(emulator.PullMissing), string(emulator.PullNever))}
+	if f.concurrency < 1 || f.concurrency > maxConcurrency {
+		errs = append(errs, fmt.Errorf("--concurrency is %d; it must lie between 1 and %s", f.concurrency, reports.Count(maxConcurrency)))
+	}
+	if slices.Contains([]string{targetAuto, targetModel, targetEmulator}, f.name) {
+		t.server.Target = reports.Target{Kind: reports.TargetEmulator, Image: t.emulator.Image}
+		t.account = account.Config{Key: emulator.PublicKey, Timeout: f.timeout}
+		errs = append(errs, f.checkTimeout(), f.refuse("a URL as --target", "auth", "ca-file", "database", "shard"))
+	} else {
+		var err error
+		if t.account, err = f.config(p, f.name, targetAuto, targetModel, targetEmulator); err != nil {
+			return nil, badInput(errors.Join(append(errs, err)...))
+		}
+		t.server.Target = reports.Target{Kind: reports.TargetEndpoint, Endpoint: t.account.Endpoint.String()}
+		t.remote = isRemote(t.account.Endpoint)
+	}
+	t.account.Concurrency = f.concurrency
+	return t, badInput(errors.Join(append(errs, f.resolveThrottle(t), f.resolveContainers(t, jobs))...))
+}
+
+func (f *targetFlags) resolveThrottle(t *target) error {
+	described := &t.server.Target
+	if described.Throttle = reports.ThrottleModel; t.remote || f.database != "" {
+		described.Throttle = reports.ThrottleServer
+	}
+	described.Throttle = cmp.Or(reports.Throttle(f.throttle), described.Throttle)
+	if err := oneOf("--throttle", string(described.Throttle), string(reports.ThrottleModel), string(reports.ThrottleServer)); err != nil {
+		return err
+	}
+	if f.scale != "auto" {
+		var err error
+		if described.Scale, err = strconv.ParseFloat(f.scale, 64); err != nil || !(described.Scale >= 1e-6 && described.Scale <= 1) {
+			return fmt.Errorf("--scale is %q; it must be auto, or a number from 0.000001 to 1", f.scale)
+		}
+	}
+	switch {
+	case described.Throttle == reports.ThrottleModel:
+		return f.refuse("--throttle server", "database", "shard")
+	case t.name == targetModel || t.name == targetAuto:
+		return errors.New("--throttle server needs a server: name the emulator or a URL as --target")
+	case described.Scale != 0 && described.Scale != 1:
+		return errors.New("--scale cannot shrink a server's own budgets; under --throttle server, use --load or a smaller container")
+	}
+	described.Scale = 1
+	return nil
+}
+
+func (f *targetFlags) resolveContainers(t *target, jobs []*bench.Job) error {
+	if f.database == "" {
+		return f.refuse("--database", "containers")
+	}
+	if len(jobs) != 1 {
+		return fmt.Errorf("--database holds the containers of one scenario, and %d were named", len(jobs))
+	}
+	s := jobs[0].Scenario
+	t.server.Containers = map[string]string{}
+	for _, pair := range f.containers {
+		key, name, _ := strings.Cut(pair, "=")
+		if name == "" {
+			return fmt.Errorf("--containers takes KEY=NAME, not %q", pair)
+		}
+		if err := checkKey(s, "--containers", key); err != nil {
+			return err
+		}
+		t.server.Containers[key] = name
+	}
+	users := map[string]string{}
+	for _, key := range s.KeyNames() {
+		name := cmp.Or(t.server.Containers[key], key)
+		if other, taken := users[name]; taken {
+			return fmt.Errorf("the keys %s and %s would share the container %s, and so its throughput", other, key, name)
+		}
+		users[name] = key
+	}
+	return nil
+}
+
+// refuse is the error for flags that were given without what they need.
+func (f *targetFlags) refuse(needs string, names ...string) error {
+	var errs []error
+	for _, name := range names {
+		if f.flags.Changed(name) {
+			errs = append(errs, fmt.Errorf("--%s needs %s", name, needs))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func oneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %q; %s", flag, value, scenario.Suggest(value, allowed))
+}
+
+func (f *accountFlags) checkTimeout() error {
+	if f.timeout < time.Millisecond || f.timeout > 10*time.Minute {
+		return fmt.Errorf("--timeout is %v; it must lie between 1ms and 10m", f.timeout)
+	}
+	return nil
+}
