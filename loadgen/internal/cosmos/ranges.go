@@ -33,6 +33,11 @@ func RangesOfWidths(widths []float64) Ranges {
 
 // Find returns the partition that holds a position.
 func (r Ranges) Find(p Position) int {
+	// Most ranges are even, and then the hash says which one it is.
+	guess, _ := bits.Mul64(p[0]<<2, uint64(len(r)))
+	if r[guess][0] < p[0] && (int(guess)+1 == len(r) || p[0] < r[guess+1][0]) {
+		return int(guess)
+	}
 	low, high := 0, len(r)
 	for high-low > 1 {
 		if middle := (low + high) / 2; p.Less(r[middle]) {

@@ -68,8 +68,13 @@ func (z *Zipf) integral(x float64) float64 {
 }
 
 func (z *Zipf) inverse(area float64) float64 {
-	if z.s == 1 {
+	switch power := 1 - z.s; {
+	case power == 0:
 		return math.Exp(area)
+	case math.Abs(power) < 0.001:
+		return math.Exp(math.Log1p(area*power) / power)
+	default:
+		// Away from 1 the plain logarithm is precise enough, and much the quicker.
+		return math.Exp(math.Log(max(1+area*power, 0)) / power)
 	}
-	return math.Exp(math.Log1p(max(area*(1-z.s), -1)) / (1 - z.s))
 }
