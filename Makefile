@@ -12,12 +12,13 @@ LOADGEN := bin/loadgen$(shell go env GOEXE)
 # Tools stay out of go.mod.
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    ?= go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+CHROMIUM      ?= chromium
 
 COMPOSE        ?= $(shell docker compose version >/dev/null 2>&1 && echo docker compose || echo docker-compose)
 LOADGEN_PORT   ?= 8081
 EMULATOR_IMAGE ?= $(shell sed -n 's/.*LOADGEN_IMAGE:-\(.*\)}.*/\1/p' docker-compose.yml)
 
-.PHONY: bench bench-compose build install dist test test-race test-emulator lint help
+.PHONY: bench bench-compose build install dist test test-race test-emulator perf sample lint help
 
 bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT
 	$(LOADGEN) run --target "$(TARGET)" --out "$(OUT)" $(FLAGS) $(SCENARIO)
@@ -44,6 +45,17 @@ test-race: ## Run the tests under the race detector
 
 test-emulator: ## Run the live tests on the real emulator image
 	LOADGEN_REQUIRE_DOCKER=1 LOADGEN_TEST_IMAGE="$(EMULATOR_IMAGE)" go test -count=1 -p 1 -timeout 40m -run TestStartServesAndStops ./loadgen/...
+
+perf: build ## Measure loadgen's own speed and memory, beside bare azcosmos and vegeta; FLAGS=-quick skips the longest
+	GOBIN="$(CURDIR)/bin" go install github.com/tsenart/vegeta/v12@v12.13.0
+	go build -o bin/perf ./loadgen/internal/perf
+	bin/perf $(FLAGS)
+
+sample: build ## Remake the sample report and its picture in docs/; needs Chromium
+	$(LOADGEN) run --target model --out bin/sample leaderboard
+	cp bin/sample/leaderboard.html docs/sample-report.html
+	$(CHROMIUM) --headless --no-sandbox --hide-scrollbars --window-size=1280,1280 \
+		--screenshot="$(CURDIR)/docs/sample-report.png" "file://$(CURDIR)/docs/sample-report.html"
 
 lint: ## Run the type checker and golangci-lint on all code, and actionlint on the workflows
 	go build ./...

@@ -1,0 +1,68 @@
+//go:build unix
+
+// Command perf measures loadgen beside a bare azcosmos loop and vegeta, each as a process of its own, against a
+// do-nothing server on loopback. `make perf` runs it, and docs/performance.md explains the figures.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+)
+
+func main() {
+	s := &suite{}
+	flag.StringVar(&s.loadgen, "loadgen", "bin/loadgen", "the binary to measure")
+	flag.StringVar(&s.vegeta, "vegeta", "bin/vegeta", "the binary to measure it against")
+	flag.BoolVar(&s.quick, "quick", false, "leave out the hour-long scenario")
+	bare := flag.String("bare", "", "be the bare azcosmos loop, against this URL")
+	rate := flag.Int("rate", 0, "the bare loop's requests a second, or 0 for as many as it can")
+	flag.Parse()
+	var err error
+	if *bare != "" {
+		err = bareLoop(*bare, *rate)
+	} else {
+		err = s.run()
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+type suite struct {
+	loadgen, vegeta string
+	quick           bool
+	// dir holds the scenarios and reports.
+	dir string
+	// modelRate is the model's operations a CPU-second, which waits for vegeta's figure.
+	modelRate float64
+}
+
+func (s *suite) run() (err error) {
+	if s.dir, err = os.MkdirTemp("", "loadgen-perf"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(s.dir)) }()
+	fmt.Printf("Measured on %d cores, %s/%s, %s.\n\n| Figure | Measured | Aim | Holds |\n|---|---|---|---|\n",
+		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	// Memory comes first: Linux counts a parent's peak into its child's, and the server makes this process grow.
+	for _, measure := range []func() error{s.tenfold, s.longRun, s.cores, s.live} {
+		if err := measure(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func row(figure, measured, aim string, holds bool) {
+	verdict := "yes"
+	if aim == "" {
+		verdict = ""
+	} else if !holds {
+		verdict = "no"
+	}
+	fmt.Printf("| %s | %s | %s | %s |\n", figure, measured, aim, verdict)
+}
