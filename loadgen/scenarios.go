@@ -85,9 +85,6 @@ func (f *scenarioFlags) job(p *process, file scenarioFile) (*bench.Job, error) {
 	if f.flags.Changed("seed") {
 		s.Seed = f.seed
 	}
-	if err := s.CheckSize(f.load); err != nil {
-		return nil, fmt.Errorf("%s: with --load %g, %w", s.File, f.load, err)
-	}
 	if err := f.selectKeys(p, s); err != nil {
 		return nil, err
 	}

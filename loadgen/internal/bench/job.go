@@ -2,6 +2,7 @@
 package bench
 
 import (
+	"fmt"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/keys"
@@ -29,6 +30,9 @@ func NewJob(s *scenario.Scenario, load float64) (*Job, error) {
 	source, err := traffic.New(s)
 	if err != nil {
 		return nil, err
+	}
+	if err := s.CheckSize(load); err != nil {
+		return nil, fmt.Errorf("%s: with --load %g, %w", s.File, load, err)
 	}
 	job := &Job{Scenario: s, Source: source, Load: load}
 	for i := range s.Keys {

@@ -5,21 +5,15 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"cosmos-loadgen/loadgen/internal/table"
 )
 
-// Error is one thing wrong with a file.
-type Error struct {
-	File  string
-	Line  int
-	Cause string
-}
-
-func (e Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
+// Error is one thing wrong with a scenario, or with its trace.
+type Error = table.Error
 
 // Errors is everything wrong with a file, in the order of its lines.
-type Errors []Error
-
-func (e Errors) Error() string { return strings.Join(namesOf(e, Error.Error), "\n") }
+type Errors = table.Errors
 
 // Suggest ends a message about an unknown name with the nearest known one or, if none is near, with all of them.
 func Suggest(unknown string, known []string) string {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/table"
 )
 
 // FieldKind is where a field's values come from.
@@ -43,6 +44,8 @@ type Field struct {
 	Lifetime time.Duration
 	// Named holds every value that the scenario spells out for the field, in overrides too.
 	Named []cosmos.Value
+	// Longest is the bytes of a column's longest value.
+	Longest int
 }
 
 // Range gives the value of rank r as (Low + r) / Divisor.
@@ -72,7 +75,7 @@ func (f *Field) NamesItsParent() bool {
 // spellings returns texts as long and as odd as any of the field's values.
 func (f *Field) spellings() []string {
 	const longestGenerated = "2026-03-30T12:00:00.000Z"
-	texts := []string{f.Prefix + longestGenerated + f.Suffix}
+	texts := []string{f.Prefix + longestGenerated + f.Suffix, strings.Repeat("x", f.Longest)}
 	for _, value := range f.Named {
 		texts = append(texts, string(value.AppendText(nil)))
 	}
@@ -247,6 +250,11 @@ func (p *parser) fieldNamed(at *node, name string) FieldID {
 	name = strings.ReplaceAll(strings.TrimPrefix(strings.TrimSpace(name), "/"), "/", ".")
 	if id := slices.IndexFunc(items.Fields, func(f Field) bool { return f.Name == name }); id >= 0 && name != "" {
 		return FieldID(id)
+	}
+	if p.scenario.Trace != nil {
+		if id := table.Match(namesOf(items.Fields, func(f Field) string { return f.Name }), name); id >= 0 {
+			return FieldID(id)
+		}
 	}
 	p.fail(at, "no field is named %q; %s", name, Suggest(name, items.Names(AllFields)))
 	return NoField

@@ -58,7 +58,11 @@ func (p *parser) readItems(n *node, ttl time.Duration) {
 	if n.get("types") != nil {
 		items.Fields[TypeField].Name = "type"
 	}
-	p.readFields(p.require(n, "fields"))
+	if p.scenario.Trace != nil {
+		p.adoptColumns()
+	} else {
+		p.readFields(p.require(n, "fields"))
+	}
 	items.IDWithin = p.fieldSet(n.get("id_within"))
 
 	common := p.readType(n, Type{Share: 1, Bytes: cosmos.KB, Indexed: 15, TTL: ttl, Has: AllFields})
@@ -83,10 +87,10 @@ func (p *parser) readItems(n *node, ttl time.Duration) {
 
 func (p *parser) guessShape(items, itemType *node) {
 	if items.get("size") == nil && itemType.get("size") == nil {
-		p.guess("The item size was not given; 1 KB is assumed.")
+		p.scenario.Guess("The item size was not given; 1 KB is assumed.")
 	}
 	if items.get("indexed") == nil && itemType.get("indexed") == nil {
-		p.guess("The number of indexed values in an item was not given; 15 is assumed.")
+		p.scenario.Guess("The number of indexed values in an item was not given; 15 is assumed.")
 	}
 }
 

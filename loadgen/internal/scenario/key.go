@@ -133,10 +133,17 @@ func (p *parser) readLevel(n *node) Level {
 	typeNames := namesOf(items.Types, func(t Type) string { return t.Name })
 	for _, e := range p.entries(p.require(n, "cases"), maxNamed) {
 		value := literal(e.key)
-		if level.By == TypeField {
+		switch {
+		case level.By == NoField:
+		case level.By == TypeField:
 			p.oneOf(e.key, "type", typeNames)
 			value = cosmos.Text(e.key.text)
-		} else if level.By != NoField && items.Fields[level.By].Kind != FieldIsColumn && !slices.Contains(items.Fields[level.By].Named, value) {
+		case items.Fields[level.By].Kind == FieldIsColumn:
+			// A key that is read on its own leaves the scenario as it is, since others are using it.
+			if value = p.columnCase(level.By, e.key); p.root != nil {
+				items.Fields[level.By].addNamed([]Share{{Value: value}})
+			}
+		case !slices.Contains(items.Fields[level.By].Named, value):
 			p.fail(e.key, "the case %s is not among the hot or listed values of %s", value.JSON(), items.Fields[level.By].Name)
 		}
 		level.Cases = append(level.Cases, Case{value, p.readKeyTemplate(e.value)})

@@ -22,5 +22,5 @@ const (
 	maxDistinct         = 1e12
 	maxExisting         = 1e13
 	maxSpan             = 100 * 365 * Day
-	maxRU               = 1e6
+	MaxRU               = 1e6
 )

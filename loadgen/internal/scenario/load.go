@@ -26,7 +26,7 @@ func (p *parser) readLoad(n *node) {
 		return
 	}
 	if !slices.ContainsFunc(s.Phases, func(phase Phase) bool { return !phase.Warmup && phase.ExpectedOperations() > 0 }) {
-		s.Idle = Error{p.file, n.line, "load has no traffic outside warm-up, so there is nothing to measure"}
+		s.Idle = Error{File: p.file, Line: n.line, Cause: "load has no traffic outside warm-up, so there is nothing to measure"}
 	}
 	if err := s.CheckSize(1); err != nil {
 		p.fail(n, "%v", err)
@@ -56,6 +56,9 @@ func (p *parser) readPhase(n *node) Phase {
 
 // CheckSize refuses a run that is too large to model, once every rate is multiplied by load.
 func (s *Scenario) CheckSize(load float64) error {
+	if s.Trace != nil {
+		return s.checkTraceSize(load)
+	}
 	var operations, minutes float64
 	for _, phase := range s.Phases {
 		operations += phase.ExpectedOperations() * load

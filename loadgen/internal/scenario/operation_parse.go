@@ -46,10 +46,13 @@ func (p *parser) readOperations(n, load *node) {
 	for _, e := range entries {
 		s.Operations = append(s.Operations, p.readOperation(e.key.text, e.value))
 	}
+	if p.root.get("trace").get("operation") != nil && len(entries) > 0 {
+		return
+	}
 	// Steps and extra traffic run without a share of their own.
 	unshared := map[string]bool{}
 	for i, e := range entries {
-		if s.Operations[i].Kind == Batch {
+		if s.Operations[i].Kind == Batch && s.Trace == nil {
 			p.readBatch(e.value, &s.Operations[i])
 		}
 		for _, step := range p.list(e.value.get("steps")) {
@@ -84,6 +87,9 @@ func (p *parser) readOperation(name string, n *node) Operation {
 	if len(p.errs) == before {
 		p.checkSettingsOfKind(n, op.Kind)
 	}
+	if p.scenario.Trace != nil {
+		p.checkTracedOperation(n, &op)
+	}
 	op.Share = p.part(n.get("share"))
 	if t := n.get("type"); t != nil && !items.Typed() {
 		p.fail(t, "%s has a type, but items.types declares none", name)
@@ -93,7 +99,7 @@ func (p *parser) readOperation(name string, n *node) Operation {
 	op.Pick = p.readPick(n.get("pick"))
 	op.Overrides = p.readOverrides(n.get("fields"))
 	op.Bytes, op.Indexed = p.itemSize(n.get("size"), 0), p.indexed(n.get("indexed"), -1)
-	op.RU = p.number(n.get("ru"), p.number(n.get("ru_per_partition"), 0, 0.01, maxRU), 0.01, maxRU)
+	op.RU = p.number(n.get("ru"), p.number(n.get("ru_per_partition"), 0, 0.01, MaxRU), 0.01, MaxRU)
 	op.New = p.share(n.get("new"), 0)
 	if op.Changes = p.fieldSet(n.get("changes")); op.Changes.Has(IDField) {
 		p.fail(n.get("changes"), "an item's id cannot change")
@@ -182,20 +188,26 @@ func (p *parser) readQuery(n *node) QuerySettings {
 		q.Matches = new(p.number(matches, 0, 0, maxExisting))
 	}
 	rate := n.get("ru_per_1000_matches")
-	q.RUPer1000Matches = p.number(rate, 1, 0, maxRU)
+	q.RUPer1000Matches = p.number(rate, 1, 0, MaxRU)
 	switch {
 	case !q.Aggregate && rate != nil:
 		p.fail(rate, "ru_per_1000_matches goes with \"aggregate: true\"")
 	case q.Aggregate && (q.Limit > 0 || q.OrderBy != NoField):
 		p.fail(n, "%s is an aggregate, which returns one row, so it takes no limit or order_by", n.label)
 	case q.Aggregate && rate == nil && n.get("ru_per_partition") == nil:
-		p.guess("The charge of the aggregate %s was not given; 1 RU for each 1,000 matches is assumed.", n.label)
+		p.scenario.Guess("The charge of the aggregate %s was not given; 1 RU for each 1,000 matches is assumed.", n.label)
 	}
 	return q
 }
 
 func (p *parser) checkTimeField(at *node, id FieldID, user string) {
-	if field := &p.scenario.Items.Fields[id]; field.Kind != FieldIsTime {
+	switch field := &p.scenario.Items.Fields[id]; {
+	case field.Kind == FieldIsTime:
+	case field.Kind == FieldIsColumn && p.root != nil:
+		field.Kind = FieldIsTime // a row that holds no time there is then reported by its line
+	case p.scenario.Trace != nil:
+		p.fail(at, "%s needs a time field, and %s does not hold dates", user, field.Name)
+	default:
 		p.fail(at, "%s needs a time field, and %s is not declared as {time: true}", user, field.Name)
 	}
 }

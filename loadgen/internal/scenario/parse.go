@@ -23,7 +23,7 @@ import (
 var (
 	topSettings = []string{
 		"version", "name", "description", "seed", "start", "container", "items", "operations", "load", "keys", "chosen",
-		"client", "limits", "growth", "prices",
+		"client", "limits", "growth", "prices", "trace",
 	}
 	clientSettings = []string{"retries", "max_wait"}
 	limitSettings  = []string{"throttled", "failed", "p99"}
@@ -35,7 +35,7 @@ var (
 )
 
 // Parse reads a scenario. file names it in errors and gives its default name. What is wrong with the content comes
-// back as Errors.
+// back as Errors. A trace is looked for beside file, and read once.
 func Parse(file string, r io.Reader) (*Scenario, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxFileBytes+1))
 	if err != nil {
@@ -59,6 +59,7 @@ func Parse(file string, r io.Reader) (*Scenario, error) {
 
 func (p *parser) readScenario(root *node) {
 	s := p.scenario
+	p.root = root
 	if version := root.get("version"); p.whole(version, 1, 1, 1e9) > FormatVersion {
 		p.fail(version, "the file is version %s, and this loadgen reads up to version %d; upgrade it", version.text, FormatVersion)
 		return
@@ -67,8 +68,13 @@ func (p *parser) readScenario(root *node) {
 	if root.kind != mapNode {
 		return
 	}
+	if root.get("trace") != nil && !p.readTrace(root) {
+		return
+	}
 	digest := sha256.New()
-	root.writeCanonical(digest)
+	if root.writeCanonical(digest); s.Trace != nil {
+		fmt.Fprint(digest, s.Trace.Digest)
+	}
 	s.Digest = hex.EncodeToString(digest.Sum(nil)[:8])
 	s.Name = p.text(root.get("name"), strings.TrimSuffix(filepath.Base(p.file), filepath.Ext(p.file)))
 	s.Description = strings.TrimSpace(p.text(root.get("description"), ""))
@@ -78,12 +84,19 @@ func (p *parser) readScenario(root *node) {
 	s.Limits = p.readLimits(root.get("limits"), Limits{Throttled: 0.05, Failed: 0.001})
 	s.Prices = p.readPrices(root.get("prices"))
 
-	p.readItems(p.require(root, "items"), p.span(root.get("growth").get("ttl"), 0))
+	if s.Trace == nil {
+		p.require(root, "items")
+	}
+	p.readItems(root.get("items"), p.span(root.get("growth").get("ttl"), 0))
 	p.readGrowth(root.get("growth"))
 	p.readContainer(p.require(root, "container"))
 	p.readOperations(p.require(root, "operations"), root.get("load"))
-	p.readLoad(p.require(root, "load"))
-	p.readKeys(p.require(root, "keys"))
+	if s.Trace == nil {
+		p.readLoad(p.require(root, "load"))
+	}
+	if p.readKeys(p.require(root, "keys")); s.Trace != nil {
+		s.Trace.noteKeys(s.Keys)
+	}
 	if chosen := p.oneOf(root.get("chosen"), "key", s.KeyNames()); chosen >= 0 {
 		s.Chosen = s.Keys[chosen].Name
 	}
@@ -144,6 +157,6 @@ func (p *parser) readGrowth(n *node) {
 	}
 	p.scenario.Growth = &Growth{PerDay: p.number(n.get("per_day"), 0, 0, maxExisting), HorizonDays: float64(horizon) / float64(Day)}
 	if n.get("horizon") == nil {
-		p.guess("The growth horizon was not given; 3 years is assumed.")
+		p.scenario.Guess("The growth horizon was not given; 3 years is assumed.")
 	}
 }

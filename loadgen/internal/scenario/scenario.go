@@ -3,6 +3,8 @@
 package scenario
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -27,8 +29,10 @@ type Scenario struct {
 	Container   Container
 	Items       Items
 	Operations  []Operation
-	Phases      []Phase
-	Keys        []Key
+	// A scenario has either Phases or a Trace.
+	Phases []Phase
+	Trace  *Trace
+	Keys   []Key
 	// Chosen names the key that CI guards, if any.
 	Chosen string
 	Client cosmos.RetryPolicy
@@ -36,7 +40,7 @@ type Scenario struct {
 	// Growth is nil without a projection.
 	Growth *Growth
 	Prices cosmos.Prices
-	// Guesses are sentences about inputs that were left to a default.
+	// Guesses are sentences about inputs that were left to a default, and about what was done to a trace's rows.
 	Guesses []string
 	// Idle is set if there is no traffic to measure, which is an error for all but planning a copy.
 	Idle error
@@ -94,6 +98,13 @@ func (p *Phase) PlusRate() float64 {
 // ExpectedOperations is the mean number of operations in the phase.
 func (p *Phase) ExpectedOperations() float64 {
 	return ((p.Rate+p.To)/2 + p.PlusRate()) * p.Duration.Seconds()
+}
+
+// Guess adds a sentence to Guesses, unless it is there.
+func (s *Scenario) Guess(format string, args ...any) {
+	if guess := fmt.Sprintf(format, args...); !slices.Contains(s.Guesses, guess) {
+		s.Guesses = append(s.Guesses, guess)
+	}
 }
 
 // Key returns the key of that name, or nil.

@@ -17,21 +17,17 @@ type parser struct {
 	file     string
 	errs     Errors
 	scenario *Scenario
+	// root is nil while a key is read on its own.
+	root *node
 }
 
 func (p *parser) failAt(line int, format string, args ...any) {
-	if err := (Error{p.file, line, fmt.Sprintf(format, args...)}); len(p.errs) < 200 && !slices.Contains(p.errs, err) {
+	if err := (Error{File: p.file, Line: line, Cause: fmt.Sprintf(format, args...)}); len(p.errs) < 200 && !slices.Contains(p.errs, err) {
 		p.errs = append(p.errs, err)
 	}
 }
 
 func (p *parser) fail(n *node, format string, args ...any) { p.failAt(n.line, format, args...) }
-
-func (p *parser) guess(format string, args ...any) {
-	if guess := fmt.Sprintf(format, args...); !slices.Contains(p.scenario.Guesses, guess) {
-		p.scenario.Guesses = append(p.scenario.Guesses, guess)
-	}
-}
 
 // entries returns the entries of a map whose names the user chooses.
 func (p *parser) entries(n *node, most int) []entry {

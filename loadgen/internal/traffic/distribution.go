@@ -13,7 +13,7 @@ type cellKind uint8
 
 const (
 	missingCell cellKind = iota
-	// namedCell is a value that the scenario spells out. Its rank is an index into Field.Named.
+	// namedCell is a value that a row holds, or that the scenario spells out; then its rank is an index into Field.Named.
 	namedCell
 	generatedCell
 	// singleCell is a value that one item, or one batch, has to itself.

@@ -19,6 +19,8 @@ const firstFreshNumber = 2e15
 // It may be copied and kept.
 type Item struct {
 	view *view
+	// row holds the values of an item that comes from a trace. It is never changed.
+	row []cosmos.Value
 	// key draws the fields, and pins the overridden ones. identity differs wherever either gives another item.
 	key, pins, identity draw.Key
 	// serial grows with the order of writing.
@@ -32,6 +34,8 @@ type Item struct {
 	itemType  int
 	stored    bool
 	likeliest bool
+	// sampled marks a row that stands for other items, which have ids and times of their own.
+	sampled bool
 }
 
 // Type is an index into the scenario's types.
@@ -98,6 +102,8 @@ func (it *Item) typed(f scenario.FieldID, value cell) (cosmos.Value, bool) {
 	switch field := it.view.fields[f]; {
 	case value.kind == missingCell:
 		return cosmos.Value{}, true
+	case value.kind == namedCell && it.row != nil:
+		return it.row[f], true
 	case field.Kind == scenario.FieldIsType:
 		return cosmos.Text(it.view.items.Types[it.itemType].Name), true
 	case value.kind == namedCell:
@@ -127,7 +133,7 @@ func (it *Item) appendID(dst []byte) (_ []byte, given bool) {
 	if len(parts) == 0 {
 		return strconv.AppendUint(dst, uint64(it.identity), 16), false
 	}
-	given = true
+	given, start := true, len(dst)
 	for _, part := range parts {
 		if part.Kind == scenario.PartText {
 			dst = append(dst, part.Text...)
@@ -137,14 +143,35 @@ func (it *Item) appendID(dst []byte) (_ []byte, given bool) {
 		dst, partGiven = it.AppendText(dst, part.Field)
 		given = given && partGiven
 	}
+	if it.row != nil {
+		dst = append(dst[:start], allowedID(string(dst[start:]))...)
+	}
 	return dst, given
 }
 
 func (it *Item) cell(f scenario.FieldID) cell {
+	if it.row != nil {
+		return it.rowCell(f)
+	}
 	if !it.view.items.Types[it.itemType].Has.Has(f) {
 		return cell{}
 	}
 	return it.drawCell(f)
+}
+
+func (it *Item) rowCell(f scenario.FieldID) cell {
+	switch kind, missing := it.view.fields[f].Kind, it.row[f].Kind == cosmos.Missing; {
+	case kind == scenario.FieldIsID && (missing || it.sampled):
+		return cell{kind: singleCell}
+	case missing:
+		return cell{}
+	case kind != scenario.FieldIsTime:
+		return cell{kind: namedCell}
+	case it.sampled:
+		return cell{kind: singleCell, number: uint64(it.written)}
+	default:
+		return cell{kind: singleCell, number: uint64(int64(it.row[f].Num))}
+	}
 }
 
 // drawCell draws a field whether or not the item's type has it, since others may depend on it.

@@ -19,8 +19,12 @@ type Source interface {
 	Arriving() []Cohort
 }
 
-// New returns the source of a scenario's operations.
+// New returns the source of a scenario's operations. It checks every row of a trace, and completes the scenario with
+// what only the rows can tell: its start, its operations' shares, and guesses about what was done to them.
 func New(s *scenario.Scenario) (Source, error) {
+	if s.Trace != nil {
+		return newReplay(s, defaultBounds)
+	}
 	return newGenerator(s), nil
 }
 

@@ -1,0 +1,49 @@
+package table
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// LogKey is the column in which Azure's logs hold a key value, as a JSON array inside a string.
+const LogKey = "PartitionKey"
+
+// LogLevels names the columns that the levels of such a value are read into.
+var LogLevels = []string{LogKey, LogKey + "2", LogKey + "3"}
+
+// splitLogKey leaves a cell alone unless it is such an array, in which {} stands for a missing level.
+func (r *Rows) splitLogKey() {
+	text := r.cells[r.logKey].text
+	if text == "" {
+		r.cells[r.logKey] = cell{}
+	}
+	if !strings.HasPrefix(text, "[") || !jsontext.Value(text).IsValid() {
+		return
+	}
+	decoder := jsontext.NewDecoder(strings.NewReader(text))
+	var levels []cell
+	for {
+		token, _ := decoder.ReadToken() // the text is valid
+		depth, kind := decoder.StackDepth(), token.Kind()
+		switch {
+		case depth == 0:
+			r.cells[r.logKey] = cell{}
+			for i, level := range levels {
+				if i == 0 {
+					r.cells[r.logKey] = level
+				} else {
+					r.set(LogLevels[i], level)
+				}
+			}
+			return
+		case kind == '[' && depth == 1, kind == '{' && depth == 2:
+		case depth > 1 || len(levels) == len(LogLevels):
+			return
+		case kind == '}':
+			levels = append(levels, cell{})
+		default:
+			levels = append(levels, jsonCell(token))
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package table
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Content is what a column holds, blanks and nulls aside.
+type Content uint8
+
+// The contents.
+const (
+	Nothing Content = iota
+	Text
+	Numbers
+	Flags
+	// Mixed values come only from JSON, where each has its own type.
+	Mixed
+)
+
+type cellKind uint8
+
+const (
+	blankCell cellKind = iota
+	nullCell
+	// A bareCell comes from CSV, and has the type of its column.
+	bareCell
+	textCell
+	numberCell
+	flagCell
+	cellKinds
+)
+
+type cell struct {
+	kind cellKind
+	text string
+}
+
+// Column is one column or, in JSON, one property that holds single values.
+type Column struct {
+	// Name has a dot between the levels of a nested property.
+	Name  string
+	Holds Content
+	// Dated marks a column of nothing but written dates, which can all be read without doubt.
+	Dated bool
+	// Longest is the bytes of its longest cell.
+	Longest int
+
+	// decimal and dates are empty where the file leaves them in doubt.
+	decimal Decimal
+	dates   Dates
+
+	kinds    [cellKinds]int64
+	marks    numberMarks
+	notFlags bool
+	order    dateOrder
+	notDates bool
+	last     string
+}
+
+func (c *Column) see(value cell, options Options) {
+	c.kinds[value.kind]++
+	c.Longest = max(c.Longest, len(value.text))
+	if value.kind == numberCell || value.kind == flagCell {
+		c.notDates = true
+	}
+	if value.kind != bareCell && value.kind != textCell || value.text == c.last {
+		return
+	}
+	c.last = value.text
+	c.notFlags = c.notFlags || !strings.EqualFold(value.text, "true") && !strings.EqualFold(value.text, "false")
+	if c.marks.see(value.text) {
+		c.notDates = true
+		return
+	}
+	order := c.order.see(value.text)
+	if !c.notDates {
+		_, err := parseDate(value.text, cmp.Or(options.Dates.order(), order, DayFirst))
+		c.notDates = err != nil
+	}
+}
+
+func (c *Column) numeric() bool {
+	return c.marks.other == 0 && (c.marks.point == 0 || c.marks.comma == 0)
+}
+
+// settle decides what the column holds. usual is the decimal mark of the rest of the file, if that is known.
+func (c *Column) settle(options Options, usual Decimal) {
+	c.decimal = cmp.Or(options.Decimal, c.marks.decimal(), usual)
+	c.dates = cmp.Or(options.Dates.order(), c.order.settled())
+	bare := Text
+	switch {
+	case !c.notFlags:
+		bare = Flags
+	case c.numeric() && c.marks.fit(c.decimal):
+		bare = Numbers
+	}
+	for kind, holds := range [cellKinds]Content{bareCell: bare, textCell: Text, numberCell: Numbers, flagCell: Flags} {
+		switch {
+		case holds == Nothing || c.kinds[kind] == 0:
+		case c.Holds == Nothing || c.Holds == holds:
+			c.Holds = holds
+		default:
+			c.Holds = Mixed
+		}
+	}
+	c.Dated = c.Holds == Text && !c.notDates && c.dates != "" && (c.order.dayFirst == 0 || c.order.monthFirst == 0)
+}
+
+// DoubtsDates reports whether the column holds dates that could have the day or the month first.
+func (c *Column) DoubtsDates() bool { return c.Holds == Text && !c.notDates && c.dates == "" }

@@ -1,0 +1,137 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/araddon/dateparse"
+)
+
+// Dates says how to read times that do not speak for themselves.
+type Dates string
+
+// The ways to read times. The last three are for times that are plain numbers.
+const (
+	DayFirst     Dates = "day-first"
+	MonthFirst   Dates = "month-first"
+	Seconds      Dates = "seconds"
+	Milliseconds Dates = "milliseconds"
+	// Spreadsheet times count days from the end of 1899.
+	Spreadsheet Dates = "spreadsheet"
+)
+
+// AllDates lists the ways to read times.
+var AllDates = []Dates{DayFirst, MonthFirst, Seconds, Milliseconds, Spreadsheet}
+
+func (d Dates) order() Dates {
+	if d == DayFirst || d == MonthFirst {
+		return d
+	}
+	return ""
+}
+
+var (
+	// numericDate starts with a day and a month, in either order.
+	numericDate = regexp.MustCompile(`^(\d{1,2})([./-]) ?(\d{1,2})[./-] ?(\d{4}|\d{2})(?:,? +|T|$)(.*)$`)
+	// writtenDate keeps codes such as 85123A and versions such as 1.2.3 from the date parser, which takes almost anything.
+	writtenDate = regexp.MustCompile(`(?i)^\d{4}[./-]\d{1,2}[./-]\d|^\d{8}T\d|^\d{4}年|\d[ /-](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,./-]+\d|` +
+		`\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? +\d.*\d{4}`)
+	compactDate = regexp.MustCompile(`^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d{6})?$`)
+	errNotDate  = errors.New("which is not a time; write it like 2026-03-30T12:00:00Z")
+)
+
+// dateOrder counts a column's dates by where the day must stand.
+type dateOrder struct{ dayFirst, monthFirst, either int64 }
+
+// see counts a cell, and returns its order if it has just one.
+func (o *dateOrder) see(text string) Dates {
+	if len(text) < len("1/2/06") || !allDigits(text[:1]) || allDigits(text[:3]) {
+		return ""
+	}
+	parts := numericDate.FindStringSubmatch(text)
+	if parts == nil {
+		return ""
+	}
+	first, _ := strconv.Atoi(parts[1]) // the pattern admits only digits
+	second, _ := strconv.Atoi(parts[3])
+	switch {
+	case first > 12:
+		o.dayFirst++
+		return DayFirst
+	case second > 12:
+		o.monthFirst++
+		return MonthFirst
+	case first != second && parts[2] != ".": // wherever dates are written with points, the day comes first
+		o.either++
+	}
+	return ""
+}
+
+func (o *dateOrder) settled() Dates {
+	switch {
+	case o.monthFirst > o.dayFirst:
+		return MonthFirst
+	case o.dayFirst > 0 || o.either == 0:
+		return DayFirst
+	default:
+		return ""
+	}
+}
+
+// parseDate reads a written date. One without a zone is in UTC.
+func parseDate(text string, order Dates) (time.Time, error) {
+	t, err := time.Parse(time.RFC3339, text) // the usual spelling, at a tenth of the cost
+	if err != nil {
+		t, err = parseAnyDate(strings.Join(strings.Fields(text), " "), order)
+	}
+	if err != nil {
+		return t, errNotDate
+	}
+	return t, checkYear(t)
+}
+
+func parseAnyDate(text string, order Dates) (time.Time, error) {
+	if parts := numericDate.FindStringSubmatch(text); parts != nil {
+		month, day := parts[1], parts[3]
+		if order != MonthFirst {
+			month, day = day, month
+		}
+		text = strings.TrimSpace(fmt.Sprintf("%02s/%02s/%s %s", month, day, parts[4], strings.ToUpper(parts[5])))
+	} else if !writtenDate.MatchString(text) && !compactDate.MatchString(text) {
+		return time.Time{}, errNotDate
+	}
+	return dateparse.ParseIn(text, time.UTC)
+}
+
+func checkYear(t time.Time) error {
+	if t.Year() < 1900 || t.Year() > 2200 {
+		return errors.New("which does not lie between the years 1900 and 2200")
+	}
+	return nil
+}
+
+// numberedTime reads a time that is a number. Since 1973, its size tells seconds from their fractions.
+func numberedTime(number float64, options Options) (time.Time, error) {
+	const spreadsheetDaysTo1970, dayMillis = 25569, 86_400_000
+	millis := number
+	switch {
+	case options.Dates == Spreadsheet:
+		millis = math.Round((number-spreadsheetDaysTo1970)*dayMillis/1000) * 1000
+	case options.Dates == Milliseconds:
+	case options.Dates == Seconds || number >= 1e8 && number < 1e11:
+		millis *= 1000
+	case number < 1e8:
+		return time.Time{}, fmt.Errorf("which is too small to count from 1970; set %sdates to seconds, milliseconds or spreadsheet", options.Prefix)
+	case number >= 1e17:
+		millis /= 1e6
+	case number >= 1e14:
+		millis /= 1e3
+	}
+	t := time.UnixMilli(int64(math.Round(max(-1e15, min(millis, 1e15))))).UTC()
+	return t, checkYear(t)
+}

@@ -1,0 +1,49 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+)
+
+const notText = "this is not UTF-8 text; save the file as CSV or JSON in UTF-8"
+
+// Error is one thing wrong with a file.
+type Error struct {
+	File  string
+	Line  int
+	Cause string
+}
+
+func (e Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
+
+// Errors is what is wrong with a file, in the order of its lines.
+type Errors []Error
+
+func (e Errors) Error() string {
+	lines := make([]string, len(e))
+	for i := range e {
+		lines[i] = e[i].Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Faults collects the first bad rows of a file.
+type Faults struct{ errs Errors }
+
+// Add notes a bad row, and reports whether to look for more.
+func (f *Faults) Add(file string, line int, cause string) (more bool) {
+	const most = 10
+	if more = len(f.errs) < most; !more {
+		cause = "this row is bad too, and the rest of the file was not checked"
+	}
+	f.errs = append(f.errs, Error{file, line, cause})
+	return more
+}
+
+// Err returns the bad rows as Errors, or nil.
+func (f *Faults) Err() error {
+	if len(f.errs) == 0 {
+		return nil
+	}
+	return f.errs
+}

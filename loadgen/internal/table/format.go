@@ -1,0 +1,160 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// format is how a file lays out its rows. It goes by the content, whatever the file is called.
+type format struct {
+	json bool
+	// envelope names the property that holds the rows, in a JSON file of one object.
+	envelope string
+
+	delimiter  rune
+	bareQuotes bool
+	header     []string
+	headerLine int
+	// titled marks a file with text above its header.
+	titled bool
+}
+
+const (
+	headBytes   = 256 << 10
+	headRecords = 200
+)
+
+func sniff(path string) (format, error) {
+	in, err := openInput(path)
+	if err != nil {
+		return format{}, err
+	}
+	defer func() { _ = in.file.Close() }()
+	head, err := io.ReadAll(io.LimitReader(in, headBytes))
+	if err != nil {
+		return format{}, fmt.Errorf("%s: %w", path, err)
+	}
+	fail := func(line int, cause string) (format, error) { return format{}, Errors{{path, line, cause}} }
+	text := bytes.TrimSpace(head)
+	switch {
+	case bytes.IndexByte(head, 0) >= 0:
+		return fail(1+bytes.Count(head[:bytes.IndexByte(head, 0)], []byte{'\n'}), notText)
+	case startsJSON.Match(text):
+		return format{json: true, envelope: findEnvelope(text)}, nil
+	case !bytes.Contains(text, []byte{'\n'}) && bytes.Contains(text, []byte{'\r'}):
+		return fail(1, "the lines end in a carriage return alone; save the file as CSV UTF-8")
+	}
+	form := findHeader(head)
+	switch {
+	case form.header == nil:
+		return fail(1, "the file holds no rows")
+	case len(form.header) > MaxColumns:
+		return fail(form.headerLine, fmt.Sprintf("the header has %d columns; the most is %d", len(form.header), MaxColumns))
+	case !utf8.ValidString(strings.Join(form.header, ",")):
+		return fail(form.headerLine, notText)
+	case holdsData(form.header):
+		return fail(form.headerLine, "this line holds values, not names; add a header that names the columns")
+	}
+	return form, nil
+}
+
+type record struct {
+	cells []string
+	line  int
+}
+
+func (f *format) newCSVReader(text io.Reader) *csv.Reader {
+	reader := csv.NewReader(text)
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = f.delimiter, -1, f.bareQuotes
+	reader.TrimLeadingSpace = f.delimiter != '\t'
+	return reader
+}
+
+// findHeader takes the delimiter that cuts most lines into equally many cells. The header is then the first line that
+// is about as full as the usual one, which a title is not.
+func findHeader(head []byte) format {
+	var form format
+	var records []record
+	best := -1
+	for _, delimiter := range ",\t;|" {
+		cut := firstRecords(head, delimiter)
+		if score := agreement(cut); score > best {
+			best, records, form.delimiter = score, cut, delimiter
+		}
+	}
+	fullness := make([]int, len(records))
+	for i, r := range records {
+		fullness[i] = filled(r.cells)
+	}
+	slices.Sort(fullness)
+	for i, r := range records {
+		own := filled(r.cells)
+		// Data frames leave their first column, the index, unnamed.
+		if strings.TrimSpace(r.cells[0]) == "" && own > 1 {
+			own++
+		}
+		comment := strings.HasPrefix(r.cells[0], "#") && i+1 < len(records) && len(r.cells) != len(records[i+1].cells)
+		if usual := fullness[(len(fullness)-1)/2]; 4*own >= 3*usual && (own > 1 || fullness[len(fullness)/2] == 1 && best == 0) && !comment {
+			form.header, form.headerLine, form.titled = r.cells, r.line, i > 0
+			break
+		}
+	}
+	if form.header == nil && len(records) > 0 {
+		form.header, form.headerLine = records[0].cells, records[0].line
+	}
+	return form
+}
+
+func firstRecords(head []byte, delimiter rune) (records []record) {
+	reader := (&format{delimiter: delimiter, bareQuotes: true}).newCSVReader(bytes.NewReader(head))
+	for len(records) < headRecords {
+		cells, err := reader.Read()
+		if err != nil {
+			break
+		}
+		if line, _ := reader.FieldPos(0); filled(cells) > 0 {
+			records = append(records, record{cells, line})
+		}
+	}
+	return records
+}
+
+// agreement grows with how many records have the same number of cells, above one, and then with that number.
+func agreement(records []record) (score int) {
+	counts := map[int]int{}
+	for _, r := range records {
+		if width := len(r.cells); width > 1 {
+			counts[width]++
+			score = max(score, counts[width]*MaxColumns+min(width, MaxColumns-1))
+		}
+	}
+	return score
+}
+
+func filled(cells []string) (count int) {
+	for _, text := range cells {
+		if strings.TrimSpace(text) != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// holdsData reports whether a supposed header has a date in it, or numbers for half its names.
+func holdsData(header []string) bool {
+	numbers := 0
+	for _, text := range header {
+		text = strings.TrimSpace(text)
+		if new(numberMarks).see(text) {
+			numbers++
+		} else if _, err := parseDate(text, new(dateOrder).see(text)); err == nil {
+			return true
+		}
+	}
+	return 2*numbers >= filled(header)
+}

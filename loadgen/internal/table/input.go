@@ -1,0 +1,55 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var errLongRow = fmt.Errorf("this row is over %d MB long; is a quote left open?", maxRowBytes>>20)
+
+// input is a file's text, unpacked and decoded.
+type input struct {
+	file *os.File
+	text io.Reader
+	// lineEnds counts those read so far, and inRow the bytes since a row last ended.
+	lineEnds, inRow int
+}
+
+func openInput(path string) (*input, error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: there is no such file", path)
+	case err == nil && !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: this is not a plain file, and rows are read more than once", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	buffered := bufio.NewReaderSize(file, 64<<10)
+	var data io.Reader = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if data, err = gzip.NewReader(buffered); err != nil {
+			return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+		}
+	}
+	return &input{file: file, text: transform.NewReader(data, unicode.BOMOverride(transform.Nop))}, nil
+}
+
+func (in *input) Read(p []byte) (int, error) {
+	if in.inRow > maxRowBytes {
+		return 0, errLongRow
+	}
+	n, err := in.text.Read(p)
+	in.lineEnds, in.inRow = in.lineEnds+bytes.Count(p[:n], []byte{'\n'}), in.inRow+n
+	return n, err
+}

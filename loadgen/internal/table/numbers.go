@@ -1,0 +1,92 @@
+package table
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Decimal is the mark between a number's whole part and its fraction.
+type Decimal string
+
+// The decimal marks.
+const (
+	DecimalPoint Decimal = "point"
+	DecimalComma Decimal = "comma"
+)
+
+// exactDigits is how many digits a float64 keeps. A longer run of them is an id, and so is one that starts with 0.
+const exactDigits = 15
+
+var (
+	pointNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([,'\x{a0}\x{202f}]\d{3}){1,4})(\.\d+)?([eE][-+]\d{1,2})?$`)
+	commaNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}((\.\d{3}){1,2}|(['\x{a0}\x{202f}]\d{3}){1,4}))(,\d+)?([eE][-+]\d{1,2})?$`)
+	fromPoint   = strings.NewReplacer(",", "", "'", "", "\u00a0", "", "\u202f", "")
+	fromComma   = strings.NewReplacer(".", "", ",", ".", "'", "", "\u00a0", "", "\u202f", "")
+)
+
+func allDigits(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// numberMarks counts a column's cells by the decimal mark under which they are numbers. 1.234 is one under either.
+type numberMarks struct{ point, comma, either, other int64 }
+
+// see counts a cell and reports whether it is a number.
+func (m *numberMarks) see(text string) bool {
+	var point, comma bool
+	if allDigits(text) {
+		point = len(text) <= exactDigits && (text[0] != '0' || text == "0")
+		comma = point
+	} else if text != "" && (text[0] == '-' || allDigits(text[:1])) && !strings.Contains(text, ":") {
+		point, comma = pointNumber.MatchString(text), commaNumber.MatchString(text)
+	}
+	switch {
+	case point && comma && strings.ContainsAny(text, ".,"):
+		m.either++
+	case point && comma:
+	case point:
+		m.point++
+	case comma:
+		m.comma++
+	default:
+		m.other++
+	}
+	return point || comma
+}
+
+func (m *numberMarks) decimal() Decimal {
+	switch {
+	case m.point > m.comma:
+		return DecimalPoint
+	case m.comma > m.point:
+		return DecimalComma
+	default:
+		return ""
+	}
+}
+
+// fit reports whether all the numbers can be read with that mark.
+func (m *numberMarks) fit(decimal Decimal) bool {
+	return (m.point == 0 || decimal == DecimalPoint) && (m.comma == 0 || decimal == DecimalComma) && (m.either == 0 || decimal != "")
+}
+
+func parseNumber(text string, decimal Decimal) (float64, bool) {
+	pattern, plain := pointNumber, fromPoint
+	if decimal == DecimalComma {
+		pattern, plain = commaNumber, fromComma
+	}
+	if !allDigits(text) {
+		if !pattern.MatchString(text) {
+			return 0, false
+		}
+		text = plain.Replace(text)
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
+}

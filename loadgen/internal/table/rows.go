@@ -1,0 +1,252 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// Rows goes through a file's rows. Each goroutine needs its own.
+type Rows struct {
+	// Line is where the current row starts.
+	Line int
+
+	file *File
+	// learning marks the first pass, which alone may add columns.
+	learning bool
+	in       *input
+	csv      *csv.Reader
+	json     *jsonRows
+	cells    []cell
+	// fault says what is wrong with the current row, and err what ended the reading.
+	fault string
+	err   error
+	// unread counts the current row's parts that are in no column.
+	unread          struct{ bytes, values int64 }
+	repeatedHeaders int
+	tooWide         bool
+	// logKey is the column of an Azure log's partition key, or -1.
+	logKey int
+	// lastTime saves parsing a stamp that many rows share.
+	lastTime struct {
+		cell
+		column int
+		at     time.Time
+	}
+}
+
+// Open starts at the first row.
+func (f *File) Open() (*Rows, error) { return f.open(nil) }
+
+// open starts the first pass if it is given a digest to write the text to.
+func (f *File) open(digest io.Writer) (*Rows, error) {
+	in, err := openInput(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Rows{file: f, in: in, learning: digest != nil, logKey: f.Find(LogKey)}
+	if r.learning {
+		in.text = io.TeeReader(in.text, digest)
+	}
+	if f.format.json {
+		r.json = &jsonRows{Rows: r, decoder: jsontext.NewDecoder(in)}
+	} else {
+		r.csv = f.format.newCSVReader(in)
+		r.csv.ReuseRecord = true
+	}
+	return r, nil
+}
+
+// Next moves to the next row, and reports whether there is one.
+func (r *Rows) Next() bool {
+	if r.next() && r.fault != "" {
+		r.err = Error{r.file.Path, r.Line, r.fault}
+	}
+	return r.err == nil
+}
+
+func (r *Rows) next() bool {
+	if r.err != nil {
+		return false
+	}
+	r.cells = slices.Grow(r.cells[:0], len(r.file.Columns))[:len(r.file.Columns)]
+	clear(r.cells)
+	r.fault, r.unread.bytes, r.unread.values = "", 0, 0
+	if r.json != nil {
+		r.err = r.json.read()
+	} else {
+		r.err = r.readCSV()
+	}
+	if r.in.inRow = 0; r.err == nil && r.logKey >= 0 {
+		r.splitLogKey()
+	}
+	return r.err == nil
+}
+
+// Close returns the error that ended the rows early, if any.
+func (r *Rows) Close() error {
+	if errors.Is(r.err, io.EOF) {
+		r.err = nil
+	}
+	return errors.Join(r.err, r.in.file.Close())
+}
+
+// set fills the current row's cell in the column that the file calls name.
+func (r *Rows) set(name string, value cell) {
+	column, known := r.file.places[name]
+	if !known {
+		if !r.learning || len(r.file.Columns) >= MaxColumns {
+			r.tooWide = true
+			return
+		}
+		column, r.cells = r.file.add(name), append(r.cells, cell{})
+		if r.logKey < 0 && Match([]string{name}, LogKey) == 0 {
+			r.logKey = column
+		}
+	}
+	r.cells[column] = value
+}
+
+func (r *Rows) readCSV() error {
+	form := &r.file.format
+	for {
+		texts, err := r.csv.Read()
+		if err != nil {
+			return r.csvError(err)
+		}
+		r.in.inRow = 0
+		if r.Line, _ = r.csv.FieldPos(0); r.Line <= form.headerLine || filled(texts) == 0 {
+			continue
+		}
+		if slices.Equal(texts, form.header) && len(texts) > 1 {
+			r.repeatedHeaders++
+			continue
+		}
+		shared := min(len(texts), len(form.header))
+		if filled(texts[shared:])+filled(form.header[shared:]) > 0 {
+			r.fault = fmt.Sprintf("this row has %d cells, and the header on line %d has %d", len(texts), form.headerLine, len(form.header))
+		}
+		for i, text := range texts[:shared] {
+			switch text = strings.TrimSpace(text); text {
+			case "":
+			case "null", "NULL":
+				r.cells[i] = cell{nullCell, "null"}
+			default:
+				r.cells[i] = cell{bareCell, text}
+			}
+		}
+		return nil
+	}
+}
+
+func (r *Rows) csvError(err error) error {
+	var syntax *csv.ParseError
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, csv.ErrBareQuote):
+		return fmt.Errorf("%s: %w", r.file.Path, err)
+	case errors.As(err, &syntax):
+		return Error{r.file.Path, syntax.StartLine, "a quoted cell does not end at its closing quote; write a quote inside one twice"}
+	default:
+		return Error{r.file.Path, r.Line + 1, err.Error()}
+	}
+}
+
+// Text returns a cell as it is written.
+func (r *Rows) Text(column int) string { return r.cells[column].text }
+
+// Value returns a cell's value. A blank one is missing.
+func (r *Rows) Value(column int) cosmos.Value {
+	c, of := r.cells[column], &r.file.Columns[column]
+	switch {
+	case c.kind == blankCell:
+		return cosmos.Value{}
+	case c.kind == nullCell:
+		return cosmos.Value{Kind: cosmos.Null}
+	case c.kind == flagCell, c.kind == bareCell && of.Holds == Flags:
+		if strings.EqualFold(c.text, "true") {
+			return cosmos.Value{Kind: cosmos.True}
+		}
+		return cosmos.Value{Kind: cosmos.False}
+	case c.kind == numberCell, c.kind == bareCell && of.Holds == Numbers:
+		if number, ok := r.number(column); ok && number == 0 {
+			return cosmos.Num(0) // -0 would hash elsewhere
+		} else if ok {
+			return cosmos.Num(number)
+		}
+	}
+	return cosmos.Text(c.text)
+}
+
+func (r *Rows) number(column int) (float64, bool) {
+	c := r.cells[column]
+	if c.kind != numberCell {
+		return parseNumber(c.text, r.file.Columns[column].decimal)
+	}
+	number, err := strconv.ParseFloat(c.text, 64)
+	return number, err == nil
+}
+
+// Blank reports whether a cell is blank, null or empty.
+func (r *Rows) Blank(column int) bool {
+	return r.cells[column].kind == nullCell || r.cells[column].text == ""
+}
+
+// Complain starts an error about a cell with its column and its text.
+func (r *Rows) Complain(column int, cause string) error {
+	if r.Blank(column) {
+		return fmt.Errorf("%s is blank, %s", r.file.Columns[column].Name, cause)
+	}
+	return fmt.Errorf("%s is %.80q, %s", r.file.Columns[column].Name, r.cells[column].text, cause)
+}
+
+// Amount reads a cell that must be a number.
+func (r *Rows) Amount(column int) (float64, error) {
+	number, ok := r.number(column)
+	switch c := r.cells[column]; {
+	case !ok:
+		return 0, r.Complain(column, "which is not a number")
+	case c.kind != numberCell && r.file.Columns[column].decimal == "" && strings.ContainsAny(c.text, ".,"):
+		return 0, r.Complain(column, "where the mark could group thousands or start decimals; set "+r.file.options.Prefix+"decimal to point or comma")
+	}
+	return number, nil
+}
+
+// Time reads a cell that must be a time.
+func (r *Rows) Time(column int) (time.Time, error) {
+	c, last := r.cells[column], &r.lastTime
+	if c == last.cell && column == last.column && !r.Blank(column) {
+		return last.at, nil
+	}
+	at, err := r.parseTime(column)
+	if err != nil {
+		return at, r.Complain(column, err.Error())
+	}
+	last.cell, last.column, last.at = c, column, at
+	return at, nil
+}
+
+func (r *Rows) parseTime(column int) (time.Time, error) {
+	text, order, options := r.cells[column].text, r.file.Columns[column].dates, r.file.options
+	if !strings.Contains(text, ":") && (options.Dates != options.Dates.order() || len(text) != 8 && len(text) != 14 || !compactDate.MatchString(text)) {
+		if number, ok := r.number(column); ok {
+			return numberedTime(number, options)
+		}
+	}
+	var own dateOrder
+	if own.see(text); order == "" && own.either > 0 {
+		return time.Time{}, fmt.Errorf("where the day or the month could come first; set %sdates to day-first or month-first", options.Prefix)
+	}
+	if order == DayFirst && own.monthFirst > 0 || order == MonthFirst && own.dayFirst > 0 {
+		return time.Time{}, fmt.Errorf("but the column's dates are read as %s", order)
+	}
+	return parseDate(text, order)
+}

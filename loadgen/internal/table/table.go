@@ -1,0 +1,176 @@
+// Package table reads rows from CSV, TSV, JSON Lines and JSON files as people save them. One pass over the whole file
+// settles what each column holds, so that a cell's type never depends on where in the file it stands.
+package table
+
+import (
+	"crypto/sha256"
+	"encoding/csv"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// The limits on a file.
+const (
+	// MaxColumns bounds documents whose property names are themselves data.
+	MaxColumns  = 1000
+	maxRowBytes = 16 << 20
+)
+
+// Options settles what a file can leave in doubt. The zero value goes by the file.
+type Options struct {
+	Dates   Dates
+	Decimal Decimal
+	// Prefix comes before an option's name where an error names it, as in "trace." or "--".
+	Prefix string
+}
+
+// File is what one pass has learnt of a file. It is safe to share.
+type File struct {
+	Path    string
+	Columns []Column
+	Rows    int64
+	// Bytes and Values are the size and the number of values of all rows together, as compact JSON.
+	Bytes, Values int64
+	Digest        string
+	// Notes are sentences about what was passed over.
+	Notes []string
+
+	options Options
+	format  format
+	// places finds a column by the name that the file gives it.
+	places map[string]int
+}
+
+// Read goes through a file once. What is wrong with its rows comes back as Errors.
+func Read(path string, options Options) (*File, error) {
+	form, err := sniff(path)
+	if err != nil {
+		return nil, err
+	}
+	f, err := survey(path, form, options)
+	// A quote inside a cell, as in 5" nail, is text. Only such files are read leniently, since that hides unclosed quotes.
+	if errors.Is(err, csv.ErrBareQuote) {
+		form.bareQuotes = true
+		return survey(path, form, options)
+	}
+	return f, err
+}
+
+func survey(path string, form format, options Options) (*File, error) {
+	f := &File{Path: path, options: options, format: form, places: map[string]int{}}
+	for i, name := range form.header {
+		if name = strings.TrimSpace(name); name == "" {
+			name = fmt.Sprintf("column %d", i+1)
+		}
+		if f.add(name) != i {
+			return nil, Errors{{path, form.headerLine, fmt.Sprintf("the header names %q twice", name)}}
+		}
+	}
+	digest := sha256.New()
+	rows, err := f.open(digest)
+	if err != nil {
+		return nil, err
+	}
+	var faults Faults
+	for rows.next() {
+		if rows.fault == "" {
+			f.count(rows)
+		}
+		if rows.fault != "" && !faults.Add(path, rows.Line, rows.fault) {
+			break
+		}
+	}
+	if err := rows.Close(); errors.Is(err, csv.ErrBareQuote) || err != nil && faults.Err() == nil {
+		return nil, err
+	}
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	if f.Rows == 0 {
+		return nil, Errors{{path, max(1, form.headerLine), "the file holds no rows"}}
+	}
+	f.Digest = hex.EncodeToString(digest.Sum(nil))
+	f.settle()
+	f.noteSkipped(rows)
+	return f, nil
+}
+
+// add returns the column of that name, which it makes if need be.
+func (f *File) add(name string) int {
+	if _, known := f.places[name]; !known {
+		f.places[name] = len(f.Columns)
+		f.Columns = append(f.Columns, Column{Name: fieldName(name)})
+	}
+	return f.places[name]
+}
+
+func (f *File) count(rows *Rows) {
+	const braces, punctuation = 2, len(`"":"",`)
+	f.Rows++
+	f.Bytes += braces + rows.unread.bytes
+	f.Values += rows.unread.values
+	for i, c := range rows.cells {
+		if c.kind == blankCell {
+			continue
+		}
+		if !utf8.ValidString(c.text) {
+			rows.fault = notText
+			return
+		}
+		f.Columns[i].see(c, f.options)
+		f.Bytes += int64(len(f.Columns[i].Name) + len(c.text) + punctuation)
+		f.Values++
+	}
+}
+
+func (f *File) settle() {
+	var all numberMarks
+	for i := range f.Columns {
+		if c := &f.Columns[i]; c.numeric() {
+			all.point, all.comma = all.point+c.marks.point, all.comma+c.marks.comma
+		}
+	}
+	usual := all.decimal()
+	if usual == "" && (f.format.json || f.format.delimiter == ',') {
+		usual = DecimalPoint
+	}
+	for i := range f.Columns {
+		f.Columns[i].settle(f.options, usual)
+	}
+	// A document cannot hold a value and an object under one name, nor two values.
+	for i := range f.Columns {
+		c := &f.Columns[i]
+		for c.Holds != Nothing && (slices.ContainsFunc(f.Columns[:i], func(other Column) bool { return other.Name == c.Name }) ||
+			slices.ContainsFunc(f.Columns, func(other Column) bool { return strings.HasPrefix(other.Name, c.Name+".") })) {
+			c.Name += "_"
+		}
+	}
+}
+
+func (f *File) noteSkipped(rows *Rows) {
+	if f.format.titled {
+		f.Notes = append(f.Notes, fmt.Sprintf("Line %d of the file was taken for the header, and the text above it for a title.", f.format.headerLine))
+	}
+	if rows.repeatedHeaders > 0 {
+		f.Notes = append(f.Notes, fmt.Sprintf("Lines that repeat the file's header were passed over: %d.", rows.repeatedHeaders))
+	}
+	if rows.tooWide {
+		f.Notes = append(f.Notes, fmt.Sprintf("Only the first %d properties that the file names were read.", MaxColumns))
+	}
+}
+
+// Names lists the columns' names.
+func (f *File) Names() []string {
+	names := make([]string, len(f.Columns))
+	for i := range f.Columns {
+		names[i] = f.Columns[i].Name
+	}
+	return names
+}
+
+// Find returns the column of that name, or -1.
+func (f *File) Find(name string) int { return Match(f.Names(), name) }

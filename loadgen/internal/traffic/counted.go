@@ -1,0 +1,122 @@
+package traffic
+
+import (
+	"sync"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+// The most rows that stand for a trace's items, and about the most bytes that they take.
+const (
+	sampledRows  = 50_000
+	sampledBytes = 32 * cosmos.MB
+)
+
+// rowSample keeps a fair sample of the rows that it is offered. The seed takes no part: it is a fact of the data.
+type rowSample struct {
+	rows    []*row
+	offered uint64
+}
+
+func newRowSample(size int64) *rowSample { return &rowSample{rows: make([]*row, 0, size)} }
+
+func (s *rowSample) offer(read *row) {
+	if s.offered++; len(s.rows) < cap(s.rows) {
+		s.rows = append(s.rows, read)
+	} else if place := draw.Key(0).For(s.offered).Below(s.offered); place < uint64(len(s.rows)) {
+		s.rows[place] = read
+	}
+}
+
+// describe takes the stored items to be like all the rows, and the arriving ones like those that insert.
+func (r *replay) describe(sample []*row) {
+	var inserting []*row
+	bytes := 0.0
+	for i, read := range sample {
+		if action := r.action(read, r.key.For(forArrivingItems).For(uint64(i))); action.Inserts {
+			inserting, bytes = append(inserting, read), bytes+action.Bytes
+		}
+	}
+	r.stored = []Cohort{{Bytes: r.scenario.Items.Types[0].Bytes, Share: 1, Population: newCounted(r.view, r.key.For(forStoredItems), sample)}}
+	if r.arriving = r.stored; len(inserting) > 0 {
+		population := newCounted(r.view, r.key.For(forArrivingItems), inserting)
+		r.arriving = []Cohort{{Bytes: bytes / float64(len(inserting)), Share: 1, Population: population}}
+	}
+}
+
+// counted is a Population whose shares are counted in a sample of rows.
+type counted struct {
+	view      *view
+	key       draw.Key
+	rows      []*row
+	commonest func() []cosmos.Value
+	// times are the time fields.
+	times scenario.FieldSet
+	// counts holds, for each FieldSet that was asked about, the rows by their hash.
+	counts sync.Map
+}
+
+func newCounted(v *view, key draw.Key, rows []*row) *counted {
+	c := &counted{view: v, key: key, rows: rows}
+	for f, field := range v.fields {
+		if field.Kind == scenario.FieldIsTime {
+			c.times |= scenario.FieldID(f).Set()
+		}
+	}
+	c.commonest = sync.OnceValue(c.findCommonest)
+	return c
+}
+
+func (c *counted) findCommonest() []cosmos.Value {
+	commonest := make([]cosmos.Value, len(c.view.fields))
+	for f := range commonest {
+		counts, most := map[cosmos.Value]int{}, 0
+		for _, read := range c.rows {
+			value := read.values[f]
+			if counts[value]++; counts[value] > most {
+				commonest[f], most = value, counts[value]
+			}
+		}
+	}
+	return commonest
+}
+
+func (c *counted) Sample(i uint64, written Millis) Item {
+	key := c.key.For(i)
+	item := Item{view: c.view, identity: key, written: written, stored: true, sampled: true}
+	if item.row = c.rows[key.Below(uint64(len(c.rows)))].values; i == 0 {
+		item.row = c.commonest()
+	}
+	return item
+}
+
+func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {
+	fields &= scenario.AllFields >> (64 - len(c.view.fields))
+	if c.view.items.Types[0].WithID(fields).Has(scenario.IDField) {
+		return 0
+	}
+	for f := range (fields & c.times).All() {
+		if item.row[f].Kind != cosmos.Missing {
+			return 0
+		}
+	}
+	counts, known := c.counts.Load(fields)
+	if !known {
+		counts, _ = c.counts.LoadOrStore(fields, c.count(fields))
+	}
+	return float64(counts.(map[draw.Key]int)[hashValues(item.row, fields)]) / float64(len(c.rows))
+}
+
+// count leaves out the values that one row has to itself, which say nothing about a larger container.
+func (c *counted) count(fields scenario.FieldSet) map[draw.Key]int {
+	all, shared := map[draw.Key]int{}, map[draw.Key]int{}
+	for _, read := range c.rows {
+		key := hashValues(read.values, fields)
+		if all[key]++; all[key] > 1 || len(c.rows) == 1 {
+			shared[key] = all[key]
+		}
+	}
+	return shared
+}

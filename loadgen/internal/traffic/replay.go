@@ -1,0 +1,214 @@
+package traffic
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/loadgen/internal/table"
+)
+
+// bounds is how many bytes a trace's rows may take in memory.
+type bounds struct {
+	// held is for a trace in order, and sorted for one that is not. A larger one is read from its file for each run,
+	// through a window if it is out of order.
+	held, sorted, window float64
+}
+
+var defaultBounds = bounds{held: 64 * cosmos.MB, sorted: 384 * cosmos.MB, window: 16 * cosmos.MB}
+
+// replay is the Source of a scenario with a trace.
+type replay struct {
+	scenario *scenario.Scenario
+	view     *view
+	key      draw.Key
+	line     *timeline
+	// held is all the rows in order, or nil. window is how many rows are read ahead to put the others in order.
+	held             []*row
+	window           int
+	stored, arriving []Cohort
+}
+
+func newReplay(s *scenario.Scenario, limit bounds) (Source, error) {
+	const rowBytes, valueBytes = 80, 32
+	t := s.Trace
+	r := &replay{scenario: s, view: newView(s), key: draw.Key(0).For(s.Seed), line: newTimeline(t)}
+	bytes := float64(t.Rows)*float64(rowBytes+valueBytes*len(t.ColumnOf)) + float64(t.Bytes)
+	sample := newRowSample(min(t.Rows, sampledRows, int64(float64(t.Rows)*sampledBytes/bytes)+1))
+	if err := r.check(sample, bytes <= limit.held); err != nil {
+		return nil, err
+	}
+	if late := r.line.late; late > 0 {
+		if err := r.sort(bytes <= limit.sorted, int(float64(t.Rows)*limit.window/bytes)); err != nil {
+			return nil, err
+		}
+		s.Guess("The trace's rows were put in order of time; %s of %s came late.", humanize.Comma(late), humanize.Comma(t.Rows))
+	}
+	r.line.end()
+	r.line.tell(s)
+	seconds := float64(t.Rows) / t.Rate
+	if t.Time != scenario.NoColumn {
+		s.Start, seconds = r.line.first.Time(), r.line.seconds()
+	}
+	if err := s.SetReplay(seconds / t.Speed); err != nil {
+		return nil, err
+	}
+	if days := t.Seconds / scenario.Day.Seconds(); days > 2 && t.Time != scenario.NoColumn {
+		s.Guess("The replay lasts %.0f days, and so would a live run; trace.speed and trace.max_gap shorten it.", days)
+	}
+	r.describe(sample.rows)
+	return r, nil
+}
+
+// check goes through the rows once, and reports the bad ones.
+func (r *replay) check(sample *rowSample, hold bool) error {
+	s, faults := r.scenario, new(table.Faults)
+	rows, err := openFileRows(s, faults)
+	if err != nil {
+		return err
+	}
+	counts := make([]float64, len(s.Operations))
+	for read := rows.next(); read != nil; read = rows.next() {
+		r.line.add(read.at)
+		sample.offer(read)
+		if read.operation >= 0 {
+			counts[read.operation]++
+		}
+		if hold {
+			r.held = append(r.held, read)
+		}
+	}
+	for i := 0; i < len(counts) && s.Trace.Operation != scenario.NoColumn; i++ {
+		s.Operations[i].Share = counts[i] / float64(s.Trace.Rows)
+	}
+	if err := rows.Close(); err != nil {
+		return err
+	}
+	return faults.Err()
+}
+
+// sort puts the rows in order, in memory if they fit and else through a window, and learns their timeline anew.
+func (r *replay) sort(fits bool, window int) error {
+	if !fits {
+		r.window = max(1, window)
+	} else if r.held == nil {
+		var all []*row
+		if err := r.each(func(read *row) { all = append(all, read) }); err != nil {
+			return err
+		}
+		r.held = all
+	}
+	slices.SortFunc(r.held, byTime)
+	r.line = newTimeline(r.scenario.Trace)
+	if err := r.each(func(read *row) { r.line.add(read.at) }); err != nil || r.line.late == 0 {
+		return err
+	}
+	t := r.scenario.Trace
+	return fmt.Errorf("%s: the file is too large to sort in memory, and some rows come over %s rows late; sort it by %s, oldest first",
+		t.Path, humanize.Comma(int64(r.window)), t.Columns[t.Time].Name)
+}
+
+func (r *replay) each(visit func(*row)) error {
+	rows, err := r.rows()
+	if err != nil {
+		return err
+	}
+	for read := rows.next(); read != nil; read = rows.next() {
+		visit(read)
+	}
+	return rows.Close()
+}
+
+func (r *replay) rows() (rowStream, error) {
+	if r.held != nil {
+		return &heldRows{r.held}, nil
+	}
+	rows, err := openFileRows(r.scenario, nil)
+	if r.window > 0 {
+		return &windowRows{rowStream: rows, window: r.window}, err
+	}
+	return rows, err
+}
+
+func (r *replay) Stored() []Cohort   { return r.stored }
+func (r *replay) Arriving() []Cohort { return r.arriving }
+
+// Schedule is one phase, of a second at least. More load brings the same rows in less time.
+func (r *replay) Schedule(pace Pace) Schedule {
+	t := r.scenario.Trace
+	end := time.Duration(math.Ceil(max(1, t.Seconds/pace.Load)*1000)) * time.Millisecond
+	return Schedule{{Name: "trace", End: end, Operations: float64(t.Rows) * min(1, pace.Scale)}}
+}
+
+func (r *replay) Open(pace Pace) (Stream, error) {
+	rows, err := r.rows()
+	if err != nil {
+		return nil, err
+	}
+	return &replayStream{
+		replay: r, rowStream: rows, pace: pace, end: r.Schedule(pace).Duration(), cursor: cursor{timeline: r.line, stamp: r.line.first},
+	}, nil
+}
+
+type replayStream struct {
+	*replay
+	rowStream
+	pace   Pace
+	end    time.Duration
+	cursor cursor
+	// passed counts the rows so far, and seq those of them that were not thinned out.
+	passed, seq uint64
+}
+
+func (s *replayStream) Next(op *Op) bool {
+	t := s.scenario.Trace
+	for read := s.next(); read != nil; read = s.next() {
+		// Draws go by a row's place in time, so that a shuffled file gives the same run.
+		key := s.key.For(forOperations).For(s.passed)
+		elapsed, offset := s.cursor.advance(read.at)
+		if op.Now = read.at + Millis(offset); t.Time == scenario.NoColumn {
+			elapsed = 1000 * float64(s.passed) / t.Rate
+			op.Now = Millis(s.scenario.Start.UnixMilli()) + Millis(elapsed)
+		}
+		if s.passed++; key.For(forGap).Unit() >= s.pace.Scale {
+			continue
+		}
+		op.Seq, op.At = s.seq, min(time.Duration(elapsed*1e6/t.Speed/s.pace.Load), s.end-1)
+		op.Actions = append(op.Actions[:0], s.action(read, key))
+		op.Operation = op.Actions[0].Operation
+		s.seq++
+		return true
+	}
+	return false
+}
+
+func (r *replay) action(read *row, key draw.Key) Action {
+	s, index := r.scenario, read.operation
+	for i, point := 0, key.For(forChoice).Unit(); read.operation < 0 && i < len(s.Operations) && point >= 0; i++ {
+		if share := s.Operations[i].Share; share > 0 {
+			index, point = i, point-share
+		}
+	}
+	op := &s.Operations[index]
+	action := Action{Operation: index, Kind: op.Kind, RU: op.RU}
+	action.Inserts = op.Kind == scenario.Create || op.New > 0 && key.For(forInsert).Unit() < op.New
+	if action.Bytes, action.Indexed = op.Shape(&s.Items.Types[0]); read.bytes > 0 {
+		action.Bytes = read.bytes
+	}
+	if read.ru > 0 {
+		action.RU = read.ru
+	}
+	action.Item = Item{view: r.view, row: read.values, identity: key.For(forItem), stored: !action.Inserts}
+	// Rows with one id are one item, if they agree on where each key puts it. A row without an id has its own item.
+	idFields := s.Items.Types[0].ID.Fields()
+	if read.values[scenario.IDField].Kind != cosmos.Missing || idFields != 0 {
+		action.Item.identity = hashValues(read.values, scenario.IDField.Set()|idFields|s.Trace.KeyFields)
+	}
+	return action
+}

@@ -1,0 +1,167 @@
+package traffic
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/draw"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/loadgen/internal/table"
+)
+
+// leastRU stands in for a logged charge of 0, which an Action would take for none.
+const leastRU = 0.001
+
+// row is one row of a trace. It is never changed once read.
+type row struct {
+	// values holds one for each field. A time is a number of milliseconds.
+	values []cosmos.Value
+	at     Millis
+	// number is the row's place in the file.
+	number uint64
+	// operation is -1, and bytes and ru are 0, where the row does not say.
+	operation int
+	bytes, ru float64
+}
+
+// rowStream yields rows until it returns nil.
+type rowStream interface {
+	next() *row
+	Close() error
+}
+
+// fileRows reads rows in the file's order.
+type fileRows struct {
+	*table.Rows
+	scenario   *scenario.Scenario
+	operations []string
+	count      uint64
+	// faults, if set, collects bad rows. Otherwise the first one ends the stream.
+	faults *table.Faults
+	err    error
+}
+
+func openFileRows(s *scenario.Scenario, faults *table.Faults) (*fileRows, error) {
+	rows, err := s.Trace.Open()
+	r := &fileRows{Rows: rows, scenario: s, faults: faults}
+	for i := range s.Operations {
+		r.operations = append(r.operations, s.Operations[i].Name)
+	}
+	return r, err
+}
+
+func (r *fileRows) next() *row {
+	t := r.scenario.Trace
+	for r.err == nil && r.Next() {
+		read, err := r.read()
+		switch r.count++; {
+		case r.count > uint64(t.Rows):
+			r.err = errChanged(t)
+		case err == nil:
+			return read
+		case r.faults == nil:
+			r.err = table.Error{File: t.Path, Line: r.Line, Cause: err.Error()}
+		case !r.faults.Add(t.Path, r.Line, err.Error()):
+			r.err = r.faults.Err()
+		}
+	}
+	if r.err == nil && r.count < uint64(t.Rows) {
+		r.err = errChanged(t)
+	}
+	return nil
+}
+
+func errChanged(t *scenario.Trace) error {
+	return table.Error{File: t.Path, Line: 1, Cause: "the file changed while it was in use; replay a copy"}
+}
+
+func (r *fileRows) Close() error {
+	if err := r.Rows.Close(); err != nil {
+		return err
+	}
+	return r.err
+}
+
+func (r *fileRows) read() (*row, error) {
+	t := r.scenario.Trace
+	read := &row{values: make([]cosmos.Value, len(t.ColumnOf)), number: r.count, operation: -1}
+	if t.Time != scenario.NoColumn {
+		if r.Blank(t.Time) {
+			return nil, r.Complain(t.Time, "and each row needs its time")
+		}
+		at, err := r.Time(t.Time)
+		if err != nil {
+			return nil, err
+		}
+		read.at = Millis(at.UnixMilli())
+	}
+	var err error
+	for f, column := range t.ColumnOf {
+		if column == scenario.NoColumn {
+			continue
+		}
+		if read.values[f], err = r.value(column, r.scenario.Items.Fields[f].Kind); err != nil {
+			return nil, err
+		}
+	}
+	if t.Operation != scenario.NoColumn {
+		if read.operation = table.Match(r.operations, r.Text(t.Operation)); read.operation < 0 {
+			return nil, r.Complain(t.Operation, "which names none of the operations; "+scenario.Suggest(r.Text(t.Operation), r.operations))
+		}
+	}
+	if read.bytes, err = r.amount(t.Size, 1, cosmos.MaxItemBytes, "and an item has up to 2,097,152 bytes"); err != nil {
+		return nil, err
+	}
+	read.ru, err = r.amount(t.RU, leastRU, scenario.MaxRU, "and a charge lies between 0 and 1,000,000 RU")
+	return read, err
+}
+
+func (r *fileRows) value(column int, kind scenario.FieldKind) (cosmos.Value, error) {
+	switch {
+	case kind == scenario.FieldIsColumn:
+		return r.Value(column), nil
+	case r.Blank(column):
+		return cosmos.Value{}, nil
+	case kind == scenario.FieldIsTime:
+		at, err := r.Time(column)
+		return cosmos.Num(float64(at.UnixMilli())), err
+	}
+	id := r.Value(column)
+	if id.Kind != cosmos.String {
+		id.Str = id.JSON()
+	}
+	if id = cosmos.Text(allowedID(id.Str)); len(id.Str) > cosmos.MaxIDBytes {
+		return id, r.Complain(column, "and Cosmos DB allows an id 1,023 bytes")
+	}
+	return id, nil
+}
+
+// allowedID escapes the characters that Cosmos DB refuses in an id.
+var allowedID = strings.NewReplacer("/", "%2F", `\`, "%5C").Replace
+
+func (r *fileRows) amount(column int, least, most float64, bounds string) (float64, error) {
+	if column == scenario.NoColumn || r.Blank(column) {
+		return 0, nil
+	}
+	amount, err := r.Amount(column)
+	if err == nil && (amount < 0 || amount > most) {
+		err = r.Complain(column, bounds)
+	}
+	return max(amount, least), err
+}
+
+// hashValues is equal for rows that agree on the fields.
+func hashValues(values []cosmos.Value, fields scenario.FieldSet) draw.Key {
+	var key draw.Key
+	for f := range fields.All() {
+		key = hashValue(key, values[f])
+	}
+	return key
+}
+
+func hashValue(key draw.Key, value cosmos.Value) draw.Key {
+	var buffer [64]byte
+	return key.For(xxhash.Sum64(cosmos.AppendEncoded(buffer[:0], value)))
+}
