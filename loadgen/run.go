@@ -98,7 +98,8 @@ func runModel(ctx context.Context, p *process, job *bench.Job) (*reports.Result,
 // conclude adds the gate to whatever else went wrong.
 func conclude(results []*reports.Result, err error) error {
 	for _, result := range results {
-		if err == nil && !result.Passed() {
+		// A shard has no verdict: merging gives it.
+		if err == nil && !result.Passed() && result.Shard == nil {
 			return errGate
 		}
 	}

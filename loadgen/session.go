@@ -101,6 +101,11 @@ func (t *target) worthWriting(ctx context.Context, results []*reports.Result, li
 
 // printLive prints what a live run adds to the model's summary.
 func printLive(p *process, result *reports.Result) {
+	if shard := result.Shard; shard != nil {
+		fmt.Fprintf(p.stdout, "%s: shard %d of %d ended. %s\nFor the verdict, give all the shards' result files to loadgen merge.\n\n",
+			reports.Printable(result.Scenario.Name), shard.Index, shard.Count, paceLine(result.Target.Pace))
+		return
+	}
 	if result.Verdict.Basis == reports.BasisMeasured {
 		printSummary(p, result)
 		return
@@ -117,7 +122,10 @@ func printLive(p *process, result *reports.Result) {
 			reports.Millis(key.Live.Latency.P50), reports.Millis(key.Live.Latency.P99))
 	}
 	table.end()
-	pace := result.Target.Pace
-	fmt.Fprintf(p.stdout, "  Sent %s of an intended %s operations a second for each key; send lag %s at p99.\n\n",
+	fmt.Fprintf(p.stdout, "  %s\n\n", paceLine(result.Target.Pace))
+}
+
+func paceLine(pace *reports.Pace) string {
+	return fmt.Sprintf("Sent %s of an intended %s operations a second for each key; send lag %s at p99.",
 		reports.Number(pace.AchievedRate), reports.Number(pace.IntendedRate), reports.Millis(pace.SendLagP99Millis))
 }

@@ -55,6 +55,8 @@ func (f *targetFlags) defineLive() {
 	f.accountFlags = defineAccountFlags(flags)
 	flags.StringVar(&f.database, "database", "", "use the existing containers of the database `NAME`, one named after each key, and leave the items there")
 	flags.StringSliceVar(&f.containers, "containers", nil, "name those containers otherwise: `KEY=NAME,...`")
+	flags.StringVar(&f.shard, "shard", "", "send only part `I/N` of the operations, with I from 0 to N-1; merge adds the parts up")
+	flags.StringVar(&f.startAt, "start-at", "", "begin at `TIME`, such as 2027-03-30T12:00:00Z, so that shards run together")
 }
 
 // target is the checked flags.
@@ -83,7 +85,7 @@ func (f *targetFlags) resolve(p *process, jobs []*bench.Job) (*target, error) {
 	if slices.Contains([]string{targetAuto, targetModel, targetEmulator}, f.name) {
 		t.server.Target = reports.Target{Kind: reports.TargetEmulator, Image: t.emulator.Image}
 		t.account = account.Config{Key: emulator.PublicKey, Timeout: f.timeout}
-		errs = append(errs, f.checkTimeout(), f.refuse("a URL as --target", "auth", "ca-file", "database", "shard"))
+		errs = append(errs, f.checkTimeout(), f.refuse("a URL as --target", "auth", "ca-file", "database", "start-at"))
 	} else {
 		var err error
 		if t.account, err = f.config(p, f.name, targetAuto, targetModel, targetEmulator); err != nil {
@@ -93,7 +95,7 @@ func (f *targetFlags) resolve(p *process, jobs []*bench.Job) (*target, error) {
 		t.remote = isRemote(t.account.Endpoint)
 	}
 	t.account.Concurrency = f.concurrency
-	return t, badInput(errors.Join(append(errs, f.resolveThrottle(t), f.resolveContainers(t, jobs))...))
+	return t, badInput(errors.Join(append(errs, f.resolveThrottle(t), f.resolveContainers(t, jobs), f.resolveShard(t, jobs))...))
 }
 
 func (f *targetFlags) resolveThrottle(t *target) error {
@@ -113,7 +115,7 @@ func (f *targetFlags) resolveThrottle(t *target) error {
 	}
 	switch {
 	case described.Throttle == reports.ThrottleModel:
-		return f.refuse("--throttle server", "database", "shard")
+		return f.refuse("--throttle server", "database")
 	case t.name == targetModel || t.name == targetAuto:
 		return errors.New("--throttle server needs a server: name the emulator or a URL as --target")
 	case described.Scale != 0 && described.Scale != 1:
@@ -149,6 +151,31 @@ func (f *targetFlags) resolveContainers(t *target, jobs []*bench.Job) error {
 			return fmt.Errorf("the keys %s and %s would share the container %s, and so its throughput", other, key, name)
 		}
 		users[name] = key
+	}
+	return nil
+}
+
+func (f *targetFlags) resolveShard(t *target, jobs []*bench.Job) (err error) {
+	if f.startAt != "" {
+		switch t.server.StartAt, err = time.Parse(time.RFC3339, f.startAt); {
+		case err != nil:
+			return fmt.Errorf("--start-at is %q; write a time with its zone, such as %s", f.startAt, time.Now().Add(5*time.Minute).UTC().Format(time.RFC3339))
+		case time.Now().After(t.server.StartAt):
+			return fmt.Errorf("--start-at %s has passed", f.startAt)
+		case len(jobs) > 1:
+			return fmt.Errorf("--start-at starts one scenario, and %d were named", len(jobs))
+		}
+	}
+	if f.shard == "" {
+		return nil
+	}
+	shard := &t.server.Shard
+	_, _ = fmt.Sscanf(f.shard, "%d/%d", &shard.Index, &shard.Count) // whatever it leaves unread fails the next check
+	switch {
+	case fmt.Sprintf("%d/%d", shard.Index, shard.Count) != f.shard || shard.Index < 0 || shard.Index >= shard.Count || shard.Count > bench.MaxShards:
+		return fmt.Errorf("--shard is %q; write I/N, with I from 0 to N-1 and N at most %s", f.shard, reports.Count(bench.MaxShards))
+	case f.database == "" || f.startAt == "":
+		return errors.New("--shard needs --database and --start-at, so that all shards meet the same containers at the same time")
 	}
 	return nil
 }

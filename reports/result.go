@@ -23,6 +23,20 @@ type Result struct {
 	Verdict  Verdict  `json:"verdict"`
 	Keys     []Key    `json:"keys"`
 	Run      Run      `json:"run"`
+	// Shard is set on one part of a run that several machines sent. Such a result has no verdict.
+	Shard *Shard `json:"shard,omitempty"`
+}
+
+// Shard is what merging needs of one part of a run.
+type Shard struct {
+	// Index counts from 0.
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Containers is a hash of the names of the database and its containers.
+	Containers string `json:"containers"`
+	// State is the shard's counts by window of time, for the release that wrote it. It holds no names or values.
+	State    []byte `json:"state"`
+	Checksum string `json:"checksum"`
 }
 
 // Run says how to repeat the run.

@@ -54,7 +54,13 @@ func IsLoopback(endpoint *url.URL) bool {
 func Open(ctx context.Context, config Config) (*Account, error) {
 	a := &Account{Config: config, transport: newTransport(config)}
 	// The SDK remembers a failed first request for minutes, so it is made only when the server is ready.
-	err := a.waitReady(ctx)
+	var err error
+	if config.Token == nil {
+		err = a.waitReady(ctx)
+	}
+	if err == nil {
+		err = describe("reading the account at "+a.Endpoint.String(), a.list(ctx, "", "", func(*feed) {}))
+	}
 	if err == nil {
 		a.client, err = a.newClient()
 	}
@@ -66,10 +72,6 @@ func Open(ctx context.Context, config Config) (*Account, error) {
 }
 
 func (a *Account) waitReady(ctx context.Context) error {
-	if a.Token != nil {
-		_, err := a.get(ctx, "", "", "")
-		return describe("reading the account at "+a.Endpoint.String(), err)
-	}
 	wait := a.Timeout
 	if IsLoopback(a.Endpoint) {
 		// An emulator takes long to start, but its port is open from the first moment.

@@ -17,7 +17,7 @@ func (s *Server) report(ctx context.Context, job *Job, result *reports.Result, r
 	for i := range result.Keys {
 		key := &result.Keys[i]
 		var modelled *reports.Figures
-		// Part of a run, or of a stream, cannot be set beside the whole.
+		// Part of a run cannot be set beside the whole.
 		if cut == nil {
 			tally, elapsed, err := model.Run(ctx, model.Trial{Candidate: job.Candidates[i], Layout: record.Keys[i].Tally.Layout, Load: job.Load})
 			if err == nil {
@@ -34,6 +34,9 @@ func (s *Server) report(ctx context.Context, job *Job, result *reports.Result, r
 		CutShort(result, cut)
 	}
 	invalid := validate(result, record)
+	if s.Shard.Count > 0 {
+		return errors.Join(cut, invalid, s.markShard(result, record))
+	}
 	if !s.governed() {
 		judgeMeasured(result, record)
 	}

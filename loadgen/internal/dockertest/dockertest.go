@@ -62,6 +62,12 @@ func Docker(t testing.TB, args ...string) string {
 	return output
 }
 
+// Logs returns what a container has written, for a failing test's message.
+func Logs(container string) string {
+	output, _ := exec.Command("docker", "logs", container).CombinedOutput()
+	return string(output)
+}
+
 // Containers returns the ids of an image's containers, running or not.
 func Containers(t testing.TB, image string) []string {
 	t.Helper()

@@ -33,6 +33,8 @@ type KeyRecord struct {
 	Tally *measure.Tally
 	// Lag is how late the first requests of operations were.
 	Lag *hdrhistogram.Histogram
+	// Examples holds the first error of each cause.
+	Examples map[string]string
 	Books
 }
 
@@ -45,12 +47,10 @@ type Books struct {
 	Unsent int64
 	// DearestCharge is the most that the server charged for a request, loading included.
 	DearestCharge float64
-	// Examples holds the first error of each cause.
-	Examples map[string]string
 }
 
 func newKeyRecord(tally *measure.Tally) KeyRecord {
-	return KeyRecord{Tally: tally, Lag: measure.NewHistogram(), Books: Books{Examples: map[string]string{}}}
+	return KeyRecord{Tally: tally, Lag: measure.NewHistogram(), Examples: map[string]string{}}
 }
 
 // Figures sums up one key.

@@ -90,10 +90,9 @@ func SumUp(h *hdrhistogram.Histogram) reports.Latency {
 	if h == nil || h.TotalCount() == 0 {
 		return reports.Latency{}
 	}
-	encoded, _ := h.EncodeV2() // it writes only to memory
 	return reports.Latency{
 		P50: Millis(h.ValueAtPercentile(50)), P99: Millis(h.ValueAtPercentile(99)), P999: Millis(h.ValueAtPercentile(99.9)),
-		Max: Millis(h.Max()), Histogram: string(encoded),
+		Max: Millis(h.Max()), Histogram: string(Encode(h)),
 	}
 }
 

@@ -1,0 +1,186 @@
+package measure
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/HdrHistogram/hdrhistogram-go"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/reports"
+)
+
+// Snapshot is a tally as plain data, with all that it takes to add it to another and to judge the sum. It holds none
+// of the user's names or values, so that anonymizing a result need not look into it; the hot values are left out.
+type Snapshot struct {
+	Layout   cosmos.Layout
+	Schedule traffic.Schedule
+	Limits   scenario.Limits
+	Rules    []Rule
+
+	Windows    []WindowSnapshot
+	Operations []OperationTotals
+	Partitions []reports.Partition
+	Errors     map[string]int64
+
+	ByOperation, ByPhase [][]byte
+	Failures, Service    []byte
+	ServedRU             float64
+	Demand               [][]float64
+	Requests, Throttled  []int64
+}
+
+// Rule is how an operation is judged.
+type Rule struct {
+	Kind                     scenario.Kind
+	Limits                   scenario.Limits
+	Exempt, OwnThrottleLimit bool
+}
+
+// WindowSnapshot is a Window's counts. It is empty if no operation fell in the window.
+type WindowSnapshot struct {
+	Partitions []PartitionLoad
+	Operations []Counts
+	Slow       [][]byte
+}
+
+// Snapshot returns the state of a tally that New made. It shares the tally's slices.
+func (t *Tally) Snapshot() *Snapshot {
+	d := t.detail
+	s := &Snapshot{
+		Layout: t.Layout, Schedule: slices.Clone(t.schedule), Limits: t.Scenario.Limits,
+		Operations: t.Operations, Partitions: t.Partitions, Errors: t.Errors,
+		Failures: Encode(d.failures), Service: Encode(d.service), ServedRU: d.servedRU,
+		Demand: d.timeline.demand, Requests: d.timeline.requests, Throttled: d.timeline.throttled,
+	}
+	for i := range s.Schedule {
+		s.Schedule[i].Name, s.ByPhase = "", append(s.ByPhase, Encode(d.byPhase[i]))
+	}
+	for i, op := range t.Scenario.Operations {
+		s.Rules, s.ByOperation = append(s.Rules, Rule{op.Kind, op.Limits, op.Exempt, op.OwnThrottleLimit}), append(s.ByOperation, Encode(d.byOperation[i]))
+	}
+	for _, w := range t.Windows {
+		window := WindowSnapshot{Partitions: w.Partitions}
+		for _, op := range w.Operations {
+			var slow []byte
+			if op.Slow != nil {
+				slow, _ = op.Slow.EncodeV2() // it writes only to memory
+			}
+			window.Operations, window.Slow = append(window.Operations, op.Counts), append(window.Slow, slow)
+		}
+		s.Windows = append(s.Windows, window)
+	}
+	return s
+}
+
+// Empty returns a tally of the snapshot's shape that has counted nothing. phases supplies their names.
+func (s *Snapshot) Empty(phases []reports.Phase) *Tally {
+	rules := &scenario.Scenario{Limits: s.Limits}
+	for _, rule := range s.Rules {
+		rules.Operations = append(rules.Operations, scenario.Operation{
+			Kind: rule.Kind, Limits: rule.Limits, Exempt: rule.Exempt, OwnThrottleLimit: rule.OwnThrottleLimit,
+		})
+	}
+	schedule := slices.Clone(s.Schedule)
+	for i := range min(len(schedule), len(phases)) {
+		schedule[i].Name = phases[i].Name
+	}
+	return New(rules, schedule, s.Layout)
+}
+
+// Add adds a snapshot of the same scenario and layout to a tally that Empty made. The figures that were reported
+// of the snapshot's own tally supply the operations' names.
+func (t *Tally) Add(s *Snapshot, reported []reports.OperationFigures) error {
+	d := t.detail
+	errs := []error{AddEncoded(&d.failures, s.Failures), AddEncoded(&d.service, s.Service)}
+	ended := make([]bool, len(s.Operations))
+	for i, w := range s.Windows {
+		errs = append(errs, t.addWindow(&t.Windows[i], w))
+		for op, counts := range w.Operations {
+			ended[op] = ended[op] || counts.Operations > 0
+		}
+	}
+	for i, more := range s.Operations {
+		sum := &t.Operations[i]
+		*sum = OperationTotals{
+			RU: sum.RU + more.RU, DemandRU: sum.DemandRU + more.DemandRU, Visits: sum.Visits + more.Visits,
+			FanOut: sum.FanOut + more.FanOut, Split: sum.Split + more.Split, Route: wider(sum.Route, more.Route),
+		}
+		if errs = append(errs, AddEncoded(&d.byOperation[i], s.ByOperation[i])); ended[i] && len(reported) > 0 {
+			t.Scenario.Operations[i].Name, reported = reported[0].Name, reported[1:]
+		}
+	}
+	for i, more := range s.Partitions {
+		sum := &t.Partitions[i]
+		sum.Requests, sum.ThrottledRequests, sum.RU = sum.Requests+more.Requests, sum.ThrottledRequests+more.ThrottledRequests, sum.RU+more.RU
+		addEach(d.timeline.demand[i], s.Demand[i])
+	}
+	for i, encoded := range s.ByPhase {
+		errs = append(errs, AddEncoded(&d.byPhase[i], encoded))
+	}
+	for cause, count := range s.Errors {
+		t.Errors[cause] += count
+	}
+	d.servedRU += s.ServedRU
+	addEach(d.timeline.requests, s.Requests)
+	addEach(d.timeline.throttled, s.Throttled)
+	return errors.Join(errs...)
+}
+
+func (t *Tally) addWindow(w *Window, more WindowSnapshot) error {
+	if w.Partitions == nil && len(more.Partitions) > 0 {
+		w.Partitions, w.Operations = make([]PartitionLoad, len(t.Partitions)), make([]OperationCounts, len(t.Operations))
+	}
+	for i, load := range more.Partitions {
+		sum := &w.Partitions[i]
+		*sum = PartitionLoad{sum.Requests + load.Requests, sum.Throttled + load.Throttled, sum.DemandRU + load.DemandRU}
+	}
+	for i, counts := range more.Operations {
+		sum := &w.Operations[i]
+		if sum.Add(counts); len(more.Slow[i]) == 0 {
+			continue
+		}
+		slow, err := hdrhistogram.Decode(more.Slow[i])
+		if err != nil {
+			return err
+		}
+		if sum.Slow == nil {
+			sum.Slow = hdrhistogram.NewPacked(1, longestMicros, significantDigits)
+		}
+		sum.Slow.MergeFrom(slow)
+	}
+	return nil
+}
+
+func addEach[N int64 | float64](sums, more []N) {
+	for i, n := range more {
+		sums[i] += n
+	}
+}
+
+// Encode returns a histogram in the library's compressed form, or nothing for nil.
+func Encode(h *hdrhistogram.Histogram) []byte {
+	if h == nil {
+		return nil
+	}
+	encoded, _ := h.EncodeV2() // it writes only to memory
+	return encoded
+}
+
+// AddEncoded adds what Encode returned to a histogram, which it makes if need be.
+func AddEncoded(sum **hdrhistogram.Histogram, encoded []byte) error {
+	if len(encoded) == 0 {
+		return nil
+	}
+	more, err := hdrhistogram.Decode(encoded)
+	if err != nil {
+		return err
+	}
+	if *sum == nil {
+		*sum = NewHistogram()
+	}
+	(*sum).Merge(more)
+	return nil
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/bench"
+	"cosmos-loadgen/reports"
+)
+
+var mergeCommand = command{
+	name: "merge", arguments: "[flags] RESULT...", summary: "Add up the shards of one run and judge the whole",
+	examples: []string{"merge results/orders-shard-*.json", "merge --out reports/out results"},
+	define: func(flags *pflag.FlagSet) action {
+		out := flags.String("out", defaultOut, "write the reports to `DIR`")
+		return func(_ context.Context, p *process, args []string) error { return mergeShards(p, args, *out) }
+	},
+}
+
+func mergeShards(p *process, args []string, out string) error {
+	files, err := readShards(args)
+	if err != nil {
+		return badInput(err)
+	}
+	merged, err := bench.Merge(files)
+	if err == nil {
+		err = reports.CheckDir(out)
+	}
+	if err != nil {
+		return badInput(err)
+	}
+	printSummary(p, merged)
+	if !merged.Valid || !merged.Complete {
+		err = errors.New("a shard was cut short or is not valid, so the run decides nothing")
+	}
+	results := []*reports.Result{merged}
+	return conclude(results, errors.Join(err, writeReports(p, out, results)))
+}
+
+// readShards reads the named result files, and the shards' among those in the named folders.
+func readShards(args []string) ([]bench.ShardFile, error) {
+	var files []bench.ShardFile
+	var errs []error
+	read := func(path string) {
+		result, err := reports.Read(path)
+		files, errs = append(files, bench.ShardFile{Path: path, Result: result}), append(errs, err)
+	}
+	for _, arg := range args {
+		entries, err := os.ReadDir(arg)
+		if err != nil {
+			read(arg)
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); strings.Contains(name, "-shard-") && filepath.Ext(name) == ".json" {
+				read(filepath.Join(arg, name))
+			}
+		}
+	}
+	if len(files) == 0 {
+		return nil, errors.New("name the result files of a run with --shard, or a folder that holds them")
+	}
+	return files, errors.Join(errs...)
+}
