@@ -64,6 +64,16 @@ keys:
 	}
 }
 
+func TestAdviseBucketsByAFieldThatBatchesShare(t *testing.T) {
+	t.Parallel()
+	text := edited(t, smallScenario, "operations:", "    orderId: {unique: true}\noperations:", "  by-id: /id\n", "", "kind: create, ru: 10}",
+		"kind: batch, share: 99%, count: 2, same: [tenantId, orderId], ru: 10}\n  list: {kind: query, share: 1%, where: [tenantId], limit: 1}")
+	ran := invoke(t, nil, "advise", writeScenario(t, text))
+	if lines := proposedLines(t, ran); !strings.Contains(lines, "{hash(orderId, ") || strings.Contains(lines, "{hash(id, ") {
+		t.Errorf("the proposals are:\n%s", lines)
+	}
+}
+
 func TestAdviseSaysWhenOnlyThroughputHelps(t *testing.T) {
 	t.Parallel()
 	text := strings.NewReplacer("rate: 150", "rate: 400", "  by-id: /id\n", "").Replace(smallScenario)

@@ -61,9 +61,13 @@ func usefulFields(s *scenario.Scenario) (fields, times []scenario.FieldID) {
 func knownShare(s *scenario.Scenario, f scenario.FieldID) float64 {
 	share := 0.0
 	for _, op := range s.Operations {
-		if op.Knows != scenario.AllFields && (op.Knows | op.Batch.Same).Has(f) {
-			// A query has no id to fall back on, so its fields count for more.
-			share += (op.Share + 0.001) / float64(bits.OnesCount64(uint64(op.Knows|op.Batch.Same)))
+		needed := op.Knows
+		if op.Kind == scenario.Batch {
+			needed = op.Batch.Same
+		}
+		// The fewer fields an operation has, the more it depends on each.
+		if needed != scenario.AllFields && needed.Has(f) {
+			share += (op.Share + 0.001) / float64(bits.OnesCount64(uint64(needed)))
 		}
 	}
 	return share
@@ -172,7 +176,7 @@ func bucketIdeas(s *scenario.Scenario, strained []scenario.FieldID) []idea {
 		by := slices.DeleteFunc(slices.Clone(fields), func(b scenario.FieldID) bool {
 			return b == scenario.IDField || slices.Contains(strained, b) || s.Items.Determined(a.Set()).Has(b) || knownShare(s, b) == 0
 		})
-		for _, b := range append(by[:min(len(by), 2)], scenario.IDField) {
+		for _, b := range append(by[:min(len(by), 3)], scenario.IDField) {
 			bucketed := template("{%s}-{hash(%s, %s)}", sp.field(a), sp.field(b), bucketCount)
 			ideas = append(ideas, idea{name: sp.word(a) + "-" + bucketCount + "-by-" + sp.word(b), expression: bucketed, lead: a})
 			if hot := s.Items.Fields[a].Skew.Hot; len(hot) == 1 && hot[0].Value.Kind == cosmos.String {
