@@ -86,7 +86,7 @@ func createContainers(t *testing.T, endpoint string, client *http.Client, databa
 }
 
 func caFileOf(t *testing.T, server *fakegateway.Server) string {
-	return writeScenario(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	return writeFile(t, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 }
 
 func breaks(key *reports.Key, code reports.ReasonCode) bool {
@@ -119,7 +119,7 @@ func TestAccount(t *testing.T) {
 		"the server's figures decide": func(t *testing.T) {
 			server := fakegateway.Start(t, likeAzure)
 			ran := runAt(t, server, skewedScenario, "--throttle", "server", "--chosen", "by-tenant")
-			ran.expect(t, statusGateFailed, "were measured on "+server.URL)
+			ran.expect(t, statusGateFailed, "were measured on "+server.URL, "it has 4 × 250 RU/s")
 			ran.expectNoErrors(t)
 			ran.expectAccounted(t, server)
 			expectNoDatabase(t, server)

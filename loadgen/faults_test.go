@@ -56,6 +56,12 @@ func TestServerFaultsNameTheirCauseAndLeakNothing(t *testing.T) {
 			ran.expect(t, statusUnfinished, "not valid", "garbage")
 			ran.expectAccounted(t, server)
 		},
+		"pages for ever": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{EmptyPages: 1 << 30})
+			ran := runAt(t, server, varied(steadyScenario, "[id, tenantId]", "[id]", "120", "10"))
+			ran.expect(t, statusUnfinished, "the pages of a query do not end")
+			ran.expectAccounted(t, server)
+		},
 		"dies while loading": func(t *testing.T) {
 			ran := runAt(t, fakegateway.Start(t, fakegateway.Options{ExitAfterRequests: 20}), steadyScenario)
 			ran.expect(t, statusUnfinished, "loading an item", "the connection failed")

@@ -186,6 +186,32 @@ func TestLiveRun(t *testing.T) {
 				t.Errorf("%+v, against %d modelled requests", *key.Live.Wire, key.ModelAtScale.Requests)
 			}
 		},
+		"a trace repeats its ids": func(t *testing.T) {
+			rows := "op,id,shop name\n"
+			for i := range 60 {
+				rows += fmt.Sprintf("%s,a/b?#%d é,shop-%d\n", []string{"put", "get", "put", "drop", "drop", "edit"}[i%6], i%5, i%5%2)
+			}
+			server := fakegateway.Start(t, fakegateway.Options{FailDuplicates: true})
+			ran := runAt(t, server, fmt.Sprintf(`
+container: {throughput: 6000}
+trace: {file: '%s', rate: 40, operation: op}
+operations:
+  put: {kind: create}
+  get: {kind: read, knows: [id]}
+  drop: {kind: delete, knows: [id, shop name]}
+  edit: {kind: patch, knows: [id, shop name]}
+keys: {shop: /shop name, id: /id}
+`, writeFile(t, "rows.csv", rows)))
+			ran.expect(t, statusPassed)
+			ran.expectNoErrors(t)
+			ran.expectAccounted(t, server)
+		},
+		"an id cannot name its container": func(t *testing.T) {
+			server := fakegateway.Start(t, fakegateway.Options{})
+			ran := runAt(t, server, varied(steadyScenario, "items:", "items:\n  id: \"{tenantId}\"", "{distinct: 50}", `{values: [".."]}`,
+				"create, share: 50%", "delete, share: 50%, knows: [id]", "2s", "1s"))
+			ran.expect(t, statusUnfinished, `the id ".." has no address`)
+		},
 		"the scale fits a slow server": func(t *testing.T) {
 			server := fakegateway.Start(t, fakegateway.Options{Capacity: 100})
 			ran := runAt(t, server, varied(steadyScenario, "120", "1000", "6000", "12000")+"  id: /id\n", "--scale", "auto")

@@ -68,7 +68,7 @@ func TestMergeJudgesTheSumOfItsShards(t *testing.T) {
 		result := readResult(t, files[2])
 		change(result)
 		data, _ := json.Marshal(result)
-		return writeScenario(t, string(data))
+		return writeFile(t, "changed.json", string(data))
 	}
 	for want, last := range map[string]string{
 		"are both shard 1":         files[1],

@@ -17,6 +17,7 @@ const (
 	CauseTimeout = "timeout"
 	CauseNetwork = "network"
 	CauseGarbage = "garbage"
+	CauseBadID   = "id"
 )
 
 // Failure is why a request did not succeed. It wraps nothing, since the SDK repeats a request whose error it knows.

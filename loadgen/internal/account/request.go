@@ -86,6 +86,10 @@ func (c *Container) Send(ctx context.Context, request *Request) Reply {
 var keyInHeader = azcosmos.NewPartitionKey()
 
 func (c *Container) sendItem(x *exchange, item *Item) (err error) {
+	// The SDK cleans its paths, so a delete of the item ".." would be one of the container.
+	if item.Kind != scenario.Create && item.Kind != scenario.Upsert && (item.ID == "" || item.ID == "." || item.ID == "..") {
+		return &Failure{Cause: CauseBadID, Detail: "an item with the id " + strconv.Quote(item.ID) + " has no address"}
+	}
 	var response azcosmos.ItemResponse
 	switch item.Kind {
 	case scenario.Create:
@@ -146,7 +150,8 @@ func (c *Container) sendBatch(x *exchange) error {
 }
 
 func (c *Container) sendQuery(x *exchange) error {
-	const asManyAsFit = -1
+	// Enough for a page to end at its 4 MB. Not every server knows -1, which says the same.
+	const asManyAsFit = 50_000
 	query := x.request.Query
 	options := azcosmos.QueryOptions{QueryParameters: query.Parameters, PageSizeHint: asManyAsFit}
 	if x.request.Continuation != "" {

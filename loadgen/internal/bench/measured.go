@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -82,7 +83,20 @@ func judgeMeasured(result *reports.Result, record *live.Record) {
 		}
 		key.Pass = len(key.Reasons) == 0
 	}
+	noteLayout(result, record)
 	rejudge(result)
+}
+
+// noteLayout warns where the server's containers are not the one that the scenario, and so the report's title, describes.
+func noteLayout(result *reports.Result, record *live.Record) {
+	for i, key := range record.Keys {
+		layout, declared := key.Tally.Layout, result.Scenario.Container
+		if len(layout.Ranges) != declared.Partitions || layout.Offer.Throughput != declared.Throughput {
+			result.Target.Note = strings.TrimSpace(fmt.Sprintf("%s The server's layout is not the scenario's: for %s it has %d × %s.",
+				result.Target.Note, result.Keys[i].Name, len(layout.Ranges), reports.RUPerSecond(layout.Offer.Share(len(layout.Ranges)))))
+			return
+		}
+	}
 }
 
 func rejudge(result *reports.Result) {

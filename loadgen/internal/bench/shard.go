@@ -65,7 +65,7 @@ func Merge(files []ShardFile) (*reports.Result, error) {
 	}
 	slices.SortFunc(files, func(a, b ShardFile) int { return a.Shard.Index - b.Shard.Index })
 	merged, record := *files[0].Result, &live.Record{}
-	merged.Shard, merged.Problems, merged.Target.Note = nil, nil, fmt.Sprintf("The figures are the sum of %d shards", len(files))
+	merged.Shard, merged.Problems, merged.Target.Note = nil, nil, fmt.Sprintf("The figures are the sum of %d shards.", len(files))
 	merged.Keys = slices.Clone(merged.Keys)
 	merged.Run.Label = strings.TrimSuffix(strings.TrimSuffix(merged.Run.Label, shardLabel(0, len(files))), "-")
 	for _, file := range files {

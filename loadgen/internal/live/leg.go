@@ -9,8 +9,8 @@ import (
 	"cosmos-loadgen/loadgen/internal/measure"
 )
 
-// maxPages ends a query whose server hands out continuations for ever.
-const maxPages = 10_000
+// maxExtraPages, beyond those that the rules expect, ends a query whose server hands out continuations for ever.
+const maxExtraPages = 50
 
 // leg is the requests that one step makes at one partition. It makes one at a time.
 type leg struct {
@@ -171,7 +171,7 @@ func (g *leg) read(reply *account.Reply) (next, *account.Failure) {
 		g.request.Continuation = ""
 	}
 	switch {
-	case g.pages >= max(maxPages, g.Pages+1):
+	case g.request.Continuation != "" && g.pages >= g.Pages+maxExtraPages:
 		return next{}, &account.Failure{Cause: account.CauseGarbage, Detail: "the pages of a query do not end"}
 	case g.request.Continuation != "" || f.lane.run.Governed && g.pages < g.Pages:
 		return next{again: true}, nil

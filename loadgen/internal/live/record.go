@@ -103,7 +103,7 @@ func (r *Record) errorProblem() string {
 	counts, examples := map[string]int64{}, map[string]string{}
 	var failed, sent int64
 	for _, key := range r.Keys {
-		sent += key.Wire.Forwarded + key.Wire.FurtherPages
+		sent += key.Wire.Forwarded
 		for cause, count := range key.Tally.Errors {
 			// A full logical partition is the key's failure, not the server's.
 			if cause != measure.CausePartitionFull {

@@ -28,8 +28,6 @@ type Writer struct {
 	filler string
 	// fieldSQL and levelSQL spell each field and each level of the key in a query.
 	fieldSQL, levelSQL []string
-	// traced marks a scenario whose rows come from a trace.
-	traced bool
 }
 
 // property is a field, or an object of nested ones.
@@ -59,7 +57,6 @@ func NewWriter(s *scenario.Scenario, key *scenario.Key) *Writer {
 		if w.fieldSQL = append(w.fieldSQL, propertySQL(field.Path())); field.Name != "" {
 			w.root.add(field.Path(), scenario.FieldID(i))
 		}
-		w.traced = w.traced || field.Kind == scenario.FieldIsColumn
 	}
 	for _, level := range key.Levels {
 		w.levelSQL = append(w.levelSQL, propertySQL(level.Property))
@@ -72,7 +69,7 @@ func NewWriter(s *scenario.Scenario, key *scenario.Key) *Writer {
 
 // MayRepeat reports whether another item can have the same id and key value as this one.
 func (w *Writer) MayRepeat(item *traffic.Item) bool {
-	return w.traced || len(w.scenario.Items.Types[item.Type()].ID.Parts) > 0
+	return w.scenario.Trace != nil || len(w.scenario.Items.Types[item.Type()].ID.Parts) > 0
 }
 
 // Item returns the point operation for an action, whose item has the given key value. revision differs from write
