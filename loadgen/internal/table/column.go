@@ -107,5 +107,13 @@ func (c *Column) settle(options Options, usual Decimal) {
 	c.Dated = c.Holds == Text && !c.notDates && c.dates != "" && (c.order.dayFirst == 0 || c.order.monthFirst == 0)
 }
 
+// HasBlanks reports whether any of so many rows lacks the column.
+func (c *Column) HasBlanks(rows int64) bool {
+	for _, count := range c.kinds {
+		rows -= count
+	}
+	return rows > 0
+}
+
 // DoubtsDates reports whether the column holds dates that could have the day or the month first.
 func (c *Column) DoubtsDates() bool { return c.Holds == Text && !c.notDates && c.dates == "" }

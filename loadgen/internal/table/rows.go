@@ -234,6 +234,16 @@ func (r *Rows) Time(column int) (time.Time, error) {
 	return at, nil
 }
 
+// Doubts reports whether a cell is a date that could have the day or the month first.
+func (r *Rows) Doubts(column int) bool {
+	if r.file.Columns[column].dates != "" {
+		return false
+	}
+	var own dateOrder
+	own.see(r.cells[column].text)
+	return own.either > 0
+}
+
 func (r *Rows) parseTime(column int) (time.Time, error) {
 	text, order, options := r.cells[column].text, r.file.Columns[column].dates, r.file.options
 	if !strings.Contains(text, ":") && (options.Dates != options.Dates.order() || len(text) != 8 && len(text) != 14 || !compactDate.MatchString(text)) {
@@ -242,7 +252,7 @@ func (r *Rows) parseTime(column int) (time.Time, error) {
 		}
 	}
 	var own dateOrder
-	if own.see(text); order == "" && own.either > 0 {
+	if own.see(text); r.Doubts(column) {
 		return time.Time{}, fmt.Errorf("where the day or the month could come first; set %sdates to day-first or month-first", options.Prefix)
 	}
 	if order == DayFirst && own.monthFirst > 0 || order == MonthFirst && own.dayFirst > 0 {

@@ -62,6 +62,9 @@ func newReplay(s *scenario.Scenario, limit bounds) (Source, error) {
 	if days := t.Seconds / scenario.Day.Seconds(); days > 2 && t.Time != scenario.NoColumn {
 		s.Guess("The replay lasts %.0f days, and so would a live run; trace.speed and trace.max_gap shorten it.", days)
 	}
+	if key := t.Find(table.LogKey); key >= 0 && t.RU != scenario.NoColumn && t.Columns[key].HasBlanks(t.Rows) {
+		s.Guess("Rows with an empty PartitionKey count as the missing value; in Azure's logs they may be requests that named no key.")
+	}
 	r.describe(sample.rows)
 	return r, nil
 }

@@ -1,0 +1,202 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/fit"
+	columns "cosmos-loadgen/loadgen/internal/table"
+	"cosmos-loadgen/reports"
+)
+
+var initCommand = command{
+	name: "init", arguments: "[flags] [NAME]", summary: "Write a scenario to start from, or one for your own export or log",
+	examples: []string{"init", "init --from orders.csv", "init --from items.json --anonymize shareable"},
+	define: func(flags *pflag.FlagSet) action {
+		f := &initFlags{}
+		flags.StringVar(&f.from, "from", "", "profile `FILE`: CSV, TSV, JSON Lines or a JSON array, perhaps gzipped")
+		flags.BoolVar(&f.Fit, "fit", false, "fit fields to the rows even if they have times, so that the scenario needs no file")
+		flags.BoolVar(&f.Anonymize, "anonymize", false, "as --fit, and leave the real values out")
+		flags.StringVar(&f.time, "time", "", "take the rows' times from `COLUMN`")
+		flags.StringVar(&f.dates, "dates", "", "read times as `FORM`: day-first, month-first, seconds, milliseconds or spreadsheet")
+		flags.StringVar(&f.decimal, "decimal", "", "read numbers with this decimal `MARK`: point or comma")
+		flags.BoolVar(&f.force, "force", false, "replace NAME.yaml if it exists")
+		return f.run
+	},
+}
+
+type initFlags struct {
+	fit.Options
+	from, time, dates, decimal string
+	force                      bool
+}
+
+func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
+	if err := f.check(args); err != nil {
+		return badInput(err)
+	}
+	text := fit.Starter
+	if f.from != "" {
+		options := columns.Options{Dates: columns.Dates(f.dates), Decimal: columns.Decimal(f.decimal), Prefix: "--"}
+		profile, err := fit.Read(ctx, f.from, f.time, options)
+		if err == nil {
+			text, err = profile.Scenario(ctx, f.Options)
+		}
+		if err != nil {
+			return badInput(err)
+		}
+		f.writeProfile(p.stdout, profile)
+	}
+	// Reading a large file takes long enough for the name to be taken meanwhile.
+	err := f.checkPath()
+	if err == nil {
+		err = reports.WriteFile(f.Path, func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		})
+	}
+	if err != nil {
+		return badInput(err)
+	}
+	next := commandLine(pflag.NewFlagSet("run", pflag.ContinueOnError), f.Path)
+	fmt.Fprintf(p.stdout, "Wrote %s. Next:\n  %s\n", reports.Printable(f.Path), reports.Printable(next))
+	return nil
+}
+
+var (
+	dataExtension     = regexp.MustCompile(`(?i)(\.\w+)?(\.gz)?$`)
+	scenarioExtension = regexp.MustCompile(`(?i)\.ya?ml$`)
+)
+
+// check finds what is wrong with the command line, and settles the scenario's path.
+func (f *initFlags) check(args []string) error {
+	switch {
+	case len(args) > 1:
+		return fmt.Errorf("init takes one name, and was given %d", len(args))
+	case f.from == "" && (f.Fit || f.Anonymize || f.time+f.dates+f.decimal != ""):
+		return errors.New("--fit, --anonymize, --time, --dates and --decimal go with --from FILE")
+	case f.dates != "" && !slices.Contains(columns.AllDates, columns.Dates(f.dates)):
+		return fmt.Errorf("--dates is %q; choose from day-first, month-first, seconds, milliseconds, spreadsheet", f.dates)
+	case f.decimal != "" && f.decimal != string(columns.DecimalPoint) && f.decimal != string(columns.DecimalComma):
+		return fmt.Errorf("--decimal is %q; choose from point, comma", f.decimal)
+	case len(args) == 1 && args[0] != "":
+		f.Path = args[0]
+	case f.from != "" && !f.Anonymize:
+		f.Path = strings.TrimLeft(dataExtension.ReplaceAllString(filepath.Base(f.from), ""), "-")
+	}
+	if info, err := os.Stat(f.Path); err == nil && info.Mode().IsRegular() && f.from == "" && !scenarioExtension.MatchString(f.Path) && filepath.Ext(f.Path) != "" {
+		return fmt.Errorf("%s is a file; to start from its rows, write --from before it", f.Path)
+	}
+	if f.Path = cmp.Or(f.Path, "scenario"); !scenarioExtension.MatchString(f.Path) {
+		f.Path += ".yaml"
+	}
+	return f.checkPath()
+}
+
+func (f *initFlags) checkPath() error {
+	existing, _ := os.Lstat(f.Path) // any fault but its absence shows again in writing
+	data, _ := os.Stat(f.from)
+	switch {
+	case existing == nil:
+		return nil
+	case os.SameFile(existing, data):
+		return fmt.Errorf("%s is the file to read; give the scenario another name", f.Path)
+	case !f.force:
+		return fmt.Errorf("%s exists; give another name, or --force to replace it", f.Path)
+	default:
+		return nil
+	}
+}
+
+func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
+	say := func(format string, args ...any) { fmt.Fprintln(w, reports.Printable(fmt.Sprintf(format, args...))) }
+	say("%s has %s rows, of about %s each.", f.from, reports.Count(profile.File.Rows), reports.Bytes(profile.ItemBytes()))
+	if int64(profile.Sampled) < profile.File.Rows {
+		say("Shares and skew are from a sample of %s rows.", reports.Count(profile.Sampled))
+	}
+	for _, note := range profile.File.Notes {
+		say("%s", note)
+	}
+	say("")
+	table := newTable(w)
+	table.row("field", "values", "missing", "fitted skew", "most frequent")
+	for _, field := range profile.Fields {
+		distinct := reports.Count(field.Distinct)
+		if field.Estimated {
+			distinct = "about " + distinct
+		}
+		table.row(field.Name, distinct, reports.Percent(field.Missing), skewWords(field), f.topValues(field))
+	}
+	table.end()
+	say("")
+	for i, field := range []*fit.Field{profile.Time, profile.Operation, profile.Size, profile.RU} {
+		if field != nil {
+			say("%s is taken for each row's %s.", field.Name, []string{"time", "operation", "size in bytes", "charge"}[i])
+		}
+	}
+	const mostLinks = 12
+	for _, link := range profile.Links[:min(len(profile.Links), mostLinks)] {
+		say("%s determines %s.", link.From.Name, link.To.Name)
+	}
+	var keys []string
+	for _, key := range profile.Keys() {
+		keys = append(keys, key.Expression)
+	}
+	say("Keys to try: %s", strings.Join(keys, ", "))
+	switch {
+	case profile.Replays(f.Options):
+		say("The scenario replays the rows by their times.")
+	case profile.Time == nil:
+		say("No column gives every row a time (--time names one), so the scenario is fitted to the rows.")
+	default:
+		say("The scenario is fitted to the rows, and runs without them.")
+	}
+}
+
+func skewWords(field *fit.Field) string {
+	words := "even"
+	switch {
+	case field.IsTime:
+		return "time"
+	case field.Unique:
+		return "unique"
+	case field.Skew.Zipf > 0:
+		words = fmt.Sprintf("zipf %g", field.Skew.Zipf)
+	}
+	if hot := len(field.Skew.Hot); hot > 0 {
+		return fmt.Sprintf("%d hot, then %s", hot, words)
+	}
+	return words
+}
+
+func (f *initFlags) topValues(field *fit.Field) string {
+	const longest = 24
+	var top []string
+	for _, share := range field.Top {
+		value := share.Value
+		switch {
+		case f.Anonymize:
+			value = field.Alias(value)
+		case field.IsTime && value.Kind == cosmos.Number:
+			value = cosmos.Text(time.UnixMilli(int64(value.Num)).UTC().Format(time.RFC3339))
+		}
+		text := []rune(reports.Value(value.JSON()).String())
+		if len(text) > longest {
+			text = append(text[:longest-1], '…')
+		}
+		top = append(top, string(text)+" "+reports.Percent(share.Share))
+	}
+	return strings.Join(top, ", ")
+}

@@ -1,0 +1,89 @@
+package fit
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// cutGaps sets max_gap where long idle gaps make up most of the rows' time, and returns the seconds that are left.
+func (d *draft) cutGaps() float64 {
+	const longGap = time.Hour
+	var stamps []float64
+	for _, value := range d.Time.sample {
+		if value.Kind == cosmos.Number {
+			stamps = append(stamps, value.Num/1000)
+		}
+	}
+	slices.Sort(stamps)
+	seconds, idle := float64(d.Time.times.last-d.Time.times.first)/1000, 0.0
+	for i := 1; i < len(stamps); i++ {
+		idle += max(0, stamps[i]-stamps[i-1]-longGap.Seconds())
+	}
+	if idle <= seconds/2 {
+		return seconds
+	}
+	d.maxGap = longGap
+	return seconds - idle
+}
+
+// speedFor brings a slow trace to a rate at which throttling can be judged. Azure's log keeps its own pace, within
+// reason, since it tells of the very container.
+func (d *draft) speedFor(seconds float64) float64 {
+	const rate, leastSeconds, mostSeconds, mostRate = 200, 30, 2 * 3600, 100_000
+	rows := float64(d.File.Rows)
+	wanted := min(max(rows/rate, leastSeconds), mostSeconds)
+	if d.AzureLog {
+		wanted = mostSeconds
+	}
+	// A file that was written in an instant tells nothing of its pace.
+	if seconds > 0 && rows/seconds > mostRate {
+		return max(0.001, roughly(seconds*mostRate/rows))
+	}
+	return max(1, roughly(seconds/wanted))
+}
+
+func (d *draft) writeTrace(t *text) {
+	t.line("\ntrace:")
+	t.line("  file: %s", scalar(relative(d.Path, d.File.Path)))
+	t.line("  time: %s", scalar(d.Time.Name))
+	if d.options.Dates != "" {
+		t.line("  dates: %s", d.options.Dates)
+	}
+	if d.options.Decimal != "" {
+		t.line("  decimal: %s", d.options.Decimal)
+	}
+	if d.speed == 1 {
+		t.explained("the rows' own pace; 2 is twice the traffic", "  speed: 1")
+	} else {
+		t.explained("a guess: this many times the rows' own pace", "  speed: %.8g", d.speed)
+	}
+	if d.maxGap > 0 {
+		t.explained("longer idle gaps are cut to this", "  max_gap: %.0fh", d.maxGap.Hours())
+	}
+	for i, f := range []*Field{d.Operation, d.Size, d.RU} {
+		if f != nil {
+			t.line("  %s: %s", []string{"operation", "size", "ru"}[i], scalar(f.Name))
+		}
+	}
+}
+
+// relative spells a file's path from a scenario's folder. Links are followed first, since ".." does not undo one.
+func relative(scenarioPath, file string) string {
+	resolve := func(folder string) string {
+		folder, _ = filepath.Abs(folder) // it fails only without a working directory, and then so does Rel
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+			return resolved
+		}
+		return folder
+	}
+	file = filepath.Join(resolve(filepath.Dir(file)), filepath.Base(file))
+	path, err := filepath.Rel(resolve(filepath.Dir(scenarioPath)), file)
+	// A file that is far from the scenario will not move with it.
+	if err != nil || !filepath.IsLocal(filepath.Join("up", path)) {
+		path = file
+	}
+	return filepath.ToSlash(path)
+}

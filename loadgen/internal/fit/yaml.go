@@ -1,0 +1,65 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// text is a scenario in the making. It is written by hand because its comments are half of it.
+type text struct{ strings.Builder }
+
+func (t *text) line(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
+
+// explained writes a line with a comment beside it.
+func (t *text) explained(comment, format string, args ...any) {
+	if comment == "" {
+		t.line(format, args...)
+		return
+	}
+	t.line("%-29s # %s", fmt.Sprintf(format, args...), comment)
+}
+
+var (
+	plainScalar = regexp.MustCompile(`^[A-Za-z/][\w/.-]*$`)
+	yamlWord    = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
+)
+
+// scalar writes text so that YAML reads it back as that text.
+func scalar(s string) string {
+	if plainScalar.MatchString(s) && !yamlWord.MatchString(s) {
+		return s
+	}
+	// The scenario reader takes the replacement character for a file in the wrong encoding.
+	return strings.ReplaceAll(strconv.Quote(s), "\ufffd", `\ufffd`)
+}
+
+func list(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = scalar(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func literal(value cosmos.Value) string {
+	if value.Kind == cosmos.String {
+		return scalar(value.Str)
+	}
+	return value.JSON()
+}
+
+// percent is exact enough for the shares of a whole to add up.
+func percent(share float64) string {
+	return strconv.FormatFloat(math.Round(share*1e5)/1e3, 'f', -1, 64) + "%"
+}
+
+// roughly keeps two digits.
+func roughly(number float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', 1, 64), 64) // it was a float just now
+	return rounded
+}
