@@ -132,6 +132,8 @@ func (p *parser) failSyntax(text string, err error) {
 		switch indent := source[:len(source)-len(strings.TrimLeft(source, " \t\u00a0"))]; {
 		case strings.ContainsAny(indent, "\t\u00a0"):
 			cause = "this line is indented with a tab or a no-break space; YAML takes only plain spaces"
+		case strings.Contains(source, ":\u00a0"):
+			cause = "a no-break space follows a colon on this line; YAML takes only plain spaces"
 		case strings.ContainsAny(source, "“”‘’"):
 			cause += `; use straight quotes ("), not curly ones`
 		case unquotedTemplate.MatchString(source):

@@ -34,7 +34,7 @@ type Faults struct{ errs Errors }
 func (f *Faults) Add(file string, line int, cause string) (more bool) {
 	const most = 10
 	if more = len(f.errs) < most; !more {
-		cause = "this row is bad too, and the rest of the file was not checked"
+		cause += " (the rest of the file was not checked)"
 	}
 	f.errs = append(f.errs, Error{file, line, cause})
 	return more

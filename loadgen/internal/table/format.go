@@ -16,10 +16,10 @@ type format struct {
 	// envelope names the property that holds the rows, in a JSON file of one object.
 	envelope string
 
-	delimiter  rune
-	bareQuotes bool
-	header     []string
-	headerLine int
+	delimiter               rune
+	bareQuotes, bareReturns bool
+	header                  []string
+	headerLine              int
 	// titled marks a file with text above its header.
 	titled bool
 }
@@ -46,11 +46,15 @@ func sniff(path string) (format, error) {
 		return fail(1+bytes.Count(head[:bytes.IndexByte(head, 0)], []byte{'\n'}), notText)
 	case startsJSON.Match(text):
 		return format{json: true, envelope: findEnvelope(text)}, nil
-	case !bytes.Contains(text, []byte{'\n'}) && bytes.Contains(text, []byte{'\r'}):
-		return fail(1, "the lines end in a carriage return alone; save the file as CSV UTF-8")
+	case aboveJSON.Match(text):
+		return fail(1, "not valid JSON: this line stands above the rows; remove it")
+	}
+	bareReturns := !bytes.Contains(text, []byte{'\n'}) && bytes.Contains(text, []byte{'\r'})
+	if bareReturns {
+		head = returnsToLineEnds(head)
 	}
 	form := findHeader(head)
-	switch {
+	switch form.bareReturns = bareReturns; {
 	case form.header == nil:
 		return fail(1, "the file holds no rows")
 	case len(form.header) > MaxColumns:

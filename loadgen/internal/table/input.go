@@ -22,6 +22,8 @@ type input struct {
 	text io.Reader
 	// lineEnds counts those read so far, and inRow the bytes since a row last ended.
 	lineEnds, inRow int
+	// bareReturns marks a file whose lines end in a carriage return alone, as Excel for Mac can save them.
+	bareReturns bool
 }
 
 func openInput(path string) (*input, error) {
@@ -45,11 +47,16 @@ func openInput(path string) (*input, error) {
 	return &input{file: file, text: transform.NewReader(data, unicode.BOMOverride(transform.Nop))}, nil
 }
 
+func returnsToLineEnds(text []byte) []byte { return bytes.ReplaceAll(text, []byte{'\r'}, []byte{'\n'}) }
+
 func (in *input) Read(p []byte) (int, error) {
 	if in.inRow > maxRowBytes {
 		return 0, errLongRow
 	}
 	n, err := in.text.Read(p)
+	if in.bareReturns {
+		copy(p, returnsToLineEnds(p[:n]))
+	}
 	in.lineEnds, in.inRow = in.lineEnds+bytes.Count(p[:n], []byte{'\n'}), in.inRow+n
 	return n, err
 }

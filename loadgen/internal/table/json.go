@@ -14,6 +14,9 @@ import (
 // startsJSON does not match a CSV header whose names are in brackets.
 var startsJSON = regexp.MustCompile(`^(\{|\[\s*([-{\["\]\d]|$))`)
 
+// aboveJSON matches a comment or a Markdown fence, and then JSON.
+var aboveJSON = regexp.MustCompile("^(//|/\\*|#|```).*\n\\s*(\\[\\s*)?\\{")
+
 // jsonRows reads objects that follow one another, or stand in arrays.
 type jsonRows struct {
 	*Rows

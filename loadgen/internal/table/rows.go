@@ -53,6 +53,7 @@ func (f *File) open(digest io.Writer) (*Rows, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.bareReturns = f.format.bareReturns
 	r := &Rows{file: f, in: in, learning: digest != nil, logKey: f.Find(LogKey)}
 	if r.learning {
 		in.text = io.TeeReader(in.text, digest)

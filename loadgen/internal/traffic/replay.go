@@ -146,6 +146,9 @@ func (r *replay) Arriving() []Cohort { return r.arriving }
 func (r *replay) Schedule(pace Pace) Schedule {
 	t := r.scenario.Trace
 	end := time.Duration(math.Ceil(max(1, t.Seconds/pace.Load)*1000)) * time.Millisecond
+	if t.Time != scenario.NoColumn && r.line.grain == exact {
+		end += time.Millisecond // the last row comes at the very end
+	}
 	return Schedule{{Name: "trace", End: end, Operations: float64(t.Rows) * min(1, pace.Scale)}}
 }
 

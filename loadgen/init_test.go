@@ -1,0 +1,190 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/loadgen/internal/scenariotest"
+	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/reports"
+)
+
+// writeRows writes a file in a new folder.
+func writeRows(t testing.TB, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// initFrom writes a scenario for some rows, which must satisfy the schema too.
+func initFrom(t *testing.T, rows string, flags ...string) (path string, ran outcome) {
+	t.Helper()
+	data := writeRows(t, "my rows.csv", rows)
+	path = filepath.Join(filepath.Dir(data), "test.yaml")
+	ran = invoke(t, nil, append([]string{"init", "--from", data, path}, flags...)...)
+	ran.expect(t, statusPassed)
+	if err := schemaFault(t, readText(t, path)); err != nil {
+		t.Errorf("%v\n%s", err, readText(t, path))
+	}
+	return path, ran
+}
+
+// shopRows has 80% of its rows from one country and 40% without a customer. An order has five rows and one country.
+func shopRows() string {
+	var rows strings.Builder
+	rows.WriteString("Order No,Placed,Customer ID,Country\n")
+	for i := range 3000 {
+		order, customer, country := i/5, "", "Freedonia"
+		if order%5 >= 2 {
+			customer = fmt.Sprintf("%d.0", 71000+order%90)
+		}
+		if order%5 == 4 {
+			country = fmt.Sprint("Land ", order%12)
+		}
+		fmt.Fprintf(&rows, "%05d,2024-03-14 %02d:%02d:00,%s,%s\n", order, 8+order/60, order%60, customer, country)
+	}
+	return rows.String()
+}
+
+func TestStarterRunsAndIsNeverOverwrittenUnasked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "first")
+	invoke(t, nil, "init", path).expect(t, statusPassed, "first.yaml")
+	if err := schemaFault(t, readText(t, path+".yaml")); err != nil {
+		t.Error(err)
+	}
+	expectPassing(t, modelled(t, path+".yaml", noSizing...), "user", "id")
+	mine := writeScenario(t, "mine")
+	if invoke(t, nil, "init", mine).expect(t, statusBadInput, "--force"); readText(t, mine) != "mine" {
+		t.Error("the file was replaced")
+	}
+	invoke(t, nil, "init", "--force", "--from", mine, mine).expect(t, statusBadInput, "the file to read")
+	if invoke(t, nil, "init", "--force", mine).expect(t, statusPassed); readText(t, mine) == "mine" {
+		t.Error("--force left the file as it was")
+	}
+}
+
+func TestFromAFileToAReport(t *testing.T) {
+	path, ran := initFrom(t, shopRows())
+	ran.expect(t, statusPassed, "3,000 rows", "Freedonia 80%", "(missing) 40%", "Order No determines Country", "Placed is taken for each row's time")
+	result := modelled(t, path)
+	country, customer := result.Key("Country"), result.Key("Customer-ID")
+	near(t, "the country's share", country.HotValues[0].Share, 0.8, 1e-6)
+	near(t, "the missing customer's share", customer.HotValues[0].Share, 0.4, 1e-6)
+	if country.Pass || !result.Key("id").Pass || customer.HotValues[0].Value[0] != reports.MissingValue || country.Operations != 3000 {
+		t.Errorf("the report does not show the skew: %+v", result.Verdict)
+	}
+	invoke(t, nil, "check", path).expect(t, statusPassed, "00000 ", "whole minutes")
+	invoke(t, nil, "advise", path).expect(t, statusPassed)
+	invoke(t, nil, "rekey", "--out", t.TempDir(), "--from", "Country", "--to", "id", path).expect(t, statusPassed)
+}
+
+func TestAnonymizingLeavesRealValuesOut(t *testing.T) {
+	path, ran := initFrom(t, shopRows(), "--anonymize")
+	replay, _ := initFrom(t, shopRows())
+	withCase := readText(t, replay) + "  cases: {by: country, cases: {Land 7: /id}, else: /country}\n"
+	out := t.TempDir()
+	if err := os.WriteFile(replay, []byte(withCase), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	invoke(t, nil, "run", "--target", "model", "--no-sizing", "--out", out, replay).expect(t, statusPassed)
+	shared := t.TempDir()
+	invoke(t, nil, "report", "--anonymize", "--out", shared, filepath.Join(out, "test.json")).expect(t, statusPassed)
+	results, _ := filepath.Glob(filepath.Join(shared, "*.json"))
+	for _, secret := range []string{"Freedonia", "Land ", "2024-03"} {
+		if strings.Contains(readText(t, path)+ran.stdout+readText(t, results[0]), secret) {
+			t.Errorf("%q is given away", secret)
+		}
+	}
+	near(t, "the country's share", modelled(t, path, noSizing...).Key("Country").HotValues[0].Share, 0.8, 0.02)
+}
+
+func TestAzureLogNeedsNoEdit(t *testing.T) {
+	for _, levels := range []string{"", `,7`} {
+		rows := "\ufeffTimeGenerated [UTC],OperationName,PartitionKey,PartitionKeyRangeId,RequestCharge\r\n"
+		for i := range 400 {
+			key := []string{`[""hot""` + levels + `]`, `[""hot""` + levels + `]`, fmt.Sprintf(`[""t%d""%s]`, i, levels), ""}[i%4]
+			operation := []string{"Create", "Read", "Execute", "Query"}[i%4]
+			rows += fmt.Sprintf("\"2/5/2025, 1:19:%02d.391 PM\",%s,\"%s\",%d,%s\r\n", 59-i/10, operation, key, i%3, []string{"7.5", "1.5", "0.5", "0.5"}[i%4])
+		}
+		path, _ := initFrom(t, rows)
+		result := modelled(t, path, noSizing...)
+		hot := result.Key("current").HotValues[0]
+		if value, _ := json.Marshal(hot.Value); string(value) != `["hot"`+levels+`]` || result.Scenario.Container.Partitions != 3 {
+			t.Errorf("the hottest value is %s, on %d partitions", value, result.Scenario.Container.Partitions)
+		}
+		near(t, "its share of the RU", hot.Share, 0.9, 1e-6)
+		invoke(t, nil, "check", path).expect(t, statusPassed, "put in order", "empty PartitionKey")
+		initFrom(t, rows, "--fit")
+	}
+}
+
+func TestInitStopsAtDoubtsAndBadRows(t *testing.T) {
+	doubtful := "at,user\n01/02/2024 10:00,a\n01/02/2024 10:01,b\n"
+	for rows, cause := range map[string]string{
+		doubtful: `rows.csv:2: at is "01/02/2024 10:00", where the day or the month could come first; set --dates`,
+		"at,user\n2024-01-02,a\n2024-01-03,a\nsoon,b\n":         `rows.csv:4: at is "soon", which is not a time`,
+		"at,user\n2024-01-02,a\n2024-01-03,a,b\n2024-01-03,a\n": "rows.csv:3: this row has 3 cells",
+	} {
+		path := filepath.Join(t.TempDir(), "test.yaml")
+		invoke(t, nil, "init", "--from", writeRows(t, "rows.csv", rows), path).expect(t, statusBadInput, cause)
+		if _, err := os.Stat(path); err == nil {
+			t.Error("a scenario was written all the same")
+		}
+	}
+	path, _ := initFrom(t, doubtful, "--dates", "day-first")
+	modelled(t, path, noSizing...)
+}
+
+func TestFitRecoversTheSkew(t *testing.T) {
+	fields := map[string]struct {
+		settings string
+		exponent float64
+	}{
+		"a": {"distinct: 500, zipf: 1.1", 1.1}, "b": {"distinct: 500, zipf: 1.1, hot: {viral: 80%}", 1.1}, "c": {"distinct: 2M, zipf: 0.6", 0.6},
+		"d": {"distinct: 1000", 0}, "e": {"distinct: 100k", 0}, "f": {"distinct: 5000, zipf: 0.8, missing: 30%, hot: {x: 20%, y: 10%}", 0.8},
+		"g": {"distinct: 40, zipf: 2", 2}, "h": {"distinct: 300, zipf: 0.3, hot: {x: 5%}", 0.3},
+	}
+	text := "container: {throughput: 400}\noperations: {w: {kind: create}}\nload: {for: 30s, rate: 1000}\nkeys: {k: /id}\nitems:\n  fields:\n"
+	for name, field := range fields {
+		text += fmt.Sprintf("    %s: {%s}\n", name, field.settings)
+	}
+	// draw returns a scenario's items as JSON Lines, with each field's top share and its skew.
+	draw := func(text string) (string, map[string]float64, map[string]scenario.Skew) {
+		s, source := scenariotest.Source(t, text)
+		var lines strings.Builder
+		counts, tops, skews, rows := map[string]float64{}, map[string]float64{}, map[string]scenario.Skew{}, 0.0
+		scenariotest.Each(t, source, func(op *traffic.Op) {
+			line := `{"id":"x"`
+			for f, field := range s.Items.Fields {
+				if value := op.Actions[0].Item.Value(scenario.FieldID(f)); field.Kind == scenario.FieldIsDrawn && value.Kind != cosmos.Missing {
+					line += fmt.Sprintf(",%q:%s", field.Name, value.JSON())
+					counts[field.Name+value.Str]++
+					tops[field.Name], skews[field.Name] = max(tops[field.Name], counts[field.Name+value.Str]), field.Skew
+				}
+			}
+			lines.WriteString(line + "}\n")
+			rows++
+		})
+		for name := range tops {
+			tops[name] /= rows
+		}
+		return lines.String(), tops, skews
+	}
+	rows, want, _ := draw(text)
+	path, _ := initFrom(t, rows)
+	_, got, skews := draw(readText(t, path))
+	for name, field := range fields {
+		t.Logf("%s: top share %.4f for %.4f, exponent %g, %d values", field.settings, got[name], want[name], skews[name].Zipf, skews[name].Distinct)
+		near(t, field.settings+": the top share", got[name], want[name], 0.02)
+		near(t, field.settings+": the exponent", skews[name].Zipf, field.exponent, 0.1)
+	}
+}
