@@ -1,9 +1,7 @@
 # Needs only Go and make. `make help` lists the targets.
 
 SCENARIO ?= scenarios
-TARGET   ?= auto
-OUT      ?= reports/out
-FLAGS    ?=
+RUN_FLAGS = $(if $(OUT),--out "$(OUT)") $(FLAGS)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS := -X main.version=$(VERSION)
@@ -20,13 +18,13 @@ EMULATOR_IMAGE ?= $(shell sed -n 's/.*LOADGEN_IMAGE:-\(.*\)}.*/\1/p' docker-comp
 
 .PHONY: bench bench-compose build install dist test test-race test-emulator perf sample lint help
 
-bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT
-	$(LOADGEN) run --target "$(TARGET)" --out "$(OUT)" $(FLAGS) $(SCENARIO)
+bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT (reports/out)
+	$(LOADGEN) run $(if $(TARGET),--target "$(TARGET)") $(RUN_FLAGS) $(SCENARIO)
 
 bench-compose: build ## The same, against the emulator of docker-compose.yml, which is removed afterwards
 	@export LOADGEN_PORT=$(LOADGEN_PORT); trap '$(COMPOSE) down --volumes' EXIT; trap 'exit 130' INT TERM; \
 	$(COMPOSE) up --detach && \
-	$(LOADGEN) run --target http://127.0.0.1:$(LOADGEN_PORT) --out "$(OUT)" $(FLAGS) $(SCENARIO)
+	$(LOADGEN) run --target http://127.0.0.1:$(LOADGEN_PORT) $(RUN_FLAGS) $(SCENARIO)
 
 build: ## Build bin/loadgen
 	go build -ldflags "$(LDFLAGS)" -o $(LOADGEN) ./loadgen
@@ -44,7 +42,7 @@ test-race: ## Run the tests under the race detector
 	go test -race -timeout 40m ./...
 
 test-emulator: ## Run the live tests on the real emulator image
-	LOADGEN_REQUIRE_DOCKER=1 LOADGEN_TEST_IMAGE="$(EMULATOR_IMAGE)" go test -count=1 -p 1 -timeout 40m -run TestStartServesAndStops ./loadgen/...
+	LOADGEN_REQUIRE_DOCKER=1 LOADGEN_TEST_IMAGE="$(EMULATOR_IMAGE)" go test -count=1 -p 1 -timeout 40m -run 'TestStartServesAndStops|TestWellBehaved' ./loadgen/...
 
 perf: build ## Measure loadgen's own speed and memory, beside bare azcosmos and vegeta; FLAGS=-quick skips the longest
 	GOBIN="$(CURDIR)/bin" go install github.com/tsenart/vegeta/v12@v12.13.0

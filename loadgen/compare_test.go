@@ -3,9 +3,50 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/fakegateway"
 )
+
+func TestCompareGatesOnAThrottlingServer(t *testing.T) {
+	t.Parallel()
+	// A write costs 1 RU here, so the two budgets refuse about 12% and 18%. The latency stands out on a busy machine too.
+	const text = `
+container: {throughput: 1000}
+items: {fields: {tenantId: {distinct: 50}}}
+operations: {write: {kind: create}}
+load: [{for: 5s, rate: 100}]
+keys: {tenant: /tenantId}
+client: {retries: 0}
+limits: {throttled: 100%, failed: 100%}
+`
+	folders := map[string]string{}
+	runs := map[string]func(*testing.T){}
+	usual := fakegateway.Options{Ranges: 1, Throttle: true, RangeBudget: 80, Latency: 150 * time.Millisecond}
+	slower, tighter := usual, usual
+	slower.Latency, tighter.RangeBudget = 2*usual.Latency, 73
+	for name, options := range map[string]fakegateway.Options{"old": usual, "again": usual, "slower": slower, "tighter": tighter} {
+		out := t.TempDir()
+		folders[name], runs[name] = out, func(t *testing.T) {
+			server := fakegateway.Start(t, options)
+			invoke(t, nil, "run", "--no-sizing", "--target", server.URL, "--throttle", "server", "--out", out, writeScenario(t, text))
+		}
+	}
+	together(t, runs)
+	if readResult(t, filepath.Join(folders["old"], "test.json")).Keys[0].ThrottledRequests == 0 {
+		t.Fatal("the server never throttled")
+	}
+	invoke(t, nil, "compare", folders["old"], folders["again"]).expect(t, statusPassed, "No regression")
+	for name, figure := range map[string]string{"slower": "p50", "tighter": "429 rate"} {
+		ran := invoke(t, nil, "compare", folders["old"], folders[name])
+		if ran.expect(t, statusGateFailed); !regexp.MustCompile(`tenant +` + figure + ` .* measured +regression`).MatchString(ran.stdout) {
+			t.Errorf("%s: the %s is no regression:\n%s", name, figure, ran.stdout)
+		}
+	}
+}
 
 func TestCompareGatesOnTheModel(t *testing.T) {
 	t.Parallel()

@@ -51,7 +51,7 @@ keys:
 func TestWellBehavedServerTakesEveryKindOfOperation(t *testing.T) {
 	t.Parallel()
 	ran, server := runWellBehaved(t, everyKindScenario)
-	ran.expect(t, statusPassed, "live at 100% of the load")
+	ran.expect(t, statusPassed, "Live run at 100% of the load")
 	ran.expectNoErrors(t)
 	ran.expectAccounted(t, server)
 	for _, key := range ran.Keys {

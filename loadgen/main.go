@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -41,6 +42,8 @@ var commands = []command{runCommand, checkCommand, initCommand, adviseCommand, r
 func main() {
 	// A closed terminal or pipe must clean up as Ctrl-C does.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A later Ctrl-C ends the process at once. One that comes sooner is more likely a wrapper's echo of the first.
+	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
 	signal.Ignore(syscall.SIGPIPE)
 	status := execute(ctx, &process{os.Stdin, os.Stdout, os.Stderr, os.Getenv}, os.Args[1:])
 	stop()

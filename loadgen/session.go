@@ -101,31 +101,10 @@ func (t *target) worthWriting(ctx context.Context, results []*reports.Result, li
 
 // printLive prints what a live run adds to the model's summary.
 func printLive(p *process, result *reports.Result) {
-	if shard := result.Shard; shard != nil {
-		fmt.Fprintf(p.stdout, "%s: shard %d of %d ended. %s\nFor the verdict, give all the shards' result files to loadgen merge.\n\n",
-			reports.Printable(result.Scenario.Name), shard.Index, shard.Count, paceLine(result.Target.Pace))
-		return
-	}
 	if result.Verdict.Basis == reports.BasisMeasured {
 		printSummary(p, result)
 		return
 	}
-	fmt.Fprintf(p.stdout, "%s, live at %s of the load, beside the model at that scale:\n", reports.Printable(result.Name()), reports.Percent(result.Target.Scale))
-	table := newTable(p.stdout)
-	table.row("key", "429s, governor", "429s, modelled", "failed", "p50, measured", "p99, measured")
-	for _, key := range result.Keys {
-		modelled := "-"
-		if key.ModelAtScale != nil {
-			modelled = reports.Percent(key.ModelAtScale.ThrottledShare())
-		}
-		table.row(key.Name, reports.Percent(key.Live.ThrottledShare()), modelled, reports.Percent(key.Live.FailedShare()),
-			reports.Millis(key.Live.Latency.P50), reports.Millis(key.Live.Latency.P99))
-	}
-	table.end()
-	fmt.Fprintf(p.stdout, "  %s\n\n", paceLine(result.Target.Pace))
-}
-
-func paceLine(pace *reports.Pace) string {
-	return fmt.Sprintf("Sent %s of an intended %s operations a second for each key; send lag %s at p99.",
-		reports.Number(pace.AchievedRate), reports.Number(pace.IntendedRate), reports.Millis(pace.SendLagP99Millis))
+	_ = reports.WriteTerminalLive(p.stdout, result) // a closed pipe must not cost the report files
+	fmt.Fprintln(p.stdout)
 }

@@ -24,10 +24,14 @@ type scenarioChange struct {
 	Changes []change
 }
 
-// ReadAll reads a result file, or those in a folder and below it. A folder's other JSON files are passed over.
+// ReadAll reads a result file, or those in a folder and below it. A folder's other JSON files, shards and
+// anonymized copies are passed over.
 func ReadAll(path string) ([]*Result, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		r, err := Read(path)
+		if err == nil && r.Shard != nil {
+			err = fmt.Errorf("%s: this is one shard of a run; merge the shards first", path)
+		}
 		return []*Result{r}, err
 	}
 	var results []*Result
@@ -37,7 +41,7 @@ func ReadAll(path string) ([]*Result, error) {
 			return err
 		}
 		switch r, err := Read(file); {
-		case err == nil && !r.Run.Anonymized:
+		case err == nil && !r.Run.Anonymized && r.Shard == nil:
 			results = append(results, r)
 		case !errors.Is(err, errForeign):
 			errs = append(errs, err)

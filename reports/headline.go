@@ -15,7 +15,7 @@ func Headline(r *Result) string {
 // live run that goes wrong leaves the model's verdict standing.
 func (r *Result) undecided() bool {
 	governed := r.basis() == modelled && r.Target.Kind != TargetModel && !r.anyBreaks(ReasonUnfinished)
-	return len(r.Keys) == 0 || !governed && (!r.Valid || !r.Complete)
+	return len(r.Keys) == 0 || r.Shard != nil || !governed && (!r.Valid || !r.Complete)
 }
 
 func (r *Result) anyBreaks(code ReasonCode) bool {
@@ -35,6 +35,8 @@ func verdictParts(r *Result) (answer, reason string) {
 	switch {
 	case r.undecided() && !r.Complete:
 		return "No verdict", "the run was cut short"
+	case r.Shard != nil && r.Valid:
+		return "No verdict", "this is one shard of a run, and only their sum can be judged"
 	case len(r.Keys) == 0:
 		return "No verdict", "the result holds no key"
 	case r.undecided():

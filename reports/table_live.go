@@ -95,6 +95,7 @@ func wireTable(r *Result) table {
 		count("Answered by", "the governor", func(w *Wire) int64 { return w.AnsweredLocally }),
 		count("429s from", "the governor", func(w *Wire) int64 { return w.Refused }),
 		count("429s from", "the server", func(w *Wire) int64 { return w.ServerThrottled }),
+		count("Further", "pages", func(w *Wire) int64 { return w.FurtherPages }),
 		count("Sent in", "warm-up", func(w *Wire) int64 { return w.Warmup }),
 		count("Sent in", "loading", func(w *Wire) int64 { return w.Loading }),
 		partColumn("Other", "errors", r.liveOf, errorsCell).inWords(),

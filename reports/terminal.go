@@ -30,12 +30,30 @@ func WriteTerminal(w io.Writer, r *Result) error {
 			gap = ""
 		}
 	}
-	if live := liveTable(r); len(live.Columns) > 0 {
-		out.WriteString("\n" + liveTitle(r) + ":\n")
-		out.table(r, live, false)
+	if len(liveTable(r).Columns) > 0 {
+		out.WriteString("\n")
+		out.live(r)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// WriteTerminalLive writes just what a live run adds to the model's summary.
+func WriteTerminalLive(w io.Writer, r *Result) error {
+	var out terminal
+	out.wrap("", Printable(r.Name()))
+	out.live(r)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (t *terminal) live(r *Result) {
+	t.WriteString(liveTitle(r) + ":\n")
+	t.table(r, liveTable(r), false)
+	if pace := paceText(r.Target.Pace); pace != "" {
+		t.WriteString("\n")
+		t.wrap("", pace)
+	}
 }
 
 // keyLine is the one thing to know of a key beyond its row, if there is any.
