@@ -135,3 +135,17 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParseDate(f *testing.F) {
+	for _, seed := range []string{
+		"2024-03-14 08:00:00.5 +0100 CET", "3/14/2024, 8:00:00.391 AM", "Thu, 14 Mar 2024 08:00:00 GMT", "March 4th, 2024 at 1:05pm",
+		"14/Mar/2024:08:00:00 +0000", "2024年03月14日", "Thu Mar 14 2024 08:00:00 GMT+0100 (CET)", "Thursday, 14-Mar-24 08:00:00 UTC",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if at, err := parseDate(text, DayFirst); err == nil && (at.Year() < 1900 || at.Year() > 2200) {
+			t.Errorf("%q reads as %v", text, at)
+		}
+	})
+}
