@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"runtime/debug"
 
 	"cosmos-loadgen/loadgen/internal/account"
 	"cosmos-loadgen/loadgen/internal/bench"
@@ -52,6 +53,10 @@ func (t *target) runOnAccount(ctx context.Context, p *process, jobs []*bench.Job
 		return err
 	}
 	defer t.server.Account.Close()
+	if p.getenv("GOGC") == "" {
+		// The SDK makes much garbage and a run keeps little, so by default the collector would hardly pause.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
+	}
 	var errs []error
 	for i, result := range results {
 		if !result.Complete || ctx.Err() != nil {

@@ -76,11 +76,7 @@ func (a *Account) waitReady(ctx context.Context) error {
 	if IsLoopback(a.Endpoint) {
 		// An emulator takes long to start, but its port is open from the first moment.
 		wait *= patience
-		port := a.Endpoint.Port()
-		if port == "" {
-			port = a.Endpoint.Scheme
-		}
-		connection, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(a.Endpoint.Hostname(), port))
+		connection, err := new(net.Dialer).DialContext(ctx, "tcp", addressOf(a.Endpoint))
 		if err != nil {
 			return fmt.Errorf("nothing answers at %s: %w", a.Endpoint, err)
 		}

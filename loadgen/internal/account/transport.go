@@ -2,9 +2,9 @@ package account
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -34,7 +34,10 @@ const maxAnswerBytes = 8 * cosmos.MaxPageBytes
 // names, and keeps from the SDK every failure that it would answer with a request of its own.
 type transport struct {
 	Config
-	wire *http.Transport
+	wire   *http.Transport
+	direct *direct
+	// sendItems goes direct, unless a proxy stands in the way.
+	sendItems roundTripper
 	// life ends the requests that the SDK makes without its caller's context.
 	life context.Context
 	end  context.CancelFunc
@@ -50,6 +53,14 @@ func newTransport(config Config) *transport {
 		IdleConnTimeout:     time.Minute,
 		DisableCompression:  true,
 	}}
+	t.direct = &direct{address: addressOf(config.Endpoint)}
+	if config.Endpoint.Scheme == "https" {
+		t.direct.secure = t.wire.TLSClientConfig
+	}
+	t.sendItems = t.direct.roundTrip
+	if proxy, _ := t.wire.Proxy(&http.Request{URL: config.Endpoint}); proxy != nil {
+		t.sendItems = t.throughWire
+	}
 	t.life, t.end = context.WithCancel(context.Background())
 	return t
 }
@@ -57,6 +68,11 @@ func newTransport(config Config) *transport {
 func (t *transport) close() {
 	t.end()
 	t.wire.CloseIdleConnections()
+	t.direct.close()
+}
+
+func addressOf(endpoint *url.URL) string {
+	return net.JoinHostPort(endpoint.Hostname(), cmp.Or(endpoint.Port(), endpoint.Scheme))
 }
 
 // exchange ties a request for items to its reply. It is the context that the SDK hands down.
@@ -100,7 +116,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodPost {
 		timeout *= patience
 	}
-	return t.fetch(ctx, request, timeout)
+	return t.fetch(ctx, t.throughWire, request, timeout)
 }
 
 func (t *transport) exchange(x *exchange, request *http.Request) (response *http.Response, err error) {
@@ -115,7 +131,7 @@ func (t *transport) exchange(x *exchange, request *http.Request) (response *http
 	}
 	if response == nil {
 		x.reply.Forwarded = true
-		if response, err = t.fetch(x.Context, request, t.Timeout); err != nil {
+		if response, err = t.fetch(x.Context, t.sendItems, request, t.Timeout); err != nil {
 			x.reply.Failure = failureOf(err)
 			return nil, x.reply.Failure
 		}
@@ -133,27 +149,42 @@ func (t *transport) exchange(x *exchange, request *http.Request) (response *http
 	return nil, x.reply.Failure
 }
 
-// fetch reads the whole answer, so that the deadline covers its body.
-func (t *transport) fetch(ctx context.Context, request *http.Request, timeout time.Duration) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+// roundTripper returns an answer whose body is in memory, so that the deadline covers that too.
+type roundTripper func(ctx context.Context, request *http.Request, deadline time.Time) (*http.Response, error)
+
+func (t *transport) fetch(ctx context.Context, send roundTripper, request *http.Request, timeout time.Duration) (*http.Response, error) {
+	deadline := time.Now().Add(timeout)
+	response, err := send(ctx, request, deadline)
+	switch {
+	case err != nil && !time.Now().Before(deadline):
+		return nil, &Failure{Cause: CauseTimeout, Detail: fmt.Sprintf("no answer within %s", timeout)}
+	case err != nil:
+		return nil, err
+	case response.StatusCode >= http.StatusMultipleChoices:
+		body, _ := io.ReadAll(response.Body) // it is in memory
+		response.Body = io.NopCloser(strings.NewReader(t.withoutSecrets(string(body), request)))
+	}
+	response.Request = request
+	return response, nil
+}
+
+func (t *transport) throughWire(ctx context.Context, request *http.Request, deadline time.Time) (*http.Response, error) {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	response, err := t.wire.RoundTrip(request.WithContext(ctx))
-	if err == nil {
-		body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), cosmos.MaxPageBytes)+bytes.MinRead))
-		if _, err = body.ReadFrom(io.LimitReader(response.Body, maxAnswerBytes)); response.StatusCode >= http.StatusMultipleChoices {
-			body = bytes.NewBufferString(t.withoutSecrets(body.String(), request))
-		}
-		_ = response.Body.Close()
-		response.Body, response.Request = io.NopCloser(body), request
-	}
-	switch {
-	case err == nil:
-		return response, nil
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, &Failure{Cause: CauseTimeout, Detail: fmt.Sprintf("no answer within %s", timeout)}
-	default:
+	if err != nil {
 		return nil, err
 	}
+	return response, buffer(response)
+}
+
+// buffer replaces an answer's body by a copy in memory.
+func buffer(response *http.Response) error {
+	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), cosmos.MaxPageBytes)+bytes.MinRead))
+	_, err := body.ReadFrom(io.LimitReader(response.Body, maxAnswerBytes))
+	_ = response.Body.Close()
+	response.Body = io.NopCloser(body)
+	return err
 }
 
 // withoutSecrets guards against a server or a proxy that quotes a request in its refusal.

@@ -8,7 +8,6 @@ package live
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -100,9 +99,6 @@ func New(plan Plan) *Runner {
 // Run sends the stream, whose clock begins at start, and waits for its last retry. The record holds after an error
 // too. progress is told now and then what share of the schedule has run.
 func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share float64)) (*Record, error) {
-	// The SDK makes much garbage and the run keeps little, so the collector would run all the time. Memory that is
-	// never touched makes it run seldom, without multiplying a large backlog as a higher GOGC would.
-	defer runtime.KeepAlive(make([]byte, 128<<20))
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)
 	// A time that the user gave has no monotonic reading, and the wall clock may be stepped during the run.
