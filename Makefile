@@ -48,6 +48,7 @@ perf: build ## Measure loadgen's own speed and memory, beside bare azcosmos and 
 	GOBIN="$(CURDIR)/bin" go install github.com/tsenart/vegeta/v12@v12.13.0
 	go build -o bin/perf ./loadgen/internal/perf
 	bin/perf $(FLAGS)
+	go test ./loadgen -run '^$$' -bench TraceReplay -benchtime 1x
 
 sample: build ## Remake the sample report and its picture in docs/; needs Chromium
 	$(LOADGEN) run --target model --out bin/sample leaderboard

@@ -60,7 +60,8 @@ type adviser struct {
 func Advise(ctx context.Context, listed []*keys.Candidate, options Options) (*Advice, error) {
 	a := &adviser{ctx: ctx, base: listed[0], options: options}
 	s := a.base.Scenario
-	plain, err := a.screenAll(plainIdeas(s), 0, 0.25, a.screen)
+	fields, times := usefulFields(a.base)
+	plain, err := a.screenAll(plainIdeas(s, fields, times), 0, 0.25, a.screen)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func Advise(ctx context.Context, listed []*keys.Candidate, options Options) (*Ad
 			strained = append(strained, found.idea.lead)
 		}
 	}
-	bucketed, err := a.screenAll(bucketIdeas(s, strained), 0.25, 0.6, a.fewestBuckets)
+	bucketed, err := a.screenAll(bucketIdeas(s, fields, strained), 0.25, 0.6, a.fewestBuckets)
 	if err != nil {
 		return nil, err
 	}

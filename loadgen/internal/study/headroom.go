@@ -34,6 +34,12 @@ func (q *inquiry) headroom(c *keys.Candidate, demand *Demand, holds bool) *float
 	}
 	multiple := func(n int) float64 { return measure.Round(float64(n)*step, 3) }
 	last := lastHolding(int(guess/step), low, high, func(n int) bool {
+		if c.Scenario.Trace != nil {
+			// Another speed would change the shape of a trace's peaks, so its budgets change instead.
+			other := layout
+			other.Offer.Slack = (1+layout.Offer.Slack)/multiple(n) - 1
+			return q.holds(c, other, 1)
+		}
 		layout.Scale = min(1, max(operations, maxWhatIfOperations)/(operations*multiple(n)))
 		return q.holds(c, layout, multiple(n))
 	})

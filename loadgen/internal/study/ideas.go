@@ -2,6 +2,7 @@ package study
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -9,7 +10,9 @@ import (
 	"strings"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/keys"
 	"cosmos-loadgen/loadgen/internal/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 // idea is a key to try, as a scenario would write it.
@@ -39,14 +42,14 @@ const (
 )
 
 // usefulFields returns the fields that could be in a key, those that most traffic knows first, and the time fields.
-func usefulFields(s *scenario.Scenario) (fields, times []scenario.FieldID) {
+func usefulFields(c *keys.Candidate) (fields, times []scenario.FieldID) {
+	s := c.Scenario
 	for i, field := range s.Items.Fields {
 		switch field.Kind {
 		case scenario.FieldIsTime:
 			times = append(times, scenario.FieldID(i))
 		case scenario.FieldIsDrawn, scenario.FieldIsUnique, scenario.FieldIsColumn, scenario.FieldIsID:
-			// A number that no caller looks items up by is a measurement, and no name.
-			if field.Range == nil || knownShare(s, scenario.FieldID(i)) > 0 {
+			if !isMeasurement(c, scenario.FieldID(i)) || knownShare(s, scenario.FieldID(i)) > 0 {
 				fields = append(fields, scenario.FieldID(i))
 			}
 		}
@@ -55,6 +58,16 @@ func usefulFields(s *scenario.Scenario) (fields, times []scenario.FieldID) {
 	fields = append(fields[1:], fields[0])
 	slices.SortStableFunc(fields, func(a, b scenario.FieldID) int { return int(1e6 * (knownShare(s, b) - knownShare(s, a))) })
 	return fields, times
+}
+
+// isMeasurement spots a field that is a quantity and no name: a range, or a column of numbers with decimals.
+func isMeasurement(c *keys.Candidate, f scenario.FieldID) bool {
+	found := c.Scenario.Items.Fields[f].Range != nil
+	c.SampleStored(100, func(item *traffic.Item, _ float64) {
+		value := item.Value(f)
+		found = found || value.Kind == cosmos.Number && value.Num != math.Trunc(value.Num)
+	})
+	return found
 }
 
 // knownShare is the share of operations that would be helped by having the field in the key.
@@ -98,9 +111,8 @@ func (sp speller) path(f scenario.FieldID) string {
 func template(format string, args ...any) string { return strconv.Quote(fmt.Sprintf(format, args...)) }
 
 // plainIdeas lists the keys without buckets, the simplest first.
-func plainIdeas(s *scenario.Scenario) []idea {
+func plainIdeas(s *scenario.Scenario, fields, times []scenario.FieldID) []idea {
 	sp := speller{&s.Items}
-	fields, times := usefulFields(s)
 	var ideas []idea
 	for _, a := range fields {
 		ideas = append(ideas, idea{name: "by-" + sp.word(a), expression: sp.path(a), lead: a, single: true})
@@ -164,9 +176,8 @@ func typedIdeas(s *scenario.Scenario, fields []scenario.FieldID) []idea {
 }
 
 // bucketIdeas lists families of keys that spread the strained fields over buckets, by a hash of another field.
-func bucketIdeas(s *scenario.Scenario, strained []scenario.FieldID) []idea {
+func bucketIdeas(s *scenario.Scenario, fields, strained []scenario.FieldID) []idea {
 	sp := speller{&s.Items}
-	fields, _ := usefulFields(s)
 	var ideas []idea
 	for i, a := range strained[:min(len(strained), bucketedFields)] {
 		// Buckets cost something, and pay off only for callers who know the field.
