@@ -55,7 +55,10 @@ type Namer struct {
 
 // NewNamer returns a Namer for the candidate's key.
 func (c *Candidate) NewNamer() *Namer {
-	return &Namer{levels: c.Key.Levels, renaming: c.renaming, periods: map[scenario.Period]*periodNames{}}
+	return &Namer{
+		levels: c.Key.Levels, renaming: c.renaming, periods: map[scenario.Period]*periodNames{},
+		positions: traffic.Scratch[cosmos.Position](), names: traffic.Scratch[Name](), arena: traffic.Scratch[byte](), name: traffic.Scratch[byte](),
+	}
 }
 
 // Position places an item.

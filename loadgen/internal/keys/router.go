@@ -35,6 +35,7 @@ type caller struct {
 // NewRouter returns a Router for the candidate's key and data.
 func (c *Candidate) NewRouter() *Router {
 	r := &Router{candidate: c, namer: c.NewNamer(), full: c.full()}
+	r.access = Access{Steps: traffic.Scratch[Step](), Visits: traffic.Scratch[cosmos.Visit]()}
 	for i := range c.Scenario.Operations {
 		var callers []caller
 		for t := range c.Scenario.Items.Types {

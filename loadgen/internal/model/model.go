@@ -53,12 +53,14 @@ func Run(ctx context.Context, trial Trial) (*measure.Tally, time.Duration, error
 		key: draw.Key(draw.Purpose("latency")).For(c.Scenario.Seed), duration: schedule.Duration(),
 		unwritten: newUnwritten(c.Scenario),
 	}
+	// One flight serves every operation that does not wait.
+	r.idle = append(traffic.Scratch[*flight](), &flight{legs: traffic.Scratch[leg]()})
 	stream, err := c.Source.Open(pace)
 	if err != nil {
 		return r.tally, 0, err
 	}
 	router := c.NewRouter()
-	var op traffic.Op
+	op := traffic.Op{Actions: traffic.Scratch[traffic.Action]()}
 	for r.err == nil && stream.Next(&op) {
 		r.runUntil(op.At)
 		access := router.Route(&op)
