@@ -1,0 +1,137 @@
+package account
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// wired is one way of sending items, to a server of its own.
+type wired struct {
+	*transport
+	send                  roundTripper
+	connections, requests atomic.Int64
+}
+
+// eachWay runs a test directly and as behind a proxy, over HTTP and HTTPS. The server answers as the path says.
+func eachWay(t *testing.T, test func(*testing.T, *wired)) {
+	t.Helper()
+	for _, way := range []struct{ direct, secure bool }{{true, false}, {true, true}, {false, false}, {false, true}} {
+		t.Run(fmt.Sprintf("%+v", way), func(t *testing.T) {
+			w, config := &wired{}, Config{Timeout: time.Minute, Concurrency: 4, Roots: x509.NewCertPool()}
+			server := httptest.NewUnstartedServer(w)
+			server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+				if state == http.StateNew {
+					w.connections.Add(1)
+				}
+			}
+			if way.secure {
+				server.StartTLS()
+				config.Roots.AddCert(server.Certificate())
+			} else {
+				server.Start()
+			}
+			defer server.Close()
+			config.Endpoint, _ = url.Parse(server.URL)
+			w.transport = newTransport(config)
+			defer w.close()
+			if w.send = w.throughWire; way.direct {
+				w.send = w.direct.roundTrip
+			}
+			test(t, w)
+		})
+	}
+}
+
+func (w *wired) ServeHTTP(answer http.ResponseWriter, request *http.Request) {
+	w.requests.Add(1)
+	switch request.URL.Path {
+	case "/last":
+		answer.Header().Set("Connection", "close")
+	case "/drop":
+		panic(http.ErrAbortHandler)
+	case "/stall":
+		_ = http.NewResponseController(answer).Flush()
+		<-request.Context().Done()
+		panic(http.ErrAbortHandler)
+	}
+	fmt.Fprint(answer, request.URL.Path)
+}
+
+func (w *wired) ask(ctx context.Context, method, path string, timeout time.Duration) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, method, w.Endpoint.String()+path, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := w.fetch(ctx, w.send, request, timeout)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return string(body), err
+}
+
+func TestAConnectionIsKeptUntilTheServerEndsIt(t *testing.T) {
+	eachWay(t, func(t *testing.T, w *wired) {
+		for _, path := range []string{"/a", "/b", "/last", "/c", "/d"} {
+			if body, err := w.ask(t.Context(), http.MethodGet, path, w.Timeout); body != path || err != nil {
+				t.Fatalf("%s gave %q, %v", path, body, err)
+			}
+		}
+		if got := w.connections.Load(); got != 2 {
+			t.Errorf("%d connections were made, want 2", got)
+		}
+	})
+}
+
+func TestARequestIsUnharmedByTheEndOfAnEarlierOnesContext(t *testing.T) {
+	eachWay(t, func(t *testing.T, w *wired) {
+		for range 3 {
+			ctx, cancel := context.WithCancel(t.Context())
+			body, err := w.ask(ctx, http.MethodPost, "/a", w.Timeout)
+			if cancel(); body != "/a" || err != nil {
+				t.Fatalf("got %q, %v", body, err)
+			}
+		}
+	})
+}
+
+func TestADroppedWriteIsNotSentAgain(t *testing.T) {
+	eachWay(t, func(t *testing.T, w *wired) {
+		for _, path := range []string{"/a", "/drop", "/b"} {
+			if _, err := w.ask(t.Context(), http.MethodPost, path, w.Timeout); (err != nil) != (path == "/drop") {
+				t.Errorf("%s gave %v", path, err)
+			}
+		}
+		if got := w.requests.Load(); got != 3 {
+			t.Errorf("the server saw %d requests, want 3", got)
+		}
+	})
+}
+
+func TestAStalledBodyEndsAtTheDeadlineOrWithTheRun(t *testing.T) {
+	eachWay(t, func(t *testing.T, w *wired) {
+		_, err := w.ask(t.Context(), http.MethodGet, "/stall", 50*time.Millisecond)
+		if failure, ok := errors.AsType[*Failure](err); !ok || failure.Cause != CauseTimeout {
+			t.Errorf("at the deadline: %v", err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		if _, err := w.ask(ctx, http.MethodGet, "/stall", time.Hour); err == nil {
+			t.Error("a request outlived its run")
+		}
+		if body, err := w.ask(t.Context(), http.MethodGet, "/a", w.Timeout); body != "/a" || err != nil {
+			t.Errorf("the next request gave %q, %v", body, err)
+		}
+	})
+}
