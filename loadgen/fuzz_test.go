@@ -73,7 +73,7 @@ func FuzzTrace(f *testing.F) {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, rows string, fitted bool) {
-		data := writeRows(t, "rows", rows)
+		data := writeFile(t, "rows", rows)
 		path := filepath.Join(filepath.Dir(data), "test.yaml")
 		profile, err := fit.Read(t.Context(), data, "", columns.Options{})
 		if err != nil {

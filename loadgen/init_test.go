@@ -16,19 +16,10 @@ import (
 )
 
 // writeRows writes a file in a new folder.
-func writeRows(t testing.TB, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 // initFrom writes a scenario for some rows, which must satisfy the schema too.
 func initFrom(t *testing.T, rows string, flags ...string) (path string, ran outcome) {
 	t.Helper()
-	data := writeRows(t, "my rows.csv", rows)
+	data := writeFile(t, "my rows.csv", rows)
 	path = filepath.Join(filepath.Dir(data), "test.yaml")
 	ran = invoke(t, nil, append([]string{"init", "--from", data, path}, flags...)...)
 	ran.expect(t, statusPassed)
@@ -135,7 +126,7 @@ func TestInitStopsAtDoubtsAndBadRows(t *testing.T) {
 		"at,user\n2024-01-02,a\n2024-01-03,a,b\n2024-01-03,a\n": "rows.csv:3: this row has 3 cells",
 	} {
 		path := filepath.Join(t.TempDir(), "test.yaml")
-		invoke(t, nil, "init", "--from", writeRows(t, "rows.csv", rows), path).expect(t, statusBadInput, cause)
+		invoke(t, nil, "init", "--from", writeFile(t, "rows.csv", rows), path).expect(t, statusBadInput, cause)
 		if _, err := os.Stat(path); err == nil {
 			t.Error("a scenario was written all the same")
 		}

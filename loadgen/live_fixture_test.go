@@ -45,15 +45,6 @@ func together(t *testing.T, tests map[string]func(*testing.T)) {
 	group.Wait()
 }
 
-func writeFile(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 // liveRun is how a run ended. Result is nil if it wrote none.
 type liveRun struct {
 	outcome

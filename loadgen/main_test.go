@@ -64,7 +64,12 @@ func readText(t *testing.T, path string) string {
 // writeScenario writes test.yaml in a new folder.
 func writeScenario(t *testing.T, text string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "test.yaml")
+	return writeFile(t, "test.yaml", text)
+}
+
+func writeFile(t testing.TB, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -29,7 +29,7 @@ func BenchmarkTraceReplay(b *testing.B) {
 }
 
 func writeLongTrace(b *testing.B, rows uint64) (scenarioPath string) {
-	scenarioPath = writeRows(b, "long.yaml",
+	scenarioPath = writeFile(b, "long.yaml",
 		"container: {throughput: 100k}\ntrace: {file: rows.csv, time: at}\noperations: {write: {kind: create}}\nkeys: {user: /user}\n")
 	file, err := os.Create(filepath.Join(filepath.Dir(scenarioPath), "rows.csv"))
 	if err != nil {

@@ -122,7 +122,7 @@ func (p *parser) readClient(n *node) cosmos.RetryPolicy {
 	p.settings(n, clientSettings)
 	return cosmos.RetryPolicy{
 		Retries: int(p.whole(n.get("retries"), float64(cosmos.DefaultRetryPolicy.Retries), 0, 100)),
-		MaxWait: read(p, n.get("max_wait"), cosmos.DefaultRetryPolicy.MaxWait, parseDuration),
+		MaxWait: read(p, n.get("max_wait"), cosmos.DefaultRetryPolicy.MaxWait, ParseDuration),
 	}
 }
 

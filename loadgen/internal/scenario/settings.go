@@ -122,7 +122,7 @@ func choice[T ~string](p *parser, n *node, words ...T) T {
 
 func (p *parser) number(n *node, fallback, least, most float64) float64 {
 	return read(p, n, fallback, func(text string) (float64, error) {
-		number, err := parseCount(text)
+		number, err := ParseCount(text)
 		if err == nil && (number < least || number > most) {
 			err = fmt.Errorf("it must lie between %s and %s", humanize.Commaf(least), humanize.Commaf(most))
 		}
@@ -150,7 +150,7 @@ func (p *parser) part(n *node) float64 {
 
 // span reads a duration of at least a millisecond.
 func (p *parser) span(n *node, fallback time.Duration) time.Duration {
-	span := read(p, n, fallback, parseDuration)
+	span := read(p, n, fallback, ParseDuration)
 	if span < time.Millisecond && span != fallback {
 		p.fail(n, "%s is %q: it must be at least 1ms", n.label, n.text)
 		return cmp.Or(fallback, time.Millisecond)

@@ -73,7 +73,8 @@ func parseQuantity(text string, units map[string]float64, examples string) (floa
 
 var pointGroupsThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.000$`)
 
-func parseCount(text string) (float64, error) {
+// ParseCount reads a number such as 250k.
+func ParseCount(text string) (float64, error) {
 	if pointGroupsThousands.MatchString(text) {
 		return 0, errors.New("the point could group thousands or start decimals; leave it out")
 	}
@@ -92,7 +93,8 @@ func parseSize(text string) (float64, error) {
 	return parseQuantity(text, sizeUnits, "600B, 1KB or 1.5MB")
 }
 
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration reads a duration such as 2d.
+func ParseDuration(text string) (time.Duration, error) {
 	const examples = "250ms, 30s, 2min, 1h30m, 7d or 3y"
 	parts := durationPart.FindAllString(tidy(text), -1)
 	if len(parts) == 0 || strings.Join(parts, "") != tidy(text) {
