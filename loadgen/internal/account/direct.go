@@ -34,44 +34,21 @@ type connection struct {
 	reader *bufio.Reader
 	writer *bufio.Writer
 	used   time.Time
-	// done belongs to the context whose end closes the connection, until unwatch is called.
-	done    <-chan struct{}
-	unwatch func() bool
-}
-
-// watch ties the connection to ctx, unless an earlier context has closed it. A run's requests share one context, which
-// saves registering each of them.
-func (c *connection) watch(ctx context.Context) (open bool) {
-	if c.done == ctx.Done() {
-		return true
-	}
-	if !c.unwatch() {
-		return false
-	}
-	c.done, c.unwatch = ctx.Done(), context.AfterFunc(ctx, func() { _ = c.Close() })
-	return true
-}
-
-func (c *connection) drop() {
-	c.unwatch()
-	_ = c.Close()
 }
 
 // roundTrip returns an answer whose body is in memory.
 func (d *direct) roundTrip(ctx context.Context, request *http.Request, deadline time.Time) (*http.Response, error) {
 	c, err := d.take(ctx, deadline)
-	for err == nil && !c.watch(ctx) {
-		c, err = d.take(ctx, deadline)
-	}
 	if err != nil {
 		return nil, err
 	}
 	_ = c.SetDeadline(deadline) // it fails only on a closed connection, as the write then does
+	stop := context.AfterFunc(ctx, func() { _ = c.Close() })
 	response, err := c.exchange(request)
-	if err == nil && !response.Close && c.reader.Buffered() == 0 {
+	if stop() && err == nil && !response.Close && c.reader.Buffered() == 0 {
 		d.keep(c)
 	} else {
-		c.drop()
+		_ = c.Close()
 	}
 	return response, err
 }
@@ -109,7 +86,7 @@ func (d *direct) take(ctx context.Context, deadline time.Time) (*connection, err
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{Conn: conn, unread: io.LimitedReader{R: conn}, writer: bufio.NewWriter(conn), unwatch: func() bool { return true }}
+	c := &connection{Conn: conn, unread: io.LimitedReader{R: conn}, writer: bufio.NewWriter(conn)}
 	c.reader = bufio.NewReader(&c.unread)
 	return c, nil
 }
@@ -132,7 +109,7 @@ func (d *direct) close() {
 
 func (d *direct) dropIdle() {
 	for _, c := range d.idle {
-		c.drop()
+		_ = c.Close()
 	}
 	d.idle = nil
 }
