@@ -53,7 +53,7 @@ perf: build ## Measure loadgen's own speed and memory, beside bare azcosmos and 
 sample: build ## Remake the sample report and its picture in docs/; needs Chromium
 	$(LOADGEN) run --target model --out bin/sample leaderboard
 	cp bin/sample/leaderboard.html docs/sample-report.html
-	$(CHROMIUM) --headless --no-sandbox --hide-scrollbars --window-size=1280,1280 \
+	$(CHROMIUM) --headless --no-sandbox --log-level=3 --hide-scrollbars --window-size=1280,1280 \
 		--screenshot="$(CURDIR)/docs/sample-report.png" "file://$(CURDIR)/docs/sample-report.html"
 
 lint: ## Run the type checker and golangci-lint on all code, and actionlint on the workflows
