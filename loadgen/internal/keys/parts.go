@@ -49,8 +49,8 @@ func partsOf(levels []scenario.Level, item *traffic.Item) keyParts {
 			if part.Kind != scenario.PartPeriod {
 				continue
 			}
-			// Items without the time share one value for ever.
-			if _, dated := item.Time(part.Field); !dated {
+			// Items without the time, or with another item's, share one value for ever.
+			if _, dated := item.Time(part.Field); !dated || item.Stays(part.Field) {
 				parts.whole |= part.Field.Set()
 			} else if length := part.Period.Longest(); parts.period == 0 || length < parts.period {
 				parts.period = length

@@ -9,9 +9,9 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// probesPerCohort is how many items are looked at to find the large logical partitions. They only say which values to
-// weigh; the weights come from the declared probabilities.
-const probesPerCohort = 1000
+// How many items are looked at to find the large logical partitions. They only say which values to weigh; the weights
+// come from the declared probabilities.
+const probesPerCohort, probesInAll = 1000, 16_000
 
 // never stands for a lifetime without end, in days.
 const never = 1e9
@@ -78,8 +78,9 @@ func (c *Candidate) LargePartitions() []LogicalPartition {
 	namer, now := c.NewNamer(), traffic.Millis(c.Scenario.Start.UnixMilli())
 	var partitions []LogicalPartition
 	seen := map[cosmos.Position]bool{}
-	for _, cohort := range slices.Concat(c.Source.Stored(), c.Source.Arriving()) {
-		for i := range uint64(probesPerCohort) {
+	cohorts := slices.Concat(c.Source.Stored(), c.Source.Arriving())
+	for _, cohort := range cohorts {
+		for i := range uint64(min(probesPerCohort, 1+probesInAll/len(cohorts))) {
 			item := cohort.Sample(i, now)
 			if position := namer.Position(&item); !seen[position] {
 				seen[position] = true

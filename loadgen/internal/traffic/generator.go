@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/draw"
@@ -63,7 +62,7 @@ func newGenerator(s *scenario.Scenario) *generator {
 		population := newDeclared(base, g.key.For(forStoredItems).For(uint64(i)), i)
 		g.stored = append(g.stored, Cohort{Type: i, Bytes: t.Bytes, Share: t.Share, Population: population})
 	}
-	g.findArriving(everyday)
+	g.arriving = g.findArriving()
 	return g
 }
 
@@ -121,39 +120,33 @@ func freshField(v *view, itemType int, same scenario.FieldSet) scenario.FieldID 
 	return fresh
 }
 
-// findArriving describes new items by the operations that insert them. Phases pass, so their overrides do not count.
-func (g *generator) findArriving(everyday []recipe) {
-	total := 0.0
-	var add func(r *recipe, times float64)
-	add = func(r *recipe, times float64) {
-		for i := range r.steps {
-			add(&r.steps[i], times)
-		}
-		switch r.Kind {
-		case scenario.Create:
-		case scenario.Upsert:
-			times *= r.New
-		default:
-			times *= float64(r.Batch.Least+r.Batch.Most) / 2
-		}
-		for _, t := range r.types {
-			if times > 0 {
-				bytes, _ := r.Shape(&g.scenario.Items.Types[t.index])
-				population := newDeclared(r.view, g.key.For(forArrivingItems).For(uint64(len(g.arriving))), t.index)
-				g.arriving = append(g.arriving, Cohort{Type: t.index, Bytes: bytes, Share: times * t.share, Population: population})
-				total += times * t.share
-			}
-		}
+func (r *recipe) chooseType(key draw.Key) *typeChoice {
+	t := &r.types[0]
+	for i, point := 1, key.For(forType).Unit(); i < len(r.types) && point >= t.share; i++ {
+		point, t = point-t.share, &r.types[i]
 	}
-	for i := range everyday {
-		add(&everyday[i], everyday[i].Share)
+	return t
+}
+
+// storedItem returns the existing item of a rank. pins draws its overridden fields.
+func (g *generator) storedItem(v *view, itemType int, rank uint64, pins draw.Key) Item {
+	key := g.key.For(forStoredItems).For(uint64(itemType)).For(rank + 1)
+	item := Item{view: v, key: key, pins: pins, identity: key, serial: rank, fresh: scenario.NoField, itemType: itemType, stored: true}
+	item.written = g.storedTime(&item)
+	identity := key
+	for f := range v.pinned.All() {
+		identity = identity.For(uint64(f)).For(item.drawCell(f).identity())
 	}
-	for i := range g.arriving {
-		g.arriving[i].Share /= total
+	item.identity = identity
+	return item
+}
+
+func (g *generator) storedTime(item *Item) Millis {
+	age := g.scenario.Items.Age
+	if ttl := g.scenario.Items.Types[item.itemType].TTL; ttl > 0 {
+		age = min(age, ttl)
 	}
-	if total == 0 {
-		g.arriving = slices.Clone(g.stored)
-	}
+	return g.start.Add(-time.Duration(item.key.For(forWritten).Unit() * float64(age)))
 }
 
 func (g *generator) Stored() []Cohort   { return g.stored }

@@ -36,6 +36,8 @@ type Item struct {
 	likeliest bool
 	// sampled marks a row that stands for other items, which have ids and times of their own.
 	sampled bool
+	// favoured marks an anchor that batches keep coming back to.
+	favoured bool
 }
 
 // Type is an index into the scenario's types.
@@ -85,12 +87,15 @@ func (it *Item) Time(f scenario.FieldID) (Millis, bool) {
 	return Millis(value.number), value.kind != missingCell
 }
 
+// Stays reports whether later items will have the same value of f, since they take it from the same favoured item.
+func (it *Item) Stays(f scenario.FieldID) bool { return it.same.Has(f) && it.anchor.favoured }
+
 // Lifetime is how long the item's values of these fields are in use together; 0 is for ever.
 func (it *Item) Lifetime(fields scenario.FieldSet) time.Duration {
 	var shortest time.Duration
 	for f := range it.view.items.Enclosing(fields).All() {
 		life := it.view.fields[f].Lifetime
-		if life > 0 && (shortest == 0 || life < shortest) && it.cell(f).kind == generatedCell {
+		if life > 0 && (shortest == 0 || life < shortest) && it.cell(f).kind == generatedCell && !it.Stays(f) {
 			shortest = life
 		}
 	}

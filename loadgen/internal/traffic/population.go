@@ -15,6 +15,8 @@ type declared struct {
 	itemType int
 	// derived holds, for a field that comes from another, where the parent's likeliest values put their shares.
 	derived map[scenario.FieldID]derivedShares
+	// anchors is nil unless the items take some fields from others in their batch.
+	anchors *anchors
 }
 
 type derivedShares struct {
@@ -49,10 +51,14 @@ func newDeclared(v *view, key draw.Key, itemType int) *declared {
 
 func (d *declared) Sample(i uint64, written Millis) Item {
 	key := d.key.For(i)
-	return Item{
+	item := Item{
 		view: d.view, key: key, pins: key, identity: key, serial: i, written: written,
 		fresh: scenario.NoField, itemType: d.itemType, stored: true, likeliest: i == 0,
 	}
+	if d.anchors != nil {
+		d.anchors.join(&item)
+	}
+	return item
 }
 
 func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
@@ -71,9 +77,16 @@ func (d *declared) joint(item *Item, fields scenario.FieldSet) float64 {
 			fields |= f.Set()
 		}
 	}
-	p := 1.0
-	for f := range fields.All() {
-		if !d.follows(f, fields) {
+	p, left := 1.0, fields
+	if d.anchors != nil && fields&d.anchors.kept != 0 {
+		p, left = d.anchors.keptShare(item, fields&d.anchors.kept), fields&^d.anchors.kept
+	}
+	for f := range left.All() {
+		switch {
+		case d.follows(f, fields):
+		case d.anchors != nil && d.anchors.shared.Has(f):
+			p *= d.anchors.single(item, f)
+		default:
 			p *= d.single(item, f)
 		}
 	}

@@ -151,10 +151,7 @@ func join(actions []Action, batch *recipe) {
 }
 
 func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
-	t := &r.types[0]
-	for i, point := 1, key.For(forType).Unit(); i < len(r.types) && point >= t.share; i++ {
-		point, t = point-t.share, &r.types[i]
-	}
+	t := r.chooseType(key)
 	serial := uint64(s.scenario.Items.Existing) + s.seq*cosmos.MaxBatchOperations + uint64(len(op.Actions))
 	op.Actions = append(op.Actions, Action{Operation: r.index, Kind: r.Kind, RU: r.RU})
 	action := &op.Actions[len(op.Actions)-1]
@@ -173,29 +170,9 @@ func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
 	case r.Pick.Recent > 0:
 		s.pickRecent(item, op, r, key)
 	default:
-		s.pickStored(item, t, key)
+		*item = s.storedItem(r.view, t.index, t.stored.Rank(key.For(forPick)), key.For(forPins))
 	}
 	action.Bytes, action.Indexed = r.Shape(&s.scenario.Items.Types[item.itemType])
-}
-
-func (s *stream) storedTime(item *Item) Millis {
-	age := s.scenario.Items.Age
-	if ttl := s.scenario.Items.Types[item.itemType].TTL; ttl > 0 {
-		age = min(age, ttl)
-	}
-	return s.start.Add(-time.Duration(item.key.For(forWritten).Unit() * float64(age)))
-}
-
-func (s *stream) pickStored(item *Item, t *typeChoice, key draw.Key) {
-	item.serial = t.stored.Rank(key.For(forPick))
-	item.key = s.generator.key.For(forStoredItems).For(uint64(t.index)).For(item.serial + 1)
-	item.pins, item.identity = key.For(forPins), item.key
-	item.stored, item.written, item.fresh = true, s.storedTime(item), scenario.NoField
-	identity := item.identity
-	for f := range item.view.pinned.All() {
-		identity = identity.For(uint64(f)).For(item.drawCell(f).identity())
-	}
-	item.identity = identity
 }
 
 // pickRecent takes an item that the run wrote at a random time in the window. Where it wrote none that fits, the item

@@ -1,0 +1,81 @@
+package traffic
+
+import (
+	"cosmos-loadgen/loadgen/internal/scenario"
+)
+
+// followedPicks is how many of the most picked items have their values followed exactly.
+const followedPicks = 64
+
+// anchors are the items from which a batch's new items take some fields, as comments take their post's.
+type anchors struct {
+	*declared
+	generator *generator
+	recipe    *recipe
+	same      scenario.FieldSet
+	// shared adds to same what follows from it.
+	shared scenario.FieldSet
+	// favourites are the most picked items under Zipf's law, and rest is the share of the picks that go to others.
+	favourites []favourite
+	rest       float64
+	// kept are the shared fields that a favourite has for good, since no override draws them anew.
+	kept scenario.FieldSet
+}
+
+type favourite struct {
+	item  Item
+	share float64
+}
+
+func (g *generator) newAnchors(r *recipe, same scenario.FieldSet) *anchors {
+	items := &g.scenario.Items
+	same &^= scenario.TypeField.Set()
+	a := &anchors{declared: newDeclared(r.view, 0, r.types[0].index), generator: g, recipe: r, same: same, shared: items.Determined(same), rest: 1}
+	if r.Pick.Zipf == 0 {
+		return a
+	}
+	a.kept = a.shared &^ items.Dependents(r.view.pinned)
+	for _, t := range r.types {
+		for rank := range uint64(followedPicks) {
+			share := t.share * t.stored.Probability(rank)
+			a.favourites, a.rest = append(a.favourites, favourite{g.storedItem(r.view, t.index, rank, 0), share}), max(0, a.rest-share)
+		}
+	}
+	return a
+}
+
+// join gives a new item an anchor. The likeliest item gets the likeliest one.
+func (a *anchors) join(item *Item) {
+	key := item.key.For(forPick)
+	anchor := *item
+	anchor.view, anchor.key, anchor.pins, anchor.identity = a.view, key, key, key
+	if a.favourites != nil {
+		t, rank := a.recipe.chooseType(key), uint64(0)
+		if !item.likeliest {
+			rank = t.stored.Rank(key.For(forPick))
+		}
+		anchor = a.generator.storedItem(a.view, t.index, rank, key.For(forPins))
+		anchor.favoured = true
+	}
+	item.anchor, item.same = &anchor, a.same
+}
+
+// keptShare is the share of the picks that agree with item on fields, which must be among the kept ones.
+func (a *anchors) keptShare(item *Item, fields scenario.FieldSet) float64 {
+	share := a.rest * a.joint(item, fields)
+	for i := range a.favourites {
+		if agree(&a.favourites[i].item, item, fields) {
+			share += a.favourites[i].share
+		}
+	}
+	return share
+}
+
+func agree(a, b *Item, fields scenario.FieldSet) bool {
+	for f := range fields.All() {
+		if a.drawCell(f) != b.drawCell(f) {
+			return false
+		}
+	}
+	return true
+}
