@@ -45,13 +45,14 @@ func (c change) Outcome() string {
 	return words + c.Test
 }
 
-// metric is a figure of which less is better. A measured one counts only once it moves by both of its tolerances.
+// metric is a figure to compare. A measured one counts only once it moves by both of its tolerances.
 type metric struct {
 	name               string
 	of                 func(*Figures) float64
 	format             func(float64) string
 	absolute, relative float64
 	measuredOnly       bool
+	moreIsBetter       bool
 }
 
 var metrics = []metric{
@@ -110,10 +111,22 @@ func (s sides) keyChanges(name string, gates bool) []change {
 		add(m, s.measured(), gates, func(_ *Result, k *Key) (float64, bool) { return m.of(&k.Figures), true })
 	}
 	add(metric{name: "RU/s needed", format: neededText}, false, gates, func(_ *Result, k *Key) (float64, bool) {
-		if k.Sizing == nil || k.Sizing.RUNeeded == nil {
-			return math.Inf(1), k.Sizing != nil
+		if k.Sizing == nil {
+			return 0, false
 		}
-		return *k.Sizing.RUNeeded, true
+		return orEndless(k.Sizing.RUNeeded), true
+	})
+	add(metric{name: "RU/s at the horizon", format: neededText}, false, gates, func(_ *Result, k *Key) (float64, bool) {
+		if k.horizon() == nil {
+			return 0, false
+		}
+		return orEndless(k.horizon().RUNeeded), true
+	})
+	add(metric{name: "time to 20 GB", format: untilFullText, moreIsBetter: true}, false, gates, func(_ *Result, k *Key) (float64, bool) {
+		if k.Growth == nil {
+			return 0, false
+		}
+		return orEndless(k.Growth.DaysToLimit), true
 	})
 	verdict := s.passChange(func(r *Result) bool { return r.Key(name) != nil && r.Key(name).Pass }, changes)
 	verdict.Key, verdict.gates = name, gates
@@ -130,6 +143,20 @@ func (s sides) keyChanges(name string, gates bool) []change {
 	return slices.Insert(changes, 0, verdict)
 }
 
+func orEndless(figure *float64) float64 {
+	if figure == nil {
+		return math.Inf(1)
+	}
+	return *figure
+}
+
+func untilFullText(days float64) string {
+	if math.IsInf(days, 1) {
+		return "never"
+	}
+	return Days(days)
+}
+
 func neededText(ru float64) string {
 	if math.IsInf(ru, 1) {
 		return "none is enough"
@@ -142,7 +169,11 @@ func (s sides) weigh(m metric, before, after []float64, isMeasured bool) change 
 	median := func(sorted []float64) float64 { return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2 }
 	old, fresh := median(before), median(after)
 	c := change{Figure: m.name, Before: m.format(old), After: m.format(fresh), Source: string(modelled)}
-	c.Direction = [...]direction{better, same, worse}[1+cmp.Compare(fresh, old)]
+	rise := cmp.Compare(fresh, old)
+	if m.moreIsBetter {
+		rise = -rise
+	}
+	c.Direction = [...]direction{better, same, worse}[1+rise]
 	if !isMeasured {
 		if c.Direction != same && c.Before == c.After {
 			c.Before, c.After = fmt.Sprintf("%.7g", old), fmt.Sprintf("%.7g", fresh)

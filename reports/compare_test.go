@@ -32,6 +32,9 @@ func TestComparison(t *testing.T) {
 	needs := func(ru *float64) func(*Result) {
 		return func(r *Result) { r.Keys[0].Sizing = &Sizing{Need: Need{RUNeeded: ru}} }
 	}
+	grows := func(days *float64, ru float64) []*Result {
+		return changedRun(model(), func(r *Result) { r.Keys[0].Growth = &Growth{DaysToLimit: days, Horizon: &Need{RUNeeded: &ru}} })
+	}
 	one := func(r *Result) []*Result { return []*Result{r} }
 	for name, c := range map[string]struct {
 		before, after []*Result
@@ -43,6 +46,9 @@ func TestComparison(t *testing.T) {
 		"one fewer":             {one(model()), one(comparedRun(BasisModel, 9, 5)), 0, "better"},
 		"modelled verdict":      {one(model()), changedRun(model(), fail), 2, "(the gate) verdict pass fail"},
 		"no throughput":         {changedRun(model(), needs(new(400.0))), changedRun(model(), needs(nil)), 1, "400 none is enough"},
+		"fills sooner":          {grows(new(200.0), 7000), grows(new(20.0), 7000), 1, "20 days modelled regression"},
+		"never fills":           {grows(new(20.0), 7000), grows(nil, 7000), 0, "20 days never modelled better"},
+		"dearer at the horizon": {grows(nil, 7000), grows(nil, 19800), 1, "7,000 19,800 modelled regression"},
 		"governed live latency": {changedRun(model(), live(5)), changedRun(model(), live(50)), 0, "worse, not gated"},
 		"another key is chosen": {one(model()), changedRun(comparedRun(BasisModel, 11, 5), func(r *Result) {
 			r.Keys, r.Verdict.Chosen = append(r.Keys, Key{Name: "other", Pass: true}), new("other")
