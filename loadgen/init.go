@@ -146,6 +146,9 @@ func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
 			say("%s is taken for each row's %s.", field.Name, []string{"time", "operation", "size in bytes", "charge"}[i])
 		}
 	}
+	for _, note := range profile.Notes {
+		say("%s", note)
+	}
 	const mostLinks = 12
 	for _, link := range profile.Links[:min(len(profile.Links), mostLinks)] {
 		say("%s determines %s.", link.From.Name, link.To.Name)

@@ -15,7 +15,6 @@ import (
 	"cosmos-loadgen/reports"
 )
 
-// writeRows writes a file in a new folder.
 // initFrom writes a scenario for some rows, which must satisfy the schema too.
 func initFrom(t *testing.T, rows string, flags ...string) (path string, ran outcome) {
 	t.Helper()
@@ -96,6 +95,32 @@ func TestAnonymizingLeavesRealValuesOut(t *testing.T) {
 		}
 	}
 	near(t, "the country's share", modelled(t, path, noSizing...).Key("Country").HotValues[0].Share, 0.8, 0.02)
+}
+
+func TestAnOperationColumnIsUsedOrExplained(t *testing.T) {
+	rows := func(column string, words ...string) string {
+		text := "time,tenant," + column + "\n"
+		for i := range 400 {
+			text += fmt.Sprintf("2024-03-14 08:%02d:%02d,t%d,%s\n", i/60, i%60, i%9, words[i%len(words)])
+		}
+		return text
+	}
+	named := rows("operation", "CreateOrder", "GET /acme/orders", "orders.list", "update_order")
+	path, _ := initFrom(t, named)
+	for _, want := range []string{"operation: operation", "CreateOrder: {kind: create", `orders": {kind: read`, "list: {kind: query", "update_order: {kind: replace"} {
+		if !strings.Contains(readText(t, path), want) {
+			t.Errorf("the scenario lacks %q:\n%s", want, readText(t, path))
+		}
+	}
+	invoke(t, nil, "check", path).expect(t, statusPassed, "CreateOrder")
+	if path, ran := initFrom(t, named, "--anonymize"); strings.Contains(readText(t, path)+ran.stdout, "acme") {
+		t.Error("an operation's name is given away")
+	}
+	_, ran := initFrom(t, rows("operation", "checkout", "browse"))
+	ran.expect(t, statusPassed, "operation is not taken for each row's operation, because most of its values")
+	if path, _ := initFrom(t, rows("action", "add_to_cart", "remove_from_cart")); strings.Contains(readText(t, path), "kind: delete") {
+		t.Error("a property of the items was taken for the operation")
+	}
 }
 
 func TestAzureLogNeedsNoEdit(t *testing.T) {

@@ -186,11 +186,13 @@ func (d *draft) writeOperations(t *text) {
 	}
 	words, shares := d.operations()
 	for i, word := range words {
-		kind, recognized := kindOf(word)
+		kind, _ := kindIn(word)
+		_, isPlainVerb := kindOf(word)
 		settings, comment := "", ""
-		switch {
-		case !recognized:
+		if !isPlainVerb {
 			comment = "a guess at the kind"
+		}
+		switch {
 		case kind == scenario.Query && d.AzureLog:
 			settings = ", where: " + list(known) + ", matches: 1"
 		case kind == scenario.Query:
@@ -201,7 +203,7 @@ func (d *draft) writeOperations(t *text) {
 		if !d.Replays(d.Options) {
 			settings = ", share: " + percent(shares[i]) + settings + d.meanCharge(kind, word)
 		}
-		if d.Anonymize && !recognized {
+		if d.Anonymize && !isPlainVerb {
 			word = alias("operation", i)
 		}
 		t.explained(comment, "  %s: {kind: %s%s}", scalar(word), kind, settings)

@@ -33,6 +33,8 @@ type Profile struct {
 	Fields  []*Field
 	// Time, Operation, Size and RU are the fields that describe a request, or nil.
 	Time, Operation, Size, RU *Field
+	// Notes say why a column was passed over.
+	Notes []string
 	// AzureLog marks an export of CDBPartitionKeyRUConsumption.
 	AzureLog bool
 	Links    []Link

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,9 +15,11 @@ import (
 // What columns are called, once folded.
 var (
 	timeName      = regexp.MustCompile(`time|date|stamp|epoch|created|updated|^(t|ts|at|when)$|edat$`)
-	operationName = regexp.MustCompile(`^(op|operation|operationname|operationtype|method|verb|action|kind)$`)
-	sizeName      = regexp.MustCompile(`^((item|doc|document|payload|request)(size|length|bytes)|size(in)?bytes|bytes)$`)
-	chargeName    = regexp.MustCompile(`^(ru|rus|requestcharge|requestunits)$`)
+	operationName = regexp.MustCompile(`^(op|operation|operationname|operationtype|method|verb)$`)
+	// vagueName may as well be a property of the items, with values such as "add_to_cart".
+	vagueName  = regexp.MustCompile(`^(action|kind)$`)
+	sizeName   = regexp.MustCompile(`^((item|doc|document|payload|request)(size|length|bytes)|size(in)?bytes|bytes)$`)
+	chargeName = regexp.MustCompile(`^(ru|rus|requestcharge|requestunits)$`)
 )
 
 func isAzureLog(file *table.File) bool {
@@ -145,24 +148,52 @@ func kindOf(word string) (_ scenario.Kind, known bool) {
 	return scenario.Upsert, false
 }
 
+var wordInName = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
+
+// kindIn is kindOf for a name that may hold more than its verb, such as "CreateOrder" or "orders.list".
+func kindIn(name string) (_ scenario.Kind, known bool) {
+	for _, word := range append([]string{name}, wordInName.FindAllString(name, -1)...) {
+		if kind, known := kindOf(word); known {
+			return kind, true
+		}
+	}
+	return scenario.Upsert, false
+}
+
 // findOperation takes a column for the operation if its name says so, and most of its few values do.
 func (p *Profile) findOperation() *Field {
-	const most = 32
 	for _, f := range p.Fields {
-		if !operationName.MatchString(table.Fold(f.Name)) || f.Holds != table.Text || f.blanks > 0 || len(f.spellings) > most {
-			continue
-		}
-		known := 0
-		for _, c := range f.ranked {
-			if _, ok := kindOf(c.value.Str); ok {
-				known += c.count
-			}
-		}
-		if 2*known > p.Sampled || p.AzureLog {
+		switch name := table.Fold(f.Name); {
+		case vagueName.MatchString(name) && p.whyNotOperation(f, kindOf) == "":
 			return f
+		case operationName.MatchString(name):
+			why := p.whyNotOperation(f, kindIn)
+			if why == "" {
+				return f
+			}
+			p.Notes = append(p.Notes, fmt.Sprintf("%s is not taken for each row's operation, because %s.", f.Name, why))
 		}
 	}
 	return nil
+}
+
+func (p *Profile) whyNotOperation(f *Field, kind func(string) (scenario.Kind, bool)) string {
+	const most = 32
+	known := 0
+	for _, c := range f.ranked {
+		if _, ok := kind(c.value.Str); ok {
+			known += c.count
+		}
+	}
+	switch {
+	case f.blanks > 0:
+		return "some rows leave it blank"
+	case len(f.spellings) > most:
+		return fmt.Sprintf("it has over %d values", most)
+	case f.Holds != table.Text || 2*known <= p.Sampled && !p.AzureLog:
+		return "most of its values hold no word such as create, read or query"
+	}
+	return ""
 }
 
 // isProperty reports whether a field belongs to the item, and not to the request or to Cosmos DB.
