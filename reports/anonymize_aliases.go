@@ -103,6 +103,15 @@ func (a *aliases) values(levels []Value) []Value {
 
 // seal ends the learning.
 func (a *aliases) seal() {
+	// In a name, "Acme GmbH" may be "Acme-GmbH" or the like. These come last, so as not to take a real value's place.
+	for _, text := range slices.Sorted(maps.Keys(a.byText)) {
+		words := strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) })
+		if len(words) > 1 && strings.ContainsFunc(text, unicode.IsLetter) {
+			for _, joint := range []string{"-", "_", ""} {
+				a.hide(strings.Join(words, joint), a.byText[text])
+			}
+		}
+	}
 	a.byInitial = map[rune][]string{}
 	longestFirst := func(x, y string) int { return cmp.Or(len(y)-len(x), strings.Compare(x, y)) }
 	for _, text := range slices.SortedFunc(maps.Keys(a.byText), longestFirst) {

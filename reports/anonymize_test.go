@@ -39,6 +39,7 @@ func privateSample() *Result {
 	r.Target.Note, r.Target.Image = "could not pull lamna.example/cosmos:1", "lamna.example/cosmos:1"
 	rename(r, 1, "split-contoso")
 	rename(r, 0, "for-relecloud")
+	rename(r, 2, "perms-Adatum-Énergie or adatumÉnergie")
 	r.Verdict.Chosen, r.Verdict.Ties = new("split-contoso"), []string{"split-contoso"}
 	for i := range r.Keys {
 		k := &r.Keys[i]
