@@ -91,6 +91,10 @@ func (p *RekeyPlan) facts() []fact {
 	} else {
 		facts = append(facts, fact{"With traffic paused", fmt.Sprintf("%s; %s RU, which cost at least %s", Hours(p.PausedHours), roughly(p.RU), Money(p.Cost, p.Currency))})
 	}
+	if p.ServerlessCost != nil {
+		facts = append(facts, fact{"Serverless", "it has no throughput to choose, so the new container is planned and priced as manual. " +
+			"At serverless prices the copy's RU cost " + Money(*p.ServerlessCost, p.Currency)})
+	}
 	if p.WithinHours > 0 {
 		facts = append(facts, fact{"To finish in " + Hours(p.WithinHours), p.withinText()})
 	}

@@ -22,7 +22,9 @@ type RekeyPlan struct {
 	// RU is the reads and writes of the copy. Cost is the new container's bill while it runs or, if it never ends,
 	// the price of copying the stored items with no RU/s going idle.
 	RU, Cost float64
-	Currency string
+	// ServerlessCost is what RU would cost where the scenario is serverless; the new container is then planned as manual.
+	ServerlessCost *float64
+	Currency       string
 	// AddedRUPerSecond is the load that the backfill puts on the old container.
 	AddedRUPerSecond float64
 

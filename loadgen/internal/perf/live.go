@@ -70,7 +70,9 @@ func (s *suite) live() error {
 		}
 	}
 	loadgen := func(rate int) func() (usage, error) {
-		return counted(func() (usage, error) { return s.runLoadgen(pointReads(rate), 0, "--target", server.URL, "--scale", "1") })
+		return counted(func() (usage, error) {
+			return s.runLoadgen(pointReads(rate), 0, "--target", server.URL, "--scale", "1")
+		})
 	}
 	bare := func(rate int) func() (usage, error) {
 		return counted(func() (usage, error) {

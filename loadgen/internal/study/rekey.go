@@ -168,5 +168,8 @@ func (m *migration) plan(old, fresh side) *reports.RekeyPlan {
 		plan.Lag = append(plan.Lag, reports.LagPoint{Hour: hours(backfill + after), Items: m.writesPerSecond*backfill + falling*after})
 	}
 	plan.RU, plan.Cost = math.Round(plan.RU), measure.Round(plan.Cost, 2)
+	if s.Container.Offer.Mode == cosmos.Serverless {
+		plan.ServerlessCost = new(measure.Round(s.Prices.Consumed(plan.RU), 2))
+	}
 	return plan
 }

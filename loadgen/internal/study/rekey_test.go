@@ -88,6 +88,15 @@ func TestTheOldContainerCanSetThePace(t *testing.T) {
 	}
 }
 
+func TestAServerlessCopyIsAlsoPricedByItsRU(t *testing.T) {
+	p := plan(t, study.RekeyOptions{}, "throughput: 125000", "mode: serverless")
+	within(t, "the cost", *p.ServerlessCost, 1e10/1e6*0.25, 0.01)
+	var text strings.Builder
+	if err := reports.WriteRekeyText(&text, p); err != nil || !strings.Contains(text.String(), "Serverless: ") {
+		t.Errorf("%v: the plan is\n%s", err, text.String())
+	}
+}
+
 func TestWithinFindsTheLeastThroughput(t *testing.T) {
 	p := plan(t, study.RekeyOptions{Within: 6 * time.Hour})
 	within(t, "the throughput", *p.ThroughputWithin, 1e10/6/3600, 0.001)
