@@ -9,9 +9,9 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// How many items are looked at to find the large logical partitions. They only say which values to weigh; the weights
-// come from the declared probabilities.
-const probesPerCohort, probesInAll = 1000, 16_000
+// probesPerCohort is how many items are looked at to find the large logical partitions. They only say which values to
+// weigh; the weights come from the declared probabilities. Each is weighed in every cohort, so mostWeighings thins them.
+const probesPerCohort, mostWeighings = 1000, 500_000
 
 // never stands for a lifetime without end, in days.
 const never = 1e9
@@ -23,7 +23,7 @@ type LogicalPartition struct {
 	inflows  []inflow
 }
 
-// inflow is one cohort's part of a logical partition. It holds what was written in the last keepDays: the time to
+// inflow is some cohorts' part of a logical partition. It holds what was written in the last keepDays: the time to
 // live, or less where the key value is a period or a session that new items leave behind.
 type inflow struct {
 	// storedPerDay bytes were written on each of the last storedDays, and newPerDay will be from today.
@@ -32,6 +32,10 @@ type inflow struct {
 	keepDays                 float64
 	// A cohort that has one item to a value holds just least.
 	least float64
+}
+
+func (in inflow) lastsAsLong(other inflow) bool {
+	return in.storedDays == other.storedDays && in.keepDays == other.keepDays
 }
 
 // BytesOn is the most that the partition, or its successor in a later period, can hold so many days from today.
@@ -80,7 +84,7 @@ func (c *Candidate) LargePartitions() []LogicalPartition {
 	seen := map[cosmos.Position]bool{}
 	cohorts := slices.Concat(c.Source.Stored(), c.Source.Arriving())
 	for _, cohort := range cohorts {
-		for i := range uint64(min(probesPerCohort, 1+probesInAll/len(cohorts))) {
+		for i := range uint64(min(probesPerCohort, 1+mostWeighings/len(cohorts)/len(cohorts))) {
 			item := cohort.Sample(i, now)
 			if position := namer.Position(&item); !seen[position] {
 				seen[position] = true
@@ -113,7 +117,12 @@ func (c *Candidate) inflows(namer *Namer, item *traffic.Item, position cosmos.Po
 		if len(inflows) == 0 {
 			in.least = cohort.Bytes
 		}
-		inflows = append(inflows, in)
+		if at := slices.IndexFunc(inflows, in.lastsAsLong); at >= 0 {
+			inflows[at].storedPerDay += in.storedPerDay
+			inflows[at].newPerDay += in.newPerDay
+		} else {
+			inflows = append(inflows, in)
+		}
 	}
 	for _, cohort := range c.Source.Stored() {
 		add(cohort, items.Existing, 0)
