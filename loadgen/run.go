@@ -45,6 +45,9 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return err
 	}
+	if t.name != targetModel {
+		fmt.Fprintln(p.stderr, "The model's figures come first. Any live run follows them.")
+	}
 	var results []*reports.Result
 	var errs []error
 	for _, job := range jobs {
