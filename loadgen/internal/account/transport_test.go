@@ -76,7 +76,7 @@ func (w *wired) ask(ctx context.Context, method, path string, timeout time.Durat
 	if err != nil {
 		return "", err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
 	return string(body), err
 }
