@@ -45,8 +45,8 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return err
 	}
-	if t.name != targetModel {
-		fmt.Fprintln(p.stderr, "The model's figures come first. Any live run follows them.")
+	if t.name != targetModel && t.name != targetAuto {
+		fmt.Fprintln(p.stderr, "The model's figures come first, and the live run follows.")
 	}
 	var results []*reports.Result
 	var errs []error
