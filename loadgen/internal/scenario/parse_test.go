@@ -175,3 +175,10 @@ func FuzzParseKey(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileThatIsGivenUpOnHasOneError(t *testing.T) {
+	_, err := Parse("bad.yaml", strings.NewReader("a: *nowhere\nb: 1\nc: 2\nd: 3\n"))
+	if want := "bad.yaml:1: no anchor is named &nowhere"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}

@@ -221,6 +221,9 @@ func (b *treeBuilder) buildMap(n *node, pairs []*ast.MappingValueNode, depth int
 	for _, pair := range pairs {
 		key := b.build(pair.Key, n.label, depth)
 		value := b.build(pair.Value, key.text, depth)
+		if b.abandoned {
+			return
+		}
 		if value.kind != scalarNode || value.isBlank() {
 			value.line = key.line
 		}
