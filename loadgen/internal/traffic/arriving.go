@@ -101,10 +101,14 @@ func (g *generator) followRecent(insertions []insertion) []insertion {
 	followsRecent := func(in insertion) bool { return in.anchor != nil && in.anchor.Pick.Recent > 0 && !in.anchor.overridden }
 	var followed []insertion
 	for _, in := range insertions {
+		if !followsRecent(in) {
+			followed = append(followed, in)
+			continue
+		}
 		var writers []insertion
 		total := 0.0
 		for _, writer := range insertions {
-			if !followsRecent(in) || followsRecent(writer) {
+			if followsRecent(writer) {
 				continue
 			}
 			for _, t := range writer.recipe.types {
