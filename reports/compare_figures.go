@@ -150,13 +150,6 @@ func orEndless(figure *float64) float64 {
 	return *figure
 }
 
-func untilFullText(days float64) string {
-	if math.IsInf(days, 1) {
-		return "never"
-	}
-	return Days(days)
-}
-
 func neededText(ru float64) string {
 	if math.IsInf(ru, 1) {
 		return "none is enough"

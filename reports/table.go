@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -153,19 +154,27 @@ func (r *Result) costCell(amount *float64) cell {
 	return cell{Text: r.money(*amount)}
 }
 
+// century is in days.
+const century = 36500
+
 func untilFullColumn() keyColumn {
 	return figure("Time to", "20 GB", func(k *Key) cell {
-		const century = 36500
-		switch {
-		case k.Growth == nil:
+		if k.Growth == nil {
 			return cell{Text: blank}
-		case k.Growth.DaysToLimit == nil:
-			return cell{Text: "never"}
-		case *k.Growth.DaysToLimit <= 0:
-			return cell{Text: "full now", Breach: true}
-		case *k.Growth.DaysToLimit > century:
-			return cell{Text: ">100 years"}
 		}
-		return cell{Text: Days(*k.Growth.DaysToLimit), Breach: k.breaks(ReasonStorage)}
+		days := orEndless(k.Growth.DaysToLimit)
+		return cell{Text: untilFullText(days), Breach: days <= 0 || days <= century && k.breaks(ReasonStorage)}
 	})
+}
+
+func untilFullText(days float64) string {
+	switch {
+	case math.IsInf(days, 1):
+		return "never"
+	case days <= 0:
+		return "full now"
+	case days > century:
+		return ">100 years"
+	}
+	return Days(days)
 }
