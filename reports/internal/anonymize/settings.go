@@ -91,6 +91,7 @@ func init() {
 		"field.within":       name,
 		"field.distinct_for": fieldValues,
 		"field.lifetime":     plain,
+		"field.grows":        plain,
 
 		"override.distinct": plain,
 		"override.values":   fieldValues,

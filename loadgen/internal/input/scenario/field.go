@@ -42,6 +42,8 @@ type Field struct {
 	DistinctFor []DistinctFor
 	// Lifetime is how long a generated value is in use; 0 is for ever.
 	Lifetime time.Duration
+	// Grows is the multiple of its distinct values that the field has at the horizon.
+	Grows float64
 	// Named holds every value that the scenario spells out for the field, in overrides too.
 	Named []cosmos.Value
 	// Longest is the bytes of a column's longest value.
@@ -58,7 +60,7 @@ type DistinctFor struct {
 }
 
 func newField(name string, kind FieldKind) Field {
-	return Field{Name: name, Kind: kind, From: NoField, Within: NoField, Prefix: name + "-"}
+	return Field{Name: name, Kind: kind, From: NoField, Within: NoField, Prefix: name + "-", Grows: 1}
 }
 
 // Path is the field's place in a document.
@@ -95,11 +97,11 @@ var (
 		{"values", FieldIsDrawn, []string{"zipf", "hot", "missing", "from"}},
 		{"range", FieldIsDrawn, []string{"zipf", "hot", "missing", "from"}},
 		{"distinct", FieldIsDrawn,
-			[]string{"zipf", "hot", "missing", "from", "format", "within", "distinct_for", "lifetime"}},
+			[]string{"zipf", "hot", "missing", "from", "format", "within", "distinct_for", "lifetime", "grows"}},
 	}
 	fieldSettings = []string{
 		"distinct", "values", "range", "unique", "time", "sequence",
-		"zipf", "hot", "missing", "format", "from", "within", "distinct_for", "lifetime",
+		"zipf", "hot", "missing", "format", "from", "within", "distinct_for", "lifetime", "grows",
 	}
 )
 
@@ -169,6 +171,7 @@ func (p *parser) readField(n *node, field *Field) {
 		p.fail(n, "%s comes from another field, so give that field the lifetime", field.Name)
 	}
 	field.Lifetime = p.anySpan(n.get("lifetime"), 0)
+	p.readGrows(n.get("grows"), field)
 	if n.get("distinct_for") != nil || field.Kind == FieldIsSequence {
 		p.require(n, "within")
 	}
@@ -176,6 +179,21 @@ func (p *parser) readField(n *node, field *Field) {
 		least := float64(len(field.Named) + 1)
 		field.DistinctFor = append(field.DistinctFor,
 			DistinctFor{literal(e.key), uint64(p.whole(e.value, least, least, maxDistinct))})
+	}
+}
+
+func (p *parser) readGrows(n *node, field *Field) {
+	field.Grows = read(p, n, 1, parseMultiple)
+	switch {
+	case n == nil:
+	case field.From != NoField:
+		p.fail(n, "%s comes from another field, so let that field grow", field.Name)
+	case field.Grows < 1:
+		p.fail(n, "grows is %s, and values cannot become fewer; give them a lifetime", n.text)
+	case float64(field.Skew.Distinct)*field.Grows > maxDistinct:
+		p.fail(n, "%s would have more values at the horizon than the 10^12 that a field may have", field.Name)
+	case p.root.get("growth") == nil:
+		p.warn(n, "%s grows, but the scenario has no growth block to give the horizon, so nothing grows.", field.Name)
 	}
 }
 
