@@ -13,6 +13,7 @@ import (
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/loadgen/internal/design"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/result"
@@ -65,7 +66,7 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 	}
 	fmt.Fprintf(w, "%s is valid: about %s in %s, %s.\n", format.Printable(s.File),
 		format.RoughQuantity(schedule.Operations(), "operation"), format.Hours(schedule.Duration().Hours()), container)
-	for _, note := range slices.Concat(s.AllWarnings(), s.Guesses) {
+	for _, note := range slices.Concat(design.Warnings(s, j.Source), s.Guesses) {
 		fmt.Fprintln(w, format.Printable(note))
 	}
 	if hasDesigns(j.Designs) {

@@ -1,7 +1,5 @@
 package cosmos
 
-import "slices"
-
 // Layout is a container's ranges and budgets.
 type Layout struct {
 	Ranges Ranges
@@ -59,98 +57,4 @@ func (l Layout) NewBudgets() []Budget {
 		budgets[i] = l.NewBudget(i)
 	}
 	return budgets
-}
-
-// Scope is how much of its key a work can name.
-type Scope uint8
-
-// The scopes.
-const (
-	// ScopeItem is a point operation or a batch on the one value in Targets.
-	ScopeItem Scope = iota
-	// ScopeValues is a query over the whole key values in Targets.
-	ScopeValues
-	// ScopePrefixes is a query over the first Depth levels of each of Targets.
-	ScopePrefixes
-	// ScopeAll is a query at every partition.
-	ScopeAll
-)
-
-// Work is one piece of work as the application sees it, before any layout.
-type Work struct {
-	Scope   Scope
-	Targets []Position
-	Depth   int
-	// RU is the charge under ScopeItem. The other scopes are charged by Query.
-	RU    float64
-	Query Query
-	// Gathered means that all matches lie at Home, although the caller cannot name it.
-	Gathered bool
-	Home     Position
-}
-
-// Visit is a work's part at one physical partition: Pages requests in a row, of RU each.
-type Visit struct {
-	Partition int
-	Pages     int
-	RU        float64
-}
-
-// Charge is the RU of all its pages.
-func (v Visit) Charge() float64 { return float64(v.Pages) * v.RU }
-
-// AppendVisits appends the partitions that a work goes to, each once and in hash order, with their charges.
-func (r Ranges) AppendVisits(dst []Visit, work *Work) []Visit {
-	if work.Scope == ScopeItem {
-		return append(dst, Visit{Partition: r.Find(work.Targets[0]), Pages: 1, RU: work.RU})
-	}
-	start := len(dst)
-	dst = r.appendShares(dst, work)
-	home := -1
-	if work.Gathered {
-		home = r.Find(work.Home)
-	}
-	for i := start; i < len(dst); i++ {
-		visit := &dst[i]
-		share := visit.RU
-		if visit.Partition == home {
-			share = 1
-		} else if work.Gathered {
-			share = 0
-		}
-		visit.Pages, visit.RU = work.Query.At(share)
-	}
-	return dst
-}
-
-// appendShares appends a query's visits, with each one's share of the matches held in RU for now.
-func (r Ranges) appendShares(dst []Visit, work *Work) []Visit {
-	if work.Scope == ScopeAll {
-		for i := range r {
-			dst = append(dst, Visit{Partition: i, RU: r.Width(i)})
-		}
-		return dst
-	}
-	start := len(dst)
-	share := 1 / float64(len(work.Targets))
-	for _, target := range work.Targets {
-		if work.Scope == ScopeValues {
-			dst = addShare(dst, start, r.Find(target), share)
-			continue
-		}
-		first, last := r.Cover(target, work.Depth)
-		for partition := first; partition <= last; partition++ {
-			dst = addShare(dst, start, partition, share/float64(last-first+1))
-		}
-	}
-	return dst
-}
-
-func addShare(visits []Visit, start, partition int, share float64) []Visit {
-	i, found := slices.BinarySearchFunc(visits[start:], partition, func(v Visit, p int) int { return v.Partition - p })
-	if found {
-		visits[start+i].RU += share
-		return visits
-	}
-	return slices.Insert(visits, start+i, Visit{Partition: partition, RU: share})
 }

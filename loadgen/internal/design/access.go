@@ -31,6 +31,9 @@ type Call struct {
 	Lookup bool
 	// Full marks a write to a logical partition that holds 20 GB already.
 	Full bool
+	// Branches counts the alternatives of a query. Assorted marks one whose targets come from several picked items.
+	Branches int
+	Assorted bool
 	// Request is set in a planned access, and Step then counts the steps that go before it.
 	Request *Request
 	Step    int
@@ -48,6 +51,14 @@ func (c *Call) Stage() int {
 
 // Async reports whether the call goes after the operation has ended.
 func (c *Call) Async() bool { return c.Request != nil && c.Request.Async }
+
+// Times is how many calls like it the call stands for.
+func (c *Call) Times() float64 {
+	if c.Request == nil {
+		return 1
+	}
+	return c.Request.Times
+}
 
 // Copies reports whether the call is a copier's, which tries until it is served.
 func (c *Call) Copies() bool { return c.Request != nil && c.Request.Role >= ReadsFeed }
@@ -67,7 +78,18 @@ func (a *Access) Place(ranges cosmos.Ranges) {
 		start := len(a.Visits)
 		a.Visits = ranges.AppendVisits(a.Visits, &a.Calls[i].Work)
 		a.Calls[i].Visits = a.Visits[start:]
+		for j, times := start, a.Calls[i].Times(); times != 1 && j < len(a.Visits); j++ {
+			a.Visits[j].RU *= times
+		}
 	}
+}
+
+// Work is about what it took to route the access, in calls.
+func (a *Access) Work() (work int) {
+	for i := range a.Calls {
+		work += max(1, len(a.Calls[i].Targets)/4, a.Calls[i].Branches)
+	}
+	return work
 }
 
 // Reach is how many visits a placed access makes while its caller waits, and how many the widest of its requests does.

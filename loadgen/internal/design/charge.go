@@ -47,26 +47,26 @@ func Charge(s *scenario.Scenario, action *traffic.Action) float64 {
 	}.RU(s.Container.Consistency)
 }
 
-// CopyCharge is the RU of writing an item of one type to another container, which the change feed gives whole.
-// It is what the scenario measured for such a write, if it did.
-func CopyCharge(s *scenario.Scenario, itemType int, bytes float64, isNew bool) float64 {
-	for i := range s.Operations {
-		op := &s.Operations[i]
+// CopyCharge is the RU of writing a change to another container, to which the change feed gives the whole item. It is
+// what the scenario measured for such a write of such an item, if it did.
+func CopyCharge(s *scenario.Scenario, change *traffic.Action) float64 {
+	itemType := change.Item.Type()
+	for offset := range s.Operations {
+		op := &s.Operations[(change.Operation+offset)%len(s.Operations)]
+		bytes, _ := op.Shape(&s.Items.Types[itemType])
 		inserts := op.Kind == scenario.Create || op.New > 0
 		replaces := op.Kind == scenario.Replace || op.Kind == scenario.Upsert && op.New < 1
 		switch {
-		case op.RU == 0 || !op.Reaches(&s.Items, itemType):
-		case isNew && inserts || !isNew && replaces:
+		case op.RU == 0 || !op.Reaches(&s.Items, itemType) || bytes != change.Bytes && s.Trace == nil:
+		case change.Inserts && inserts || !change.Inserts && replaces:
 			return op.RU
-		case isNew && op.Batch.Most > 0:
-			return op.RU / (float64(op.Batch.Least+op.Batch.Most) / 2)
+		case change.Inserts && op.Batch.Most > 0:
+			return op.RU / op.Inserts()
 		}
 	}
-	t := &s.Items.Types[itemType]
-	if !isNew {
-		return cosmos.UpdateRU(bytes, min(1, t.Indexed))
-	}
-	return cosmos.CreateRU(t.Bytes, t.Indexed)
+	whole := *change
+	whole.Kind, whole.RU = scenario.Upsert, 0
+	return Charge(s, &whole)
 }
 
 // ExpiryCharge is the RU of deleting an operation's new items once their time to live is up. Serverless bills that.

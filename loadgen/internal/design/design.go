@@ -35,7 +35,9 @@ type Container struct {
 	plan  *plan
 	index int
 
-	stored []storedCohort
+	stored *traffic.Stored
+	// matches holds the *cosmos.Matches of each matchesKey.
+	matches *sync.Map
 	// renaming, unless 0, moves the names that we made up to other hashes.
 	renaming uint64
 	// layout, if set, replaces the scenario's ranges and offer.
@@ -51,7 +53,7 @@ func New(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Design
 		return newPlanned(s, source, key)
 	}
 	d := Design{Name: key.Name, Scenario: s, Source: source, Listed: key, Container: Container{Key: key}}
-	d.stored = d.cohortsOn(0)
+	d.stored = dataOf(s, source).On(0)
 	return withFreshCaches(d)
 }
 
@@ -66,6 +68,7 @@ func All(s *scenario.Scenario, source traffic.Source) []*Design {
 
 func withFreshCaches(d Design) *Design {
 	d.full = sync.OnceValue(d.findFull)
+	d.matches = new(sync.Map)
 	d.positions = sync.OnceValue(d.samplePositions)
 	return &d
 }
@@ -77,11 +80,13 @@ func (d *Design) Renamed(n uint64) *Design {
 	return withFreshCaches(renamed)
 }
 
-// OnDay returns the design with the data that it holds so many days from today. The scenario must have growth.
+// OnDay returns a container with the data that it holds so many days from today. The scenario must have growth.
 func (d *Design) OnDay(day float64) *Design {
 	grown := *d
-	grown.stored = d.cohortsOn(day)
-	return withFreshCaches(grown)
+	grown.stored = d.stored.On(day)
+	later := withFreshCaches(grown)
+	later.full = d.full // the data is projected as if a value that fills still took writes
+	return later
 }
 
 // AtHorizon returns the design on the last day of the scenario's growth.
@@ -153,23 +158,4 @@ func (d *Design) RangesHolding(unsplit cosmos.Ranges, bytes float64) cosmos.Rang
 		return unsplit
 	}
 	return unsplit.SplitByData(d.positions(), bytes)
-}
-
-// Moves reports whether the key's first level takes new values as time goes by, as a date or a session does. Its hot
-// values then meet every placement sooner or later. A trace holds its own dates.
-func (d *Design) Moves() bool {
-	level, items := &d.Key.Levels[0], &d.Scenario.Items
-	templates := []scenario.Template{level.Else}
-	for _, c := range level.Cases {
-		templates = append(templates, c.Template)
-	}
-	for _, t := range templates {
-		for _, part := range t.Parts {
-			ends := part.Kind == scenario.PartField && items.Fields[part.Field].Lifetime > 0
-			if part.Kind == scenario.PartPeriod || ends {
-				return d.Scenario.Trace == nil
-			}
-		}
-	}
-	return false
 }

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"slices"
 	"strconv"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -28,6 +29,8 @@ type knowledge struct {
 	// The field since, unless it is NoField, lies between from and to.
 	since    scenario.FieldID
 	from, to traffic.Millis
+	// oldest is when the oldest stored item was written.
+	oldest traffic.Millis
 }
 
 var everything = knowledge{fields: scenario.AllFields, suffix: true, since: scenario.NoField}
@@ -38,7 +41,8 @@ type Namer struct {
 	renaming uint64
 	periods  map[scenario.Period]*periodNames
 
-	// positions and names collect what spell finds. The names point into arena.
+	// positions and names collect what spell finds, and shares how many matches each has. The names point into arena.
+	shares    []float64
 	positions []cosmos.Position
 	names     []Name
 	arena     []byte
@@ -50,6 +54,9 @@ type Namer struct {
 	name     []byte
 	position cosmos.Position
 	given    bool
+	share    float64
+	// places is scratch space for dropRepeats.
+	places map[cosmos.Position]int
 }
 
 // NewNamer returns a Namer for the design's key.
@@ -57,7 +64,7 @@ func (d *Design) NewNamer() *Namer {
 	return &Namer{
 		levels: d.Key.Levels, renaming: d.renaming, periods: map[scenario.Period]*periodNames{},
 		positions: traffic.Scratch[cosmos.Position](), names: traffic.Scratch[Name](), arena: traffic.Scratch[byte](),
-		name: traffic.Scratch[byte](),
+		name: traffic.Scratch[byte](), shares: traffic.Scratch[float64](),
 	}
 }
 
@@ -78,6 +85,7 @@ func (n *Namer) reset() {
 	n.positions = n.positions[:0]
 	n.names = n.names[:0]
 	n.arena = n.arena[:0]
+	n.shares = n.shares[:0]
 }
 
 // templateFor returns the template of an item's level.
@@ -148,7 +156,65 @@ func (n *Namer) spell(item *traffic.Item, knows *knowledge, depth int) {
 	n.depth = depth
 	n.name = n.name[:0]
 	n.position = cosmos.Position{}
+	n.share = 1
 	n.appendLevel(0)
+}
+
+// spellShares is spell for a query, whose values divide so many matches: buckets evenly, and periods by their time.
+func (n *Namer) spellShares(item *traffic.Item, knows *knowledge, depth int, matches float64) {
+	start, total := len(n.shares), 0.0
+	n.spell(item, knows, depth)
+	for _, share := range n.shares[start:] {
+		total += share
+	}
+	for i := start; i < len(n.shares) && total > 0; i++ {
+		n.shares[i] *= matches / total
+	}
+}
+
+// dropRepeats joins the values that several branches or types have named.
+func (n *Namer) dropRepeats() {
+	const fewValues = 16
+	if len(n.positions) > fewValues {
+		if n.places == nil {
+			n.places = map[cosmos.Position]int{}
+		}
+		clear(n.places)
+	}
+	kept := 0
+	for i, position := range n.positions {
+		place := -1
+		if len(n.positions) <= fewValues {
+			place = slices.Index(n.positions[:kept], position)
+		} else if earlier, known := n.places[position]; known {
+			place = earlier
+		} else {
+			n.places[position] = kept
+		}
+		if place >= 0 {
+			n.shares[place] += n.shares[i]
+			continue
+		}
+		n.positions[kept], n.names[kept], n.shares[kept] = position, n.names[i], n.shares[i]
+		kept++
+	}
+	n.positions, n.names, n.shares = n.positions[:kept], n.names[:kept], n.shares[:kept]
+}
+
+// sharesOfMatches returns each value's share of a query's matches, or nil where they have the same.
+func (n *Namer) sharesOfMatches() []float64 {
+	total, same := 0.0, true
+	for _, matches := range n.shares {
+		total += matches
+		same = same && matches == n.shares[0]
+	}
+	if same {
+		return nil
+	}
+	for i := range n.shares {
+		n.shares[i] /= total
+	}
+	return n.shares
 }
 
 func (n *Namer) appendLevel(level int) {
@@ -157,6 +223,7 @@ func (n *Namer) appendLevel(level int) {
 		n.arena = append(n.arena, n.name...)
 		n.positions = append(n.positions, n.position)
 		n.names = append(n.names, Name{n.arena[start:], n.given})
+		n.shares = append(n.shares, n.share)
 		return
 	}
 	start := len(n.name)
@@ -193,17 +260,20 @@ func (n *Namer) appendParts(parts []scenario.Part, level, start int, given bool)
 		n.endLevel(level, start, given)
 		return
 	}
-	mark := len(n.name)
+	mark, whole := len(n.name), n.share
 	for bucket := range parts[0].Buckets {
+		n.share = whole / float64(parts[0].Buckets)
 		n.name = strconv.AppendInt(n.name[:mark], int64(bucket), 10)
 		n.appendParts(parts[1:], level, start, given)
 	}
 	for at := n.knows.from; parts[0].Kind == scenario.PartPeriod && at <= n.knows.to; {
 		period := n.period(parts[0].Period, at)
 		n.name = append(n.name[:mark], period.name...)
+		n.share = whole * float64(max(0, min(period.next, n.knows.to+1)-max(at, n.knows.oldest)))
 		at = period.next
 		n.appendParts(parts[1:], level, start, false)
 	}
+	n.share = whole
 }
 
 // appendKnown writes one part, and reports whether it is the user's own. A date is not: tomorrow's hashes elsewhere.

@@ -15,6 +15,8 @@ type plan struct {
 	written    *scenario.Scenario
 	source     traffic.Source
 	containers []*Design
+	// today is all the items, each once.
+	today *traffic.Stored
 	// readsIn holds, for each operation, the copy that serves it or finds its item, or NoContainer.
 	readsIn []int
 	// branches holds each operation's, which are asked for too often to be made each time.
@@ -23,27 +25,53 @@ type plan struct {
 
 func newPlanned(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Design {
 	p := &plan{Design: key.Design, written: s, source: source}
+	data := dataOf(s.Under(key.Design), source)
 	for i := range p.Containers {
-		c := &p.Containers[i]
-		own := s.In(key.Design, c)
-		part := Design{
-			Name: c.Key.Name, Scenario: own, Source: p.sourceOf(i, own, source), Listed: &c.Key,
-			Container: Container{Key: &c.Key, plan: p, index: i},
-		}
-		part.stored = part.cohortsOn(0)
-		p.containers = append(p.containers, withFreshCaches(part))
+		p.containers = append(p.containers, p.newContainer(i, data))
 	}
+	p.today = data.On(0)
 	for _, op := range p.containers[0].Scenario.Operations {
 		p.branches = append(p.branches, op.Branches(&s.Items))
 	}
 	p.chooseReaders()
 	if len(p.containers) > 1 {
-		return &Design{Name: key.Name, Scenario: s, Source: source, Listed: key, parts: p.containers}
+		whole := &Design{Name: key.Name, Scenario: s, Source: source, Listed: key, parts: p.containers}
+		whole.stored = p.today
+		return whole
 	}
 	alone := *p.containers[0]
 	alone.Name = key.Name
 	alone.Listed = key
 	return &alone
+}
+
+func (p *plan) newContainer(index int, data *traffic.Data) *Design {
+	c := &p.Containers[index]
+	holding := traffic.Holding{Types: c.Types, Bytes: c.Bytes}
+	for t := range c.Types {
+		holding.Conditions = append(holding.Conditions, p.conditions(index, t))
+	}
+	return withFreshCaches(Design{
+		Name: c.Key.Name, Scenario: p.written.In(p.Design, c), Source: p.source, Listed: &c.Key,
+		Container: Container{Key: &c.Key, plan: p, index: index, stored: data.Held(holding).On(0)},
+	})
+}
+
+// conditions returns what an item of a type must pass to lie in a container that may hold the type.
+func (p *plan) conditions(index, itemType int) (conditions scenario.Conditions) {
+	c := &p.Containers[index]
+	if c.Only != nil {
+		conditions = append(conditions, scenario.Condition{Field: c.Only.Field, OneOf: c.Only.Values})
+	}
+	if !c.Owns() {
+		return append(conditions, p.conditions(c.Source, itemType)...)
+	}
+	for _, earlier := range p.Containers[:index] {
+		if earlier.Owns() && earlier.Types[itemType] && earlier.Only != nil {
+			conditions = append(conditions, scenario.Condition{Field: earlier.Only.Field, NoneOf: earlier.Only.Values})
+		}
+	}
+	return conditions
 }
 
 // Written returns the scenario and the stream that the design was made from, without its own changes to them.
@@ -98,16 +126,7 @@ func (c *Container) Holds(item *traffic.Item) bool {
 
 // holdsAll reports whether a container has every item of a type.
 func (p *plan) holdsAll(index, itemType int) bool {
-	c := &p.Containers[index]
-	if !c.Types[itemType] || c.Only != nil {
-		return false
-	}
-	if !c.Owns() {
-		return p.holdsAll(c.Source, itemType)
-	}
-	return !slices.ContainsFunc(p.Containers[:index], func(earlier scenario.NamedContainer) bool {
-		return earlier.Owns() && earlier.Types[itemType]
-	})
+	return p.Containers[index].Types[itemType] && len(p.conditions(index, itemType)) == 0
 }
 
 // chooseReaders routes each read once, to a copy if that serves it more cheaply than the owners do.
@@ -172,22 +191,14 @@ func (p *plan) costIn(operation, index int) (ru float64, searches bool) {
 	planner, ranges := p.newPlanner(p.containers), cosmos.EvenRanges(partitions)
 	planner.noSteps = true
 	spec := &p.containers[0].Scenario.Operations[operation]
-	now := traffic.Millis(p.written.Start.UnixMilli())
-	for _, c := range p.containers {
-		for _, cohort := range c.Source.Stored() {
-			for i := uint64(1); i <= items && !c.IsCopy() && spec.Reaches(&p.written.Items, cohort.Type); i++ {
-				item := cohort.Sample(i, now)
-				op := &traffic.Op{Now: now, Operation: operation}
-				op.Actions = []traffic.Action{{Operation: operation, Kind: spec.Kind, Item: item, Bytes: cohort.Bytes}}
-				for _, access := range planner.Route(op) {
-					access.Place(ranges)
-					for _, call := range access.Calls {
-						ru += cohort.Share * call.Charge()
-						searches = searches || call.Scope != cosmos.ScopeItem
-					}
-				}
+	p.today.Examples(operation, spec, items, func(op *traffic.Op) {
+		for _, access := range planner.Route(op) {
+			access.Place(ranges)
+			for _, call := range access.Calls {
+				ru += call.Charge()
+				searches = searches || call.Scope != cosmos.ScopeItem
 			}
 		}
-	}
+	})
 	return ru, searches
 }

@@ -1,6 +1,8 @@
 package design
 
 import (
+	"math"
+
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -13,6 +15,8 @@ type Request struct {
 	Role Role
 	// Async requests go once the operation has succeeded, and count only in its RU.
 	Async bool
+	// Times is how many like it the request stands for, where a step has more repeats than are made.
+	Times float64
 }
 
 // Role is why a request is made.
@@ -34,9 +38,15 @@ const (
 type Planner struct {
 	*plan
 	// routers holds one for each container, or nil for those that are left out, and counters one for counting results.
-	routers, counters []*Router
-	stepper           *traffic.Stepper
-	noSteps           bool
+	routers  []*Router
+	counters []*finder
+	// stored is the data of any of its containers, all of which are on the same day.
+	stored  *traffic.Stored
+	stepper *traffic.Stepper
+	// samples marks a planner that makes only a few of a step's repeats.
+	noSteps, samples bool
+	// times is how many requests each stands for, and repeats how many are made, in the step that is being expanded.
+	times, repeats float64
 
 	accesses []*Access
 	// requests are kept from one operation to the next. used counts this one's, and step its steps so far.
@@ -44,10 +54,13 @@ type Planner struct {
 	steps      []*traffic.Op
 	used, made int
 	step       int
-	// targets, names and spelt hold what the calls point to.
+	// targets, shares, names and spelt hold what the calls point to.
 	targets []cosmos.Position
+	shares  []float64
 	names   []Name
 	spelt   []byte
+	// counted is scratch space for counting results.
+	counted traffic.Op
 	// alone is the index of the only container that is routed, or NoContainer.
 	alone int
 }
@@ -68,11 +81,12 @@ func (d *Design) NewPlanner() *Planner {
 }
 
 func (p *plan) newPlanner(containers []*Design) *Planner {
-	planner := &Planner{plan: p, alone: scenario.NoContainer, counters: make([]*Router, len(containers))}
+	planner := &Planner{plan: p, alone: scenario.NoContainer, counters: make([]*finder, len(containers))}
 	for _, c := range containers {
 		var router *Router
 		if c != nil {
 			router = c.newOwnRouter()
+			planner.stored = c.stored
 		}
 		planner.routers = append(planner.routers, router)
 		planner.accesses = append(planner.accesses, &Access{Planned: true})
@@ -91,7 +105,8 @@ func (p *Planner) Route(op *traffic.Op) []*Access {
 		access.Calls = access.Calls[:0]
 	}
 	p.used, p.made, p.step = 0, 0, 0
-	p.targets, p.names, p.spelt = p.targets[:0], p.names[:0], p.spelt[:0]
+	p.times, p.repeats = 1, 1
+	p.targets, p.shares, p.names, p.spelt = p.targets[:0], p.shares[:0], p.names[:0], p.spelt[:0]
 	p.expand(op, false)
 	if p.alone != scenario.NoContainer {
 		return p.accesses[p.alone : p.alone+1]
@@ -114,16 +129,23 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 	if p.noSteps {
 		return
 	}
+	times, repeats := p.times, p.repeats
+	results := -1.0
 	for _, step := range spec.Then {
-		times := step.Times
-		if times == 0 {
-			times = p.results(op)
+		wanted := float64(step.Times)
+		if step.Times == 0 {
+			if results < 0 {
+				results = p.results(op)
+			}
+			wanted = results
 		}
+		p.times, p.repeats = times, repeats
+		made := min(wanted, p.mostRepeats(step, repeats*float64(len(spec.Then))))
 		// The repeats of a step go side by side, and the next step waits for the longest.
 		before, last := p.step, p.step
-		for i := 0; i < times && p.made < scenario.MaxRequests; i++ {
-			p.step = before + 1
-			p.expand(p.makeStep(op, step, uint64(i)), async || step.Async)
+		for i := range uint64(made) {
+			p.step, p.times, p.repeats = before+1, times*wanted/made, repeats*made
+			p.expand(p.makeStep(op, step, i), async || step.Async)
 			last = max(last, p.step)
 		}
 		p.step = last
@@ -133,13 +155,27 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 	}
 }
 
+// mostRepeats is how many of a step's repeats are made, beside so many other steps. They carry the charge of the rest.
+func (p *Planner) mostRepeats(step scenario.Step, beside float64) float64 {
+	const inSample = 4
+	switch {
+	case p.samples:
+		return max(1, math.Floor(inSample/p.repeats))
+	case step.Times > 0:
+		return scenario.MaxStepRepeats
+	default:
+		return min(scenario.MaxStepRepeats, max(1, math.Floor(scenario.MaxRequests/beside)))
+	}
+}
+
 func (p *Planner) makeStep(parent *traffic.Op, step scenario.Step, n uint64) *traffic.Op {
 	if p.stepper == nil {
-		p.stepper = traffic.NewStepper(p.written)
+		p.stepper = p.stored.NewStepper()
 	}
 	from := &parent.Actions[0].Item
 	if step.Times == 0 {
-		from = new(p.stepper.Result(parent, p.spec(parent).Knows, n))
+		branches := p.branches[parent.Operation]
+		from = new(p.stepper.Result(parent, &branches[(parent.Seq+n)%uint64(len(branches))], n))
 	}
 	if p.made == len(p.steps) {
 		p.steps = append(p.steps, new(traffic.Op))
@@ -160,16 +196,15 @@ func (p *Planner) request(op *traffic.Op, index int, role Role, async bool, acti
 	p.used++
 	kept := r.Op.Actions[:0]
 	kept = append(kept, actions...)
-	*r = Request{Op: *op, Role: role, Async: async}
+	*r = Request{Op: *op, Role: role, Async: async, Times: p.times}
 	r.Op.Actions = kept
 	s := p.containers[index].Scenario
 	for i := range kept {
 		action := &kept[i]
 		own, written := &s.Operations[action.Operation], &p.written.Operations[action.Operation]
-		itemType := &s.Items.Types[action.Item.Type()]
 		// A trace's row keeps its own size and charge, unless the design gives another.
 		resized := p.Containers[index].Bytes > 0 || own.Bytes != written.Bytes
-		bytes, indexed := own.Shape(itemType)
+		bytes, indexed := action.Item.Shape(s, own)
 		action.Indexed = indexed
 		if resized || s.Trace == nil {
 			action.Bytes = bytes
@@ -214,6 +249,10 @@ func (p *Planner) keep(index int, r *Request, routed *Access) {
 		call.Request, call.Step = r, p.step
 		p.targets = append(p.targets, call.Targets...)
 		call.Targets = p.targets[len(p.targets)-len(call.Targets):]
+		if call.Shares != nil {
+			p.shares = append(p.shares, call.Shares...)
+			call.Shares = p.shares[len(p.shares)-len(call.Shares):]
+		}
 		for _, name := range call.Names {
 			p.names = append(p.names, p.copyName(name))
 		}

@@ -1,8 +1,8 @@
 package design
 
 import (
-	"cmp"
 	"iter"
+	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -80,20 +80,19 @@ func (p *Planner) couldOwn(index int, item *traffic.Item, knows scenario.FieldSe
 	return !sure(c) || matches(c, item)
 }
 
-// results is how many items a query returns today.
-func (p *Planner) results(op *traffic.Op) int {
-	query := &p.spec(op).Query
-	if query.Aggregate {
-		return 1
-	}
+// results is how many items a query returns.
+func (p *Planner) results(op *traffic.Op) float64 {
 	matches := 0.0
 	for index, item := range p.readers(op) {
 		if p.counters[index] == nil {
-			p.counters[index] = p.containers[index].newOwnRouter()
+			c := p.containers[index]
+			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), c.holdsType)
 		}
-		matches += p.counters[index].Results(op.Operation, &item)
+		p.counted = traffic.Op{Now: op.Now, Operation: op.Operation, Actions: append(p.counted.Actions[:0], op.Actions[0])}
+		p.counted.Actions[0].Item = item
+		matches += p.counters[index].Results(&p.counted)
 	}
 	// A fraction of a result is one that some queries find.
 	chance := op.Actions[0].Item.Identity().For(op.Seq).Unit()
-	return int(min(matches+chance, float64(cmp.Or(query.Limit, scenario.MaxStepRepeats)), scenario.MaxStepRepeats))
+	return math.Floor(returned(&p.spec(op).Query, matches) + chance)
 }

@@ -72,12 +72,24 @@ func (p *Planner) copyChange(op *traffic.Op, source int, change traffic.Action) 
 		if !matches(&p.Containers[index], &change.Item) {
 			continue
 		}
-		copied := p.request(op, index, WritesCopy, true, change)
-		write, s := &copied.Op.Actions[0], p.containers[index].Scenario
-		if write.Kind != scenario.Delete {
-			write.Kind, write.RU = scenario.Upsert, CopyCharge(s, write.Item.Type(), write.Bytes, write.Inserts)
+		written := change
+		if c := p.containers[index]; c.MovesOn(&change) {
+			// The item leaves its old key value, and comes to another of the same field.
+			old := change
+			old.Kind, old.RU = scenario.Delete, 0
+			p.writeCopy(op, index, old)
+			written.Inserts = true
+			written.Item = change.Item.Changed(c.Scenario.Operations[change.Operation].Changes)
 		}
-		p.addKnown(index, copied)
+		p.writeCopy(op, index, written)
 		p.copyChange(op, index, change)
 	}
+}
+
+func (p *Planner) writeCopy(op *traffic.Op, index int, change traffic.Action) {
+	copied := p.request(op, index, WritesCopy, true, change)
+	if write := &copied.Op.Actions[0]; write.Kind != scenario.Delete {
+		write.Kind, write.RU = scenario.Upsert, CopyCharge(p.containers[index].Scenario, write)
+	}
+	p.addKnown(index, copied)
 }

@@ -8,6 +8,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
 // query is what a Router keeps of a query operation.
@@ -18,6 +19,12 @@ type query struct {
 	work cosmos.Query
 	// loadsMatches marks an aggregate that the index cannot answer.
 	loadsMatches bool
+	// overlaps marks branches of several shapes, which may find the same items. both holds two shapes' conditions.
+	overlaps bool
+	both     map[[2]uint64]scenario.Conditions
+	// constant marks a query that takes nothing from its item, and routed is then its call, once it has been made.
+	constant bool
+	routed   *Call
 }
 
 // queryBranch is one alternative of a query's filter, at one container.
@@ -28,6 +35,12 @@ type queryBranch struct {
 	// othersServed counts those of Others that the index serves.
 	othersServed int
 	windowServed bool
+	// conditions adds to the branch's own what its window implies, and served are those that the index serves.
+	conditions, served scenario.Conditions
+	// literal are the fields that it spells a value of, and spelt those of them that many items can share.
+	literal, spelt scenario.FieldSet
+	// shape is equal for branches that differ only in their values.
+	shape uint64
 }
 
 // LoadsMatches reports whether a query has an aggregate that the index cannot answer.
@@ -52,64 +65,70 @@ func newQuery(s *scenario.Scenario, op *scenario.Operation) query {
 		Consistency: s.Container.Consistency,
 	}}
 	q.work.Uncomposed = indexing.Stated() && Uncomposed(parsed, policy.Serve(parsed))
-	for _, c := range op.Branches(&s.Items) {
-		own := queryBranch{Branch: c}
-		own.windowServed = c.Window.Path == "" || !c.Window.Scans && policy.Indexed(c.Window.Path)
-		for t := range s.Items.Types {
-			own.callers = append(own.callers, newCaller(s, op, c.Knows, &s.Items.Types[t]))
-			own.callers[t].since = c.Window.Timed()
+	q.constant = s.Trace == nil && len(s.Items.Types) == 1
+	for i, c := range op.Branches(&s.Items) {
+		if i == 0 || c.Alternative != q.branches[i-1].Alternative {
+			q.branches = append(q.branches, newQueryBranch(s, op, parsed, c))
+		} else {
+			q.branches = append(q.branches, q.branches[i-1])
+			q.branches[i].Branch = c
 		}
-		for _, use := range c.Others {
-			if policy.Serves(parsed, use) {
-				own.othersServed++
-			}
-		}
-		q.branches = append(q.branches, own)
+		own := &q.branches[i]
+		own.noteLiterals(&s.Items)
+		q.overlaps = q.overlaps || own.shape != q.branches[0].shape
+		q.constant = q.constant && own.literal == c.Knows && c.Window.Path == "" && c.Differs == 0
 	}
 	return q
 }
 
-// asking is one branch of a query with its values, which item holds, and its window.
-type asking struct {
-	*queryBranch
-	item     traffic.Item
-	from, to traffic.Millis
-	// dated marks a window that the key keeps a scan within.
-	dated bool
-}
-
-// ask fills in r.askings for a query that takes its parameters from an item, and returns how many of the key's
-// levels they all name.
-func (r *Router) ask(q *query, picked *traffic.Item, now traffic.Millis) (depth int) {
-	r.askings = r.askings[:0]
-	for i := range q.branches {
-		c := &q.branches[i]
-		from, to := picked.Window(&c.Window, now)
-		r.askings = append(r.askings, asking{queryBranch: c, item: picked.Bound(c.Bindings), from: from, to: to})
+func newQueryBranch(s *scenario.Scenario, op *scenario.Operation, parsed *sql.Query, c scenario.Branch) queryBranch {
+	policy := s.Container.Indexing.Policy()
+	own := queryBranch{Branch: c, conditions: slices.Clone(c.Conditions), shape: uint64(c.Knows)}
+	own.windowServed = c.Window.Path == "" || !c.Window.Scans && policy.Indexed(c.Window.Path)
+	if timed := c.Window.Timed(); timed != scenario.NoField && s.Items.Fields[timed].Skew.Missing > 0 {
+		own.conditions = append(own.conditions, scenario.Condition{Field: timed, Present: true})
 	}
-	depth = len(r.namer.levels)
-	r.eachAsked(q, func() {
-		reach, _ := r.namer.reach(&r.retyped, &r.knows)
-		depth = min(depth, reach)
-	})
-	return depth
-}
-
-// eachAsked sets r.retyped and r.knows for each branch and type in turn. A query finds items of every type that has its
-// fields, and each type may make its key in another way.
-func (r *Router) eachAsked(q *query, visit func()) {
-	items := &r.design.Scenario.Items
-	for i := range r.askings {
-		a := &r.askings[i]
-		for t := range items.Types {
-			if r.design.holdsType(t) && asksFor(q.Operation, &a.Branch, items, &a.item, t) {
-				r.retyped = a.item.As(t)
-				r.knows = a.callers[t].knowledge
-				r.knows.from, r.knows.to = a.from, a.to
-				visit()
-			}
+	own.served = own.conditions.Without(s.Container.Indexing.Unindexed)
+	if len(c.Conditions)+len(c.Others) > 0 || c.Window.Path != "" {
+		own.shape = uint64(draw.Key(own.shape).For(uint64(c.Alternative)))
+	}
+	for t := range s.Items.Types {
+		own.callers = append(own.callers, newCaller(s, op, c.Knows, &s.Items.Types[t]))
+		own.callers[t].since = c.Window.Timed()
+		if c.Window.Open {
+			own.callers[t].since = scenario.NoField
 		}
 	}
+	for _, use := range c.Others {
+		if policy.Serves(parsed, use) {
+			own.othersServed++
+		}
+	}
+	return own
+}
+
+func (b *queryBranch) noteLiterals(items *scenario.Items) {
+	b.literal, b.spelt = 0, 0
+	for _, binding := range b.Bindings {
+		if binding.Literal == nil {
+			continue
+		}
+		b.literal |= binding.Field.Set()
+		if kind := items.Fields[binding.Field].Kind; kind == scenario.FieldIsDrawn || kind == scenario.FieldIsColumn {
+			b.spelt |= binding.Field.Set()
+		}
+	}
+}
+
+func (q *query) bothConditions(a, b *queryBranch) scenario.Conditions {
+	pair := [2]uint64{a.shape, b.shape}
+	if q.both == nil {
+		q.both = map[[2]uint64]scenario.Conditions{}
+	}
+	if _, known := q.both[pair]; !known {
+		q.both[pair] = slices.Concat(a.conditions, b.conditions)
+	}
+	return q.both[pair]
 }
 
 // asksFor reports whether one branch of a query, with the values of item, finds items of the type t.
@@ -118,67 +137,4 @@ func asksFor(query *scenario.Operation, c *scenario.Branch, items *scenario.Item
 		return t == item.Type()
 	}
 	return t == item.Type() || items.Types[t].Has.Covers(c.Fields())
-}
-
-func (r *Router) routeQuery(op *traffic.Op) {
-	action, q := &op.Actions[0], &r.queries[op.Operation]
-	depth := r.ask(q, &action.Item, op.Now)
-	if depth > 0 {
-		r.eachAsked(q, func() {
-			before := len(r.namer.names)
-			r.namer.spell(&r.retyped, &r.knows, depth)
-			r.dropRepeats(before)
-		})
-	}
-	if len(r.namer.names) == 0 {
-		depth = 0
-	}
-	call := r.queryCall(0, depth)
-	found := r.find(q, depth, op.Now, action.Bytes)
-	call.Query = q.work
-	call.Query.Matches, call.Query.Discarded, call.Query.ItemBytes = found.loaded, found.discarded(), found.bytes
-	call.Query.MeasuredRU, call.Query.LoggedRequests = action.RU, action.LoggedRequests
-	r.access.Route = call.QueryRoute()
-	item := &r.askings[0].item
-	parts := partsOf(r.namer.levels, item)
-	together := !parts.random && r.callers[op.Operation][item.Type()].determined.Covers(parts.fields())
-	if r.access.Route != RouteSingle && together && !found.scans {
-		r.namer.spell(item, &everything, len(r.namer.levels))
-		call.Gathered = true
-		call.Home = r.namer.positions[len(r.namer.positions)-1]
-		call.HomeName = r.namer.names[len(r.namer.names)-1]
-	}
-	if q.loadsMatches {
-		call.Query.Discarded = 1
-	}
-	r.access.Calls = append(r.access.Calls, call)
-}
-
-// dropRepeats removes the values from start on that an earlier branch or type has named already.
-func (r *Router) dropRepeats(start int) {
-	n := r.namer
-	kept := start
-	for i := start; i < len(n.positions); i++ {
-		if !slices.Contains(n.positions[:start], n.positions[i]) {
-			n.positions[kept] = n.positions[i]
-			n.names[kept] = n.names[i]
-			kept++
-		}
-	}
-	n.positions = n.positions[:kept]
-	n.names = n.names[:kept]
-}
-
-// QueryRoute says how far a query's call reaches.
-func (c *Call) QueryRoute() Route {
-	switch {
-	case c.Scope == cosmos.ScopeAll:
-		return RouteAll
-	case c.Scope == cosmos.ScopePrefixes:
-		return RoutePrefix
-	case len(c.Targets) > 1:
-		return RouteValues
-	default:
-		return RouteSingle
-	}
 }

@@ -8,18 +8,22 @@ import (
 
 // Router turns operations into accesses. It reuses buffers, so each goroutine needs its own.
 type Router struct {
+	*finder
+	keyFields
 	design *Design
 	namer  *Namer
 	full   map[cosmos.Position]bool
 	// callers holds one for each operation and type.
 	callers [][]caller
-	// queries holds one for each operation, which is empty unless that is a query.
-	queries []query
-	access  Access
+	// matches holds those of the design that this router has met.
+	matches map[matchesKey]*cosmos.Matches
+	// oldestDays is the age of the oldest stored item.
+	oldestDays float64
+	access     Access
 	// planner is set for a container that is not alone, or whose operations have steps.
 	planner *Planner
-	// askings, retyped and knows are scratch space, which keeps them off the heap.
-	askings []asking
+	// sought, retyped and knows are scratch space, which keeps them off the heap.
+	sought  []sought
 	retyped traffic.Item
 	knows   knowledge
 }
@@ -42,16 +46,24 @@ func (d *Design) NewRouter() *Router {
 	return r
 }
 
+// NewSamplingRouter is NewRouter for a sample, where a few of a step's repeats can stand for all.
+func (d *Design) NewSamplingRouter() *Router {
+	r := d.NewRouter()
+	if r.planner != nil {
+		r.planner.samples = true
+	}
+	return r
+}
+
 // newOwnRouter returns a Router that sends every operation to this container, and follows no steps.
 func (d *Design) newOwnRouter() *Router {
-	r := &Router{design: d, namer: d.NewNamer(), full: d.full()}
-	r.queries, r.askings = make([]query, len(d.Scenario.Operations)), traffic.Scratch[asking]()
+	r := &Router{
+		finder: newFinder(d.Scenario, d.stored, d.holdsType), keyFields: d.keyFields(), design: d, namer: d.NewNamer(),
+		full: d.full(), matches: map[matchesKey]*cosmos.Matches{}, oldestDays: d.stored.OldestDays(),
+	}
 	r.access = Access{Calls: traffic.Scratch[Call](), Visits: traffic.Scratch[cosmos.Visit]()}
 	for i := range d.Scenario.Operations {
 		op := &d.Scenario.Operations[i]
-		if op.Kind == scenario.Query {
-			r.queries[i] = newQuery(d.Scenario, op)
-		}
 		var callers []caller
 		for t := range d.Scenario.Items.Types {
 			callers = append(callers, newCaller(d.Scenario, op, op.Agreed(), &d.Scenario.Items.Types[t]))

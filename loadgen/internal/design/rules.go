@@ -5,6 +5,7 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 // Rule is something that a key must keep to, whatever the load. The words are those of the result file.
@@ -69,6 +70,12 @@ func (d *Design) Breaches() []Breach {
 		}
 	}
 	return breaches
+}
+
+// MovesOn reports whether a change gives its item another key value, so that a copy must delete it and create it anew.
+func (d *Design) MovesOn(change *traffic.Action) bool {
+	op := &d.Scenario.Operations[change.Operation]
+	return op.Changes != 0 && !change.Inserts && d.changedParts(op) != 0
 }
 
 func (d *Design) changedParts(op *scenario.Operation) scenario.FieldSet {

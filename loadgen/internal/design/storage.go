@@ -7,6 +7,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
 // probesPerCohort is how many items are looked at to find the large logical partitions. They only say which values to
@@ -14,15 +15,13 @@ import (
 // them.
 const probesPerCohort, mostWeighings = 1000, 500_000
 
-// never stands for a lifetime without end, in days.
-const never = 1e9
-
 // LogicalPartition is one key value's data over time.
 type LogicalPartition struct {
 	Value    []cosmos.Value
 	position cosmos.Position
 	inflows  []inflow
-	growth   *scenario.Growth
+	// least is what it holds however few items there are in all.
+	least float64
 	// periodDays is how long a dated value takes new items, and 0 for any other.
 	periodDays float64
 }
@@ -32,55 +31,50 @@ func (p *LogicalPartition) SucceededBy(day float64) bool {
 	return p.periodDays > 0 && day > p.periodDays
 }
 
-// inflow is some cohorts' part of a logical partition. It holds what was written in the last keepDays: the time to
-// live, or less where the key value is a period or a session that new items leave behind.
+// inflow is some cohorts' part of a logical partition: so many bytes a day, of which it holds those of the last
+// keepDays. Those are few where the key value is a period or a session that new items leave behind.
 type inflow struct {
-	// storedPerDay bytes were written on each of the last storedDays, and newPerDay are today.
-	storedPerDay, storedDays float64
-	newPerDay                float64
-	keepDays                 float64
-	// A cohort that has one item to a value holds just least.
-	least float64
-}
-
-func (in inflow) lastsAsLong(other inflow) bool {
-	return in.storedDays == other.storedDays && in.keepDays == other.keepDays
+	traffic.Timing
+	keepDays, bytesPerDay float64
 }
 
 // BytesOn is the most that the partition, or its successor in a later period, can hold so many days from today.
 func (p *LogicalPartition) BytesOn(day float64) float64 {
 	sum := 0.0
-	for _, in := range p.inflows {
-		bytes := in.storedPerDay * max(0, min(in.storedDays, in.keepDays-day))
-		if in.newPerDay > 0 {
-			bytes += in.newPerDay * p.growth.DaysWorth(day, in.keepDays)
-		}
-		sum += max(in.least, bytes)
+	for i := range p.inflows {
+		in := &p.inflows[i]
+		sum += in.bytesPerDay * in.Left(day, day-in.keepDays, day)
 	}
-	return sum
+	return max(sum, p.least)
 }
 
 // WithInserts returns the partition under a multiple of its new items.
 func (p LogicalPartition) WithInserts(multiple float64) *LogicalPartition {
 	p.inflows = slices.Clone(p.inflows)
 	for i := range p.inflows {
-		p.inflows[i].newPerDay *= multiple
+		if !p.inflows[i].Exists() {
+			p.inflows[i].bytesPerDay *= multiple
+		}
 	}
 	return &p
 }
 
 // TurnsUntil returns the days, in order up to the last, between which the partition's size follows a straight line,
-// or nearly so where the traffic grows.
+// or nearly so where the traffic grows or deletes thin the items.
 func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 	const stepsOfCurve = 24
-	turns := []float64{0, last}
+	turns, curvesUntil := []float64{0, last}, 0.0
 	for _, in := range p.inflows {
-		turns = append(turns, min(in.keepDays, last), min(max(0, in.keepDays-in.storedDays), last))
-	}
-	if p.growth != nil && p.growth.Traffic != 1 {
-		for step := 1.0; step <= stepsOfCurve; step++ {
-			turns = append(turns, min(p.growth.HorizonDays*step/stepsOfCurve, last))
+		stays := min(in.keepDays, in.TTLDays)
+		for _, day := range []float64{in.From, in.To, in.From + stays, in.To + stays} {
+			turns = append(turns, min(max(0, day), last))
 		}
+		if in.DailyRate != 0 || in.Deletes() {
+			curvesUntil = in.HorizonDays
+		}
+	}
+	for step := 1.0; step <= stepsOfCurve && curvesUntil > 0; step++ {
+		turns = append(turns, min(curvesUntil*step/stepsOfCurve, last))
 	}
 	slices.Sort(turns)
 	return slices.Compact(turns)
@@ -90,7 +84,7 @@ func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 func (p *LogicalPartition) DaysToLimit() float64 {
 	const precision = 1e-9
 	isFull := func(day float64) bool { return p.BytesOn(day) >= cosmos.MaxLogicalBytes }
-	turns := p.TurnsUntil(never / 2)
+	turns := p.TurnsUntil(stock.Never / 2)
 	first := slices.IndexFunc(turns, isFull)
 	if first < 0 {
 		return math.Inf(1)
@@ -106,30 +100,23 @@ func (p *LogicalPartition) DaysToLimit() float64 {
 	return after
 }
 
-func ttlDays(t *scenario.Type) float64 {
-	if t.TTL == 0 {
-		return never
-	}
-	return days(t.TTL)
-}
-
 // LargePartitions returns key values among which are the largest, today and on every later day.
 func (d *Design) LargePartitions() []LogicalPartition {
-	namer := d.NewNamer()
-	now := traffic.Millis(d.Scenario.Start.UnixMilli())
+	s, cohorts := d.Scenario, d.stored.Cohorts
+	w := &weigher{Design: d, namer: d.NewNamer(), last: d.stored}
+	if s.Growth != nil {
+		w.last = d.stored.On(s.Growth.HorizonDays)
+	}
+	now := traffic.Millis(s.Start.UnixMilli())
 	var partitions []LogicalPartition
 	seen := map[cosmos.Position]bool{}
-	cohorts := slices.Concat(d.Source.Stored(), d.Source.Arriving())
 	probe := func(item traffic.Item) {
-		if position := namer.Position(&item); !seen[position] {
+		if position := w.namer.Position(&item); !seen[position] {
 			seen[position] = true
-			partitions = append(partitions, LogicalPartition{
-				Value: namer.Values(&item), position: position, inflows: d.inflows(namer, &item, position),
-				growth: d.Scenario.Growth, periodDays: days(partsOf(d.Key.Levels, &item).period),
-			})
+			partitions = append(partitions, w.weigh(&item, position))
 		}
 	}
-	probes := uint64(min(probesPerCohort, 1+mostWeighings/len(cohorts)/len(cohorts)))
+	probes := uint64(min(probesPerCohort, 1+mostWeighings/max(1, len(cohorts)*len(cohorts))))
 	for _, cohort := range cohorts {
 		for i := range probes {
 			probe(cohort.Sample(i, now))
@@ -146,7 +133,7 @@ func (d *Design) LargePartitions() []LogicalPartition {
 
 // TurnsOverBy reports whether later periods' values have taken the place of all large ones by a day.
 func (d *Design) TurnsOverBy(day float64) bool {
-	if day == 0 || d.Key.Design != nil {
+	if day == 0 || d.Key.Design != nil || d.Period() == "" {
 		return false
 	}
 	partitions := d.LargePartitions()
@@ -154,58 +141,50 @@ func (d *Design) TurnsOverBy(day float64) bool {
 	return len(partitions) > 0 && !slices.ContainsFunc(partitions, stays)
 }
 
-// inflows weighs the key value of an item, with the items of other types that share it.
-func (d *Design) inflows(namer *Namer, item *traffic.Item, position cosmos.Position) []inflow {
-	items := &d.Scenario.Items
-	var inflows []inflow
-	add := func(cohort traffic.Cohort, stored, perDay float64) {
+// weigher asks the data how much of each cohort a key value holds.
+type weigher struct {
+	*Design
+	namer *Namer
+	// last is the data at the horizon.
+	last *traffic.Stored
+}
+
+// weigh takes the key value of an item, with the items of other types that share it.
+func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPartition {
+	levels := w.Key.Levels
+	p := LogicalPartition{
+		Value: w.namer.Values(item), position: position, periodDays: scenario.Days(partsOf(levels, item).period),
+	}
+	for _, cohort := range w.stored.Cohorts {
 		peer := item.As(cohort.Type)
-		if namer.Position(&peer) != position {
-			return
+		if cohort.Type != item.Type() && w.namer.Position(&peer) != position {
+			continue
 		}
-		parts := partsOf(d.Key.Levels, &peer)
-		ttl := ttlDays(&items.Types[cohort.Type])
-		in := inflow{storedDays: min(days(items.Age), ttl), keepDays: ttl}
-		if parts.period > 0 {
-			in.keepDays = min(in.keepDays, days(parts.period))
+		parts := partsOf(levels, &peer)
+		in := inflow{Timing: cohort.Timing, keepDays: stock.Never}
+		if lasts := shorter(parts.period, peer.Lifetime(parts.whole)); lasts > 0 {
+			in.keepDays = scenario.Days(lasts)
 		}
-		if lifetime := peer.Lifetime(parts.whole); lifetime > 0 {
-			in.keepDays = min(in.keepDays, days(lifetime))
-		}
-		bytes := cohort.Share * cohort.Bytes * d.shareOfValue(cohort, &peer, parts.whole)
-		in.storedPerDay = stored * bytes / in.storedDays
-		in.newPerDay = perDay * bytes
-		if len(inflows) == 0 {
-			in.least = cohort.Bytes
-		}
-		if at := slices.IndexFunc(inflows, in.lastsAsLong); at >= 0 {
-			inflows[at].storedPerDay += in.storedPerDay
-			inflows[at].newPerDay += in.newPerDay
-		} else {
-			inflows = append(inflows, in)
+		p.least = max(p.least, cohort.Bytes*max(1, cohort.Own(&peer, parts.whole)))
+		in.bytesPerDay = cohort.PerDay * cohort.Peak(in.keepDays) * cohort.Bytes * w.shareOfValue(cohort, &peer, parts.whole)
+		same := slices.IndexFunc(p.inflows, func(other inflow) bool {
+			return other.Timing == in.Timing && other.keepDays == in.keepDays
+		})
+		if same >= 0 {
+			p.inflows[same].bytesPerDay += in.bytesPerDay
+		} else if in.bytesPerDay > 0 {
+			p.inflows = append(p.inflows, in)
 		}
 	}
-	for _, cohort := range d.Source.Stored() {
-		add(cohort, items.Existing, 0)
-	}
-	if d.Scenario.Growth.ProjectsData() {
-		for _, cohort := range d.Source.Arriving() {
-			add(cohort, 0, d.Scenario.Growth.PerDay)
-		}
-	}
-	return inflows
+	return p
 }
 
 // shareOfValue is the share of a cohort's items, among those of the same period, that have the item's key value.
-func (d *Design) shareOfValue(cohort traffic.Cohort, item *traffic.Item, whole scenario.FieldSet) float64 {
-	all := cohort.Probability(item, whole)
-	if all == 0 {
-		return 0
-	}
-	share := all
-	for i := range d.Key.Levels {
-		for _, part := range templateFor(&d.Key.Levels[i], item).Parts {
-			if part.Kind == scenario.PartHash {
+func (w *weigher) shareOfValue(cohort *traffic.Cohort, item *traffic.Item, whole scenario.FieldSet) float64 {
+	share := w.last.Share(cohort, item, whole)
+	for i := 0; i < len(w.Key.Levels) && share > 0; i++ {
+		for _, part := range templateFor(&w.Key.Levels[i], item).Parts {
+			if part.Kind == scenario.PartHash && cohort.Probability(item, whole) > 0 {
 				share *= cohort.BucketShare(item, whole, part.Field, part.Buckets)
 			} else if part.Buckets > 0 {
 				share /= float64(part.Buckets)
@@ -220,7 +199,7 @@ func (d *Design) HasFullValue() bool { return len(d.full()) > 0 }
 
 func (d *Design) findFull() map[cosmos.Position]bool {
 	full := map[cosmos.Position]bool{}
-	if d.Scenario.Items.StoredBytes() < cosmos.MaxLogicalBytes {
+	if d.stored.Bytes < cosmos.MaxLogicalBytes {
 		return full
 	}
 	for _, partition := range d.LargePartitions() {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -19,7 +20,7 @@ func describeScenario(j *job.Job) reports.Scenario {
 		Limits:    reports.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
 		Prices:    reports.Prices(s.Prices),
 		Guesses:   s.Guesses,
-		Warnings:  s.AllWarnings(),
+		Warnings:  design.Warnings(s, j.Source),
 		Guessed:   s.Guessed,
 	}
 	if s.Limits.P99 > 0 {

@@ -7,7 +7,7 @@ import (
 // followedPicks is how many of the most picked items have their values followed exactly.
 const followedPicks = 64
 
-// anchors are the items from which a batch's new items take some fields, as comments take their post's.
+// anchors are the items from which the new ones of a batch or a step take some fields, as comments take their post's.
 type anchors struct {
 	*declared
 	generator *generator
@@ -27,11 +27,12 @@ type hotItem struct {
 	share float64
 }
 
-func (g *generator) newAnchors(r *recipe, same scenario.FieldSet) *anchors {
+// newAnchors returns those of a recipe, with the values that there are a part of the way to the horizon.
+func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, grown float64) *anchors {
 	items := &g.scenario.Items
-	same &^= scenario.TypeField.Set()
+	same = items.Enclosing(same) &^ scenario.TypeField.Set() &^ scenario.IDField.Set()
 	a := &anchors{
-		declared:  newDeclared(r.view, 0, r.types[0].index),
+		declared:  newDeclared(r.view.grown(grown), 0, r.types[0].index),
 		generator: g,
 		recipe:    r,
 		same:      same,
@@ -45,7 +46,7 @@ func (g *generator) newAnchors(r *recipe, same scenario.FieldSet) *anchors {
 	for _, t := range r.types {
 		for rank := range uint64(followedPicks) {
 			share := t.share * t.stored.Probability(rank)
-			a.hotItems = append(a.hotItems, hotItem{g.storedItem(r.view, t.index, rank, 0), share})
+			a.hotItems = append(a.hotItems, hotItem{g.storedItem(r.view, t.index, rank, 0, g.start), share})
 			a.rest = max(0, a.rest-share)
 		}
 	}
@@ -66,11 +67,42 @@ func (a *anchors) join(item *Item) {
 		if !item.likeliest {
 			rank = t.stored.Rank(key.For(forPick))
 		}
-		anchor = a.generator.storedItem(a.view, t.index, rank, key.For(forPins))
+		anchor = a.generator.storedItem(a.view, t.index, rank, key.For(forPins), a.generator.start)
 		anchor.hotPick = true
 	}
 	item.anchor = &anchor
 	item.same = a.same
+}
+
+// singledOutBy reports whether some fields tell the anchors apart, where any of them is as likely to be picked.
+func (a *anchors) singledOutBy(fields scenario.FieldSet) bool {
+	if a.hotItems != nil {
+		return false
+	}
+	fields &= a.shared
+	for f := range fields.All() {
+		if a.view.fields[f].Kind == scenario.FieldIsUnique {
+			return true
+		}
+	}
+	itemType := &a.view.items.Types[a.itemType]
+	return itemType.ID.Fields() != 0 && itemType.WithID(a.view.items.Determined(fields)).Has(scenario.IDField)
+}
+
+// existing is how many items the anchors are picked from today.
+func (a *anchors) existing() (items float64) {
+	for _, t := range a.recipe.types {
+		items += a.view.items.Existing * a.view.items.Types[t.index].Share
+	}
+	return items
+}
+
+// skews returns the recipe whose picks or overrides make the anchors differ from other items, or nil. a may be nil.
+func (a *anchors) skews() *recipe {
+	if a == nil || a.hotItems == nil && a.recipe.view.pinned == 0 {
+		return nil
+	}
+	return a.recipe
 }
 
 // keptShare is the share of the picks that agree with item on fields, which must be among the kept ones.

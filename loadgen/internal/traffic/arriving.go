@@ -1,128 +1,97 @@
 package traffic
 
 import (
-	"slices"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// insertion is one way in which new items come to be.
-type insertion struct {
-	recipe *recipe
-	// anchor is the step of a batch that gives the items their same fields, or nil.
-	anchor *recipe
-	count  float64
+// Data makes a cohort of each type's existing items, and of each way in which the measured phases insert.
+func (g *generator) Data(s *scenario.Scenario, results Results) *Data {
+	if g.original != nil {
+		return g.original.Data(s, results)
+	}
+	d := newData(s, g)
+	for t, population := range g.existing {
+		d.Cohorts = append(d.Cohorts, d.existing(t, new(d.lifeOf(t)), population))
+	}
+	today := d.On(0)
+	known := make([]func() float64, len(s.Operations))
+	for operation := range known {
+		known[operation] = sync.OnceValue(func() float64 { return results(operation, today) })
+	}
+	resultsOf := func(operation int) float64 { return known[operation]() }
+	flows := g.flowsOf(s.Operations, resultsOf)
+	d.netPerDay = g.wholeLoad().net(flows, len(s.Items.Types))
+	if !s.Growth.ProjectsData() {
+		return d
+	}
+	if s.Growth.Basis == scenario.FromLoad {
+		d.addFlows(flows, g.wholeLoad().times(s.Growth.Load))
+		return d
+	}
+	// A design's own steps come on top of what is stated for the scenario as it is written.
+	rates, inserts := g.statedRates(g.flowsOf(g.scenario.Operations, resultsOf), s.Growth.PerDay)
+	if inserts {
+		d.addFlows(flows, rates)
+		return d
+	}
+	for t := range s.Items.Types {
+		like := *d.Cohorts[t]
+		like.PerDay = s.Growth.PerDay * s.Items.Types[t].Share
+		d.addEras(like, g.base, nil)
+	}
+	return d
 }
 
-// findArriving describes new items by what the measured phases insert. A spike passes, so it counts only where
-// nothing else inserts.
-func (g *generator) findArriving() []Cohort {
-	insertions := g.insertionsIn(func(p *scenario.Phase) bool { return !p.Warmup && !p.Spike })
-	if len(insertions) == 0 {
-		insertions = g.insertionsIn(func(*scenario.Phase) bool { return true })
-	}
-	if len(insertions) == 0 {
-		return slices.Clone(g.stored)
-	}
-	total := 0.0
-	for _, in := range insertions {
-		total += in.count
-	}
-	var cohorts []Cohort
-	for _, in := range insertions {
-		for _, t := range in.recipe.types {
-			population := newDeclared(in.recipe.view, g.dataKey.For(forArrivingItems).For(uint64(len(cohorts))),
-				t.index)
-			if in.anchor != nil {
-				population.anchors = g.newAnchors(in.anchor, in.recipe.same)
-			}
-			bytes, _ := in.recipe.Shape(&g.scenario.Items.Types[t.index])
-			cohorts = append(cohorts, Cohort{
-				Type:       t.index,
-				Bytes:      bytes,
-				Share:      in.count / total * t.share,
-				Population: population,
-			})
-		}
-	}
-	return cohorts
-}
-
-func (g *generator) insertionsIn(counts func(*scenario.Phase) bool) []insertion {
-	var all []insertion
-	// Phases without overrides share their recipes, and so their insertions.
-	places := map[[2]*recipe]int{}
-	for i := range g.scenario.Phases {
-		if !counts(&g.scenario.Phases[i]) {
-			continue
-		}
-		for _, in := range g.followRecent(phaseInsertions(&g.scenario.Phases[i], g.recipes[i])) {
-			if at, seen := places[[2]*recipe{in.recipe, in.anchor}]; seen {
-				all[at].count += in.count
-			} else {
-				places[[2]*recipe{in.recipe, in.anchor}] = len(all)
-				all = append(all, in)
-			}
-		}
-	}
-	return all
-}
-
-func phaseInsertions(phase *scenario.Phase, recipes []recipe) []insertion {
-	rates := make([]float64, len(recipes))
-	for _, extra := range phase.Plus {
-		rates[extra.Operation] += extra.Rate
-	}
-	var insertions []insertion
-	for i := range recipes {
-		r := &recipes[i]
-		times := (rates[i] + r.Share*(phase.Rate+phase.To)/2) * phase.Duration.Seconds()
-		insertions = append(insertions, insertion{recipe: r, count: times * r.Inserts()})
-		// As in join: the first step whose item may exist already, or else the first.
-		anchor := max(0, slices.IndexFunc(r.steps, func(step recipe) bool { return step.Inserts() < 1 }))
-		for j := range r.steps {
-			in := insertion{recipe: &r.steps[j], count: times * r.steps[j].Inserts()}
-			if j != anchor {
-				in.anchor = &r.steps[anchor]
-			}
-			insertions = append(insertions, in)
-		}
-	}
-	return slices.DeleteFunc(insertions, func(in insertion) bool { return in.count == 0 })
-}
-
-// followRecent replaces each anchor that is a recent item by the insertions that write such items.
-func (g *generator) followRecent(insertions []insertion) []insertion {
-	followsRecent := func(in insertion) bool {
-		return in.anchor != nil && in.anchor.Pick.Recent > 0 && !in.anchor.overridden
-	}
-	var followed []insertion
-	for _, in := range insertions {
-		if !followsRecent(in) {
-			followed = append(followed, in)
-			continue
-		}
-		var writers []insertion
-		total := 0.0
-		for _, writer := range insertions {
-			if followsRecent(writer) {
-				continue
-			}
-			for _, t := range writer.recipe.types {
-				if in.anchor.Reaches(&g.scenario.Items, t.index) {
-					writers = append(writers, insertion{in.recipe, writer.recipe, writer.count * t.share})
-					total += writer.count * t.share
+func (d *Data) addFlows(flows []flow, r rates) {
+	s := d.scenario
+	deletes := make([][]deletion, len(s.Items.Types))
+	for i := range flows {
+		f := &flows[i]
+		perDay := r.perDay(f)
+		for _, t := range f.recipe.types {
+			switch {
+			case perDay == 0:
+			case f.deletes():
+				deletes[t.index] = append(deletes[t.index], d.generator.deletionOf(f.way, t.index, perDay*t.share))
+			default:
+				cohort := Cohort{Type: t.index, PerDay: perDay * t.share, writer: f.recipe.index}
+				cohort.Life = d.Cohorts[t.index].Life
+				cohort.Bytes, _ = s.Operations[f.recipe.index].Shape(&s.Items.Types[t.index])
+				if s.Growth.Basis == scenario.FromLoad {
+					cohort.bursts = newBursts(s.Phases, f.counts)
 				}
+				d.addEras(cohort, f.recipe.view, &f.way)
 			}
 		}
-		if total == 0 {
-			followed = append(followed, in)
-			continue
-		}
-		for _, writer := range writers {
-			writer.count *= in.count / total
-			followed = append(followed, writer)
-		}
 	}
-	return followed
+	for t := range deletes {
+		d.applyDeletes(t, deletes[t])
+	}
+}
+
+// addEras adds a cohort of new items. Where values multiply it adds one for each era, with that era's values.
+func (d *Data) addEras(cohort Cohort, v *view, w *way) {
+	g, horizon := d.generator, d.scenario.Growth.HorizonDays
+	eras := 1.0
+	if d.Multiplies() {
+		eras = 12
+	}
+	for era := 0.0; era < eras; era++ {
+		own := cohort
+		own.From, own.To = horizon*era/eras, horizon*(era+1)/eras
+		if era == eras-1 {
+			own.To = stock.Never
+		}
+		grown := (era + 0.5) / eras
+		key := g.dataKey.For(forArrivingItems).For(uint64(len(d.Cohorts)))
+		population := newDeclared(v.grown(grown), key, own.Type)
+		if w != nil && w.anchor != nil {
+			population.anchors = g.newAnchors(w.anchor, w.same, grown)
+		}
+		own.Population, own.anchors = population, population.anchors
+		d.Cohorts = append(d.Cohorts, &own)
+	}
 }

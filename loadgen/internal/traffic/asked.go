@@ -10,14 +10,17 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// fixedValue is a literal that stands in for a field's value. Its cell tells how many items have it.
+// fixedValue stands in for a field's value. Its cell tells how many items have it.
 type fixedValue struct {
 	field scenario.FieldID
-	value cosmos.Value
 	cell  cell
-	next  *fixedValue
+	// literal is set where the cell does not spell the value.
+	literal *cosmos.Value
+	next    *fixedValue
 }
 
 // Bound returns the item with the values that a query asks for in place of its own.
@@ -39,10 +42,95 @@ func (it Item) with(f scenario.FieldID, value cosmos.Value) Item {
 	case f == scenario.TypeField:
 		return it.As(slices.IndexFunc(it.view.items.Types, func(t scenario.Type) bool { return t.Name == value.Str }))
 	case it.row == nil:
-		it.fixed = &fixedValue{f, value, field.cellOf(value), it.fixed}
+		it.fixed = &fixedValue{f, field.cellOf(value), new(value), it.fixed}
 	case field.Kind != scenario.FieldIsTime:
 		it.row = slices.Clone(it.row)
 		it.row[f] = value
+	}
+	return it
+}
+
+func (it Item) withCell(f scenario.FieldID, value cell) Item {
+	it.fixed = &fixedValue{field: f, cell: value, next: it.fixed}
+	return it
+}
+
+// fix returns what gives a field a value. A name that we made up stays one, so that a renaming moves it.
+func (it *Item) fix(f scenario.FieldID, value cosmos.Value) *fixedValue {
+	own := it.withCell(f, it.view.fields[f].cellOf(value))
+	if own.Value(f) != value {
+		own.fixed.literal = new(value)
+	}
+	return own.fixed
+}
+
+// Taking returns the item with another's values of some fields, and of those that they lie within.
+func (it Item) Taking(other *Item, fields scenario.FieldSet) Item {
+	fields &^= scenario.TypeField.Set()
+	if it.row != nil {
+		it.row = slices.Clone(it.row)
+		for f := range fields.All() {
+			it.row[f] = other.row[f]
+		}
+		return it
+	}
+	for f := range other.Enclosing(fields).All() {
+		it = it.withCell(f, other.drawCell(f))
+		if fixed := other.literalAt(f); fixed != nil {
+			it.fixed.literal = fixed.literal
+		}
+	}
+	return it
+}
+
+// Enclosing returns the fields, with those that the item's made-up values of them lie within.
+func (it *Item) Enclosing(fields scenario.FieldSet) scenario.FieldSet {
+	for f := range fields.All() {
+		for it.view.fields[f].Within != scenario.NoField && it.drawCell(f).kind == generatedCell {
+			f = it.view.fields[f].Within
+			fields |= f.Set()
+		}
+	}
+	return fields
+}
+
+// Signature is equal for items that agree on the fields.
+func (it *Item) Signature(fields scenario.FieldSet) (key draw.Key) {
+	if it.row != nil {
+		return hashValues(it.row, fields)
+	}
+	for f := range fields.All() {
+		key = key.For(it.drawCell(f).identity())
+		switch fixed := it.literalAt(f); {
+		case fixed != nil && fixed.cell.kind != namedCell:
+			key = hashValue(key, *fixed.literal)
+		case f == scenario.TypeField:
+			key = key.For(uint64(it.itemType))
+		}
+	}
+	return key
+}
+
+// Likelihood is how often items that are drawn as this one was agree with another on the fields.
+func (it *Item) Likelihood(other *Item, fields scenario.FieldSet) float64 {
+	if it.row != nil {
+		return it.view.traced.Probability(other, fields)
+	}
+	return (&declared{view: it.view, itemType: it.itemType}).joint(other, fields&^scenario.TypeField.Set())
+}
+
+// DrawnAs is equal for items that are drawn under the same overrides.
+func (it *Item) DrawnAs() Skews { return Skews{it.view} }
+
+// Skews stands for one set of overrides.
+type Skews struct{ view *view }
+
+// Changed returns the item with other values of some fields, drawn as its own were.
+func (it Item) Changed(fields scenario.FieldSet) Item {
+	for f := range fields.All() {
+		if it.view.fields[f].Kind == scenario.FieldIsDrawn {
+			it = it.another(f, 1)
+		}
 	}
 	return it
 }
@@ -64,7 +152,7 @@ func (it Item) another(f scenario.FieldID, n uint64) Item {
 		own |= from.Set()
 	}
 	other := it
-	other.anchor, other.same = &it, scenario.AllFields&^items.Dependents(own)
+	other.anchor, other.same = new(it), scenario.AllFields&^items.Dependents(own)
 	other.key, other.pins, other.fresh = it.key.For(n), it.pins.For(n), scenario.NoField
 	other.point = 0
 	if f == scenario.IDField || items.Fields[f].Kind == scenario.FieldIsUnique {
@@ -73,7 +161,15 @@ func (it Item) another(f scenario.FieldID, n uint64) Item {
 	return other
 }
 
-// fixedAt returns the literal that stands in for a field, or nil.
+// literalAt returns the literal that stands in for a field, or nil.
+func (it *Item) literalAt(f scenario.FieldID) *fixedValue {
+	if fixed := it.fixedAt(f); fixed != nil && fixed.literal != nil {
+		return fixed
+	}
+	return nil
+}
+
+// fixedAt returns the value that stands in for a field, or nil.
 func (it *Item) fixedAt(f scenario.FieldID) *fixedValue {
 	fixed := it.fixed
 	for fixed != nil && fixed.field != f {
@@ -100,25 +196,31 @@ func (f *fieldView) cellOf(value cosmos.Value) cell {
 	if f.Range != nil {
 		number = uint64(max(0, value.Num*f.Range.Divisor-f.Range.Low+1.5))
 	}
-	if number == 0 || number > f.values.generated {
-		number = f.values.generated/2 + 1
+	skipped, _ := slices.BinarySearch(f.taken, number)
+	rank := number - 1 - uint64(skipped)
+	if number == 0 || rank >= f.values.generated && f.Range == nil {
+		return f.numbered(cell{kind: generatedCell, rank: f.values.generated / 2}, 0)
 	}
-	return cell{kind: generatedCell, rank: number - 1, number: number}
+	return cell{kind: generatedCell, rank: rank, number: number}
 }
 
 // Window returns the first and last moment of a window, for a query that takes its parameters from the item.
-func (it *Item) Window(w *scenario.Window, now Millis) (from, to Millis) {
+// A date that the query spells out is as many days older as the data has grown.
+func (it *Item) Window(w *scenario.Window, now Millis, day float64) (from, to Millis) {
 	moment := func(edge *scenario.Edge) Millis {
 		switch {
 		case edge.Picked:
 			return min(it.written, now)
 		case !edge.At.IsZero():
-			return Millis(edge.At.UnixMilli())
+			return Millis(edge.At.UnixMilli()).DaysEarlier(day)
 		default:
 			return now.Add(-edge.Ago)
 		}
 	}
 	from = moment(&w.From)
+	if w.Open {
+		from = now.DaysEarlier(stock.Never)
+	}
 	return from, max(from, moment(&w.To))
 }
 

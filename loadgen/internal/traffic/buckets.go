@@ -88,7 +88,7 @@ func (d *declared) followToBuckets(item *Item, by bucketing) bucketShares {
 		if value.kind == generatedCell {
 			value = field.numbered(value, offset)
 		}
-		if derived, ok := d.derived[by.field]; ok {
+		if derived, ok := d.view.derived()[by.field]; ok {
 			share = derived.byValue[value.identity()] + derived.rest*share
 		}
 		shares.followed[item.bucket(by.field, value, by.buckets)] += share
@@ -117,16 +117,17 @@ func (c *counted) BucketShare(item *Item, whole scenario.FieldSet, f scenario.Fi
 	counts, value := known.(bucketCounts), hashValues(item.row, whole)
 	rows := c.Probability(item, whole) * float64(len(c.rows))
 	sure := float64(counts.inBucket[value.For(uint64(item.bucket(f, item.cell(f), buckets)))])
-	return (sure + (rows-float64(counts.followed[value]))/float64(buckets)) / rows
+	return min(1, (sure+max(0, rows-float64(counts.followed[value]))/float64(buckets))/rows)
 }
 
 func (c *counted) countBuckets(by bucketing) bucketCounts {
 	counts := bucketCounts{followed: map[draw.Key]int{}, inBucket: map[draw.Key]int{}}
 	// Among many values some recur by chance, and the fullest bucket would then be one of noise.
 	const often = 5
-	seen := c.count(by.field.Set())
+	seen := c.tallyOf(by.field.Set()).rows
 	for _, values := range c.rows {
-		if seen[hashValues(values, by.field.Set())] < min(often, len(c.rows)/often+1) {
+		rare := seen[hashValues(values, by.field.Set())] < min(often, len(c.rows)/often+1)
+		if rare || c.view.turnover.passes(by.field, values[by.field]) {
 			continue
 		}
 		value := hashValues(values, by.whole)

@@ -45,8 +45,8 @@ func (g *generator) busiest() Source {
 	measured := slices.DeleteFunc(slices.Clone(kept), func(i int) bool { return phases[i].Warmup })
 	length := max(leastStretch, (busiestLength / time.Duration(max(1, len(measured)))).Truncate(time.Second))
 
-	short, s := *g, *g.scenario
-	short.scenario = &s
+	short := g.excerpt()
+	s := short.scenario
 	s.Phases, short.recipes = nil, nil
 	for _, i := range kept {
 		phase := phases[i]
@@ -59,7 +59,7 @@ func (g *generator) busiest() Source {
 		s.Phases = append(s.Phases, phase)
 		short.recipes = append(short.recipes, g.recipes[i])
 	}
-	return &short
+	return short
 }
 
 // busiestExcerpt finds the busiestLength of a trace that has most rows.

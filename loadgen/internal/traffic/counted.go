@@ -1,76 +1,33 @@
 package traffic
 
 import (
+	"slices"
 	"sync"
 
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
-
-// The most rows that stand for a trace's items, and about the most bytes that they take.
-const (
-	sampledRows  = 50_000
-	sampledBytes = 32 * cosmos.MB
-)
-
-// rowSample keeps a fair sample of the rows that it is offered. The seed takes no part: it is a fact of the data.
-type rowSample struct {
-	rows    []*row
-	offered uint64
-}
-
-func newRowSample(size int64) *rowSample { return &rowSample{rows: make([]*row, 0, size)} }
-
-func (s *rowSample) offer(read *row) {
-	s.offered++
-	if len(s.rows) < cap(s.rows) {
-		s.rows = append(s.rows, read)
-	} else if place := draw.Key(0).For(s.offered).Below(s.offered); place < uint64(len(s.rows)) {
-		s.rows[place] = read
-	}
-}
-
-// describe takes the stored items to be like all the rows, and the arriving ones like those that insert.
-func (r *replay) describe(sample []*row) {
-	var inserting []*row
-	bytes := 0.0
-	for i, read := range sample {
-		if action := r.action(read, r.key.For(forArrivingItems).For(uint64(i))); action.Inserts {
-			inserting = append(inserting, read)
-			bytes += action.Bytes
-		}
-	}
-	r.stored = []Cohort{{
-		Bytes:      r.scenario.Items.Types[0].Bytes,
-		Share:      1,
-		Population: newCounted(r.view, r.key.For(forStoredItems), sample),
-	}}
-	r.arriving = r.stored
-	if len(inserting) > 0 {
-		population := newCounted(r.view, r.key.For(forArrivingItems), inserting)
-		r.arriving = []Cohort{{Bytes: bytes / float64(len(inserting)), Share: 1, Population: population}}
-	}
-}
 
 // counted is a Population whose shares are counted in a sample of rows.
 type counted struct {
 	view *view
 	key  draw.Key
 	// rows holds only the values, which take half the memory of whole rows.
-	rows      [][]cosmos.Value
+	rows [][]cosmos.Value
+	// sampled is the share of the trace's rows that the sample has.
+	sampled   float64
 	commonest func() []cosmos.Value
 	// times are the time fields.
 	times scenario.FieldSet
-	// counts holds, for each FieldSet that was asked about, the rows by their hash.
+	// counts holds, for each FieldSet that was asked about, its *tally.
 	counts sync.Map
 	// buckets holds the bucketCounts of each bucketing.
 	buckets sync.Map
 }
 
-func newCounted(v *view, key draw.Key, rows []*row) *counted {
-	c := &counted{view: v, key: key, rows: list.Map(rows, func(read *row) []cosmos.Value { return read.values })}
+func newCounted(v *view, key draw.Key, rows [][]cosmos.Value, sampled float64) *counted {
+	c := &counted{view: v, key: key, rows: rows, sampled: sampled}
 	for f, field := range v.fields {
 		if field.Kind == scenario.FieldIsTime {
 			c.times |= scenario.FieldID(f).Set()
@@ -101,7 +58,7 @@ func (c *counted) findCommonest() []cosmos.Value {
 func (c *counted) Sample(i uint64, written Millis) Item {
 	key := c.key.For(i)
 	item := Item{view: c.view, identity: key, written: written, stored: true, sampled: true}
-	item.row = c.rows[key.Below(uint64(len(c.rows)))]
+	item.row = c.rows[draw.Point(i).Along(firstFieldAxis, key).Below(uint64(len(c.rows)))]
 	if i == 0 {
 		item.row = c.commonest()
 	}
@@ -112,33 +69,107 @@ func (c *counted) allFields() scenario.FieldSet {
 	return scenario.AllFields >> (64 - len(c.view.fields))
 }
 
-func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {
-	fields &= c.allFields()
-	if c.view.items.Types[0].WithID(fields).Has(scenario.IDField) {
-		return 0
-	}
-	for f := range (fields & c.times).All() {
-		if item.row[f].Kind != cosmos.Missing {
-			return 0
-		}
-	}
-	counts, known := c.counts.Load(fields)
-	if !known {
-		counts, _ = c.counts.LoadOrStore(fields, c.count(fields))
-	}
-	return float64(counts.(map[draw.Key]int)[hashValues(item.row, fields)]) / float64(len(c.rows))
+func (c *counted) Where(conditions scenario.Conditions) (Population, float64) {
+	passing := slices.DeleteFunc(slices.Clone(c.rows), func(values []cosmos.Value) bool {
+		return slices.ContainsFunc(conditions, func(own scenario.Condition) bool { return !own.Allows(values[own.Field]) })
+	})
+	return newCounted(c.view, c.key, passing, c.sampled), float64(len(passing)) / float64(len(c.rows))
 }
 
-// count leaves out the values that one row has to itself, which say nothing about a larger container.
-func (c *counted) count(fields scenario.FieldSet) map[draw.Key]int {
-	all := make(map[draw.Key]int, len(c.rows))
-	shared := map[draw.Key]int{}
-	for _, values := range c.rows {
-		key := hashValues(values, fields)
-		all[key]++
-		if all[key] > 1 || len(c.rows) == 1 {
-			shared[key] = all[key]
+// singlesOut reports whether the fields hold the item's id or its time, which no other item shares.
+func (c *counted) singlesOut(item *Item, fields scenario.FieldSet) bool {
+	for f := range (fields & c.times).All() {
+		if item.row[f].Kind != cosmos.Missing {
+			return true
 		}
 	}
-	return shared
+	return c.view.items.Types[0].WithID(fields).Has(scenario.IDField)
+}
+
+func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {
+	fields &= c.allFields()
+	if c.singlesOut(item, fields) || c.view.turnover.anyPasses(item.row, fields) {
+		return 0
+	}
+	t := c.tallyOf(fields)
+	rows := t.rows[hashValues(item.row, fields)]
+	if rows < len(t.smoothed) {
+		return t.smoothed[rows] / float64(len(c.rows))
+	}
+	return float64(rows) / float64(len(c.rows))
+}
+
+// Own is the size that a value which comes and goes has in the trace, or that the like of it has.
+func (c *counted) Own(item *Item, fields scenario.FieldSet) float64 {
+	fields &= c.allFields()
+	if c.singlesOut(item, fields) || !c.view.turnover.anyPasses(item.row, fields) {
+		return 0
+	}
+	t := c.tallyOf(fields)
+	if rows := t.rows[hashValues(item.row, fields)]; rows >= fewRows || rows > 0 && c.sampled == 1 {
+		return float64(rows) / c.sampled
+	}
+	return t.usualSize
+}
+
+// With under fewRows in the sample, a value's count says less than do the counts of all that are as rare.
+const fewRows = 5
+
+// tally counts the rows by their values of some fields.
+type tally struct {
+	rows map[draw.Key]int
+	// smoothed is the count to expect of a lasting value that has 0, 1 or a few rows.
+	smoothed [fewRows]float64
+	// usualSize is the items of the value that a row belongs to, among those that come and go.
+	usualSize float64
+}
+
+func (c *counted) tallyOf(fields scenario.FieldSet) *tally {
+	known, ok := c.counts.Load(fields)
+	if !ok {
+		known, _ = c.counts.LoadOrStore(fields, c.newTally(fields))
+	}
+	return known.(*tally)
+}
+
+func (c *counted) newTally(fields scenario.FieldSet) *tally {
+	t := &tally{rows: make(map[draw.Key]int, len(c.rows))}
+	var valuesWith [fewRows + 1]float64
+	var passingRows, passingPairs float64
+	for _, values := range c.rows {
+		key := hashValues(values, fields)
+		before := t.rows[key]
+		t.rows[key]++
+		if c.view.turnover.anyPasses(values, fields) {
+			passingRows++
+			passingPairs += 2 * float64(before)
+			continue
+		}
+		if before > 0 && before <= fewRows {
+			valuesWith[before]--
+		}
+		if before < fewRows {
+			valuesWith[before+1]++
+		}
+	}
+	t.usualSize = 1 + passingPairs/max(1, passingRows)/c.sampled
+	t.smooth(valuesWith, len(c.rows))
+	return t
+}
+
+// smooth follows Good and Turing: values with n rows are as common as the values with n + 1 say. So a column in which
+// no value recurs has none that a larger container would repeat.
+func (t *tally) smooth(valuesWith [fewRows + 1]float64, rows int) {
+	const enoughValues = 10
+	for n := 1; n < fewRows; n++ {
+		t.smoothed[n] = float64(n)
+		sparse := valuesWith[n] >= enoughValues && 2*valuesWith[1] >= valuesWith[n]
+		if sparse || n == 1 && rows > 1 {
+			t.smoothed[n] = min(float64(n+1)*valuesWith[n+1]/max(1, valuesWith[n]), float64(n+1))
+		}
+	}
+	// A value that the sample lacks is as common as one that it met once, where many are that rare.
+	if valuesWith[1] >= enoughValues {
+		t.smoothed[0] = min(t.smoothed[1], 1)
+	}
 }

@@ -1,7 +1,9 @@
 package traffic
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -22,8 +24,12 @@ type generator struct {
 	key, dataKey draw.Key
 	start        Millis
 	// recipes holds one for each phase and operation.
-	recipes          [][]recipe
-	stored, arriving []Cohort
+	recipes [][]recipe
+	// base is the fields without overrides, and existing holds each type's items that exist.
+	base     *view
+	existing []Population
+	// original is set where this plays only a part of another's load, which is still what makes the data.
+	original *generator
 }
 
 // recipe is how to make one operation's actions in one phase.
@@ -37,6 +43,8 @@ type recipe struct {
 	steps      []recipe
 	// same is what the members of a batch take from one of them.
 	same scenario.FieldSet
+	// has are the fields that items of all its types have.
+	has scenario.FieldSet
 }
 
 // typeChoice is one of the types that a recipe can touch.
@@ -55,24 +63,43 @@ func newGenerator(s *scenario.Scenario) *generator {
 		scenario: s, key: draw.Key(0).For(s.Seed), dataKey: draw.Key(0).For(1),
 		start: Millis(s.Start.UnixMilli()),
 	}
-	base := newView(s)
-	everyday := g.recipesUnder(base)
-	for i, phase := range s.Phases {
+	g.base = newView(s)
+	g.recipes = g.recipesFrom(g.base)
+	for t := range s.Items.Types {
+		g.existing = append(g.existing, newDeclared(g.base, g.dataKey.For(forStoredItems).For(uint64(t)), t))
+	}
+	return g
+}
+
+// recipesOn returns those of a part of the way to the horizon, where values may have multiplied.
+func (g *generator) recipesOn(part float64) [][]recipe {
+	if growing(&g.scenario.Items) == 0 {
+		return g.recipes
+	}
+	return g.recipesFrom(g.base.grown(part))
+}
+
+func (g *generator) recipesFrom(base *view) (recipes [][]recipe) {
+	everyday, phases := g.recipesUnder(base), g.scenario.Phases
+	for i := range phases {
 		switch {
-		case len(phase.Overrides) == 0:
-			g.recipes = append(g.recipes, everyday)
-		case i > 0 && phase.Written() == s.Phases[i-1].Written():
-			g.recipes = append(g.recipes, g.recipes[i-1])
+		case len(phases[i].Overrides) == 0:
+			recipes = append(recipes, everyday)
+		case i > 0 && phases[i].Written() == phases[i-1].Written():
+			recipes = append(recipes, recipes[i-1])
 		default:
-			g.recipes = append(g.recipes, g.recipesUnder(base.with(phase.Overrides)))
+			recipes = append(recipes, g.recipesUnder(base.with(phases[i].Overrides)))
 		}
 	}
-	for i, t := range s.Items.Types {
-		population := newDeclared(base, g.dataKey.For(forStoredItems).For(uint64(i)), i)
-		g.stored = append(g.stored, Cohort{Type: i, Bytes: t.Bytes, Share: t.Share, Population: population})
-	}
-	g.arriving = g.findArriving()
-	return g
+	return recipes
+}
+
+// excerpt returns a generator of the same data, whose phases the caller may change.
+func (g *generator) excerpt() *generator {
+	short, s := *g, *g.scenario
+	short.scenario, short.original = &s, cmp.Or(g.original, g)
+	s.Phases = slices.Clone(s.Phases)
+	return &short
 }
 
 func (g *generator) recipesUnder(v *view) []recipe {
@@ -92,10 +119,12 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 		view:       outer.with(op.Overrides),
 		overridden: len(op.Overrides) > 0,
 		same:       same,
+		has:        scenario.AllFields,
 	}
 	total := 0.0
 	for t := range items.Types {
 		if op.Reaches(items, t) {
+			r.has &= items.Types[t].Has
 			share := max(items.Types[t].Share, math.SmallestNonzeroFloat32)
 			count := uint64(max(1, math.Round(items.Existing*share)))
 			r.types = append(r.types, typeChoice{
@@ -141,6 +170,34 @@ func freshField(v *view, itemType int, same scenario.FieldSet) scenario.FieldID 
 	return fresh
 }
 
+func (r *recipe) reaches(itemType int) bool {
+	return slices.ContainsFunc(r.types, func(t typeChoice) bool { return t.index == itemType })
+}
+
+// inherits returns the fields that a step's item takes from the one before it, given the step as its design has it. A
+// new item takes all but those of its id, its times and its overrides. Another takes what it needs to be found.
+func (r *recipe) inherits(spec *scenario.Operation) scenario.FieldSet {
+	items := r.view.items
+	var ofID, own scenario.FieldSet
+	for _, t := range r.types {
+		ofID |= items.Types[t.index].ID.Fields()
+	}
+	for _, o := range r.Overrides {
+		own |= o.Field.Set()
+	}
+	for f := range items.Fields {
+		if kind := items.Fields[f].Kind; kind == scenario.FieldIsTime || kind == scenario.FieldIsSequence {
+			own |= scenario.FieldID(f).Set()
+		}
+	}
+	shared := ofID | spec.Knows
+	if r.Inserts() > 0 || len(r.steps) > 0 {
+		shared = ^(ofID | items.Dependents(own))
+	}
+	all := scenario.AllFields >> (64 - len(items.Fields))
+	return shared & r.has & all &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
+}
+
 func (r *recipe) chooseType(key draw.Key) *typeChoice {
 	t := &r.types[0]
 	for i, point := 1, key.Unit(); i < len(r.types) && point >= t.share; i++ {
@@ -150,8 +207,8 @@ func (r *recipe) chooseType(key draw.Key) *typeChoice {
 	return t
 }
 
-// storedItem returns the existing item of a rank. pins draws its overridden fields.
-func (g *generator) storedItem(v *view, itemType int, rank uint64, pins draw.Key) Item {
+// storedItem returns the existing item of a rank, whose age counts back from now. pins draws its overridden fields.
+func (g *generator) storedItem(v *view, itemType int, rank uint64, pins draw.Key, now Millis) Item {
 	key := g.dataKey.For(forStoredItems).For(uint64(itemType)).For(rank + 1)
 	item := Item{
 		view:     v,
@@ -163,7 +220,7 @@ func (g *generator) storedItem(v *view, itemType int, rank uint64, pins draw.Key
 		itemType: itemType,
 		stored:   true,
 	}
-	item.written = g.storedTime(&item)
+	item.written = g.storedTime(&item, now)
 	identity := key
 	for f := range v.pinned.All() {
 		identity = identity.For(uint64(f)).For(item.drawCell(f).identity())
@@ -172,16 +229,13 @@ func (g *generator) storedItem(v *view, itemType int, rank uint64, pins draw.Key
 	return item
 }
 
-func (g *generator) storedTime(item *Item) Millis {
+func (g *generator) storedTime(item *Item, now Millis) Millis {
 	age := g.scenario.Items.Age
 	if ttl := g.scenario.Items.Types[item.itemType].TTL; ttl > 0 {
 		age = min(age, ttl)
 	}
-	return g.start.Add(-time.Duration(item.key.For(forWritten).Unit() * float64(age)))
+	return now.Add(-time.Duration(item.key.For(forWritten).Unit() * float64(age)))
 }
-
-func (g *generator) Stored() []Cohort   { return g.stored }
-func (g *generator) Arriving() []Cohort { return g.arriving }
 
 func (g *generator) Schedule(pace Pace) Schedule {
 	var schedule Schedule

@@ -40,8 +40,27 @@ type Item struct {
 	sampled bool
 	// hotPick marks an anchor that batches keep coming back to.
 	hotPick bool
+	// writtenBy is one more than the index of the operation that inserted the item, or 0 for one that exists.
+	writtenBy int8
+	// scatter, unless 0, gives a sampled row other values in place of those that come and go.
+	scatter uint32
 	// point, in a sample, draws the fields in place of key and pins.
 	point draw.Point
+}
+
+// noWriter stands for the operation that inserted an item that exists.
+const noWriter = -1
+
+// Shape returns the item's size and indexed values as an operation meets it: the operation's own, or else those that
+// the item was written with.
+func (it *Item) Shape(s *scenario.Scenario, op *scenario.Operation) (bytes float64, indexed int) {
+	itemType := &s.Items.Types[it.itemType]
+	if it.writtenBy == 0 {
+		return op.Shape(itemType)
+	}
+	var written scenario.Type
+	written.Bytes, written.Indexed = s.Operations[it.writtenBy-1].Shape(itemType)
+	return op.Shape(&written)
 }
 
 // Type is an index into the scenario's types.
@@ -63,6 +82,12 @@ func (it Item) Like(other *Item, own scenario.FieldSet) Item {
 	return it
 }
 
+// Scattered returns a sampled row as the n-th of many, which have other values in place of those that come and go.
+func (it Item) Scattered(n uint64) Item {
+	it.scatter = uint32(n) + 1
+	return it
+}
+
 // Identity tells items apart.
 func (it *Item) Identity() draw.Key { return it.identity }
 
@@ -80,7 +105,7 @@ func (it *Item) Value(f scenario.FieldID) cosmos.Value {
 func (it *Item) AppendEncoded(dst []byte, f scenario.FieldID) (_ []byte, given bool) {
 	value := it.cell(f)
 	if typed, ok := it.typed(f, value); ok {
-		return cosmos.AppendEncoded(dst, typed), value.kind <= namedCell || it.fixedAt(f) != nil
+		return cosmos.AppendEncoded(dst, typed), value.kind <= namedCell || it.literalAt(f) != nil
 	}
 	dst, given = it.appendMadeUp(cosmos.BeginString(dst), f, value)
 	return cosmos.EndString(dst), given
@@ -93,7 +118,7 @@ func (it *Item) AppendText(dst []byte, f scenario.FieldID) (_ []byte, given bool
 
 func (it *Item) appendCell(dst []byte, f scenario.FieldID, value cell) (_ []byte, given bool) {
 	if typed, ok := it.typed(f, value); ok {
-		return typed.AppendText(dst), value.kind <= namedCell || it.fixedAt(f) != nil
+		return typed.AppendText(dst), value.kind <= namedCell || it.literalAt(f) != nil
 	}
 	return it.appendMadeUp(dst, f, value)
 }
@@ -119,10 +144,30 @@ func (it *Item) Lifetime(fields scenario.FieldSet) time.Duration {
 	return shortest
 }
 
+// InUse returns the first and last moment at which items get the item's values of these fields.
+func (it *Item) InUse(fields scenario.FieldSet) (from, to Millis, ends bool) {
+	for f := range it.view.items.Enclosing(fields).All() {
+		if it.view.fields[f].Lifetime == 0 || it.cell(f).kind != generatedCell || it.Stays(f) || it.fixedAt(f) != nil {
+			continue
+		}
+		owner := it
+		for owner.same.Has(f) {
+			owner = owner.anchor
+		}
+		field := owner.view.fields[f]
+		start := generationStart(owner.drawSlot(f, field).number, owner.written, field.Lifetime)
+		if !ends {
+			from, to, ends = start, start.Add(field.Lifetime), true
+		}
+		from, to = max(from, start), min(to, start.Add(field.Lifetime))
+	}
+	return from, to, ends
+}
+
 // typed returns the values that need no spelling out.
 func (it *Item) typed(f scenario.FieldID, value cell) (cosmos.Value, bool) {
-	if fixed := it.fixedAt(f); fixed != nil && value.kind != missingCell {
-		return fixed.value, true
+	if fixed := it.literalAt(f); fixed != nil && value.kind != missingCell {
+		return *fixed.literal, true
 	}
 	switch field := it.view.fields[f]; {
 	case value.kind == missingCell:
@@ -192,6 +237,8 @@ func (it *Item) rowCell(f scenario.FieldID) cell {
 		return cell{kind: singleCell}
 	case missing:
 		return cell{}
+	case kind != scenario.FieldIsTime && it.scatter != 0 && it.view.turnover.passes(f, it.row[f]):
+		return cell{kind: singleCell, number: uint64(hashValue(draw.Key(it.scatter), it.row[f]))}
 	case kind != scenario.FieldIsTime:
 		return cell{kind: namedCell}
 	case it.sampled:
@@ -235,6 +282,16 @@ func (it *Item) drawValue(f scenario.FieldID, field *fieldView) cell {
 	if field.From != scenario.NoField {
 		return field.derive(it.drawCell(field.From))
 	}
+	value := it.drawSlot(f, field)
+	if value.kind == generatedCell && field.Lifetime > 0 {
+		start := generationStart(value.number, it.written, field.Lifetime)
+		value.number = uint64(draw.Key(0).For(value.number).For(uint64(start))) >> 8
+	}
+	return value
+}
+
+// drawSlot draws a value or, where values have a lifetime, the slot that one after another fills.
+func (it *Item) drawSlot(f scenario.FieldID, field *fieldView) cell {
 	values, offset := field.values, uint64(0)
 	if field.Within != scenario.NoField {
 		parent := it.drawCell(field.Within)
@@ -255,11 +312,7 @@ func (it *Item) drawValue(f scenario.FieldID, field *fieldView) cell {
 	if value.kind != generatedCell {
 		return value
 	}
-	value = field.numbered(value, offset)
-	if field.Lifetime > 0 {
-		value.number = generation(value.number, it.written, field.Lifetime)
-	}
-	return value
+	return field.numbered(value, offset)
 }
 
 // ordinal counts all of a field's values from 0: the named ones, the missing one, then the generated ones.
@@ -270,9 +323,9 @@ func (f *fieldView) ordinal(value cell) uint64 {
 	return uint64(len(f.Named)) + value.number
 }
 
-// generation names the value that fills a slot at some time. Each slot turns over at a moment of its own.
-func generation(slot uint64, at Millis, lifetime time.Duration) uint64 {
-	key := draw.Key(0).For(slot)
-	life := uint64(lifetime.Milliseconds())
-	return uint64(key.For((uint64(at)+key.Below(life))/life)) >> 8
+// generationStart is when the value that fills a slot at some time came into use. Each slot turns over at a moment of
+// its own.
+func generationStart(slot uint64, at Millis, lifetime time.Duration) Millis {
+	life := uint64(max(1, lifetime.Milliseconds()))
+	return at - Millis((uint64(at)+draw.Key(0).For(slot).Below(life))%life)
 }

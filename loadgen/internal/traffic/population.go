@@ -15,8 +15,6 @@ type declared struct {
 	view     *view
 	key      draw.Key
 	itemType int
-	// derived holds, for a field that comes from another, where the parent's likeliest values put their shares.
-	derived map[scenario.FieldID]derivedShares
 	// anchors is nil unless the items take some fields from others in their batch.
 	anchors *anchors
 	// buckets holds the bucketShares of each bucketing that was asked about.
@@ -30,7 +28,12 @@ type derivedShares struct {
 }
 
 func newDeclared(v *view, key draw.Key, itemType int) *declared {
-	d := &declared{view: v, key: key, itemType: itemType, derived: map[scenario.FieldID]derivedShares{}}
+	return &declared{view: v, key: key, itemType: itemType}
+}
+
+// findDerived works out, for each field that comes from another, where the parent's likeliest values put their shares.
+func (v *view) findDerived() map[scenario.FieldID]derivedShares {
+	derived := map[scenario.FieldID]derivedShares{}
 	for f, field := range v.fields {
 		if field.From == scenario.NoField {
 			continue
@@ -48,16 +51,16 @@ func newDeclared(v *view, key draw.Key, itemType int) *declared {
 			shares.byValue[field.derive(value).identity()] += share
 			shares.rest = max(0, shares.rest-share)
 		}
-		d.derived[scenario.FieldID(f)] = shares
+		derived[scenario.FieldID(f)] = shares
 	}
-	return d
+	return derived
 }
 
 func (d *declared) Sample(i uint64, written Millis) Item {
 	key := d.key.For(i)
 	item := Item{
 		view: d.view, key: key, pins: key, identity: key, serial: i, written: written,
-		fresh: scenario.NoField, itemType: d.itemType, stored: true, likeliest: i == 0,
+		fresh: scenario.NoField, itemType: d.itemType, stored: true, likeliest: i == 0, point: draw.Point(i),
 	}
 	if d.anchors != nil {
 		d.anchors.join(&item)
@@ -74,14 +77,11 @@ func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
 	return d.joint(item, fields&^scenario.TypeField.Set())
 }
 
+// Own leaves a value that one item or batch has to itself to the query that asks for it.
+func (d *declared) Own(*Item, scenario.FieldSet) float64 { return 0 }
+
 func (d *declared) joint(item *Item, fields scenario.FieldSet) float64 {
-	// A generated value belongs to one value of the field that it lies within.
-	for f := range fields.All() {
-		for d.view.fields[f].Within != scenario.NoField && item.drawCell(f).kind == generatedCell {
-			f = d.view.fields[f].Within
-			fields |= f.Set()
-		}
-	}
+	fields = item.Enclosing(fields)
 	p, left := 1.0, fields
 	if d.anchors != nil && fields&d.anchors.kept != 0 {
 		p = d.anchors.keptShare(item, fields&d.anchors.kept)
@@ -122,7 +122,7 @@ func (d *declared) single(item *Item, f scenario.FieldID) float64 {
 	case field.From == scenario.NoField:
 		return field.values.probability(value)
 	}
-	if shares, ok := d.derived[f]; ok {
+	if shares, ok := d.view.derived()[f]; ok {
 		return shares.byValue[value.identity()] + shares.rest*field.values.probability(value)
 	}
 	own := d.joint(item, field.From.Set())

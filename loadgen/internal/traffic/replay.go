@@ -30,10 +30,12 @@ type replay struct {
 	key      draw.Key
 	line     *timeline
 	// held is all the rows in order, or nil. window is how many rows are read ahead to put the others in order.
-	held             []*row
-	window           int
-	stored, arriving []Cohort
-	operations       float64
+	held   []*row
+	window int
+	// items is what the rows insert, or else all of them, and insertBytes the mean size of an insert, or 0.
+	items       *counted
+	insertBytes float64
+	operations  float64
 	// step is set where a log's rows are split into requests, and is the time that each is spread over.
 	step Millis
 }
@@ -69,7 +71,7 @@ func newReplay(parsed *scenario.Scenario, limit bounds) (*scenario.Scenario, Sou
 	if err := r.complete(); err != nil {
 		return nil, nil, err
 	}
-	r.describe(sample.rows)
+	r.describe(sample)
 	return s, r, nil
 }
 
@@ -79,6 +81,7 @@ func copyToComplete(parsed *scenario.Scenario) *scenario.Scenario {
 	trace := *parsed.Trace
 	s.Trace = &trace
 	s.Operations = slices.Clone(s.Operations)
+	s.Items.Types = slices.Clone(s.Items.Types)
 	s.Guesses = slices.Clone(s.Guesses)
 	return &s
 }
@@ -186,9 +189,6 @@ func (r *replay) orderedRows() (rowStream, error) {
 	}
 	return rows, err
 }
-
-func (r *replay) Stored() []Cohort   { return r.stored }
-func (r *replay) Arriving() []Cohort { return r.arriving }
 
 // Schedule is one phase, of a second at least. More load brings the same rows in less time.
 func (r *replay) Schedule(pace Pace) Schedule {

@@ -13,6 +13,7 @@ const (
 	typeAxis
 	insertAxis
 	writerAxis
+	ageAxis
 	firstFieldAxis
 )
 
@@ -33,15 +34,11 @@ type Sampler struct {
 	writing bool
 }
 
-// NewSampler returns a sampler for a phase whose operations have the given rates.
-func NewSampler(s *scenario.Scenario, phase int, rates []float64) *Sampler {
-	g := newGenerator(s)
-	sampler := &Sampler{recipes: g.recipes[phase]}
-	sampler.stream = &stream{generator: g, key: g.dataKey.For(draw.Purpose("sample")), sampler: sampler}
-	// Half a minute in, a look back meets as many time buckets as it does for most of the time.
-	sampler.op.Now = g.start.Add(30 * time.Second)
-	sampler.op.Phase = phase
-	sampler.writer.Now = sampler.op.Now
+// NewSampler returns a sampler of the day's data, for a phase whose operations have the given rates.
+func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
+	g := s.generator
+	sampler := &Sampler{recipes: s.recipes()[phase], op: Op{Now: now, Phase: phase}}
+	sampler.stream = &stream{generator: g, key: g.dataKey.For(draw.Purpose("sample")), sampler: sampler, day: s.wholeDay}
 	for i, rate := range rates {
 		r := &sampler.recipes[i]
 		items := r.Inserts()
@@ -70,12 +67,18 @@ func (s *Sampler) make(op *Op, operation int) {
 	s.stream.act(op, &s.recipes[operation], s.stream.key.For(op.Seq))
 }
 
-// pickRecent takes an item as the traffic writes them. Where it writes none that fits, the item is a stored one.
+// pickRecent takes an item as the traffic writes them, at some time in the window. Where it writes none that fits, the
+// item is a stored one.
 func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 	const tries = 32
 	defer func(point draw.Point) { s.stream.point = point }(s.stream.point)
 	// The writer takes the point over on the first try, unless the reader has drawn along the axes that it needs.
 	point := item.point
+	if !s.writing {
+		age := point.Along(ageAxis, key.For(forWritten)).Unit() * float64(r.Pick.Recent)
+		s.writer.Now = s.op.Now.Add(-time.Duration(age))
+	}
+	item.written = s.writer.Now
 	if len(r.types) > 1 || r.New > 0 {
 		point = 0
 	}

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"math"
-	"slices"
 	"time"
 )
 
@@ -20,13 +19,12 @@ func shorten(d time.Duration, share float64) time.Duration {
 
 // shortened keeps the clock's speed, so that a value made of the time stays hot for as long as it really would.
 func (g *generator) shortened(share float64) Source {
-	short, s := *g, *g.scenario
-	short.scenario = &s
-	s.Phases = slices.Clone(s.Phases)
+	short := g.excerpt()
+	s := short.scenario
 	for i := range s.Phases {
 		s.Phases[i].Duration = max(time.Microsecond, shorten(s.Phases[i].Duration, share))
 	}
-	return &short
+	return short
 }
 
 // condensed plays a share of a trace's rows, from all over it, in that share of its time.

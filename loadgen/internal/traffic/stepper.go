@@ -5,16 +5,21 @@ import "cosmos-loadgen/loadgen/internal/input/scenario"
 // Stepper makes the operations that follow another. Each goroutine needs its own.
 type Stepper struct{ stream *stream }
 
-// NewStepper returns the stepper of a generated scenario.
-func NewStepper(s *scenario.Scenario) *Stepper { return &Stepper{&stream{generator: newGenerator(s)}} }
+// NewStepper returns the stepper of a generated scenario, on the day's data.
+func (s *Stored) NewStepper() *Stepper {
+	g := *s.generator
+	g.recipes = s.recipes()
+	return &Stepper{&stream{generator: &g, day: s.wholeDay}}
+}
 
-// Result returns the n-th item that a query found: a stored one that agrees with it on the fields that it asked for.
-func (s *Stepper) Result(query *Op, asked scenario.FieldSet, n uint64) Item {
-	found := new(query.Actions[0].Item)
+// Result returns the n-th item that a query found: a stored one that has the values that one of its branches asked for.
+func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) Item {
+	found := new(query.Actions[0].Item.Bound(branch.Bindings))
 	r := &s.stream.recipes[query.Phase][query.Operation]
 	key := found.identity.For(query.Seq).For(n)
-	item := s.stream.storedItem(found.view, found.itemType, r.types[0].stored.Rank(key), key.For(forPins))
-	item.share(found, asked)
+	item := s.stream.storedItem(found.view, found.itemType, r.types[0].stored.Rank(key), key.For(forPins), s.stream.start)
+	item.share(found, branch.Knows)
+	item.writtenBy = found.writtenBy
 	return item
 }
 
@@ -27,27 +32,27 @@ func (s *Stepper) Step(op, parent *Op, from *Item, spec *scenario.Operation, ope
 	// New items are numbered apart from those of the stream itself.
 	const stepSerials = 1 << 40
 	s.stream.seq = stepSerials + parent.Seq*scenario.MaxRequests + n
-	s.stream.act(op, &s.stream.recipes[op.Phase][operation], from.identity.For(parent.Seq).For(n))
-	types := s.stream.scenario.Items.Types
+	r := &s.stream.recipes[op.Phase][operation]
+	s.stream.act(op, r, from.identity.For(parent.Seq).For(n))
+	shared := r.inherits(spec) & s.stream.scenario.Items.Types[from.itemType].Has
 	anchor := *from
 	for i := range op.Actions {
 		action := &op.Actions[i]
-		own, theirs := &types[action.Item.itemType], &types[from.itemType]
-		shared := own.ID.Fields() | spec.Knows
-		if action.Inserts {
-			shared = own.Has &^ own.ID.Fields()
-		}
-		shared &= own.Has & theirs.Has &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
-		if action.Item.anchor == nil {
-			action.Item.share(&anchor, shared)
-		}
+		action.Item.share(&anchor, shared)
 		action.Item.stored = !action.Inserts
+	}
+	if r.Kind == scenario.Batch {
+		join(op.Actions, r)
 	}
 }
 
 // share gives the item some fields of another, which must not change afterwards.
 func (it *Item) share(anchor *Item, fields scenario.FieldSet) {
-	it.anchor = anchor
-	it.same = it.view.items.Enclosing(fields) &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
+	fields = it.view.items.Enclosing(fields) &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
+	if it.anchor == nil && it.fixed == nil {
+		it.anchor, it.same = anchor, fields
+	} else {
+		*it = it.Taking(anchor, fields)
+	}
 	it.identity = it.identity.For(uint64(anchor.identity))
 }

@@ -37,6 +37,8 @@ type stream struct {
 	recent []*recentItems
 	// sampler is set where the stream makes single operations for one.
 	sampler *Sampler
+	// day is set where its operations are on a later day's data.
+	day *Stored
 	// point is set there too, and makes the draws of an operation's first action.
 	point draw.Point
 }
@@ -163,6 +165,7 @@ func join(actions []Action, batch *recipe) {
 		}
 		item.anchor = &anchor
 		item.same = batch.same &^ scenario.TypeField.Set()
+		item.fixed = nil
 		if !actions[i].Inserts {
 			item.identity = item.identity.For(uint64(anchor.identity))
 			item.stored = true
@@ -200,38 +203,21 @@ func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
 	}
 	switch {
 	case action.Inserts:
-	case r.Kind == scenario.Delete:
-		// Each delete has an item of its own, which nothing else touches.
-		item.written = s.storedTime(item)
-		item.stored = true
+		item.writtenBy = int8(r.index + 1)
 	case r.Pick.Recent > 0 && s.sampler != nil:
 		s.sampler.pickRecent(item, r, key)
 	case r.Pick.Recent > 0:
 		s.pickRecent(item, op, r, key)
+	case s.pickArrived(item, op, r, key):
+	case r.Kind == scenario.Delete:
+		// Each delete has an item of its own, which nothing else touches.
+		item.written = s.storedTime(item, s.origin(op))
+		item.stored = true
 	default:
-		*item = s.storedItem(r.view, t.index, t.stored.Rank(key.For(forPick)), key.For(forPins))
+		*item = s.storedItem(r.view, t.index, t.stored.Rank(key.For(forPick)), key.For(forPins), s.origin(op))
 		if t.countless {
 			item.point = point
 		}
 	}
-	action.Bytes, action.Indexed = r.Shape(&s.scenario.Items.Types[item.itemType])
-}
-
-// pickRecent takes an item that the run wrote at a random time in the window. Where it wrote none that fits, the item
-// is one that was stored at that time.
-func (s *stream) pickRecent(item *Item, op *Op, r *recipe, key draw.Key) {
-	age := time.Duration(key.For(forPick).Unit() * float64(r.Pick.Recent))
-	for _, recent := range s.recent {
-		if recent.operation != r.index || r.overridden {
-			continue
-		}
-		if found := recent.find(op.At-r.Pick.Recent, op.At-age); found != nil &&
-			r.Reaches(&s.scenario.Items, found.itemType) {
-			*item = *found
-			return
-		}
-	}
-	item.stored = true
-	item.written = op.Now.Add(-age)
-	item.fresh = scenario.NoField
+	action.Bytes, action.Indexed = item.Shape(s.scenario, r.Operation)
 }

@@ -13,10 +13,8 @@ type Source interface {
 	Open(pace Pace) (Stream, error)
 	// Schedule returns the stream's phases, end to end from zero.
 	Schedule(pace Pace) Schedule
-	// Stored describes the items that the container holds before the run.
-	Stored() []Cohort
-	// Arriving describes the items that the everyday traffic adds.
-	Arriving() []Cohort
+	// Data describes the items over time, under the source's scenario or one with other operations or growth.
+	Data(s *scenario.Scenario, results Results) *Data
 }
 
 // New returns the completed scenario, and the source of its operations. It checks every row of a trace, and completes
@@ -79,6 +77,14 @@ func (m Millis) Time() time.Time { return time.UnixMilli(int64(m)).UTC() }
 // Add moves m by d.
 func (m Millis) Add(d time.Duration) Millis { return m + Millis(d.Milliseconds()) }
 
+// DaysEarlier moves m back by so many days.
+func (m Millis) DaysEarlier(days float64) Millis { return m - Millis(days*millisPerDay) }
+
+// DaysSince is how long after an earlier time m is.
+func (m Millis) DaysSince(earlier Millis) float64 { return float64(m-earlier) / millisPerDay }
+
+const millisPerDay = float64(scenario.Day / time.Millisecond)
+
 // Span is a phase's place in a run.
 type Span struct {
 	Name string
@@ -105,25 +111,4 @@ func (s Schedule) Operations() float64 {
 		sum += span.Operations
 	}
 	return sum
-}
-
-// Cohort is a part of the items, all of one type and size.
-type Cohort struct {
-	Type  int
-	Bytes float64
-	// Share is of the items, not of their bytes.
-	Share float64
-	Population
-}
-
-// Population tells what a cohort's items look like.
-type Population interface {
-	// Sample returns its i-th item, written at the given time. Sample 0 has the likeliest values.
-	Sample(i uint64, written Millis) Item
-	// Probability is the share of its items that agree with item on the fields, among those written while the
-	// values are in use. It is 0 where the fields pick out a single item or batch.
-	Probability(item *Item, fields scenario.FieldSet) float64
-	// BucketShare is the share of the items that agree with item on whole whose f hashes to the same bucket as its own.
-	// Some items must agree.
-	BucketShare(item *Item, whole scenario.FieldSet, f scenario.FieldID, buckets int) float64
 }

@@ -1,9 +1,12 @@
 package traffic
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -16,6 +19,12 @@ type view struct {
 	fields []*fieldView
 	// pinned are the overridden fields. An operation draws them anew, even for an item that exists.
 	pinned scenario.FieldSet
+	// traced is set for a trace, and holds a sample of all its rows. turnover says which of their values last.
+	traced   *counted
+	turnover *turnover
+	// ungrown is the view whose values have multiplied to give this one, or nil.
+	ungrown *view
+	derived func() map[scenario.FieldID]derivedShares
 }
 
 // fieldView is one field under some overrides.
@@ -26,6 +35,8 @@ type fieldView struct {
 	values  *distribution
 	// valuesWithin replaces values within some of the parent's named values, by their rank.
 	valuesWithin map[uint64]*distribution
+	// multiple is how far its distinct values have grown.
+	multiple float64
 	// stride is how many numbers each value of the parent sets aside for this field.
 	stride uint64
 	// taken are the numbers, in order, that would spell a named value. Generated values skip them.
@@ -34,13 +45,15 @@ type fieldView struct {
 
 func newView(s *scenario.Scenario) *view {
 	v := &view{items: &s.Items}
+	v.derived = sync.OnceValue(v.findDerived)
 	for i := range s.Items.Fields {
 		field := &s.Items.Fields[i]
 		f := &fieldView{
-			Field:   field,
-			purpose: draw.Purpose(field.Name),
-			stride:  field.Skew.Distinct,
-			taken:   takenNumbers(field),
+			Field:    field,
+			multiple: 1,
+			purpose:  draw.Purpose(field.Name),
+			stride:   field.Skew.Distinct,
+			taken:    takenNumbers(field),
 		}
 		for _, special := range field.DistinctFor {
 			f.stride = max(f.stride, special.Distinct)
@@ -60,6 +73,9 @@ func newView(s *scenario.Scenario) *view {
 	for _, op := range s.Operations {
 		widen(op.Overrides)
 	}
+	for _, f := range v.fields {
+		f.stride = multiplied(f.stride, f.Grows)
+	}
 	return v
 }
 
@@ -68,10 +84,11 @@ func (v *view) setSkew(f *fieldView, skew scenario.Skew) {
 	if f.Kind != scenario.FieldIsDrawn {
 		return
 	}
+	skew.Distinct = multiplied(skew.Distinct, f.multiple)
 	f.values = newDistribution(f.Field, skew)
 	f.valuesWithin = map[uint64]*distribution{}
 	for _, special := range f.DistinctFor {
-		skew.Distinct = max(special.Distinct, uint64(len(skew.Hot)+1))
+		skew.Distinct = max(multiplied(special.Distinct, f.multiple), uint64(len(skew.Hot)+1))
 		rank := slices.Index(v.items.Fields[f.Within].Named, special.Parent)
 		f.valuesWithin[uint64(rank)] = newDistribution(f.Field, skew)
 	}
@@ -82,7 +99,7 @@ func (v *view) with(overrides []scenario.Override) *view {
 	if len(overrides) == 0 {
 		return v
 	}
-	changed := &view{items: v.items, fields: slices.Clone(v.fields), pinned: v.pinned}
+	changed := v.clone()
 	for _, o := range overrides {
 		f := *v.fields[o.Field]
 		skew := f.skew.With(o)
@@ -93,6 +110,48 @@ func (v *view) with(overrides []scenario.Override) *view {
 		changed.pinned |= o.Field.Set()
 	}
 	return changed
+}
+
+func (v *view) clone() *view {
+	other := &view{items: v.items, fields: slices.Clone(v.fields), pinned: v.pinned}
+	other.derived = sync.OnceValue(other.findDerived)
+	return other
+}
+
+// grown returns the view a part of the way to the horizon, where the fields that grow have more values.
+func (v *view) grown(part float64) *view {
+	fields := growing(v.items)
+	if fields == 0 || part == 0 {
+		return v
+	}
+	later := v.clone()
+	later.ungrown = v
+	later.pinned |= fields
+	for id := range fields.All() {
+		f := *v.fields[id]
+		f.multiple = math.Pow(f.Grows, min(part, 1))
+		later.setSkew(&f, f.skew)
+		later.fields[id] = &f
+	}
+	return later
+}
+
+// overridesAsIn reports whether two views are the same, but for how far their values have multiplied.
+func (v *view) overridesAsIn(other *view) bool {
+	return cmp.Or(v.ungrown, v) == cmp.Or(other.ungrown, other)
+}
+
+func growing(items *scenario.Items) (fields scenario.FieldSet) {
+	for i := range items.Fields {
+		if items.Fields[i].Grows > 1 {
+			fields |= scenario.FieldID(i).Set()
+		}
+	}
+	return fields
+}
+
+func multiplied(distinct uint64, by float64) uint64 {
+	return uint64(math.Round(float64(distinct) * by))
 }
 
 func takenNumbers(field *scenario.Field) []uint64 {

@@ -12,11 +12,12 @@ const (
 	maxTerms        = 16384
 )
 
-// Alternative is a set of conditions that all hold. An item that meets it may yet fail a condition that is neither an
-// equality nor a bound, and shows only in Uses.
+// Alternative is a set of conditions that all hold. An item that meets it may yet fail a condition that is none of
+// Equal, Bounds and Tests, and shows only in Uses.
 type Alternative struct {
 	Equal  []Equality
 	Bounds []Bound
+	Tests  []Test
 	Uses   []Use
 	// Widened says that this stands for more alternatives than are kept. Equal and Bounds still hold for them all, but
 	// each of Uses may belong to only some.
@@ -55,6 +56,10 @@ func alternatives(n *node) []Alternative {
 			return widen(all)
 		}
 		return all
+	case not:
+		if opposite := negated(n.args[0]); opposite != nil {
+			return unrouted(alternatives(opposite))
+		}
 	case exists:
 		return withinArrays(alternatives(branch(and, "", n.args...)))
 	case literal:
@@ -65,7 +70,7 @@ func alternatives(n *node) []Alternative {
 	if verdict, ok := literalEquality(n); ok && !verdict {
 		return nil
 	}
-	return []Alternative{{Equal: equalities(n), Bounds: bounds(n), Uses: uses(n)}}
+	return []Alternative{{Equal: equalities(n), Bounds: bounds(n), Tests: tests(n), Uses: uses(n)}}
 }
 
 // literalEquality decides a condition such as 1 = 0, with which programs start a chain of ORs.
@@ -79,7 +84,7 @@ func literalEquality(n *node) (verdict, ok bool) {
 func terms(all []Alternative) int {
 	total := 0
 	for _, a := range all {
-		total += len(a.Bounds) + len(a.Uses)
+		total += len(a.Bounds) + len(a.Tests) + len(a.Uses)
 		for _, e := range a.Equal {
 			total += len(e.OneOf) + len(e.Lists)
 		}
@@ -101,12 +106,14 @@ func both(left, right []Alternative) []Alternative {
 	var all []Alternative
 	for _, l := range left {
 		if len(right) > 1 {
-			l.Equal, l.Bounds, l.Uses = slices.Clip(l.Equal), slices.Clip(l.Bounds), slices.Clip(l.Uses)
+			l.Equal, l.Bounds = slices.Clip(l.Equal), slices.Clip(l.Bounds)
+			l.Tests, l.Uses = slices.Clip(l.Tests), slices.Clip(l.Uses)
 		}
 		for _, r := range right {
 			all = append(all, Alternative{
 				Equal:   append(l.Equal, r.Equal...),
 				Bounds:  append(l.Bounds, r.Bounds...),
+				Tests:   append(l.Tests, r.Tests...),
 				Uses:    append(l.Uses, r.Uses...),
 				Widened: l.Widened || r.Widened,
 			})
@@ -159,6 +166,7 @@ func withinArrays(all []Alternative) []Alternative {
 	for i, a := range all {
 		all[i].Equal = slices.DeleteFunc(slices.Clone(a.Equal), func(e Equality) bool { return !e.Path.inArray() })
 		all[i].Bounds = slices.DeleteFunc(slices.Clone(a.Bounds), func(b Bound) bool { return !b.Path.inArray() })
+		all[i].Tests = nil
 	}
 	return all
 }

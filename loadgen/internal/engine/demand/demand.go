@@ -85,7 +85,7 @@ func NewProfile(ctx context.Context, d *design.Design, load float64, samples int
 	if d.Scenario.Trace != nil {
 		return recordTrace(ctx, d, load)
 	}
-	return sampleProfile(ctx, d, load, samples)
+	return sampleAlignments(ctx, d, load, samples)
 }
 
 // NewProfiles is NewProfile for each container of a design. They share the samples, down to a third each.

@@ -63,8 +63,9 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 		switch seconds := (last - first).Seconds() * repeats; {
 		case first >= last:
 		case slices.Equal(ph.from, ph.to):
-			// Chance peaks grow so slowly with time that the nearest power of two will do.
-			pieces = append(pieces, piece{i, 0, math.Exp2(math.Round(math.Log2(seconds)))})
+			// Chance peaks grow so slowly with time that about the right length will do, which lets hours be alike.
+			halvings := math.Round(math.Log2(time.Hour.Seconds() / seconds))
+			pieces = append(pieces, piece{i, 0, time.Hour.Seconds() / math.Exp2(halvings)})
 		default:
 			// A ramp is near its top only for a moment each time.
 			part := linear(float64(first), float64(last), ph.top()) / float64(ph.length())
@@ -75,7 +76,9 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 }
 
 func (pl *mixPlacement) Usage() Usage {
-	usage := Usage{Hours: pl.peaksByHour}
+	usage := Usage{Hours: func(multiple float64) iter.Seq2[float64, []float64] {
+		return peaksOf([]*mixPlacement{pl}, multiple)
+	}}
 	var seconds, operations float64
 	for i := range pl.phases {
 		ph := &pl.phases[i]
@@ -98,28 +101,78 @@ func (pl *mixPlacement) Usage() Usage {
 	return usage
 }
 
-func (pl *mixPlacement) peaksByHour(multiple float64) iter.Seq2[float64, []float64] {
+// peaksOf yields the hours of a load that meets all of some placements in each.
+func peaksOf(placed []*mixPlacement, multiple float64) iter.Seq2[float64, []float64] {
 	return func(yield func(float64, []float64) bool) {
-		peaks := make([]float64, len(pl.ranges))
-		for _, h := range pl.hours {
-			clear(peaks)
-			for _, p := range h.pieces {
-				deviations := expectedMaximum(p.seconds / peakSeconds)
-				// A phase shorter than a peak's time fills only a part of it, unless it is all there is.
-				filled := 1.0
-				if len(h.pieces) > 1 && pl.phases[p.phase].Spike {
-					filled = min(1, pl.phases[p.phase].length().Seconds()/peakSeconds)
+		first := placed[0]
+		peaks, turns := make([]float64, len(first.ranges)), first.turnsAnHour()
+		// The values of a few turns may land anywhere, so several such hours are drawn.
+		draws := 1
+		if turns > 1 {
+			draws = max(1, mostTurns/3/turns)
+		}
+		for _, h := range first.hours {
+			for drawn := range draws {
+				clear(peaks)
+				for _, pl := range placed {
+					for _, p := range h.pieces {
+						pl.followPiece(peaks, p, len(h.pieces) == 1, drawn*turns, multiple)
+					}
 				}
-				for partition := range peaks {
-					l := pl.loadAt(p.phase, p.part, partition, multiple*filled)
-					peaks[partition] = max(peaks[partition], l.ru+deviations*math.Sqrt(l.ru2/peakSeconds))
+				if !yield(h.share/float64(draws), peaks) {
+					return
 				}
-			}
-			if !yield(h.share, peaks) {
-				return
 			}
 		}
 	}
+}
+
+// mostTurns is the most placements that are followed in an hour, which a key by the minute has.
+const mostTurns = 60
+
+// turnsAnHour is how many times in an hour a moving key's values are others, and so land anew.
+func (pl *mixPlacement) turnsAnHour() int {
+	turnover := pl.design.Turnover()
+	if turnover == 0 || len(pl.ranges) == 1 || !pl.renames() {
+		return 1
+	}
+	turns := float64(time.Hour) / float64(turnover)
+	// Periods begin with the hour, and sessions at any time.
+	if pl.design.Period() == "" || pl.design.Period().Longest() != turnover {
+		turns++
+	}
+	return int(min(max(1, math.Round(turns)), mostTurns))
+}
+
+// followPiece raises each partition's peak to what it is in one piece of an hour, whose first turn is given.
+func (pl *mixPlacement) followPiece(peaks []float64, p piece, alone bool, firstTurn int, multiple float64) {
+	ph, deviations := &pl.phases[p.phase], expectedMaximum(p.seconds/peakSeconds)
+	// A phase shorter than a peak's time fills only a part of it, unless it is all there is.
+	if !alone && ph.Spike {
+		multiple *= min(1, ph.length().Seconds()/peakSeconds)
+	}
+	// A piece meets the turns that it lasts through, or one for each time that it comes.
+	all := pl.turnsAnHour()
+	turns := max(p.seconds/time.Hour.Seconds()*float64(all), p.seconds/max(ph.length().Seconds(), peakSeconds))
+	for turn := range min(all, int(math.Ceil(turns))) {
+		turned := pl.turned(firstTurn + turn)
+		for partition := range peaks {
+			l := turned.loadAt(p.phase, p.part, partition, multiple)
+			peaks[partition] = max(peaks[partition], l.ru+deviations*math.Sqrt(l.ru2/peakSeconds))
+		}
+	}
+}
+
+// turned returns the placement of a moving key's values after so many turns.
+func (pl *mixPlacement) turned(turns int) *mixPlacement {
+	if turns == 0 {
+		return pl
+	}
+	known, ok := pl.turns.Load(turns)
+	if !ok {
+		known, _ = pl.turns.LoadOrStore(turns, pl.place(where{ranges: pl.ranges, renaming: pl.renaming + uint64(turns)}))
+	}
+	return known.(*mixPlacement)
 }
 
 // expectedMaximum is about how many standard deviations the largest of n normal draws lies above their mean, by

@@ -1,11 +1,11 @@
 package demand
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 // mix is where one operation of each kind sends its calls, under one set of skews, whatever the rate and the layout.
@@ -21,6 +21,61 @@ type mix struct {
 	// ringMoves says that most of the ring is made-up names, which a renaming moves.
 	ringMoves  bool
 	operations []operationMix
+
+	// lately holds its last few placements, which the months of a container's life ask for again and again.
+	lately []placedMix
+	mutex  sync.Mutex
+}
+
+type placedMix struct {
+	where
+	stages []stage
+}
+
+// placed returns a stage for each row, which must not be changed.
+func (m *mix) placed(w where) []stage {
+	const kept = 4
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	at := slices.IndexFunc(m.lately, func(p placedMix) bool {
+		return p.renaming == w.renaming && slices.Equal(p.ranges, w.ranges) && slices.Equal(p.kept, w.kept)
+	})
+	var found placedMix
+	if at >= 0 {
+		found = m.lately[at]
+		m.lately = slices.Delete(m.lately, at, at+1)
+	} else {
+		found = placedMix{w, m.place(w)}
+	}
+	m.lately = slices.Insert(m.lately[:min(len(m.lately), kept-1)], 0, found)
+	return found.stages
+}
+
+// renames reports whether a renaming moves anything that matters.
+func (m *mix) renames() bool {
+	return m.ringMoves || slices.ContainsFunc(m.classes, func(c class) bool {
+		spread := c.spread()
+		return spread != nil && slices.ContainsFunc(spread.Lumps, func(l cosmos.Lump) bool { return !l.Given })
+	})
+}
+
+// heaviest returns the first-level values that may ask most of a partition: the hottest, and those that hold most of
+// a fan-out's matches.
+func (m *mix) heaviest() (values []cosmos.Lump) {
+	for _, value := range m.hot[:min(len(m.hot), apartValues)] {
+		values = append(values, cosmos.Lump{Position: value.targets[0], Name: value.name, Given: value.given[0]})
+	}
+	var holding []cosmos.Lump
+	for i := range m.classes {
+		c := &m.classes[i]
+		if spread := c.spread(); spread != nil && len(spread.Lumps) > 0 {
+			lump := spread.Lumps[0]
+			lump.Share = c.even * (c.visitLoad(lump.Share).ru - c.visitLoad(0).ru)
+			holding = append(holding, lump)
+		}
+	}
+	slices.SortStableFunc(holding, func(a, b cosmos.Lump) int { return cmp.Compare(b.Share, a.Share) })
+	return append(values, holding[:min(len(holding), apartValues)]...)
 }
 
 // operationMix is what a sample showed of one operation, beside its calls.
@@ -33,36 +88,6 @@ type operationMix struct {
 	reaches float64
 	// expiryRU is what deleting the items of one such operation will cost, once their time to live is up.
 	expiryRU float64
-}
-
-// class is calls of one shape: the same operation and stage, as many targets, and about the same charge.
-type class struct {
-	operation int
-	// lookup marks the look-up that an operation begins with, and async what follows its end.
-	lookup, async bool
-	// work has no targets of its own. Its charge and matches are the class's means.
-	work    cosmos.Work
-	targets int
-	// atHome marks the part of a gathered query's charge that its matches add, at the one partition that has them.
-	atHome bool
-	// onRing and even are calls for each operation, beside those of the hot values.
-	onRing, even float64
-	// example is the item of one of its queries, by which its matches follow the data. It is nil for other calls.
-	example *traffic.Item
-	// query is the operation that the example is of, which may be a step.
-	query int
-}
-
-// row is the index of a stage of an operation: its look-ups, its other calls, or what follows its end.
-func (c *class) row() int {
-	switch {
-	case c.async:
-		return asyncRow(c.operation)
-	case c.lookup:
-		return lookupRow(c.operation)
-	default:
-		return mainRow(c.operation)
-	}
 }
 
 const rowsEach = 3
@@ -88,40 +113,12 @@ type hotValue struct {
 type flow struct {
 	class int
 	calls float64
+	// shares, if set, holds each target's share of a query's matches.
+	shares []float64
 }
 
 // path is a whole key value, with the running share of its first level's RU.
 type path struct {
 	position cosmos.Position
 	upTo     float64
-}
-
-// visitLoad is the load of one visit to a partition that holds the given share of the call's matches. Its pages come
-// so close together that they count as one jump.
-func (c *class) visitLoad(share float64) load {
-	pages, ru := 1, c.work.RU
-	if c.work.Scope != cosmos.ScopeItem || c.atHome {
-		pages, ru = c.work.Query.At(share)
-	}
-	ru *= float64(pages)
-	if c.atHome {
-		_, base := c.work.Query.At(0)
-		pages, ru = pages-1, max(0, ru-base)
-	}
-	return jumpOf(pages, ru)
-}
-
-func jumpOf(requests int, ru float64) load { return load{float64(requests), ru, ru * ru, ru * ru * ru} }
-
-// on returns the mix with its queries matching the data of another day.
-func (m *mix) on(today, day *design.Design) *mix {
-	later := *m
-	later.classes = slices.Clone(m.classes)
-	before, after := today.NewRouter(), day.NewRouter()
-	for i := range later.classes {
-		if c := &later.classes[i]; c.example != nil && c.work.Query.Matches > 0 {
-			c.work.Query.Matches *= after.Matches(c.query, c.example) / before.Matches(c.query, c.example)
-		}
-	}
-	return &later
 }

@@ -1,6 +1,7 @@
 package demand
 
 import (
+	"cmp"
 	"math"
 	"sort"
 
@@ -18,14 +19,21 @@ type stageLoad struct {
 	legs float64
 }
 
+func (l *stageLoad) add(other *stageLoad, times float64) {
+	l.load.add(other.load, times)
+	l.legs += other.legs * times
+}
+
 // placer puts a mix on some ranges.
 type placer struct {
 	*mix
 	where
 	// stages holds one for each row.
 	stages []stage
-	// whole holds each class's load where all its matches lie on one partition.
-	whole   []load
+	// whole holds each class's load where its one value lies on one partition.
+	whole []stageLoad
+	// shares holds each partition's of some matches.
+	shares  map[*cosmos.Matches][]float64
 	targets []cosmos.Position
 	visits  []cosmos.Visit
 }
@@ -59,6 +67,26 @@ func (w *where) width(partition int) float64 {
 	return w.ranges.Width(partition)
 }
 
+func (w *where) meanWidth() float64 {
+	if w.kept != nil {
+		return w.width(0)
+	}
+	return 1 / float64(len(w.ranges))
+}
+
+// sharesOf returns each partition's share of a spread.
+func (w *where) sharesOf(spread *cosmos.Spread) []float64 {
+	shares := make([]float64, len(w.ranges))
+	for partition := range shares {
+		shares[partition] = spread.Even * w.width(partition)
+	}
+	for i := range spread.Lumps {
+		lump := &spread.Lumps[i]
+		shares[w.ranges.Find(w.position(lump.Position, lump.Given))] += lump.Share
+	}
+	return shares
+}
+
 func (w *where) counts(partition int) bool { return w.kept == nil || w.kept[partition] }
 
 func (m *mix) place(w where) []stage {
@@ -66,11 +94,14 @@ func (m *mix) place(w where) []stage {
 		mix:    m,
 		where:  w,
 		stages: make([]stage, rowsEach*len(m.operations)),
-		whole:  make([]load, len(m.classes)),
+		whole:  make([]stageLoad, len(m.classes)),
+		shares: map[*cosmos.Matches][]float64{},
 	}
 	for i := range m.classes {
 		c := &m.classes[i]
-		p.whole[i] = c.visitLoad(1)
+		if c.targets == 1 {
+			p.whole[i] = c.ownLoad(w.meanWidth())
+		}
 		if p.stages[c.row()] == nil {
 			p.stages[c.row()] = make(stage, len(w.ranges))
 		}
@@ -82,14 +113,16 @@ func (m *mix) place(w where) []stage {
 	return p.stages
 }
 
-func (p *placer) add(c *class, partition int, visit load, calls float64) {
-	if !p.counts(partition) {
-		return
+func (p *placer) sharesOfMatches(matches *cosmos.Matches, _ cosmos.Ranges) []float64 {
+	if p.shares[matches] == nil {
+		p.shares[matches] = p.sharesOf(matches.Spread())
 	}
-	at := &p.stages[c.row()][partition]
-	at.add(visit, calls)
-	if !c.atHome {
-		at.legs += calls
+	return p.shares[matches]
+}
+
+func (p *placer) add(c *class, partition int, visit *stageLoad, calls float64) {
+	if p.counts(partition) {
+		p.stages[c.row()][partition].add(visit, calls)
 	}
 }
 
@@ -103,18 +136,20 @@ func (p *placer) placeHot(v *hotValue) {
 		c := &p.classes[f.class]
 		switch {
 		case c.targets == 1 && first == last:
-			p.add(c, first, p.whole[f.class], f.calls)
+			p.add(c, first, &p.whole[f.class], f.calls)
 		case c.targets == 1 && (c.work.Scope != cosmos.ScopePrefixes || c.work.Depth > 1):
 			for partition := first; partition <= last; partition++ {
 				share := p.shareBefore(v, partition+1, last) - p.shareBefore(v, partition, last)
-				p.add(c, partition, p.whole[f.class], f.calls*share)
+				p.add(c, partition, &p.whole[f.class], f.calls*share)
 			}
 		default:
 			work := c.work
-			work.Targets = p.targets
-			p.visits = p.ranges.AppendVisits(p.visits[:0], &work)
+			work.Targets, work.Shares = p.targets, f.shares
+			work.Query.Matches *= cmp.Or(c.share, 1)
+			p.visits = p.ranges.AppendVisitsAs(p.visits[:0], &work, p.sharesOfMatches)
 			for _, visit := range p.visits {
-				p.add(c, visit.Partition, jumpOf(visit.Pages, float64(visit.Pages)*visit.RU), f.calls)
+				own := stageLoad{c.inCompany(jumpOf(visit.Pages, visit.Charge()), p.meanWidth()), 1}
+				p.add(c, visit.Partition, &own, f.calls)
 			}
 		}
 	}
@@ -147,21 +182,16 @@ func (p *placer) placeRest() {
 			continue
 		}
 		row := &byRow[c.row()]
-		row.even.add(p.whole[i], c.even)
-		row.onRing.add(p.whole[i], c.onRing)
-		if !c.atHome {
-			row.even.legs += c.even
-			row.onRing.legs += c.onRing
-		}
+		row.even.add(&p.whole[i], c.even)
+		row.onRing.add(&p.whole[i], c.onRing)
 	}
 	for partition := 0; partition < len(p.ranges) && p.kept == nil; partition++ {
 		width := p.ranges.Width(partition)
 		ringShare := p.ringShare(cosmos.HashShare(p.ranges[partition]), width)
 		for row, stage := range p.stages {
 			if stage != nil {
-				stage[partition].add(byRow[row].even.load, width)
-				stage[partition].add(byRow[row].onRing.load, ringShare)
-				stage[partition].legs += byRow[row].even.legs*width + byRow[row].onRing.legs*ringShare
+				stage[partition].add(&byRow[row].even, width)
+				stage[partition].add(&byRow[row].onRing, ringShare)
 			}
 		}
 	}
@@ -169,18 +199,29 @@ func (p *placer) placeRest() {
 
 // placeFanOut places a class of queries that go to every partition, or to several values that fall evenly.
 func (p *placer) placeFanOut(c *class) {
-	var visit load
-	lastWidth, visited := -1.0, 0.0
+	if c.even == 0 {
+		return
+	}
+	var shares []float64
+	if spread := c.spread(); spread != nil && len(spread.Lumps) > 0 {
+		shares = p.sharesOfMatches(c.work.Matches, p.ranges)
+	}
+	visit, lastShare, visited := stageLoad{legs: 1}, -1.0, 0.0
 	for partition := range p.ranges {
-		// Most ranges are as wide as the one before, to within rounding.
-		if width := p.width(partition); math.Abs(width-lastWidth) > 1e-9 {
-			lastWidth, visited = width, 1
+		width := p.width(partition)
+		share := width
+		if shares != nil {
+			share = shares[partition]
+		}
+		// Most ranges hold as much as the one before, to within rounding.
+		if math.Abs(share-lastShare) > 1e-9 {
+			lastShare, visited = share, 1
 			if c.targets > 0 {
 				visited = -math.Expm1(float64(c.targets) * math.Log1p(-width))
 			}
-			visit = c.visitLoad(width / max(visited, math.SmallestNonzeroFloat32))
+			visit.load = c.inCompany(c.visitLoad(min(1, share/max(visited, math.SmallestNonzeroFloat32))), width)
 		}
-		p.add(c, partition, visit, c.even*visited)
+		p.add(c, partition, &visit, c.even*visited)
 	}
 }
 

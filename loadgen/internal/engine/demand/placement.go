@@ -3,6 +3,7 @@ package demand
 import (
 	"iter"
 	"math"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -14,6 +15,8 @@ type mixPlacement struct {
 	where
 	// stages holds one for each mix and row.
 	stages [][]stage
+	// turns holds the *mixPlacement of a moving key after each number of turns that was asked about.
+	turns sync.Map
 }
 
 func (pl *mixPlacement) Ranges() cosmos.Ranges { return pl.ranges }
@@ -96,10 +99,18 @@ func (pl *mixPlacement) Hottest() Hottest {
 }
 
 func (pl *mixPlacement) hottestValueOn(m *mix, partition int) []cosmos.Value {
+	on := func(target cosmos.Position, given bool) bool {
+		first, last := pl.ranges.Cover(pl.position(target, given), 1)
+		return first <= partition && partition <= last
+	}
 	for _, value := range m.hot {
-		first, last := pl.ranges.Cover(pl.position(value.targets[0], value.given[0]), 1)
-		if first <= partition && partition <= last {
+		if on(value.targets[0], value.given[0]) {
 			return []cosmos.Value{value.name}
+		}
+	}
+	for _, value := range m.heaviest() {
+		if on(value.Position, value.Given) {
+			return []cosmos.Value{value.Name}
 		}
 	}
 	return nil

@@ -6,19 +6,23 @@ import (
 	"sync"
 	"time"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// mixProfile is the Profile of generated traffic.
+// mixProfile is generated traffic at one alignment of its windows.
 type mixProfile struct {
 	design   *design.Design
 	scenario *scenario.Scenario
 	phases   []phase
-	mixes    []*mix
-	steady   *steady
+	// mixes are those of the nearest day that was sampled. other, if set, are the next nearest's, which count for
+	// otherShare.
+	mixes, other []*mix
+	otherShare   float64
+	// days returns the days that are sampled, from today to the horizon.
+	days   func() []sampledDay
+	steady *steady
 	// spikes holds the spikeFates of each spikeShape that has been run.
 	spikes *sync.Map
 	// hours are the distinct hours of the measured phases, as they repeat.
@@ -51,12 +55,13 @@ func (p *phase) top() float64 {
 
 func (p *phase) lasts() bool { return !p.Warmup && !p.Spike }
 
-func sampleProfile(ctx context.Context, d *design.Design, load float64, samples int) (*mixProfile, error) {
+func sampleProfile(
+	ctx context.Context, d *design.Design, load float64, samples int, now traffic.Millis,
+) (*mixProfile, error) {
 	s := d.Scenario
 	p := &mixProfile{design: d, scenario: s, steady: steadyFor(s.Client), spikes: new(sync.Map)}
 	// Phases with the same skews share a mix, which is sampled at the sum of their rates.
-	var firsts []int
-	var rates [][]float64
+	var parts []sampled
 	for i, span := range d.Source.Schedule(traffic.Pace{Load: load, Scale: 1}) {
 		written := &s.Phases[i]
 		ph := phase{
@@ -64,28 +69,37 @@ func sampleProfile(ctx context.Context, d *design.Design, load float64, samples 
 			from: ratesOf(s, written, written.Rate, load),
 			to:   ratesOf(s, written, written.To, load),
 		}
-		ph.mix = slices.IndexFunc(firsts, func(first int) bool { return s.Phases[first].HasSkewsOf(written) })
+		ph.mix = slices.IndexFunc(parts, func(part sampled) bool { return s.Phases[part.phase].HasSkewsOf(written) })
 		if ph.mix < 0 {
-			ph.mix = len(firsts)
-			firsts, rates = append(firsts, i), append(rates, make([]float64, len(s.Operations)))
+			ph.mix = len(parts)
+			parts = append(parts, sampled{phase: i, rates: make([]float64, len(s.Operations)), now: now})
 		}
 		for operation := range s.Operations {
-			rates[ph.mix][operation] += ph.rate(operation, 0.5)
+			parts[ph.mix].rates[operation] += ph.rate(operation, 0.5)
 		}
 		p.phases = append(p.phases, ph)
 	}
-	const fullMixes = 3
-	each := max(samples/10, min(samples, fullMixes*samples/len(firsts)))
-	for i, first := range firsts {
-		m, err := sampleMix(ctx, d, first, rates[i], each)
-		if err != nil {
-			return nil, err
-		}
-		p.mixes = append(p.mixes, m)
+	var err error
+	if p.mixes, err = sampleMixes(ctx, d, parts, samples); err != nil {
+		return nil, err
 	}
+	p.days = sync.OnceValue(func() []sampledDay { return sampleDays(d, parts, samples, p.mixes) })
 	p.markOutdone()
 	p.hours = distinctHours(p.phases)
 	return p, nil
+}
+
+func sampleMixes(ctx context.Context, d *design.Design, parts []sampled, samples int) (mixes []*mix, err error) {
+	const fullMixes = 3
+	each := max(samples/10, min(samples, fullMixes*samples/len(parts)))
+	for _, part := range parts {
+		m, err := sampleMix(ctx, d, part, each)
+		if err != nil {
+			return nil, err
+		}
+		mixes = append(mixes, m)
+	}
+	return mixes, nil
 }
 
 func ratesOf(s *scenario.Scenario, p *scenario.Phase, shared, load float64) []float64 {
@@ -121,42 +135,33 @@ func (p *phase) outdoes(other *phase) bool {
 	return p.mix == other.mix
 }
 
-func (p *mixProfile) Place(ranges cosmos.Ranges, renaming uint64) Placement {
-	return p.place(where{ranges: ranges, renaming: renaming})
-}
-
 func (p *mixProfile) place(w where) *mixPlacement {
 	pl := &mixPlacement{mixProfile: p, where: w}
-	for _, m := range p.mixes {
-		pl.stages = append(pl.stages, m.place(w))
+	for i, m := range p.mixes {
+		stages := m.placed(w)
+		if p.other != nil {
+			stages = blend(stages, p.other[i].placed(w), p.otherShare)
+		}
+		pl.stages = append(pl.stages, stages)
 	}
 	return pl
 }
 
-func (p *mixProfile) Apart(split func(cosmos.Ranges) cosmos.Ranges) Placement {
-	var hashes []uint64
-	for _, m := range p.mixes {
-		for _, value := range m.hot[:min(len(m.hot), apartValues)] {
-			hashes = append(hashes, value.targets[0][0])
+// heaviest returns the first-level hashes of the values that may ask most of a partition.
+func (p *mixProfile) heaviest() (hashes []uint64) {
+	for _, m := range slices.Concat(p.mixes, p.other) {
+		for _, value := range m.heaviest() {
+			hashes = append(hashes, value.Position[0])
 		}
 	}
-	return p.place(apart(hashes, split))
+	return hashes
 }
 
-func (p *mixProfile) On(later *design.Design) Profile {
-	grown := *p
-	grown.design, grown.mixes = later, nil
-	for _, m := range p.mixes {
-		grown.mixes = append(grown.mixes, m.on(p.design, later))
-	}
-	return &grown
+func (p *mixProfile) renames() bool {
+	return slices.ContainsFunc(slices.Concat(p.mixes, p.other), (*mix).renames)
 }
 
-func (p *mixProfile) Renames() bool {
-	return slices.ContainsFunc(p.mixes, func(m *mix) bool { return m.ringMoves })
-}
-
-func (p *mixProfile) SplitsBatches() bool {
+func (p *mixProfile) splitsBatches() bool {
 	return slices.ContainsFunc(p.mixes, func(m *mix) bool {
 		return slices.ContainsFunc(m.operations, func(op operationMix) bool { return op.splits })
 	})

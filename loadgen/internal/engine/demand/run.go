@@ -16,8 +16,10 @@ import (
 const (
 	// A ramp's figures are summed over this many equal steps.
 	rampSteps = 24
+	// A load whose windows cover more periods at some times than at others is summed over this many at least.
+	clockSteps = 120
 	// routedSamples is how many operations of each mix show the routes and the hottest values.
-	routedSamples = 20_000
+	routedSamples, leastRouted = 20_000, 50
 )
 
 // Run is the demand engine. Its counts are what a run can expect, with each phase at its long-run rates. The
@@ -33,18 +35,20 @@ func Run(ctx context.Context, d *design.Design, options engine.Options) (*outcom
 
 // Expect is Run for generated traffic whose profiles have been made already.
 func Expect(d *design.Design, profiles []Profile, layouts []cosmos.Layout) *outcome.Outcome {
-	e := &expectation{together: placeTogether(d, profiles, layouts)}
+	e := &expectation{design: d, profiles: profiles, layouts: layouts}
 	var schedule traffic.Schedule
-	for _, ph := range e.moments[0].phases {
+	for _, ph := range e.phases() {
 		schedule = append(schedule, ph.Span)
 	}
 	e.tallies = outcome.NewTallies(d, schedule, layouts, outcome.NewByPhase)
 	for i := range schedule {
 		e.addPhase(i)
 	}
-	for i, m := range e.moments {
-		for mix := range m.mixes {
-			m.addRoutes(e.tallies.Containers[i], mix)
+	for _, met := range e.met {
+		for i, m := range met.moments {
+			for mix, counts := range met.counts {
+				m.addRoutes(e.tallies.Containers[i], mix, counts, met.times[i])
+			}
 		}
 	}
 	expected := e.tallies.Outcome(schedule.Duration())
@@ -56,21 +60,69 @@ func Expect(d *design.Design, profiles []Profile, layouts []cosmos.Layout) *outc
 
 // expectation fills a design's tallies with expected counts.
 type expectation struct {
+	design   *design.Design
+	profiles []Profile
+	layouts  []cosmos.Layout
+	tallies  *outcome.Tallies
+	// met holds the alignments that the run's clock has met so far, the last of which is the current one.
+	met []*metAlignment
+	*metAlignment
+}
+
+// metAlignment is the containers at one alignment each, and how many of each mix's operations met them so.
+type metAlignment struct {
 	*together
-	tallies *outcome.Tallies
+	alignments []int
+	counts     [][]float64
+}
+
+func (e *expectation) phases() []phase { return e.profiles[0].(*alignedProfile).profiles[0].phases }
+
+// moveTo makes the alignments of some time into the run the current ones.
+func (e *expectation) moveTo(at time.Duration) {
+	var alignments []int
+	for i, c := range e.design.Containers() {
+		own := e.profiles[i].(*alignedProfile).alignments
+		alignments = append(alignments, c.AlignmentAt(own, c.Scenario.Start.Add(at)))
+	}
+	place := slices.IndexFunc(e.met, func(met *metAlignment) bool { return slices.Equal(met.alignments, alignments) })
+	if place < 0 {
+		place = len(e.met)
+		met := &metAlignment{together: placeTogether(e.design, e.profiles, e.layouts, alignments), alignments: alignments}
+		for range met.moments[0].mixes {
+			met.counts = append(met.counts, make([]float64, len(e.design.Scenario.Operations)))
+		}
+		e.met = append(e.met, met)
+	}
+	e.metAlignment = e.met[place]
 }
 
 func whole(x float64) int64 { return int64(math.Round(x)) }
 
-func (e *expectation) addPhase(i int) {
-	first := e.moments[0]
-	ph := &first.phases[i]
-	steps := time.Duration(1)
-	if !ph.Spike && !slices.Equal(ph.from, ph.to) {
-		steps = rampSteps
+// stepsOf is how many parts of a phase are worked out, each as a steady load.
+func (e *expectation) stepsOf(ph *phase) time.Duration {
+	aligns := slices.ContainsFunc(e.profiles, func(p Profile) bool { return len(p.(*alignedProfile).profiles) > 1 })
+	switch {
+	case ph.Spike:
+		return 1
+	case aligns && ph.length() > time.Minute:
+		return time.Duration(max(rampSteps, clockSteps/len(e.phases())))
+	case slices.Equal(ph.from, ph.to):
+		return 1
+	default:
+		return rampSteps
 	}
+}
+
+func (e *expectation) addPhase(i int) {
+	ph := &e.phases()[i]
+	steps := e.stepsOf(ph)
 	length := ph.length() / steps
 	for step := range steps {
+		// A point that moves through the steps keeps them from meeting each period at the same place.
+		_, within := math.Modf(0.5 + math.Phi*float64(i+int(step)))
+		start := ph.Start + step*length
+		e.moveTo(start + time.Duration(within*float64(length)))
 		for c, m := range e.moments {
 			if ph.Spike {
 				m.meetSpike(i, false)
@@ -78,10 +130,12 @@ func (e *expectation) addPhase(i int) {
 				m.meetSteady(i, (float64(step)+0.5)/float64(steps))
 				m.settleLookups()
 			}
-			m.addRequests(e.tallies.Containers[c], ph.Start+step*length, length)
+			m.addRequests(e.tallies.Containers[c], start, length)
 		}
-		for operation := 0; operation < len(first.scenario.Operations) && !ph.Warmup; operation++ {
-			e.addEnds(i, operation, first.sent[lookupRow(operation)]*length.Seconds())
+		for operation := 0; operation < len(ph.from) && !ph.Warmup; operation++ {
+			count := e.moments[0].sent[lookupRow(operation)] * length.Seconds()
+			e.counts[ph.mix][operation] += count
+			e.addEnds(i, operation, count)
 		}
 	}
 }
@@ -192,28 +246,24 @@ func (e *expectation) timeToFail() time.Duration {
 }
 
 // addRoutes adds what only single operations show: their routes, their visits and the hottest values.
-func (m *moment) addRoutes(t *outcome.Tally, mix int) {
-	counts := make([]float64, len(m.scenario.Operations))
-	for i := range m.phases {
-		if ph := &m.phases[i]; ph.mix == mix && !ph.Warmup {
-			for operation := range counts {
-				counts[operation] += ph.rate(operation, 0.5) * ph.length().Seconds()
-			}
-		}
-	}
+func (m *moment) addRoutes(t *outcome.Tally, mix int, counts []float64, now traffic.Millis) {
 	first := slices.IndexFunc(m.phases, func(ph phase) bool { return ph.mix == mix })
-	source, router, total := traffic.NewSampler(m.scenario, first, counts), m.design.NewRouter(), sum(counts)
+	source, router := m.design.Stored().NewSampler(first, counts, now), m.design.NewRouter()
 	for operation, count := range counts {
+		if count == 0 {
+			continue
+		}
+		wanted := math.Ceil(routedSamples * count / sum(counts) / float64(min(len(m.mixes), 10)))
+		// A first operation tells how much work each takes.
+		work := float64(router.Route(source.Next(operation)).Work())
+		samples := math.Ceil(max(min(wanted, leastRouted), wanted*min(1, workPerSample/work)))
 		var sampled outcome.OperationTotals
-		samples := math.Ceil(routedSamples * count / total / float64(min(len(m.mixes), 10)))
 		for range int(samples) {
 			access := router.Route(source.Next(operation))
 			access.Place(m.ranges)
 			sampled.AddRoute(access, len(m.ranges))
 			t.Detail.AddHotValues(access, count/samples)
 		}
-		if count > 0 {
-			t.Operations[operation].AddRoutes(sampled, count/samples)
-		}
+		t.Operations[operation].AddRoutes(sampled, count/samples)
 	}
 }

@@ -18,8 +18,8 @@ const (
 	ringSlots                    = 1 << 14
 	// leastShare of the sample goes to each operation, however little it weighs.
 	leastShare = 0.01
-	// Queries that name many values are sampled less, so that they name at most this many for each sample.
-	namesPerSample = 8
+	// Operations of many calls or values are sampled less, so that they come to at most this many for each sample.
+	workPerSample = 4
 )
 
 // sampler gathers a mix from operations that it sends through the design's router.
@@ -27,11 +27,12 @@ type sampler struct {
 	design *design.Design
 	source *traffic.Sampler
 	router *design.Router
-	// later is the router at the horizon, or nil. Queries are classed by their matches then, too.
-	later *design.Router
-	mix   *mix
+	mix    *mix
 
-	classIndex map[draw.Key]int32
+	company company
+	// shareSums adds up, for a hot list of values and a class, where the matches lie among those.
+	shareSums  map[[2]int32][]float64
+	classIndex map[classKey]int32
 	sums       []classSums
 	valueIndex map[uint64]int32
 	values     []sampledValue
@@ -40,64 +41,68 @@ type sampler struct {
 	sampled, weight []float64
 }
 
-type classSums struct{ calls, ru, matches, bytes float64 }
-
-type sampledValue struct {
-	calls int
-	// hot is made only once the value has been met often enough to be one, since most are met just once.
-	hot *hotValue
-	// bySequence sums its calls' RU/s in each independent part of the sample.
-	bySequence [draw.Sequences]float32
+// sampled says which part of the load a mix is sampled for.
+type sampled struct {
+	// phase has its skews, and rates holds each operation's.
+	phase int
+	rates []float64
+	now   traffic.Millis
 }
 
-func (v *sampledValue) ru() (total float64) {
-	for _, ru := range v.bySequence {
-		total += float64(ru)
-	}
-	return total
+// classSums adds up the figures of a class's calls.
+type classSums struct{ calls, ru, matches, discarded, bytes, among, share, beside, elsewhere float64 }
+
+func (s *classSums) add(c *class, times float64) {
+	query := &c.work.Query
+	s.calls += times
+	s.ru += times * c.work.RU
+	s.matches += times * query.Matches
+	s.discarded += times * query.Discarded
+	s.bytes += times * query.ItemBytes
+	s.among += times * c.among
+	s.share += times * c.share
+	s.beside += times * c.beside
+	s.elsewhere += times * c.elsewhere
 }
 
-// certainty is the part of the value's sampled load that is taken to be its own. A sample is more uneven than what it
-// was drawn from, by as much as its parts differ, and this factor takes that variance out.
-func (v *sampledValue) certainty() float64 {
-	total, squares := v.ru(), 0.0
-	for _, ru := range v.bySequence {
-		squares += float64(ru) * float64(ru)
-	}
-	if total == 0 {
-		return 0
-	}
-	return math.Sqrt(min(max(0, 1-squares/(total*total))*draw.Sequences/(draw.Sequences-1), 1))
+// setMeans gives a class the means of its calls.
+func (s *classSums) setMeans(c *class) {
+	query := &c.work.Query
+	c.work.RU = s.ru / s.calls
+	query.Matches, query.Discarded, query.ItemBytes = s.matches/s.calls, s.discarded/s.calls, s.bytes/s.calls
+	c.among, c.share = s.among/s.calls, s.share/s.calls
+	c.beside, c.elsewhere = s.beside/s.calls, s.elsewhere/s.calls
 }
 
 type sampledCall struct {
 	class, value int32
-	sequence     int
-	position     cosmos.Position
+	sequence     uint8
+	// times is how many calls it stands for.
+	times    float32
+	position cosmos.Position
 }
 
 // noValue is the value of a call that goes to every partition.
 const noValue = -1
 
-// sampleMix samples about n operations under a phase's skews, at the given rate for each kind.
-func sampleMix(ctx context.Context, d *design.Design, phase int, rates []float64, n int) (*mix, error) {
+// sampleMix samples about n operations under a phase's skews and at one moment, at the given rate for each kind.
+func sampleMix(ctx context.Context, d *design.Design, at sampled, n int) (*mix, error) {
+	rates := at.rates
 	s := &sampler{
-		design: d, router: d.NewRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
-		classIndex: map[draw.Key]int32{}, valueIndex: make(map[uint64]int32, n/4),
+		design: d, router: d.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
+		source:     d.Stored().NewSampler(at.phase, rates, at.now),
+		classIndex: map[classKey]int32{}, shareSums: map[[2]int32][]float64{},
 		sampled: make([]float64, len(rates)), weight: make([]float64, len(rates)),
 	}
-	if d.Scenario.Growth != nil {
-		s.later = d.AtHorizon().NewRouter()
-	}
-	s.source = traffic.NewSampler(d.Scenario, phase, rates)
-	stakes, callsEach := s.pilot(rates)
+	stakes, callsEach := s.pilot(rates, min(100, n/100))
 	wanted, calls := make([]float64, len(rates)), 0.0
 	for operation := range rates {
 		wanted[operation] = float64(n) * max(stakes[operation]/cmp.Or(sum(stakes), 1), leastShare)
-		calls += wanted[operation] * min(callsEach[operation], namesPerSample)
+		calls += wanted[operation] * min(callsEach[operation], workPerSample)
 	}
 	const spare = 1.25 // the pilot is small, and growing these would take a sixth of the time
 	s.calls, s.values = make([]sampledCall, 0, int(spare*calls)), make([]sampledValue, 0, int(calls))
+	s.valueIndex = make(map[uint64]int32, n/4)
 	for operation, rate := range rates {
 		if rate == 0 {
 			continue
@@ -105,8 +110,8 @@ func sampleMix(ctx context.Context, d *design.Design, phase int, rates []float64
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for names := 0; s.sampled[operation] < wanted[operation] && float64(names) < namesPerSample*wanted[operation]; {
-			names += s.add(s.source.Next(operation))
+		for work := 0; s.wantsMore(operation, work, wanted[operation]); {
+			work += s.add(s.source.Next(operation))
 		}
 		s.weight[operation] = rate / s.sampled[operation]
 	}
@@ -114,20 +119,26 @@ func sampleMix(ctx context.Context, d *design.Design, phase int, rates []float64
 	return s.mix, nil
 }
 
+// wantsMore cuts short the sample of an operation that takes much work, once it could show a hot value.
+func (s *sampler) wantsMore(operation, work int, wanted float64) bool {
+	sampled := s.sampled[operation]
+	return sampled < 2*leastHotCalls || sampled < wanted && float64(work) < workPerSample*wanted
+}
+
 // pilot counts each operation's calls in a first few. Its stake is how far a sample of it could throw a partition's
 // demand off: its rate times the root mean square of its charges.
-func (s *sampler) pilot(rates []float64) (stakes, callsEach []float64) {
-	const pilot = 100
+func (s *sampler) pilot(rates []float64, samples int) (stakes, callsEach []float64) {
+	samples = max(samples, 1)
 	stakes, callsEach = make([]float64, len(rates)), make([]float64, len(rates))
 	for operation, rate := range rates {
 		squares := 0.0
-		for i := 0; i < pilot && rate > 0; i++ {
+		for i := 0; i < samples && rate > 0; i++ {
 			for _, call := range s.router.Route(s.source.Next(operation)).Calls {
-				squares += (&class{work: call.Work}).visitLoad(1).ru2
-				callsEach[operation] += 1.0 / pilot
+				squares += call.Times() * (&class{work: call.Work}).visitLoad(1).ru2
+				callsEach[operation] += 1 / float64(samples)
 			}
 		}
-		stakes[operation] = rate * math.Sqrt(squares/pilot)
+		stakes[operation] = rate * math.Sqrt(squares/float64(samples))
 	}
 	return stakes, callsEach
 }
@@ -140,8 +151,8 @@ func sum(values []float64) float64 {
 	return total
 }
 
-// add samples one operation, and returns how many key values it named.
-func (s *sampler) add(op *traffic.Op) (names int) {
+// add samples one operation, and returns how much work that took.
+func (s *sampler) add(op *traffic.Op) (work int) {
 	access, own := s.router.Route(op), &s.mix.operations[op.Operation]
 	s.sampled[op.Operation]++
 	own.splits = own.splits || access.Route == design.RouteSplit
@@ -150,96 +161,116 @@ func (s *sampler) add(op *traffic.Op) (names int) {
 		own.reaches++
 	}
 	full := false
+	s.company.gather(access.Calls)
 	for i := range access.Calls {
 		call := &access.Calls[i]
-		names += len(call.Targets)
+		c := class{operation: op.Operation, lookup: call.Lookup && call.Step == 0, async: call.Async(), work: call.Work}
+		c.beside, c.elsewhere = s.company.of(i)
 		switch {
 		case call.Full:
 			full = full || !call.Async()
 		case call.Gathered:
 			// Every partition that is asked charges for asking, and one of them for the matches too.
-			asking, atHome := *call, *call
-			asking.Query.Matches = 0
-			atHome.Scope = cosmos.ScopeItem
-			atHome.Targets, atHome.Names = []cosmos.Position{call.Home}, []design.Name{call.HomeName}
-			s.addCall(op, &asking, false)
-			s.addCall(op, &atHome, true)
+			asking := c
+			asking.work.Query.Matches, asking.work.Shares = 0, nil
+			s.addCall(op, call, &asking, call.Names)
+			c.atHome, c.work.Scope, c.work.Targets = true, cosmos.ScopeItem, []cosmos.Position{call.Home}
+			c.work.Shares = nil
+			s.addCall(op, call, &c, []design.Name{call.HomeName})
+		case call.Assorted:
+			s.addEach(op, call, &c)
 		default:
-			s.addCall(op, call, false)
+			s.addCall(op, call, &c, call.Names)
 		}
 	}
 	if full {
 		own.full++
 	}
-	return names
+	return access.Work()
 }
 
-func (s *sampler) addCall(op *traffic.Op, call *design.Call, atHome bool) {
-	sampled := sampledCall{class: s.classOf(op, call, atHome), value: noValue, sequence: s.source.Sequence()}
-	sums := &s.sums[sampled.class]
-	sums.calls++
-	sums.ru += call.RU
-	sums.matches += call.Query.Matches
-	sums.bytes += call.Query.ItemBytes
-	if len(call.Targets) > 0 {
-		sampled.value, sampled.position = s.valueOf(call), call.Targets[0]
+// addEach adds a list's values one by one, since a hot value is in many lists that never come twice.
+func (s *sampler) addEach(op *traffic.Op, call *design.Call, c *class) {
+	c.among, c.work.Shares = float64(len(call.Targets)), nil
+	for i := range call.Targets {
+		c.work.Targets, c.share = call.Targets[i:i+1], 1/c.among
+		if call.Shares != nil {
+			c.share = call.Shares[i]
+		}
+		s.addCall(op, call, c, call.Names[i:i+1])
+	}
+}
+
+// addCall counts a call, or a part of one, that c describes.
+func (s *sampler) addCall(op *traffic.Op, call *design.Call, c *class, names []design.Name) {
+	times := call.Times()
+	sampled := sampledCall{
+		class: s.classOf(c, call.Of(op).Operation), value: noValue, sequence: uint8(s.source.Sequence()),
+		times: float32(times),
+	}
+	s.sums[sampled.class].add(c, times)
+	if len(c.work.Targets) > 0 {
+		sampled.value, sampled.position = s.valueOf(c.work.Targets, names), c.work.Targets[0]
+	}
+	if c.work.Shares != nil && s.values[sampled.value].hot != nil {
+		s.addShares([2]int32{sampled.value, sampled.class}, c.work.Shares)
 	}
 	s.calls = append(s.calls, sampled)
+}
+
+func (s *sampler) addShares(flow [2]int32, shares []float64) {
+	sums := s.shareSums[flow]
+	if sums == nil {
+		sums = make([]float64, len(shares))
+		s.shareSums[flow] = sums
+	}
+	for i, share := range shares {
+		sums[i] += share
+	}
 }
 
 // magnitude is equal for numbers within a factor of 1.5 or so: a float's exponent, and its first binary digit.
 func magnitude(x float64) uint64 { return math.Float64bits(x) >> 51 }
 
-func (s *sampler) classOf(op *traffic.Op, call *design.Call, atHome bool) int32 {
-	stage := uint64(0)
-	if call.Lookup {
+type classKey struct {
+	shape   draw.Key
+	matches *cosmos.Matches
+}
+
+// classOf returns the index of the class that is like c, a call of the given step.
+func (s *sampler) classOf(c *class, step int) int32 {
+	work, query := &c.work, &c.work.Query
+	stage := uint64(c.row())<<1 | uint64(step)<<12
+	if c.atHome {
 		stage++
 	}
-	if call.Async() {
-		stage += 4
+	shape := draw.Key(stage<<8 | uint64(work.Scope)<<4 | uint64(work.Depth)).
+		For(uint64(len(work.Targets))<<32 | magnitude(work.RU)<<16 | magnitude(query.Matches))
+	if query.ItemBytes > 0 {
+		shape = shape.For(magnitude(query.ItemBytes)<<16 | magnitude(1-query.Discarded))
 	}
-	step := call.Of(op)
-	if atHome {
-		stage += 2
+	if c.among > 0 || c.beside > 0 || c.elsewhere > 0 {
+		const coarser = 2
+		shape = shape.For(magnitude(c.among)<<48 | magnitude(c.share)<<32 |
+			magnitude(c.beside)>>coarser<<16 | magnitude(c.elsewhere)>>coarser)
 	}
-	operations := uint64(step.Operation)<<56 | uint64(op.Operation)<<48
-	key := draw.Key(operations | stage<<44 | uint64(call.Scope)<<40 | uint64(call.Depth)<<36).
-		For(uint64(len(call.Targets))<<32 | magnitude(call.RU)<<16 | magnitude(call.Query.Matches))
-	followsData := s.later != nil && !call.Lookup && call.Query.Matches > 0
-	if followsData {
-		key = key.For(magnitude(s.later.Matches(step.Operation, &step.Actions[0].Item)))
-	}
-	if call.Query.ItemBytes > 0 {
-		key = key.For(magnitude(call.Query.ItemBytes))
-	}
-	if call.Query.Discarded > 0 {
-		key = key.For(magnitude(1 - call.Query.Discarded))
-	}
+	key := classKey{shape, work.Matches}
 	index, known := s.classIndex[key]
 	if known {
 		return index
 	}
-	c := class{
-		operation: op.Operation,
-		work:      call.Work,
-		targets:   len(call.Targets),
-		atHome:    atHome,
-	}
-	c.work.Targets, c.work.Gathered = nil, false
-	c.lookup, c.async = call.Lookup && call.Step == 0, call.Async()
-	if followsData {
-		c.example = new(step.Actions[0].Item)
-		c.query = step.Operation
-	}
+	own := *c
+	own.targets = len(work.Targets)
+	own.work.Targets, own.work.Shares, own.work.Gathered = nil, nil, false
 	index = int32(len(s.mix.classes))
 	s.classIndex[key] = index
-	s.mix.classes, s.sums = append(s.mix.classes, c), append(s.sums, classSums{})
+	s.mix.classes, s.sums = append(s.mix.classes, own), append(s.sums, classSums{})
 	return index
 }
 
-func (s *sampler) valueOf(call *design.Call) int32 {
-	signature := call.Targets[0][0]
-	for _, target := range call.Targets[1:] {
+func (s *sampler) valueOf(targets []cosmos.Position, names []design.Name) int32 {
+	signature := targets[0][0]
+	for _, target := range targets[1:] {
 		signature = uint64(draw.Key(signature).For(target[0]).For(target[1]))
 	}
 	index, known := s.valueIndex[signature]
@@ -251,121 +282,13 @@ func (s *sampler) valueOf(call *design.Call) int32 {
 	value := &s.values[index]
 	value.calls++
 	if value.calls == leastHotCalls {
-		value.hot = &hotValue{targets: slices.Clone(call.Targets), name: cosmos.Decode(call.Names[0].Encoded)[0]}
-		for _, name := range call.Names {
+		value.hot = &hotValue{targets: slices.Clone(targets), name: cosmos.Decode(names[0].Encoded)[0]}
+		for _, name := range names {
 			value.hot.given = append(value.hot.given, name.Given)
 		}
 	}
-	if known && !call.Names[0].Given {
+	if known && !names[0].Given {
 		s.mix.ringMoves = true
 	}
 	return index
-}
-
-// finish turns the sums into means, and sorts the calls into hot values, the ring and the even rest.
-func (s *sampler) finish() {
-	m := s.mix
-	ruPerSecond := make([]float64, len(m.classes))
-	for i := range m.classes {
-		c, sums := &m.classes[i], s.sums[i]
-		c.work.RU = sums.ru / sums.calls
-		c.work.Query.Matches, c.work.Query.ItemBytes = sums.matches/sums.calls, sums.bytes/sums.calls
-		ruPerSecond[i] = c.visitLoad(1).ru * s.weight[c.operation]
-	}
-	for i := range m.operations {
-		m.operations[i].full /= max(1, s.sampled[i])
-		m.operations[i].reaches /= max(1, s.sampled[i])
-		m.operations[i].expiryRU /= max(1, s.sampled[i])
-	}
-	for _, call := range s.calls {
-		if call.value != noValue {
-			s.values[call.value].bySequence[call.sequence] += float32(ruPerSecond[call.class])
-		}
-	}
-	hottest := s.keepHottest()
-	ring := make([]float64, ringSlots)
-	for _, call := range s.calls {
-		s.sort(call, ruPerSecond[call.class], ring)
-	}
-	for _, value := range hottest {
-		value.hot.sumPaths()
-		m.hot = append(m.hot, *value.hot)
-	}
-	m.ring = runningShares(ring)
-}
-
-func (s *sampler) keepHottest() []*sampledValue {
-	var hottest []*sampledValue
-	for i := range s.values {
-		if s.values[i].hot != nil {
-			hottest = append(hottest, &s.values[i])
-		}
-	}
-	slices.SortStableFunc(hottest, func(a, b *sampledValue) int { return cmp.Compare(b.ru(), a.ru()) })
-	kept := min(len(hottest), mostHotValues)
-	for _, value := range hottest[kept:] {
-		value.hot = nil
-	}
-	return hottest[:kept]
-}
-
-// sort adds one sampled call to its hot value or to the ring, as far as the sample shows that load gathers there.
-func (s *sampler) sort(call sampledCall, ruPerSecond float64, ring []float64) {
-	c := &s.mix.classes[call.class]
-	calls := 1 / s.sampled[c.operation]
-	if call.value == noValue {
-		c.even += calls
-		return
-	}
-	value := &s.values[call.value]
-	placed := 0.0
-	if value.calls > 1 && (value.hot != nil || c.targets == 1) {
-		placed = value.certainty()
-	}
-	c.even += calls * (1 - placed)
-	if value.hot == nil {
-		c.onRing += calls * placed
-		ring[int(cosmos.HashShare(call.position)*ringSlots)] += ruPerSecond * placed
-		return
-	}
-	value.hot.addFlow(int(call.class), calls*placed)
-	if call.position[1] != 0 && c.targets == 1 {
-		value.hot.paths = append(value.hot.paths, path{call.position, ruPerSecond})
-	}
-}
-
-func (v *hotValue) addFlow(class int, calls float64) {
-	for i := range v.flows {
-		if v.flows[i].class == class {
-			v.flows[i].calls += calls
-			return
-		}
-	}
-	v.flows = append(v.flows, flow{class, calls})
-}
-
-// sumPaths puts the paths in order, and turns their own RU into running shares.
-func (v *hotValue) sumPaths() {
-	slices.SortFunc(v.paths, func(a, b path) int { return slices.Compare(a.position[:], b.position[:]) })
-	total := 0.0
-	for i := range v.paths {
-		total += v.paths[i].upTo
-		v.paths[i].upTo = total
-	}
-	for i := range v.paths {
-		v.paths[i].upTo /= total
-	}
-}
-
-func runningShares(slots []float64) []float32 {
-	total := sum(slots)
-	if total == 0 {
-		return nil
-	}
-	running, upTo := make([]float32, len(slots)+1), 0.0
-	for i, ru := range slots {
-		upTo += ru
-		running[i+1] = float32(upTo / total)
-	}
-	return running
 }

@@ -11,13 +11,18 @@ import (
 )
 
 // load is Poisson arrivals at one partition: requests a second, and the sums of their charges, squares and cubes.
-type load struct{ requests, ru, ru2, ru3 float64 }
+type load struct {
+	requests, ru, ru2, ru3 float64
+	// following sums, over the requests that come right after others of their operation, the charge of them all.
+	following float64
+}
 
 func (l *load) add(other load, times float64) {
 	l.requests += other.requests * times
 	l.ru += other.ru * times
 	l.ru2 += other.ru2 * times
 	l.ru3 += other.ru3 * times
+	l.following += other.following * times
 }
 
 // jump is the charge of the requests that make the load uneven. Requests of that size, on top of an even flow, give
@@ -35,9 +40,20 @@ type steady struct {
 }
 
 type cell struct {
-	overloaded      bool
+	regime
 	grain, pressure int
 }
+
+type regime uint8
+
+const (
+	// Under budget, each jump is one request or else comes in pieces, of which the later ones may be refused.
+	wholeJumps regime = iota
+	piecedJumps
+	overloaded
+)
+
+const pieces = 6
 
 // steadyByPolicy lets all the designs of a process share their grids.
 var steadyByPolicy sync.Map
@@ -90,7 +106,11 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
 		return fate{}
 	}
 	column := min(max(grainsPerDoubling*math.Log2(grain), finestGrain), coarsest)
-	f := s.between(column, slack/slackStep)
+	f := s.between(wholeJumps, column, slack/slackStep)
+	// Among fine jumps it makes no difference.
+	if pieced := min(1, l.following/l.requests/jump*pieces/(pieces-1)); pieced > 0.1 && column > finestGrain {
+		f = mixed(f, s.between(piecedJumps, column, slack/slackStep), pieced, linear)
+	}
 
 	// Budgets come by the whole second, which hides some of a backlog. The cell has no even flow, and may be coarser.
 	cellGrain := math.Exp2(column / grainsPerDoubling)
@@ -133,10 +153,10 @@ func decayPerJump(used float64) float64 {
 }
 
 // between interpolates among the four cells around a point under budget.
-func (s *steady) between(column, row float64) fate {
+func (s *steady) between(r regime, column, row float64) fate {
 	at := func(grain int) fate {
 		low := int(row)
-		return mixed(s.at(cell{false, grain, low}), s.at(cell{false, grain, low + 1}), row-float64(low), geometric)
+		return mixed(s.at(cell{r, grain, low}), s.at(cell{r, grain, low + 1}), row-float64(low), geometric)
 	}
 	left := math.Floor(column)
 	if left == column {
@@ -184,7 +204,7 @@ func overloadCell(doubling float64, row int) cell {
 	if grain := math.Exp2(doubling); grain < lot && drowns*grain < excessAt(row) {
 		doubling = evenGrain
 	}
-	return cell{true, grainsPerDoubling * int(doubling), row}
+	return cell{overloaded, grainsPerDoubling * int(doubling), row}
 }
 
 func (s *steady) at(c cell) fate {
@@ -197,11 +217,11 @@ func (s *steady) at(c cell) fate {
 
 // work finds a cell's fate. Odds too small to be counted go on falling as they did in the two cells before it.
 func (s *steady) work(c cell) fate {
-	if c.overloaded || c.pressure < 2 {
+	if c.regime == overloaded || c.pressure < 2 {
 		return s.run(c)
 	}
 	const countable = float64(enoughRequests) / cellRequests
-	last, earlier := s.at(cell{false, c.grain, c.pressure - 1}), s.at(cell{false, c.grain, c.pressure - 2})
+	last, earlier := s.at(cell{c.regime, c.grain, c.pressure - 1}), s.at(cell{c.regime, c.grain, c.pressure - 2})
 	var own fate
 	if last.refusals >= countable {
 		own = s.run(c)
@@ -231,7 +251,10 @@ func (s *steady) run(c cell) fate {
 	used := utilization(float64(c.pressure) * slackStep * min(1, grain))
 	before, counted, after := cellRequests/50, cellRequests, cellRequests/50
 	chance := 1.0
-	if c.overloaded {
+	if c.regime == piecedJumps {
+		before, counted, after = before/2, counted/2, after/2
+	}
+	if c.regime == overloaded {
 		used = 1 + excessAt(c.pressure)
 		even := c.grain == grainsPerDoubling*evenGrain
 		if grain < lot {
@@ -254,6 +277,9 @@ func (s *steady) run(c cell) fate {
 	for _, requests := range []int{before, counted, after} {
 		arrivals = appendArrivals(arrivals, requests, grain, gap, chance)
 	}
+	if c.regime == piecedJumps {
+		arrivals, before, counted = inPieces(arrivals), before*pieces, counted*pieces
+	}
 	var count passages
 	q := queue{budget: unitBudget(0), policy: s.policy, done: func(i int, p passage) {
 		if before <= i && i < before+counted {
@@ -262,6 +288,16 @@ func (s *steady) run(c cell) fate {
 	}}
 	q.run(arrivals)
 	return count.fate()
+}
+
+func inPieces(jumps []arrival) []arrival {
+	arrivals := make([]arrival, 0, pieces*len(jumps))
+	for _, jump := range jumps {
+		for range pieces {
+			arrivals = append(arrivals, arrival{jump.at, jump.ru / pieces})
+		}
+	}
+	return arrivals
 }
 
 // appendArrivals adds requests, with a share of each gap left to chance. Their mean gap is made exactly the given

@@ -16,6 +16,8 @@ import (
 // together is the containers of one design at the same moment. They are taken to throttle independently.
 type together struct {
 	moments []*moment
+	// times holds the moment that stands for each container's alignment.
+	times []traffic.Millis
 	// latencies holds each mix's and operation's, for a design with steps. Without them it is the one container's.
 	latencies []func() []baseLatency
 }
@@ -61,12 +63,14 @@ func (t *together) addEndings(operation int, own *outcome.OperationRates) {
 	own.P99 = func() time.Duration { return percentile99(slowerThan) }
 }
 
-// placeTogether puts each container's generated traffic on its layout.
-func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout) *together {
+// placeTogether puts each container's generated traffic on its layout, at the alignment that is given for it.
+func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout, alignments []int) *together {
 	t := &together{}
 	for i, profile := range profiles {
-		placed := profile.(*mixProfile).place(where{ranges: layouts[i].Ranges})
+		aligned := profile.(*alignedProfile)
+		placed := aligned.profiles[alignments[i]].place(where{ranges: layouts[i].Ranges})
 		t.moments = append(t.moments, placed.newMoment(layouts[i].Offer, 1))
+		t.times = append(t.times, aligned.alignments[alignments[i]].Now)
 	}
 	if d.Listed.Design == nil {
 		return t
@@ -75,23 +79,23 @@ func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout
 	for mix := range first.mixes {
 		phase := slices.IndexFunc(first.phases, func(ph phase) bool { return ph.mix == mix })
 		t.latencies = append(t.latencies, sync.OnceValue(func() []baseLatency {
-			return sampleLatencies(d, phase, first.phases[phase].to, layouts)
+			return sampleLatencies(d, sampled{phase, first.phases[phase].to, t.times[0]}, layouts)
 		}))
 	}
 	return t
 }
 
 // sampleLatencies finds the stages that each operation goes through, in all its containers.
-func sampleLatencies(d *design.Design, phase int, rates []float64, layouts []cosmos.Layout) []baseLatency {
+func sampleLatencies(d *design.Design, at sampled, layouts []cosmos.Layout) []baseLatency {
 	const samples, seldom = 100, 0.1
 	type sums struct {
 		operations, legs, pages float64
 		last                    int
 		write                   bool
 	}
-	source, planner := traffic.NewSampler(d.Scenario, phase, rates), d.NewPlanner()
-	latencies := make([]baseLatency, len(rates))
-	for operation := range rates {
+	source, planner := d.Stored().NewSampler(at.phase, at.rates, at.now), d.NewPlanner()
+	latencies := make([]baseLatency, len(at.rates))
+	for operation := range at.rates {
 		var stages []sums
 		for sample := 1; sample <= samples; sample++ {
 			op := source.Next(operation)
@@ -135,24 +139,38 @@ func sampleLatencies(d *design.Design, phase int, rates []float64, layouts []cos
 // nothing of partitions, which each container's Placement does.
 func Endings(d *design.Design, profiles []Profile, layouts []cosmos.Layout) iter.Seq[*outcome.Rates] {
 	return func(yield func(*outcome.Rates) bool) {
-		t := placeTogether(d, profiles, layouts)
-		first := t.moments[0]
-		for i, ph := range first.phases {
-			if ph.Warmup {
-				continue
-			}
-			for _, m := range t.moments {
-				m.meetForVerdict(i)
-			}
-			r := &outcome.Rates{Phase: i, Span: ph.Span, Seconds: 1}
-			for operation := range first.scenario.Operations {
-				own := outcome.OperationRates{Operations: first.sent[lookupRow(operation)]}
-				t.addEndings(operation, &own)
-				r.Operations = append(r.Operations, own)
-			}
-			if !yield(r) {
-				return
+		alignments := make([]int, len(profiles))
+		for more := true; more && placeTogether(d, profiles, layouts, alignments).endings(yield); {
+			more = false
+			for i, profile := range profiles {
+				if alignments[i]+1 < len(profile.(*alignedProfile).profiles) {
+					alignments[i]++
+					more = true
+				}
 			}
 		}
 	}
+}
+
+// endings yields those of each measured phase, and reports whether more are wanted.
+func (t *together) endings(yield func(*outcome.Rates) bool) bool {
+	first := t.moments[0]
+	for i, ph := range first.phases {
+		if ph.Warmup {
+			continue
+		}
+		for _, m := range t.moments {
+			m.meetForVerdict(i)
+		}
+		r := &outcome.Rates{Phase: i, Span: ph.Span, Seconds: 1}
+		for operation := range first.scenario.Operations {
+			own := outcome.OperationRates{Operations: first.sent[lookupRow(operation)]}
+			t.addEndings(operation, &own)
+			r.Operations = append(r.Operations, own)
+		}
+		if !yield(r) {
+			return false
+		}
+	}
+	return true
 }

@@ -20,9 +20,9 @@ type traceProfile struct {
 	design   *design.Design
 	scenario *scenario.Scenario
 	minutes  []*minute
-	// growth multiplies each operation's matches, on a later day. examples holds some items of each query for that.
+	// examples holds one of each kind of query, and growth what multiplies the matches of that kind on a later day.
+	examples []traffic.Op
 	growth   []float64
-	examples [][]traffic.Item
 	// RU are as the scenario's own ranges charge them. clockSeconds is the rows' own time, less for more load.
 	ru, expiryRU, operations, clockSeconds float64
 	// spanSeconds is the rows' own time.
@@ -53,6 +53,8 @@ type event struct {
 	ru        float32
 	operation uint8
 	given     bool
+	// example is the index of the query that stands for this one on later days.
+	example int32
 	// query is nil for a call whose charge and target are the same on any ranges.
 	query *cosmos.Work
 }
@@ -60,10 +62,13 @@ type event struct {
 // recorder keeps the minutes that are busiest for the whole container, for one of its partitions, or for one value.
 type recorder struct {
 	*traceProfile
-	router  *design.Router
-	ranges  cosmos.Ranges
-	windows []outcome.Window
-	current *minute
+	router *design.Router
+	// atHorizon is nil where the data stays as it is. kinds holds each example by its matches today and then.
+	atHorizon *design.Router
+	kinds     map[[3]uint64]int32
+	ranges    cosmos.Ranges
+	windows   []outcome.Window
+	current   *minute
 	// keep is how many minutes are kept for each score.
 	keep   int
 	bursts bursts
@@ -72,21 +77,18 @@ type recorder struct {
 	clock clock
 }
 
-const (
-	valueSlots      = 1 << 13
-	examplesOfQuery = 64
-)
+const valueSlots = 1 << 13
 
 func recordTrace(ctx context.Context, d *design.Design, load float64) (*traceProfile, error) {
 	s, pace := d.Scenario, traffic.Pace{Load: load, Scale: 1}
 	schedule := d.Source.Schedule(pace)
 	r := &recorder{
-		traceProfile: &traceProfile{
-			design: d, scenario: s, growth: slices.Repeat([]float64{1}, len(s.Operations)),
-			examples: make([][]traffic.Item, len(s.Operations)),
-		},
+		traceProfile: &traceProfile{design: d, scenario: s}, kinds: map[[3]uint64]int32{},
 		router: d.NewRouter(), ranges: d.Layout().Ranges, windows: outcome.Windows(schedule),
 		names: make([][]byte, valueSlots),
+	}
+	if d.Stored().Changes() {
+		r.atHorizon = d.AtHorizon().NewRouter()
 	}
 	const keptEvents, mostKept = 4000, 8
 	r.keep = min(max(1, int(keptEvents*float64(len(r.windows))/schedule.Operations())), mostKept)
@@ -124,26 +126,55 @@ func (r *recorder) add(op *traffic.Op) {
 	r.splits = r.splits || access.Route == design.RouteSplit
 	r.current.operations[op.Operation]++
 	r.expiryRU += r.design.ExpiryCharge(op)
-	if examples := &r.examples[op.Operation]; len(*examples) < examplesOfQuery && op.Actions[0].Kind == scenario.Query {
-		*examples = append(*examples, op.Actions[0].Item)
-	}
+	example := r.exampleOf(op, access)
 	for i := range access.Calls {
 		call := &access.Calls[i]
-		e := event{at: op.At, ru: float32(call.Charge()), operation: uint8(op.Operation)}
+		e := event{at: op.At, ru: float32(call.Charge()), operation: uint8(op.Operation), example: example}
 		if len(call.Targets) > 0 {
 			e.position, e.given = call.Targets[0], call.Names[0].Given
 			slot := &r.names[e.position[0]%valueSlots]
 			*slot = append((*slot)[:0], call.Names[0].Encoded...)
 		}
+		if call.Gathered && len(call.Targets) == 0 {
+			e.given = call.HomeName.Given
+		}
 		if call.Scope != cosmos.ScopeItem {
 			e.query = new(call.Work)
-			e.query.Targets = slices.Clone(call.Targets)
+			e.query.Targets, e.query.Shares = slices.Clone(call.Targets), slices.Clone(call.Shares)
 		}
 		r.current.events = append(r.current.events, e)
 		r.ru += float64(e.ru)
 		r.clock.add(op.Now, float64(e.ru))
 	}
 }
+
+// noExample is the example of a call whose charge stays as it is.
+const noExample = -1
+
+// exampleOf finds the query whose matches grow as an operation's do.
+func (r *recorder) exampleOf(op *traffic.Op, access *design.Access) int32 {
+	if r.atHorizon == nil || op.Actions[0].Kind != scenario.Query {
+		return noExample
+	}
+	kind := [3]uint64{uint64(op.Operation), magnitude(matchesOf(access)), magnitude(matchesOf(r.atHorizon.Route(op)))}
+	if _, known := r.kinds[kind]; !known {
+		r.kinds[kind] = int32(len(r.examples))
+		example := *op
+		example.Actions = slices.Clone(op.Actions)
+		r.examples = append(r.examples, example)
+	}
+	return r.kinds[kind]
+}
+
+// matchesOf is never 0, so that those of a later day are a multiple of it.
+func matchesOf(access *design.Access) (matches float64) {
+	for i := range access.Calls {
+		matches += access.Calls[i].Query.Matches
+	}
+	return max(matches, leastMatches)
+}
+
+const leastMatches = 1e-9
 
 // close scores the current window, and keeps it if it is among the busiest by any score.
 func (r *recorder) close() {
@@ -166,6 +197,21 @@ func (r *recorder) close() {
 	r.minutes = append(r.minutes, m)
 	all := slices.Clone(r.minutes)
 	r.minutes = slices.DeleteFunc(r.minutes, func(own *minute) bool { return !own.isAmongBusiest(all, r.keep) })
+}
+
+// holding returns the values that hold most of the matches of the minute's first few kinds of fan-out.
+func (m *minute) holding() (lumps []cosmos.Lump) {
+	var seen []*cosmos.Matches
+	for i := 0; i < len(m.events) && len(seen) < apartValues; i++ {
+		work := m.events[i].query
+		if work == nil || work.Scope != cosmos.ScopeAll || work.Matches == nil || slices.Contains(seen, work.Matches) {
+			continue
+		}
+		seen = append(seen, work.Matches)
+		all := work.Matches.Spread().Lumps
+		lumps = append(lumps, all[:min(len(all), 1)]...)
+	}
+	return lumps
 }
 
 func (m *minute) isAmongBusiest(all []*minute, keep int) bool {
@@ -294,23 +340,20 @@ func (p *traceProfile) Apart(split func(cosmos.Ranges) cosmos.Ranges) Placement 
 	var hashes []uint64
 	for _, m := range p.minutes {
 		hashes = append(hashes, m.hottest[0])
+		for _, lump := range m.holding() {
+			hashes = append(hashes, lump.Position[0])
+		}
 	}
 	return p.place(apart(hashes, split))
 }
 
 func (p *traceProfile) On(later *design.Design) Profile {
 	grown := *p
-	grown.design, grown.growth = later, slices.Clone(p.growth)
+	grown.design, grown.growth = later, nil
 	before, after := p.design.NewRouter(), later.NewRouter()
-	for operation, examples := range p.examples {
-		var then, now float64
-		for i := range examples {
-			now += before.Matches(operation, &examples[i])
-			then += after.Matches(operation, &examples[i])
-		}
-		if now > 0 {
-			grown.growth[operation] *= then / now
-		}
+	for i := range p.examples {
+		example := &p.examples[i]
+		grown.growth = append(grown.growth, matchesOf(after.Route(example))/matchesOf(before.Route(example)))
 	}
 	return &grown
 }

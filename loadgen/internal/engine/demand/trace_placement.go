@@ -18,6 +18,8 @@ type tracePlacement struct {
 	*traceProfile
 	where
 	placed []*placedMinute
+	// fanOuts holds the *fanOut of each *cosmos.Matches.
+	fanOuts sync.Map
 }
 
 // placedMinute is a minute's demand on each partition.
@@ -67,14 +69,11 @@ func (pl *tracePlacement) appendVisits(visits []cosmos.Visit, e *event) []cosmos
 		return append(visits, cosmos.Visit{Partition: partition, Pages: 1, RU: float64(e.ru)})
 	}
 	work := *e.query
-	work.Query.Matches *= pl.growth[e.operation]
+	if pl.growth != nil && e.example != noExample {
+		work.Query.Matches = max(work.Query.Matches, leastMatches) * pl.growth[e.example]
+	}
 	if work.Scope == cosmos.ScopeAll {
-		share := 1 / float64(len(pl.ranges))
-		if pl.kept != nil {
-			share = pl.width(0)
-		}
-		pages, ru := work.Query.At(share)
-		return append(visits, cosmos.Visit{Partition: everyPartition, Pages: pages, RU: ru})
+		return pl.appendFanOut(visits, &work, e.given)
 	}
 	if pl.renaming != 0 && !e.given {
 		work.Targets, work.Home = slices.Clone(work.Targets), pl.position(work.Home, false)
@@ -82,7 +81,7 @@ func (pl *tracePlacement) appendVisits(visits []cosmos.Visit, e *event) []cosmos
 			work.Targets[i] = pl.position(work.Targets[i], false)
 		}
 	}
-	return pl.ranges.AppendVisits(visits, &work)
+	return pl.ranges.AppendVisitsAs(visits, &work, pl.sharesOfMatches)
 }
 
 func (pl *tracePlacement) placeMinute(m *minute) *placedMinute {

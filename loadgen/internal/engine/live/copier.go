@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/engine/live/payload"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/server/account"
+	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 const (
@@ -198,9 +200,23 @@ func (c *copier) queue(document payload.Document, feedCharge float64) error {
 		Items: []account.Item{{Kind: scenario.Upsert, ID: at.ID, Body: document.JSON()}},
 	}
 	action := c.target.shaped(o.action)
+	action.Inserts = isNew
 	c.target.enqueue(&task{copier: c, changes: changes, origin: o, request: request}, c.target.writer.KeyOf(document),
-		design.CopyCharge(c.target.design.Scenario, action.Item.Type(), action.Bytes, isNew))
+		c.chargeOf(action, changes))
 	return nil
+}
+
+// chargeOf is the RU of bringing the copy's item up to date with some changes.
+func (c *copier) chargeOf(write traffic.Action, changes []*change) float64 {
+	target := c.target.design
+	moves := func(own *change) bool { return target.MovesOn(&own.action) }
+	if write.Inserts || !slices.ContainsFunc(changes, moves) {
+		return design.CopyCharge(target.Scenario, &write)
+	}
+	old := write
+	old.Kind, old.RU = scenario.Delete, 0
+	write.Inserts = true
+	return design.Charge(target.Scenario, &old) + design.CopyCharge(target.Scenario, &write)
 }
 
 // copyOf returns a document as the copy holds it, and may change the given one. It needs the lane's lock.

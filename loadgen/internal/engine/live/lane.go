@@ -92,7 +92,7 @@ func (l *lane) newSite(d *design.Design, container *account.Container, tally *ou
 func (s *site) shaped(action traffic.Action) traffic.Action {
 	own := s.design.Scenario
 	if s.resizes() || s.design.Role() != nil && own.Trace == nil {
-		action.Bytes, action.Indexed = own.Operations[action.Operation].Shape(&own.Items.Types[action.Item.Type()])
+		action.Bytes, action.Indexed = action.Item.Shape(own, &own.Operations[action.Operation])
 	}
 	return action
 }

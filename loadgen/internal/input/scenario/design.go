@@ -63,16 +63,23 @@ func (s *Scenario) HasSteps() bool {
 	return slices.ContainsFunc(s.Operations, func(op Operation) bool { return len(op.Then) > 0 })
 }
 
-// In returns the scenario as one of a design's containers meets it: with the design's operations, and the
-// container's own settings and sizes.
-func (s *Scenario) In(d *Design, c *NamedContainer) *Scenario {
-	own := *s.WithIndexing(c.Indexing)
-	own.Container = c.Container
+// Under returns the scenario with a design's operations.
+func (s *Scenario) Under(d *Design) *Scenario {
+	own := *s
 	own.Operations = slices.Clone(s.Operations)
 	for i, changed := range d.Operations {
 		changed.Share = s.Operations[i].Share
 		own.Operations[i] = changed
 	}
+	return &own
+}
+
+// In returns the scenario as one of a design's containers meets it: with the design's operations, and the
+// container's own settings and sizes.
+func (s *Scenario) In(d *Design, c *NamedContainer) *Scenario {
+	own := *s.WithIndexing(c.Indexing)
+	own.Container = c.Container
+	own.Operations = s.Under(d).Operations
 	if c.Bytes == 0 && c.Indexed < 0 {
 		return &own
 	}
@@ -86,7 +93,10 @@ func (s *Scenario) In(d *Design, c *NamedContainer) *Scenario {
 	// What a write was measured to cost, or its own size, is that of the items as they are first written.
 	for i := range own.Operations {
 		if op := &own.Operations[i]; !c.Owns() && op.Writes() {
-			op.RU, op.Bytes, op.Indexed = 0, 0, -1
+			op.RU, op.Indexed = 0, -1
+			if c.Bytes > 0 {
+				op.Bytes = 0
+			}
 		}
 	}
 	return &own

@@ -37,6 +37,8 @@ type Type struct {
 	Samples       [][]byte
 	// SampleBytes is their mean size.
 	SampleBytes float64
+	// SizedByRows marks a size that is left to a trace's rows.
+	SizedByRows bool
 	// ID is empty unless the id is a natural one.
 	ID  Template
 	TTL time.Duration

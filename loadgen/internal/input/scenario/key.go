@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -49,6 +50,23 @@ func (l *Level) For(by cosmos.Value) *Template {
 		}
 	}
 	return &l.Else
+}
+
+// Parts yields those of all the level's templates.
+func (l *Level) Parts() iter.Seq[*Part] {
+	return func(yield func(*Part) bool) {
+		for i := -1; i < len(l.Cases); i++ {
+			parts := l.Else.Parts
+			if i >= 0 {
+				parts = l.Cases[i].Template.Parts
+			}
+			for j := range parts {
+				if !yield(&parts[j]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 var plainProperty = regexp.MustCompile(`^\w+$`)

@@ -45,6 +45,11 @@ type Branch struct {
 	Knows    FieldSet
 	Bindings []Binding
 	Window   Window
+	// Conditions are the other tests of declared fields. Those of Differs must not have the picked item's value.
+	Conditions Conditions
+	Differs    FieldSet
+	// Alternative is the one that the branch is of. Those of one alternative differ only in their values.
+	Alternative int
 	// Others are the filters of which the scenario cannot tell how many items pass. Seeks marks that one of them asks
 	// for a parameter's value.
 	Others []sql.Use
@@ -66,6 +71,8 @@ type Window struct {
 	Path     sql.Path
 	Field    FieldID
 	From, To Edge
+	// Open marks one that has no From.
+	Open bool
 	// Scans marks one that no index serves, since the query reads the clock itself.
 	Scans bool
 }
@@ -95,7 +102,7 @@ const (
 	ParameterSpan = Day
 	// OthersPass is the share of items that pass the filters that the scenario does not model.
 	OthersPass = 0.5
-	// OthersFind is how many items such filters find where nothing else narrows the query.
+	// OthersFind is the most items that such filters find, where no limit or aggregate says that they may be many.
 	OthersFind = 100
 )
 

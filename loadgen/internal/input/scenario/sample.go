@@ -119,6 +119,8 @@ func (p *parser) shapeType(t *Type, items, n *node, shared []document) {
 	case stated("size"):
 	case kept > 0:
 		t.Bytes = t.SampleBytes
+	case p.scenario.Trace != nil && p.scenario.Trace.Size != NoColumn:
+		t.SizedByRows = true
 	default:
 		p.scenario.Guess("The item size was not given; 1 KB is assumed.")
 	}

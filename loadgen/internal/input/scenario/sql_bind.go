@@ -2,14 +2,9 @@ package scenario
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/araddon/dateparse"
-
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -37,8 +32,11 @@ func (b *binder) bind() {
 		}
 		s.Arguments = append(s.Arguments, argument)
 	}
-	for _, alternative := range s.Filter {
-		s.Branches = append(s.Branches, b.branchesOf(alternative, max(1, maxBranches/len(s.Filter)))...)
+	for i, alternative := range s.Filter {
+		for _, branch := range b.branchesOf(alternative, max(1, maxBranches/len(s.Filter))) {
+			branch.Alternative = i
+			s.Branches = append(s.Branches, branch)
+		}
 	}
 	b.sumUp()
 }
@@ -55,7 +53,7 @@ func (b *binder) pick(f FieldID, parameter string) int {
 	return slices.Index(b.picks[f], parameter)
 }
 
-// branchesOf makes at most so many branches of an alternative. A list that would make more is left unmodelled.
+// branchesOf makes at most so many branches of an alternative. A list that would make more names no key values.
 func (b *binder) branchesOf(a sql.Alternative, most int) []Branch {
 	common := Branch{Window: b.windowOf(a)}
 	var lists [][]Binding
@@ -72,8 +70,16 @@ func (b *binder) branchesOf(a sql.Alternative, most int) []Branch {
 	}
 	slices.SortStableFunc(lists, func(x, y []Binding) int { return len(x) - len(y) })
 	combinations := [][]Binding{nil}
+	var modelled []sql.Path
 	for _, values := range lists {
-		if len(values) == 0 || common.Knows.Has(values[0].Field) || len(combinations)*len(values) > most {
+		if len(values) == 0 {
+			continue
+		}
+		if common.Knows.Has(values[0].Field) || len(combinations)*len(values) > most {
+			if condition, ok := listCondition(values); ok {
+				common.Conditions = append(common.Conditions, condition)
+				modelled = append(modelled, b.scenario.Items.Fields[condition.Field].SQLPath())
+			}
 			continue
 		}
 		common.Knows |= values[0].Field.Set()
@@ -85,13 +91,16 @@ func (b *binder) branchesOf(a sql.Alternative, most int) []Branch {
 		}
 		combinations = longer
 	}
-	for _, use := range a.Uses {
+	uses := slices.DeleteFunc(slices.Clone(a.Uses), func(use sql.Use) bool {
+		return use.Access == sql.Seek && common.Knows.Has(b.fieldAt(use.Path))
+	})
+	modelled = slices.DeleteFunc(modelled, func(path sql.Path) bool { return common.Knows.Has(b.fieldAt(path)) })
+	for _, use := range unmodelled(uses, append(modelled, b.addConditions(&common, a)...)) {
 		timed := use.Path != "" && use.Path == common.Window.Path
 		common.Window.Scans = common.Window.Scans || timed && use.Access == sql.FullScan
-		modelled := timed || use.Access == sql.Seek && common.Knows.Has(b.fieldAt(use.Path))
-		if !modelled {
+		if !timed {
 			common.Others = append(common.Others, use)
-			common.Seeks = common.Seeks || use.Access == sql.FullScan && len(b.statement.Parameters) > 0
+			common.Seeks = common.Seeks || use.Access == sql.FullScan && b.hasOtherParameter()
 		}
 	}
 	branches := make([]Branch, len(combinations))
@@ -107,6 +116,13 @@ func (b *binder) branchesOf(a sql.Alternative, most int) []Branch {
 		})
 	}
 	return branches
+}
+
+// hasOtherParameter reports whether a parameter is compared with something that the scenario does not model.
+func (b *binder) hasOtherParameter() bool {
+	return slices.ContainsFunc(b.statement.Arguments, func(a Argument) bool {
+		return a.Field == NoField && !slices.Contains([]string{"TOP", "OFFSET", "LIMIT"}, a.Operator)
+	})
 }
 
 // warnOfSlip catches a filter that was meant for a field. Names in SQL are case-sensitive, and a miss fans out.
@@ -130,8 +146,7 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 		}
 	}
 	addLiteral := func(literal any) {
-		text, _ := json.Marshal(literal) // the parser's values are those of JSON
-		value := cosmos.ValueOfJSON(string(text))
+		value := valueOfLiteral(literal)
 		if f == TypeField {
 			b.oneOf(&node{line: b.at.line, text: string(value.AppendText(nil)), quoted: true}, "type", b.typeNames())
 		}
@@ -167,55 +182,6 @@ func (b *binder) typeNames() []string {
 	return namesOf(b.scenario.Items.Types, func(t Type) string { return t.Name })
 }
 
-// windowOf finds a lower bound on a time, and the upper one that goes with it.
-func (b *binder) windowOf(a sql.Alternative) Window {
-	var window Window
-	for _, bound := range a.Bounds {
-		f := b.fieldAt(bound.Path)
-		from, ok := b.edgeOf(f, bound)
-		if !ok || !bound.Lower || window.Timed() != NoField {
-			continue
-		}
-		window = Window{Path: bound.Path, Field: NoField, From: from}
-		if b.isTime(f) {
-			window.Field = f
-		}
-	}
-	for _, bound := range a.Bounds {
-		if to, ok := b.edgeOf(window.Field, bound); ok && !bound.Lower && bound.Path == window.Path && !to.Picked {
-			window.To = to
-		}
-	}
-	// A row's own time is now, which says nothing of how far back its query looked.
-	if window.From.Picked && b.scenario.Trace != nil {
-		window.From = Edge{Ago: ParameterSpan}
-	}
-	return window
-}
-
-func (b *binder) isTime(f FieldID) bool {
-	return f != NoField && b.scenario.Items.Fields[f].Kind == FieldIsTime
-}
-
-func (b *binder) edgeOf(f FieldID, bound sql.Bound) (Edge, bool) {
-	if ago, ok := bound.Operand.Ago(nil); ok {
-		return Edge{Ago: ago}, true
-	}
-	if !b.isTime(f) {
-		return Edge{}, false
-	}
-	literal, ok := bound.Operand.Value(nil)
-	if !ok {
-		if bound.Lower && b.op.Pick.Recent == 0 && b.scenario.Trace == nil {
-			b.scenario.Guess("%s looks back as far as any stored item; say how far with pick: {recent: 7d}.", b.op.Name)
-		}
-		return Edge{Picked: true}, true
-	}
-	text, _ := literal.(string)
-	at, err := dateparse.ParseIn(text, time.UTC)
-	return Edge{At: at}, err == nil
-}
-
 // sumUp gives the operation what all the branches have in common.
 func (b *binder) sumUp() {
 	s, op := b.statement, b.op
@@ -229,7 +195,7 @@ func (b *binder) sumUp() {
 			}
 		}
 	}
-	if len(s.Filter) == 1 && first.Window.Timed() != NoField {
+	if len(s.Filter) == 1 && first.Window.Timed() != NoField && !first.Window.Open {
 		op.Query.Since, op.Query.Span = first.Window.Field, first.Window.From.Ago
 	}
 	for _, value := range first.Bindings {

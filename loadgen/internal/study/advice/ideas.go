@@ -72,7 +72,7 @@ func usefulFields(d *design.Design) (fields, times []scenario.FieldID) {
 // isMeasurement spots a field that is a quantity and no name: a range, or a column of numbers with decimals.
 func isMeasurement(d *design.Design, f scenario.FieldID) bool {
 	found := d.Scenario.Items.Fields[f].Range != nil
-	d.SampleStored(100, func(item *traffic.Item, _ float64) {
+	d.Stored().Sample(100, func(item *traffic.Item, _ float64) {
 		value := item.Value(f)
 		found = found || value.Kind == cosmos.Number && value.Num != math.Trunc(value.Num)
 	})

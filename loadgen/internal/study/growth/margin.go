@@ -55,13 +55,11 @@ func (p *Projection) Fragilities() []judge.Reason {
 
 // Cautions says, of a scenario that does not project its data, how soon a multiple of its load would fill a value.
 func Cautions(d *design.Design, load float64) []judge.Reason {
-	perDay := d.Scenario.InsertsPerDay() * load
+	perDay := d.Stored().NetPerDay() * load
 	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
 		return nil
 	}
-	supposed := *d.Scenario
-	supposed.Growth = &scenario.Growth{PerDay: perDay, HorizonDays: cautionDays, Traffic: 1}
-	partitions := design.New(&supposed, d.Source, d.Key).LargePartitions()
+	partitions := d.Supposing(&scenario.Growth{PerDay: perDay, HorizonDays: cautionDays, Traffic: 1}).LargePartitions()
 	if len(partitions) == 0 {
 		return nil
 	}

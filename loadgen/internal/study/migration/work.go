@@ -17,11 +17,12 @@ const samples = 100_000
 func (m *work) sampleStored() {
 	old := m.from.NewNamer()
 	fresh := m.to.NewNamer()
-	sampled := 0.0
-	m.from.SampleStored(samples, func(item *traffic.Item, bytes float64) {
+	sampled, types := 0.0, m.from.Scenario.Items.Types
+	m.from.Stored().Sample(samples, func(item *traffic.Item, bytes float64) {
 		m.reads.add(old.Position(item), cosmos.FeedRU(bytes)/bytes)
 		if m.to.Holds(item) {
-			m.writes.add(fresh.Position(item), design.CopyCharge(m.from.Scenario, item.Type(), bytes, true)/bytes)
+			create := traffic.Action{Item: *item, Inserts: true, Bytes: bytes, Indexed: types[item.Type()].Indexed}
+			m.writes.add(fresh.Position(item), design.CopyCharge(m.from.Scenario, &create)/bytes)
 		}
 		sampled++
 	})
@@ -73,7 +74,7 @@ func (m *work) sampleTraffic(ctx context.Context, load float64) error {
 			}
 			m.liveReads.add(old.Position(&action.Item), cosmos.FeedRU(action.Bytes))
 			if m.to.Holds(&action.Item) {
-				m.liveWrites.add(position, design.CopyCharge(s, action.Item.Type(), action.Bytes, action.Inserts))
+				m.liveWrites.add(position, design.CopyCharge(s, action))
 			}
 			m.writesPerSecond += weight
 		}

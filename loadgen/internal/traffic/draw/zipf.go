@@ -21,12 +21,10 @@ func NewZipf(n uint64, s float64) *Zipf {
 	z.first = z.integral(1.5) - 1
 	z.last = z.integral(float64(n) + 0.5)
 	z.squeeze = 2 - z.inverse(z.integral(2.5)-z.weight(2))
-	// Beyond the first thousand ranks the midpoint rule is right to nine digits.
-	summed := min(n, 1000)
-	for rank := summed; rank >= 1; rank-- {
-		z.total += z.weight(float64(rank))
+	z.total = float64(n)
+	if s > 0 {
+		z.total = z.weightBelow(n)
 	}
-	z.total += z.last - z.integral(float64(summed)+0.5)
 	return z
 }
 
@@ -56,6 +54,24 @@ func (z *Zipf) Probability(rank uint64) float64 {
 	default:
 		return z.weight(float64(rank+1)) / z.total
 	}
+}
+
+// Below is how often a rank under the given one is drawn.
+func (z *Zipf) Below(rank uint64) float64 {
+	rank = min(rank, z.n)
+	if z.s == 0 {
+		return float64(rank) / float64(z.n)
+	}
+	return z.weightBelow(rank) / z.total
+}
+
+func (z *Zipf) weightBelow(n uint64) (sum float64) {
+	// Beyond the first thousand ranks the midpoint rule is right to nine digits.
+	summed := min(n, 1000)
+	for rank := summed; rank >= 1; rank-- {
+		sum += z.weight(float64(rank))
+	}
+	return sum + z.integral(float64(n)+0.5) - z.integral(float64(summed)+0.5)
 }
 
 func (z *Zipf) weight(x float64) float64 { return math.Exp(-z.s * math.Log(x)) }

@@ -1,0 +1,90 @@
+package cosmos
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Spread is where something lies along the hash range, such as a query's matches.
+type Spread struct {
+	// Lumps are the key values that hold enough to have a place of their own, the largest first.
+	Lumps []Lump
+	// Even is the share that falls evenly.
+	Even float64
+}
+
+// Lump is a key value and its share.
+type Lump struct {
+	Position Position
+	Share    float64
+	// Name is its first level. Given marks one of the user's own values, whose hash is the real one.
+	Name  Value
+	Given bool
+}
+
+// Shares returns each partition's.
+func (s *Spread) Shares(r Ranges) []float64 {
+	shares := make([]float64, len(r))
+	for i := range shares {
+		shares[i] = s.Even * r.Width(i)
+	}
+	for i := range s.Lumps {
+		shares[r.Find(s.Lumps[i].Position)] += s.Lumps[i].Share
+	}
+	return shares
+}
+
+// SpreadSample finds a Spread from samples.
+type SpreadSample struct {
+	samples []Lump
+	// hits counts the samples of each first-level value.
+	hits  map[uint64]int
+	total float64
+}
+
+// Add adds a sample, whose Share is its weight. It needs no name yet. Add returns how often its first level has come.
+func (s *SpreadSample) Add(sample Lump) (hits int) {
+	if s.hits == nil {
+		s.hits = map[uint64]int{}
+	}
+	s.samples = append(s.samples, sample)
+	s.total += sample.Share
+	s.hits[sample.Position[0]]++
+	return s.hits[sample.Position[0]]
+}
+
+// Name names the first level of the last sample, and so of all that share it.
+func (s *SpreadSample) Name(name Value) { s.samples[len(s.samples)-1].Name = name }
+
+// Repeats counts the samples whose first level had come before.
+func (s *SpreadSample) Repeats() int { return len(s.samples) - len(s.hits) }
+
+// Total is the weight of all the samples.
+func (s *SpreadSample) Total() float64 { return s.total }
+
+// Spread gives a place to the first-level values that came at least so often. The others fall evenly, since their
+// places would add only the sample's own noise.
+func (s *SpreadSample) Spread(leastHits int) Spread {
+	spread := Spread{Even: 1}
+	places, names := map[Position]int{}, map[uint64]Value{}
+	for _, sample := range s.samples {
+		if s.hits[sample.Position[0]] < leastHits || sample.Share == 0 {
+			continue
+		}
+		sample.Share /= s.total
+		spread.Even -= sample.Share
+		names[sample.Position[0]] = cmp.Or(sample.Name, names[sample.Position[0]])
+		if place, known := places[sample.Position]; known {
+			spread.Lumps[place].Share += sample.Share
+			continue
+		}
+		places[sample.Position] = len(spread.Lumps)
+		spread.Lumps = append(spread.Lumps, sample)
+	}
+	for i := range spread.Lumps {
+		spread.Lumps[i].Name = names[spread.Lumps[i].Position[0]]
+	}
+	slices.SortStableFunc(spread.Lumps, func(a, b Lump) int { return cmp.Compare(b.Share, a.Share) })
+	spread.Even = max(0, spread.Even)
+	return spread
+}

@@ -1,0 +1,89 @@
+package sql
+
+import "slices"
+
+// Test is a condition on a path that narrows a query's results, and by which the service does not route it.
+type Test struct {
+	Path     Path
+	Kind     TestKind
+	Operands []Operand
+}
+
+// TestKind is what a Test asks of its path.
+type TestKind uint8
+
+// The kinds of test. A missing property passes only IsUndefined.
+const (
+	IsOneOf TestKind = iota
+	IsNoneOf
+	IsDefined
+	IsUndefined
+)
+
+func tests(n *node) []Test {
+	inner, negative := n, n.kind == not
+	if negative {
+		inner = n.args[0]
+	}
+	test := Test{}
+	switch {
+	case inner.isMembership() && inner.args[0].kind == array && negative:
+		return noneOf(equalities(inner)[0])
+	case !inner.onPath():
+		return nil
+	case inner.name == "!=" && !negative, (inner.name == "IN" || inner.name == "IS_NULL") && negative:
+		equal := *inner
+		if inner.name == "!=" {
+			equal.name = "="
+		}
+		return noneOf(equalities(&equal)[0])
+	case inner.name == "IS_DEFINED" && negative:
+		test.Kind = IsUndefined
+	case inner.name == "IS_DEFINED":
+		test.Kind = IsDefined
+	default:
+		return nil
+	}
+	test.Path = inner.args[0].path
+	return []Test{test}
+}
+
+func noneOf(e Equality) []Test { return []Test{{Path: e.Path, Kind: IsNoneOf, Operands: e.OneOf}} }
+
+var opposites = map[string]string{"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+// negated moves a NOT one level inward, or returns nil where it can go no further.
+func negated(n *node) *node {
+	negate := func(arg *node) *node { return branch(not, "", arg) }
+	switch n.kind {
+	case not:
+		return n.args[0]
+	case and:
+		return branch(or, "", each(n.args, negate)...)
+	case or:
+		return branch(and, "", each(n.args, negate)...)
+	case comparison:
+		if opposite, ok := opposites[n.name]; ok && n.onPath() {
+			return branch(comparison, opposite, n.args...)
+		}
+	}
+	return nil
+}
+
+// unrouted turns the equalities that come of a NOT into tests, since nothing shows that the service routes by them.
+func unrouted(all []Alternative) []Alternative {
+	for i := range all {
+		a := &all[i]
+		a.Tests, a.Uses = slices.Clone(a.Tests), slices.Clone(a.Uses)
+		for _, e := range a.Equal {
+			if e.Lists == nil {
+				a.Tests = append(a.Tests, Test{Path: e.Path, Kind: IsOneOf, Operands: e.OneOf})
+			}
+		}
+		a.Equal = nil
+		for j := range a.Uses {
+			a.Uses[j].Access = max(a.Uses[j].Access, RangeScan)
+		}
+	}
+	return all
+}

@@ -1,0 +1,151 @@
+package cosmos
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Scope is how much of its key a work can name.
+type Scope uint8
+
+// The scopes.
+const (
+	// ScopeItem is a point operation or a batch on the one value in Targets.
+	ScopeItem Scope = iota
+	// ScopeValues is a query over the whole key values in Targets.
+	ScopeValues
+	// ScopePrefixes is a query over the first Depth levels of each of Targets.
+	ScopePrefixes
+	// ScopeAll is a query at every partition.
+	ScopeAll
+)
+
+// Work is one piece of work as the application sees it, before any layout.
+type Work struct {
+	Scope   Scope
+	Targets []Position
+	Depth   int
+	// RU is the charge under ScopeItem. The other scopes are charged by Query.
+	RU    float64
+	Query Query
+	// Shares, if set, holds each target's share of a query's matches. Otherwise they have the same.
+	Shares []float64
+	// Matches, if set, says where they lie, which a query that visits several partitions needs.
+	Matches *Matches
+	// Gathered means that all matches lie at Home, although the caller cannot name it.
+	Gathered bool
+	Home     Position
+}
+
+// Matches is the spread of a query's matches. It is found when first needed, and is safe to share.
+type Matches struct {
+	Spread func() *Spread
+	// last holds the shares on the ranges that were last asked about, since a run asks about no others.
+	last atomic.Pointer[placedMatches]
+}
+
+type placedMatches struct {
+	ranges Ranges
+	shares []float64
+}
+
+// NewMatches returns the matches whose spread find works out.
+func NewMatches(find func() *Spread) *Matches { return &Matches{Spread: sync.OnceValue(find)} }
+
+func (m *Matches) sharesOn(r Ranges) []float64 {
+	last := m.last.Load()
+	if last == nil || len(last.ranges) != len(r) || &last.ranges[0] != &r[0] {
+		last = &placedMatches{r, m.Spread().Shares(r)}
+		m.last.Store(last)
+	}
+	return last.shares
+}
+
+// Visit is a work's part at one physical partition: Pages requests in a row, of RU each.
+type Visit struct {
+	Partition int
+	Pages     int
+	RU        float64
+}
+
+// Charge is the RU of all its pages.
+func (v Visit) Charge() float64 { return float64(v.Pages) * v.RU }
+
+// AppendVisits appends the partitions that a work goes to, each once and in hash order, with their charges.
+func (r Ranges) AppendVisits(dst []Visit, work *Work) []Visit {
+	return r.AppendVisitsAs(dst, work, (*Matches).sharesOn)
+}
+
+// AppendVisitsAs is AppendVisits for a caller who says how matches fall on the partitions.
+func (r Ranges) AppendVisitsAs(dst []Visit, work *Work, shares func(*Matches, Ranges) []float64) []Visit {
+	if work.Scope == ScopeItem {
+		return append(dst, Visit{Partition: r.Find(work.Targets[0]), Pages: 1, RU: work.RU})
+	}
+	start := len(dst)
+	dst = r.appendShares(dst, work)
+	if work.Matches != nil && len(dst) > start+1 {
+		reshare(dst[start:], shares(work.Matches, r))
+	}
+	home := -1
+	if work.Gathered {
+		home = r.Find(work.Home)
+	}
+	for i := start; i < len(dst); i++ {
+		visit := &dst[i]
+		share := visit.RU
+		if visit.Partition == home || len(dst) == start+1 {
+			share = 1
+		} else if work.Gathered {
+			share = 0
+		}
+		visit.Pages, visit.RU = work.Query.At(share)
+	}
+	return dst
+}
+
+// reshare divides the matches among the visits as they lie among those partitions, if any does.
+func reshare(visits []Visit, shares []float64) {
+	total := 0.0
+	for _, visit := range visits {
+		total += shares[visit.Partition]
+	}
+	for i := 0; i < len(visits) && total > 0; i++ {
+		visits[i].RU = shares[visits[i].Partition] / total
+	}
+}
+
+// appendShares appends a query's visits, with each one's share of the matches held in RU for now.
+func (r Ranges) appendShares(dst []Visit, work *Work) []Visit {
+	if work.Scope == ScopeAll {
+		for i := range r {
+			dst = append(dst, Visit{Partition: i, RU: r.Width(i)})
+		}
+		return dst
+	}
+	start := len(dst)
+	share := 1 / float64(len(work.Targets))
+	for i, target := range work.Targets {
+		if work.Shares != nil {
+			share = work.Shares[i]
+		}
+		if work.Scope == ScopeValues {
+			dst = addShare(dst, start, r.Find(target), share)
+			continue
+		}
+		first, last := r.Cover(target, work.Depth)
+		for partition := first; partition <= last; partition++ {
+			dst = addShare(dst, start, partition, share/float64(last-first+1))
+		}
+	}
+	return dst
+}
+
+func addShare(visits []Visit, start, partition int, share float64) []Visit {
+	i, found := slices.BinarySearchFunc(visits[start:], partition, func(v Visit, p int) int { return v.Partition - p })
+	if found {
+		visits[start+i].RU += share
+		return visits
+	}
+	return slices.Insert(visits, start+i, Visit{Partition: partition, RU: share})
+}

@@ -1,0 +1,139 @@
+package design
+
+import (
+	"slices"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+// Moves reports whether the key's first level takes new values as time goes by, as a date or a session does. Its hot
+// values then meet every placement sooner or later.
+func (d *Design) Moves() bool { return d.Turnover() > 0 }
+
+// Turnover is how long a value of the key's first level is in use, or 0 for good. A trace holds its own dates.
+func (d *Design) Turnover() (shortest time.Duration) {
+	if d.Scenario.Trace != nil {
+		return 0
+	}
+	items := &d.Scenario.Items
+	for part := range d.Key.Levels[0].Parts() {
+		switch part.Kind {
+		case scenario.PartPeriod:
+			shortest = shorter(shortest, part.Period.Longest())
+		case scenario.PartField:
+			for f := range items.Enclosing(part.Field.Set()).All() {
+				shortest = shorter(shortest, items.Fields[f].Lifetime)
+			}
+		}
+	}
+	return shortest
+}
+
+// shorter takes 0 for no end.
+func shorter(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}
+
+// Period returns the shortest by which the key buckets time, or "".
+func (d *Design) Period() (shortest scenario.Period) {
+	for i := range d.Key.Levels {
+		for part := range d.Key.Levels[i].Parts() {
+			if part.Kind == scenario.PartPeriod && (shortest == "" || part.Period.Longest() < shortest.Longest()) {
+				shortest = part.Period
+			}
+		}
+	}
+	return shortest
+}
+
+// Alignment is a part of the key's period through which the operations' windows cover the same periods.
+type Alignment struct {
+	// Now stands for the part, which begins From of the way through the period and takes Share of it. A moment that
+	// may be worse than any part's middle has no share.
+	Now         traffic.Millis
+	From, Share float64
+}
+
+// Alignments returns the ways in which the operations' windows can lie on the key's periods, in order. It has just one
+// where that makes no difference.
+func (d *Design) Alignments() []Alignment {
+	unit, lookbacks := d.Period(), d.lookbacks()
+	if unit == "" || len(lookbacks) == 0 {
+		return []Alignment{{Now: traffic.Millis(d.Scenario.Start.UnixMilli()), Share: 1}}
+	}
+	_, start, next := unit.Bucket(d.Scenario.Start)
+	length := next.Sub(start)
+	at := func(part float64) traffic.Millis {
+		return traffic.Millis(start.Add(time.Duration(part * float64(length))).UnixMilli())
+	}
+	const mostParts, nearEnd = 4, 0.999
+	cuts, longest, moving := []float64{0}, 0.0, false
+	for _, l := range lookbacks {
+		periods := float64(l.span) / float64(length)
+		longest = max(longest, periods)
+		moving = moving || l.picked && l.queries
+		// A point operation goes to one value wherever its window lies.
+		cut := float64(l.span%length) / float64(length)
+		if l.queries && !slices.Contains(cuts, cut) && len(cuts) < mostParts {
+			cuts = append(cuts, cut)
+		}
+	}
+	slices.Sort(cuts)
+	var alignments []Alignment
+	for i, from := range cuts {
+		to := 1.0
+		if i+1 < len(cuts) {
+			to = cuts[i+1]
+		}
+		alignments = append(alignments, Alignment{at((from + to) / 2), from, to - from})
+	}
+	// At the period's end its value holds most. At its start a look back from a picked item is likeliest to meet two.
+	if last := alignments[len(alignments)-1]; longest > last.From+last.Share/2 {
+		alignments = append(alignments, Alignment{Now: at(nearEnd), From: 1})
+	}
+	if moving {
+		alignments = append(alignments, Alignment{Now: at(alignments[0].Share / 20), From: 1})
+	}
+	return alignments
+}
+
+// AlignmentAt returns the index of the one that a moment lies in.
+func (d *Design) AlignmentAt(alignments []Alignment, moment time.Time) int {
+	if len(alignments) == 1 {
+		return 0
+	}
+	_, start, next := d.Period().Bucket(moment)
+	part := float64(moment.Sub(start)) / float64(next.Sub(start))
+	return slices.IndexFunc(alignments, func(a Alignment) bool { return part < a.From+a.Share })
+}
+
+// lookback is how far back an operation looks. A picked one ends anywhere up to that, and queries marks a query's.
+type lookback struct {
+	span            time.Duration
+	picked, queries bool
+}
+
+func (d *Design) lookbacks() (all []lookback) {
+	s := d.Scenario
+	for i := range s.Operations {
+		op := &s.Operations[i]
+		if op.Pick.Recent > 0 {
+			all = append(all, lookback{span: op.Pick.Recent, picked: true})
+		}
+		for _, branch := range op.Branches(&s.Items) {
+			switch w := &branch.Window; {
+			case w.Timed() == scenario.NoField || w.Open:
+			case w.From.Picked && op.Pick.Recent > 0:
+				all = append(all, lookback{span: op.Pick.Recent, picked: true, queries: true})
+			case w.From.Ago > 0:
+				all = append(all, lookback{span: w.From.Ago, queries: true})
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,111 @@
+package design
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+func (r *Router) routeQuery(op *traffic.Op) {
+	// Working out a short list again costs less than keeping it.
+	const longList = 8
+	q := &r.queries[op.Operation]
+	var call Call
+	if q.routed != nil {
+		call = *q.routed
+	} else {
+		call = r.queryOf(q, op)
+	}
+	if q.routed == nil && q.constant && len(q.branches) > longList {
+		q.routed = call.clone()
+	}
+	r.access.Route = call.QueryRoute()
+	r.access.Calls = append(r.access.Calls, call)
+}
+
+func (r *Router) queryOf(q *query, op *traffic.Op) Call {
+	action := &op.Actions[0]
+	r.ask(q, &action.Item, op.Now)
+	depth := len(r.namer.levels)
+	r.eachAsked(q, op.Now, func(int) {
+		reach, _ := r.namer.reach(&r.retyped, &r.knows)
+		depth = min(depth, reach)
+	})
+	found := r.find(q, r.namer.levels[:depth], op)
+	if depth > 0 {
+		r.eachAsked(q, op.Now, func(place int) { r.namer.spellShares(&r.retyped, &r.knows, depth, r.loaded[place]) })
+		if len(r.askings)*len(r.scenario.Items.Types) > 1 {
+			r.namer.dropRepeats()
+		}
+	}
+	if len(r.namer.names) == 0 {
+		depth = 0
+	}
+	call := r.queryCall(0, depth)
+	call.Shares = r.namer.sharesOfMatches()
+	call.Branches = len(q.branches)
+	call.Assorted = len(r.askings) > 1 && len(call.Targets) > 1 && !q.constant
+	call.Query = q.work
+	call.Query.Matches, call.Query.Discarded, call.Query.ItemBytes = found.loaded, found.discarded(), found.bytes
+	call.Query.MeasuredRU, call.Query.LoggedRequests = action.RU, action.LoggedRequests
+	if q.loadsMatches {
+		call.Query.Discarded = 1
+	}
+	if call.QueryRoute() == RouteSingle {
+		return call
+	}
+	item := &r.askings[0].item
+	parts := partsOf(r.namer.levels, item)
+	if parts.random || found.scans || !r.callers[op.Operation][item.Type()].determined.Covers(parts.fields()) {
+		call.Matches = r.whereMatchesLie(q, op, &call, parts)
+		return call
+	}
+	r.namer.spell(item, &everything, len(r.namer.levels))
+	call.Gathered, call.Assorted = true, false
+	call.Home = r.namer.positions[len(r.namer.positions)-1]
+	call.HomeName = r.namer.names[len(r.namer.names)-1]
+	return call
+}
+
+// eachAsked sets r.retyped and r.knows for each branch and type in turn. A query finds items of every type that has its
+// fields, and each type may make its key in another way. place is the pair's in r.loaded.
+func (r *Router) eachAsked(q *query, now traffic.Millis, visit func(place int)) {
+	items := &r.design.Scenario.Items
+	for i := range r.askings {
+		a := &r.askings[i]
+		for t := range items.Types {
+			if !r.design.holdsType(t) || !asksFor(q.Operation, &a.Branch, items, &a.item, t) {
+				continue
+			}
+			r.retyped = a.item.As(t)
+			r.knows = a.callers[t].knowledge
+			r.knows.from, r.knows.to, r.knows.oldest = a.from, a.to, now.DaysEarlier(r.oldestDays)
+			visit(i*len(items.Types) + t)
+		}
+	}
+}
+
+// clone returns the call with its own copies of what a router overwrites.
+func (c Call) clone() *Call {
+	c.Targets, c.Shares, c.Names = slices.Clone(c.Targets), slices.Clone(c.Shares), slices.Clone(c.Names)
+	for i := range c.Names {
+		c.Names[i].Encoded = slices.Clone(c.Names[i].Encoded)
+	}
+	c.HomeName.Encoded = slices.Clone(c.HomeName.Encoded)
+	return &c
+}
+
+// QueryRoute says how far a query's call reaches.
+func (c *Call) QueryRoute() Route {
+	switch {
+	case c.Scope == cosmos.ScopeAll:
+		return RouteAll
+	case c.Scope == cosmos.ScopePrefixes:
+		return RoutePrefix
+	case len(c.Targets) > 1:
+		return RouteValues
+	default:
+		return RouteSingle
+	}
+}

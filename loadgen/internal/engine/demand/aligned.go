@@ -1,0 +1,131 @@
+package demand
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/outcome"
+)
+
+// alignedProfile is the Profile of generated traffic: one mixProfile for each way in which its windows can lie on the
+// key's periods. It is judged at the worst of them, and billed at their mean.
+type alignedProfile struct {
+	alignments []design.Alignment
+	profiles   []*mixProfile
+}
+
+func sampleAlignments(ctx context.Context, d *design.Design, load float64, samples int) (*alignedProfile, error) {
+	p := &alignedProfile{alignments: d.Alignments()}
+	for _, alignment := range p.alignments {
+		own, err := sampleProfile(ctx, d, load, samples/min(len(p.alignments), 2), alignment.Now)
+		if err != nil {
+			return nil, err
+		}
+		p.profiles = append(p.profiles, own)
+	}
+	return p, nil
+}
+
+func (p *alignedProfile) Place(ranges cosmos.Ranges, renaming uint64) Placement {
+	return p.place(where{ranges: ranges, renaming: renaming})
+}
+
+func (p *alignedProfile) place(w where) Placement {
+	if len(p.profiles) == 1 {
+		return p.profiles[0].place(w)
+	}
+	return &alignedPlacement{p.alignments, list.Map(p.profiles, func(own *mixProfile) *mixPlacement { return own.place(w) })}
+}
+
+func (p *alignedProfile) Apart(split func(cosmos.Ranges) cosmos.Ranges) Placement {
+	return p.place(apart(slices.Concat(list.Map(p.profiles, (*mixProfile).heaviest)...), split))
+}
+
+func (p *alignedProfile) On(later *design.Design) Profile {
+	return &alignedProfile{p.alignments, list.Map(p.profiles, func(own *mixProfile) *mixProfile { return own.on(later) })}
+}
+
+func (p *alignedProfile) Renames() bool {
+	return slices.ContainsFunc(p.profiles, (*mixProfile).renames)
+}
+
+func (p *alignedProfile) SplitsBatches() bool {
+	return slices.ContainsFunc(p.profiles, (*mixProfile).splitsBatches)
+}
+
+type alignedPlacement struct {
+	alignments []design.Alignment
+	placed     []*mixPlacement
+}
+
+func (pl *alignedPlacement) Ranges() cosmos.Ranges { return pl.placed[0].ranges }
+
+func (pl *alignedPlacement) Rates(offer cosmos.Offer, multiple float64, onlyBusiest bool) iter.Seq[*outcome.Rates] {
+	return func(yield func(*outcome.Rates) bool) {
+		for _, placed := range pl.placed {
+			for rates := range placed.Rates(offer, multiple, onlyBusiest) {
+				if !yield(rates) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (pl *alignedPlacement) Estimate() (worst Estimate) {
+	total := 0.0
+	for _, placed := range pl.placed {
+		own := placed.Estimate()
+		total = max(total, own.Total)
+		if own.At(1) > worst.At(1) {
+			worst = own
+		}
+	}
+	worst.Total = total
+	return worst
+}
+
+func (pl *alignedPlacement) Hottest() (hottest Hottest) {
+	for _, placed := range pl.placed {
+		if own := placed.Hottest(); own.RUPerSecond > hottest.RUPerSecond {
+			hottest = own
+		}
+	}
+	return hottest
+}
+
+func (pl *alignedPlacement) Usage() (mean Usage) {
+	for i, placed := range pl.placed {
+		own, share := placed.Usage(), pl.alignments[i].Share
+		mean.RUPerSecond += share * own.RUPerSecond
+		mean.ExpiryRUPerSecond += share * own.ExpiryRUPerSecond
+		mean.RUPerOperation += share * own.RUPerOperation
+	}
+	mean.Hours = pl.peaksByHour
+	return mean
+}
+
+// peaksByHour gives each alignment its share of the hours. An hour that holds whole periods meets them all.
+func (pl *alignedPlacement) peaksByHour(multiple float64) iter.Seq2[float64, []float64] {
+	first := pl.placed[0]
+	if first.design.Period().Longest() <= time.Hour {
+		return peaksOf(pl.placed, multiple)
+	}
+	return func(yield func(float64, []float64) bool) {
+		for i, alignment := range pl.alignments {
+			if alignment.Share == 0 {
+				continue
+			}
+			for share, peaks := range peaksOf(pl.placed[i:i+1], multiple) {
+				if !yield(share*alignment.Share, peaks) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package demand
+
+import (
+	"math"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// class is calls of one shape: the same operation and stage, as many targets, and about the same charge.
+type class struct {
+	operation int
+	// lookup marks the look-up that an operation begins with, and async what follows its end.
+	lookup, async bool
+	// work has no targets of its own. Its charge and matches are the class's means.
+	work    cosmos.Work
+	targets int
+	// atHome marks the part of a gathered query's charge that its matches add, at the one partition that has them.
+	atHome bool
+	// onRing and even are calls for each operation, beside those of the hot values.
+	onRing, even float64
+	// among is set where the call is one of so many values that a query lists, and holds share of its matches.
+	among, share float64
+	// beside is the RU of the operation's other calls that are sure to meet the same partition, and elsewhere that of
+	// those which may.
+	beside, elsewhere float64
+}
+
+// row is the index of a stage of an operation: its look-ups, its other calls, or what follows its end.
+func (c *class) row() int {
+	switch {
+	case c.async:
+		return asyncRow(c.operation)
+	case c.lookup:
+		return lookupRow(c.operation)
+	default:
+		return mainRow(c.operation)
+	}
+}
+
+// spread is where the matches of a query that goes everywhere lie, or nil if that makes no difference.
+func (c *class) spread() *cosmos.Spread {
+	if c.targets > 0 || c.work.Matches == nil {
+		return nil
+	}
+	return c.work.Matches.Spread()
+}
+
+// visitLoad is the load of one visit to a partition that holds the given share of the call's matches. Its pages come
+// so close together that they count as one jump.
+func (c *class) visitLoad(share float64) load {
+	pages, ru := 1, c.work.RU
+	if c.work.Scope != cosmos.ScopeItem || c.atHome {
+		pages, ru = c.work.Query.At(share)
+	}
+	ru *= float64(pages)
+	if c.atHome {
+		_, base := c.work.Query.At(0)
+		pages, ru = pages-1, max(0, ru-base)
+	}
+	return jumpOf(pages, ru)
+}
+
+func jumpOf(requests int, ru float64) load {
+	return load{float64(requests), ru, ru * ru, ru * ru * ru, float64(max(0, requests-1)) * ru}
+}
+
+// ownLoad is that of a call at its one value, where a partition has so much of the hash range.
+func (c *class) ownLoad(width float64) (l stageLoad) {
+	share, visits := 1.0, 1.0
+	if c.among > 0 {
+		// Values of one list that lie on one partition share their visit.
+		visits = -math.Expm1(c.among*math.Log1p(-width)) / (c.among * width)
+		share = min(1, c.share/visits)
+	}
+	l.load.add(c.inCompany(c.visitLoad(share), width), visits)
+	if !c.atHome {
+		l.legs = visits
+	}
+	return l
+}
+
+// inCompany makes a visit part of a larger jump, with the other calls of its operation that meet the same partition.
+func (c *class) inCompany(visit load, width float64) load {
+	byChance := c.elsewhere * width
+	if others := c.beside + byChance; others > 0 {
+		jump := visit.ru + others
+		visit.ru2, visit.ru3 = visit.ru*jump, visit.ru*(jump*jump+byChance*visit.ru)
+		visit.following += visit.requests * others
+	}
+	return visit
+}

@@ -1,0 +1,157 @@
+package demand
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
+)
+
+type sampledValue struct {
+	calls int
+	// hot is made only once the value has been met often enough to be one, since most are met just once.
+	hot *hotValue
+	// bySequence sums its calls' RU/s in each independent part of the sample.
+	bySequence [draw.Sequences]float32
+}
+
+func (v *sampledValue) ru() (total float64) {
+	for _, ru := range v.bySequence {
+		total += float64(ru)
+	}
+	return total
+}
+
+// certainty is the part of the value's sampled load that is taken to be its own. A sample is more uneven than what it
+// was drawn from, by as much as its parts differ, and this factor takes that variance out.
+func (v *sampledValue) certainty() float64 {
+	total, squares := v.ru(), 0.0
+	for _, ru := range v.bySequence {
+		squares += float64(ru) * float64(ru)
+	}
+	if total == 0 {
+		return 0
+	}
+	return math.Sqrt(min(max(0, 1-squares/(total*total))*draw.Sequences/(draw.Sequences-1), 1))
+}
+
+// finish turns the sums into means, and sorts the calls into hot values, the ring and the even rest.
+func (s *sampler) finish() {
+	m := s.mix
+	ruPerSecond := make([]float64, len(m.classes))
+	for i := range m.classes {
+		c := &m.classes[i]
+		s.sums[i].setMeans(c)
+		ruPerSecond[i] = c.visitLoad(cmp.Or(c.share, 1)).ru * s.weight[c.operation]
+	}
+	for i := range m.operations {
+		m.operations[i].full /= max(1, s.sampled[i])
+		m.operations[i].reaches /= max(1, s.sampled[i])
+		m.operations[i].expiryRU /= max(1, s.sampled[i])
+	}
+	for _, call := range s.calls {
+		if call.value != noValue {
+			s.values[call.value].bySequence[call.sequence] += float32(ruPerSecond[call.class]) * call.times
+		}
+	}
+	hottest := s.keepHottest()
+	ring := make([]float64, ringSlots)
+	for _, call := range s.calls {
+		s.sort(call, ruPerSecond[call.class]*float64(call.times), ring)
+	}
+	for _, value := range hottest {
+		value.hot.sumPaths()
+		m.hot = append(m.hot, *value.hot)
+	}
+	m.ring = runningShares(ring)
+}
+
+func (s *sampler) keepHottest() []*sampledValue {
+	var hottest []*sampledValue
+	for i := range s.values {
+		if s.values[i].hot != nil {
+			hottest = append(hottest, &s.values[i])
+		}
+	}
+	slices.SortStableFunc(hottest, func(a, b *sampledValue) int { return cmp.Compare(b.ru(), a.ru()) })
+	kept := min(len(hottest), mostHotValues)
+	for _, value := range hottest[kept:] {
+		value.hot = nil
+	}
+	return hottest[:kept]
+}
+
+// sort adds one sampled call to its hot value or to the ring, as far as the sample shows that load gathers there.
+func (s *sampler) sort(call sampledCall, ruPerSecond float64, ring []float64) {
+	c := &s.mix.classes[call.class]
+	calls := float64(call.times) / s.sampled[c.operation]
+	if call.value == noValue {
+		c.even += calls
+		return
+	}
+	value := &s.values[call.value]
+	placed := 0.0
+	if value.calls > 1 && (value.hot != nil || c.targets == 1) {
+		placed = value.certainty()
+	}
+	c.even += calls * (1 - placed)
+	if value.hot == nil {
+		c.onRing += calls * placed
+		ring[int(cosmos.HashShare(call.position)*ringSlots)] += ruPerSecond * placed
+		return
+	}
+	if own := value.hot.addFlow(int(call.class), calls*placed); own.shares == nil && c.targets > 1 {
+		own.shares = sharesOf(s.shareSums[[2]int32{call.value, call.class}])
+	}
+	if call.position[1] != 0 && c.targets == 1 {
+		value.hot.paths = append(value.hot.paths, path{call.position, ruPerSecond})
+	}
+}
+
+func (v *hotValue) addFlow(class int, calls float64) *flow {
+	for i := range v.flows {
+		if v.flows[i].class == class {
+			v.flows[i].calls += calls
+			return &v.flows[i]
+		}
+	}
+	v.flows = append(v.flows, flow{class: class, calls: calls})
+	return &v.flows[len(v.flows)-1]
+}
+
+// sharesOf turns sums into shares, in place.
+func sharesOf(sums []float64) []float64 {
+	total := sum(sums)
+	for i := range sums {
+		sums[i] /= total
+	}
+	return sums
+}
+
+// sumPaths puts the paths in order, and turns their own RU into running shares.
+func (v *hotValue) sumPaths() {
+	slices.SortFunc(v.paths, func(a, b path) int { return slices.Compare(a.position[:], b.position[:]) })
+	total := 0.0
+	for i := range v.paths {
+		total += v.paths[i].upTo
+		v.paths[i].upTo = total
+	}
+	for i := range v.paths {
+		v.paths[i].upTo /= total
+	}
+}
+
+func runningShares(slots []float64) []float32 {
+	total := sum(slots)
+	if total == 0 {
+		return nil
+	}
+	running, upTo := make([]float32, len(slots)+1), 0.0
+	for i, ru := range slots {
+		upTo += ru
+		running[i+1] = float32(upTo / total)
+	}
+	return running
+}

@@ -1,0 +1,183 @@
+package demand
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sort"
+	"sync"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// A later day's demand comes from a sample of that day's own operations on that day's own data. A few days are sampled,
+// chosen so that straight lines between them follow the rest.
+
+// sampledDay is the mixes of one day, which are sampled when they are first needed.
+type sampledDay struct {
+	// progress is the day, measured by the items that have been written.
+	progress float64
+	mixes    func() []*mix
+}
+
+func (p *mixProfile) on(later *design.Design) *mixProfile {
+	grown, days := *p, p.days()
+	grown.design = later
+	progress := later.Stored().Progress(later.Stored().Day)
+	next := sort.Search(len(days)-1, func(i int) bool { return days[i].progress >= progress })
+	if days[next].progress <= progress || next == 0 {
+		grown.mixes = days[next].mixes()
+		return &grown
+	}
+	nearest, other := days[next-1], days[next]
+	part := (progress - nearest.progress) / (other.progress - nearest.progress)
+	if part > 0.5 {
+		nearest, other, part = other, nearest, 1-part
+	}
+	grown.mixes, grown.other, grown.otherShare = nearest.mixes(), other.mixes(), part
+	return &grown
+}
+
+// blend returns the stages that lie a part of the way from some to others.
+func blend(some, others []stage, part float64) []stage {
+	blended := make([]stage, len(some))
+	for row := range blended {
+		if some[row] != nil || others[row] != nil {
+			blended[row] = make(stage, max(len(some[row]), len(others[row])))
+		}
+		for partition := range some[row] {
+			blended[row][partition].add(&some[row][partition], 1-part)
+		}
+		for partition := range others[row] {
+			blended[row][partition].add(&others[row][partition], part)
+		}
+	}
+	return blended
+}
+
+func sampleDays(d *design.Design, parts []sampled, samples int, today []*mix) []sampledDay {
+	// A later day is further off in other ways than a smaller sample makes it.
+	const smaller = 5
+	days := []sampledDay{{mixes: func() []*mix { return today }}}
+	if !d.Stored().Changes() {
+		return days
+	}
+	for _, day := range turningDays(d, parts, samples) {
+		days = append(days, sampledDay{day.progress, sync.OnceValue(func() []*mix {
+			// Only a context's end is an error, and a sample this small need not wait for that.
+			mixes, _ := sampleMixes(context.Background(), day.design, parts, samples/smaller)
+			return mixes
+		})})
+	}
+	return days
+}
+
+// glance is what a few operations show of one day.
+type glance struct {
+	design   *design.Design
+	progress float64
+	// ru holds each operation's RU/s, on one partition and on many. makeup holds the shares of the items that it meets.
+	ru, makeup []float64
+}
+
+// turningDays returns the later days that must be sampled. It has none where the data makes no difference.
+func turningDays(d *design.Design, parts []sampled, samples int) []glance {
+	const mostDays, tolerance = 6, 0.02
+	var all []glance
+	for _, day := range candidateDays(d.Scenario) {
+		all = append(all, glanceAt(d.OnDay(day), parts, min(max(8, samples/3000), 64)))
+	}
+	today, last := &all[0], len(all)-1
+	changes := func(g glance) bool { return g.offLine(today, today) > tolerance/10 }
+	if !d.Stored().Multiplies() && !slices.ContainsFunc(all, changes) {
+		return nil
+	}
+	// The day that lies furthest from the lines so far is the next to be kept, as in Douglas and Peucker's method.
+	kept := []int{0, last}
+	for len(kept) <= mostDays {
+		furthest, most := 0, tolerance
+		for i := range all {
+			if next, isKept := slices.BinarySearch(kept, i); !isKept {
+				if off := all[i].offLine(&all[kept[next-1]], &all[kept[next]]); off > most {
+					furthest, most = i, off
+				}
+			}
+		}
+		if furthest == 0 {
+			break
+		}
+		kept = append(kept, furthest)
+		slices.Sort(kept)
+	}
+	var days []glance
+	for _, i := range kept[1:] {
+		days = append(days, all[i])
+	}
+	return days
+}
+
+// candidateDays begins just after today, so that all pick their items alike. The data changes fastest at first, and
+// turns where items start to expire.
+func candidateDays(s *scenario.Scenario) []float64 {
+	horizon := s.Growth.HorizonDays
+	var days []float64
+	for _, part := range []float64{1e-9, 1.0 / 512, 1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 0.75, 1} {
+		days = append(days, part*horizon)
+	}
+	for i := range s.Items.Types {
+		if ttl := scenario.Days(s.Items.Types[i].TTL); days[0] < ttl && ttl < horizon {
+			days = append(days, ttl)
+		}
+	}
+	slices.Sort(days)
+	return slices.Compact(days)
+}
+
+func glanceAt(d *design.Design, parts []sampled, samples int) glance {
+	const mostParts, manyPartitions = 4, 16
+	stored, router := d.Stored(), d.NewSamplingRouter()
+	g := glance{design: d, progress: stored.Progress(stored.Day)}
+	for _, part := range parts[:min(len(parts), mostParts)] {
+		source := stored.NewSampler(part.phase, part.rates, part.now)
+		for operation, rate := range part.rates {
+			var onOne, onMany float64
+			for i := 0; i < samples && rate > 0; i++ {
+				for _, call := range router.Route(source.Next(operation)).Calls {
+					c, weight := class{work: call.Work}, rate*call.Times()/float64(samples)
+					onOne += weight * c.visitLoad(1).ru
+					if call.Scope != cosmos.ScopeItem && len(call.Targets) != 1 {
+						onMany += weight * manyPartitions * (c.visitLoad(1.0/manyPartitions).ru - c.visitLoad(0).ru)
+					}
+				}
+			}
+			g.ru = append(g.ru, onOne, onMany)
+		}
+	}
+	for i := range d.Scenario.Operations {
+		op := &d.Scenario.Operations[i]
+		picksAny := op.Inserts() < 1 && op.Pick == scenario.Pick{} && op.Kind != scenario.Batch
+		if picksAny || op.Kind == scenario.Query {
+			g.makeup = append(g.makeup, stored.Makeup(op)...)
+		}
+	}
+	return g
+}
+
+// offLine is how far the day lies from the straight line between two others, as a share.
+func (g *glance) offLine(before, after *glance) (off float64) {
+	// Only a part of the load follows from any one share of the items.
+	const makeupCounts = 0.4
+	part := 0.0
+	if after.progress > before.progress {
+		part = (g.progress - before.progress) / (after.progress - before.progress)
+	}
+	for i, ru := range g.ru {
+		off += math.Abs(ru-linear(before.ru[i], after.ru[i], part)) / max(sum(g.ru), math.SmallestNonzeroFloat32)
+	}
+	for i, share := range g.makeup {
+		off = max(off, makeupCounts*math.Abs(share-linear(before.makeup[i], after.makeup[i], part)))
+	}
+	return off
+}

@@ -1,0 +1,129 @@
+package traffic
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// rates turns the items that flows have in each phase into items a day.
+type rates struct {
+	// weights multiplies each phase's items, and is 0 for the phases that do not count.
+	weights []float64
+	// insertsOnly marks a stated growth that the load's own deletes would undo.
+	insertsOnly bool
+}
+
+func (r rates) perDay(f *flow) (items float64) {
+	if r.insertsOnly && f.deletes() {
+		return 0
+	}
+	for phase, count := range f.counts {
+		items += count * r.weights[phase]
+	}
+	return items
+}
+
+// net is the day's new items. A type that loses more than it gains takes nothing from the others.
+func (r rates) net(flows []flow, types int) (items float64) {
+	byType := make([]float64, types)
+	for i := range flows {
+		perDay := r.perDay(&flows[i])
+		if flows[i].deletes() {
+			perDay = -perDay
+		}
+		for _, t := range flows[i].recipe.types {
+			byType[t.index] += perDay * t.share
+		}
+	}
+	const rounding = 1e-9
+	for _, own := range byType {
+		if own > rounding {
+			items += own
+		}
+	}
+	return items
+}
+
+func (r rates) times(factor float64) rates {
+	r.weights = slices.Clone(r.weights)
+	for i := range r.weights {
+		r.weights[i] *= factor
+	}
+	return r
+}
+
+// wholeLoad repeats all the measured phases.
+func (g *generator) wholeLoad() rates {
+	return rates{weights: slices.Repeat([]float64{1 / g.scenario.MeasuredDays()}, len(g.scenario.Phases))}
+}
+
+// statedRates scales the written flows to so many new items a day. A spike passes, so it counts only where nothing else
+// inserts. It reports false where nothing inserts at all.
+func (g *generator) statedRates(written []flow, perDay float64) (rates, bool) {
+	whole, lasting := g.wholeLoad(), g.wholeLoad()
+	for i := range g.scenario.Phases {
+		if g.scenario.Phases[i].Spike {
+			lasting.weights[i] = 0
+		}
+	}
+	for _, r := range []rates{
+		lasting, {weights: lasting.weights, insertsOnly: true}, whole, {weights: whole.weights, insertsOnly: true},
+	} {
+		if net := r.net(written, len(g.scenario.Items.Types)); net > 0 {
+			return r.times(perDay / net), true
+		}
+	}
+	return whole, false
+}
+
+// bursts is how unevenly a load that repeats writes a cohort's items.
+type bursts struct {
+	// days holds the length of each measured phase, and shares its share of the items.
+	days, shares []float64
+}
+
+func newBursts(phases []scenario.Phase, counts []float64) *bursts {
+	b, total := &bursts{}, 0.0
+	for _, count := range counts {
+		total += count
+	}
+	for i := range phases {
+		if !phases[i].Warmup {
+			b.days = append(b.days, scenario.Days(phases[i].Duration))
+			b.shares = append(b.shares, counts[i]/total)
+		}
+	}
+	if len(b.days) == 1 {
+		return nil
+	}
+	return b
+}
+
+// Peak is how many times its mean the cohort gets in its busiest stretch of so many days.
+func (c *Cohort) Peak(days float64) float64 {
+	b := c.bursts
+	if b == nil {
+		return 1
+	}
+	cycle := 0.0
+	for _, length := range b.days {
+		cycle += length
+	}
+	if days >= cycle {
+		return 1
+	}
+	// The busiest stretch begins or ends with a phase.
+	most, count := 0.0, len(b.days)
+	for first := range count {
+		for _, direction := range []int{1, count - 1} {
+			share, left := 0.0, days
+			for i := first; left > 0; i = (i + direction) % count {
+				share += b.shares[i] * min(1, left/b.days[i])
+				left -= b.days[i]
+			}
+			most = max(most, share)
+		}
+	}
+	return most * cycle / days
+}

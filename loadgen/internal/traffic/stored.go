@@ -1,0 +1,296 @@
+package traffic
+
+import (
+	"slices"
+	"sort"
+	"sync"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
+)
+
+// Stored is a container's data on one day. It is safe to share.
+//
+// The clock does not move with the day: items are as old as they will be, counted back from today's now. So the key
+// values of the newest period have the same names on every day, and days can be compared.
+type Stored struct {
+	*Data
+	Day float64
+	// Present holds the cohorts that have items.
+	Present      []*StoredCohort
+	Items, Bytes float64
+
+	// wholeDay is the same day in all containers, which operations pick from.
+	wholeDay *Stored
+	// recipes holds the day's, for each phase and operation.
+	recipes func() [][]recipe
+}
+
+// StoredCohort is what there is of a cohort on one day.
+type StoredCohort struct {
+	*Cohort
+	Items float64
+
+	day float64
+	// ages holds evenly spaced quantiles of the items' ages, in days.
+	ages func() []float64
+	// passing holds the *part that passes each list of conditions.
+	passing sync.Map
+}
+
+type part struct {
+	Population
+	share float64
+}
+
+// On returns the data so many days from today. Data that is not projected stays as it is.
+func (d *Data) On(day float64) *Stored {
+	if !d.Changes() {
+		day = 0
+	}
+	s := &Stored{Data: d, Day: day}
+	for _, cohort := range d.Cohorts {
+		items := cohort.PerDay * cohort.Left(day, -stock.Never, day)
+		if items <= 0 {
+			continue
+		}
+		present := &StoredCohort{Cohort: cohort, Items: items, day: day}
+		present.ages = sync.OnceValue(present.findAges)
+		s.Present = append(s.Present, present)
+		s.Items += items
+		s.Bytes += items * cohort.Bytes
+	}
+	s.wholeDay = s
+	if d.whole != d {
+		s.wholeDay = d.whole.On(day)
+	}
+	s.recipes = sync.OnceValue(func() [][]recipe {
+		if day == 0 {
+			return d.generator.recipes
+		}
+		return d.generator.recipesOn(day / d.scenario.Growth.HorizonDays)
+	})
+	return s
+}
+
+// Filter is what a query asks of the items of one type.
+type Filter struct {
+	Type int
+	// The items must agree with Item on Fields.
+	Item       *Item
+	Fields     scenario.FieldSet
+	Conditions scenario.Conditions
+	// Differs are the fields on which they must not agree with it.
+	Differs scenario.FieldSet
+	// Their age in days must lie between Newest and Oldest.
+	Newest, Oldest float64
+}
+
+// Amount is so many items, of so many bytes in all.
+type Amount struct{ Items, Bytes float64 }
+
+// Add adds another amount.
+func (a *Amount) Add(other Amount) {
+	a.Items += other.Items
+	a.Bytes += other.Bytes
+}
+
+// Times returns a multiple of the amount.
+func (a Amount) Times(by float64) Amount { return Amount{a.Items * by, a.Bytes * by} }
+
+// Count weighs the items that pass a filter.
+func (s *Stored) Count(f *Filter) Amount {
+	var sum, own Amount
+	for _, c := range s.Present {
+		if c.Type != f.Type {
+			continue
+		}
+		items := s.CountIn(c, f)
+		sum.Add(Amount{items, items * c.Bytes})
+		if items > 0 || own.Items > 0 {
+			continue
+		}
+		if population, share := c.Passing(f.Conditions); share > 0 {
+			items = min(population.Own(f.Item, f.Fields), c.Items)
+			own = Amount{items, items * c.Bytes}
+		}
+	}
+	if own.Items > sum.Items {
+		return own
+	}
+	return sum
+}
+
+// CountIn is how many of one cohort's items pass a filter, but for those that a value has as its own.
+func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
+	population, share := c.Passing(f.Conditions)
+	items := c.Items * share
+	if f.Newest > 0 || f.Oldest < s.Day-c.From {
+		items = c.PerDay * c.Left(s.Day, s.Day-f.Oldest, s.Day-f.Newest) * share
+	}
+	if items == 0 {
+		return 0
+	}
+	agreeing := s.shareOf(c.Cohort, population, f.Item, f.Fields)
+	items *= agreeing
+	for differs := range f.Differs.All() {
+		if agreeing > 0 {
+			items *= max(0, 1-population.Probability(f.Item, f.Fields|differs.Set())/agreeing)
+		}
+	}
+	return items
+}
+
+// Share is that of a cohort's items which agree with item on the fields.
+func (s *Stored) Share(c *Cohort, item *Item, fields scenario.FieldSet) float64 {
+	return s.shareOf(c, c.Population, item, fields)
+}
+
+// shareOf allows for items that are added to others, as comments are to posts: the more posts, the fewer each gets.
+func (s *Stored) shareOf(c *Cohort, population Population, item *Item, fields scenario.FieldSet) float64 {
+	share := population.Probability(item, fields)
+	a := c.anchors
+	if a == nil || !a.singledOutBy(fields) {
+		return share
+	}
+	existing, now := a.existing(), 0.0
+	for _, other := range s.wholeDay.Present {
+		if other.anchors == nil && a.recipe.reaches(other.Type) {
+			now += other.Items
+		}
+	}
+	if share > 0 {
+		return share * min(1, max(existing, 1)/max(now, 1))
+	}
+	return population.Probability(item, fields&^a.shared) / max(now, 1)
+}
+
+// Passing returns the cohort's items that pass some conditions, and their share. The list must not change afterwards.
+func (c *StoredCohort) Passing(conditions scenario.Conditions) (Population, float64) {
+	if len(conditions) == 0 {
+		return c.Population, 1
+	}
+	known, ok := c.passing.Load(&conditions[0])
+	if !ok {
+		population, share := c.Where(conditions)
+		known, _ = c.passing.LoadOrStore(&conditions[0], &part{population, share})
+	}
+	return known.(*part).Population, known.(*part).share
+}
+
+// OldestDays is the age of the oldest item.
+func (s *Stored) OldestDays() (oldest float64) {
+	for _, c := range s.Present {
+		oldest = max(oldest, min(s.Day-c.From, c.TTLDays))
+	}
+	return oldest
+}
+
+func (c *StoredCohort) findAges() []float64 {
+	const quantiles, halvings = 32, 40
+	newest, oldest := max(0, c.day-c.To), min(c.day-c.From, c.TTLDays)
+	if c.Exists() || c.DailyRate == 0 && !c.Deletes() {
+		return []float64{newest, oldest}
+	}
+	ages := []float64{newest}
+	for i := 1.0; i <= quantiles; i++ {
+		// Deletes leave a thin tail of old items, which would stretch the last part.
+		items := c.Items * min(i/quantiles, 0.995)
+		low, high := ages[len(ages)-1], oldest
+		for range halvings {
+			if middle := (low + high) / 2; c.PerDay*c.Left(c.day, c.day-middle, c.day) < items {
+				low = middle
+			} else {
+				high = middle
+			}
+		}
+		ages = append(ages, high)
+	}
+	return ages
+}
+
+// AgeAt is the age in days that a share of the cohort's items is under.
+func (c *StoredCohort) AgeAt(share float64) float64 {
+	ages := c.ages()
+	place := min(max(share, 0), 1) * float64(len(ages)-1)
+	before := min(int(place), len(ages)-2)
+	return ages[before] + (place-float64(before))*(ages[before+1]-ages[before])
+}
+
+// ShareUnder is the reverse of AgeAt.
+func (c *StoredCohort) ShareUnder(age float64) float64 {
+	ages := c.ages()
+	after := sort.SearchFloat64s(ages, age)
+	switch after {
+	case 0:
+		return 0
+	case len(ages):
+		return 1
+	}
+	return (float64(after) - (ages[after]-age)/(ages[after]-ages[after-1])) / float64(len(ages)-1)
+}
+
+// Sample yields about n of the items, each standing for an equal part of the bytes.
+func (s *Stored) Sample(n int, yield func(item *Item, bytes float64)) {
+	now := Millis(s.scenario.Start.UnixMilli())
+	for _, c := range s.Present {
+		for i := range uint64(float64(n)*c.Items*c.Bytes/s.Bytes + 0.5) {
+			item := c.Sample(i+1, now.DaysEarlier(c.AgeAt(AgeQuantile(i+1)))).Scattered(i)
+			item.writtenBy = int8(c.writer + 1)
+			yield(&item, c.Bytes)
+		}
+	}
+}
+
+// Examples yields n of an operation that picks an item, as at the start of the load.
+func (s *Stored) Examples(operation int, spec *scenario.Operation, n int, yield func(*Op)) {
+	now := Millis(s.scenario.Start.UnixMilli())
+	if s.generator != nil {
+		sampler := s.NewSampler(0, nil, now)
+		for range n {
+			yield(sampler.Next(operation))
+		}
+		return
+	}
+	rows := s.whole.Cohorts[0]
+	for i := range uint64(n) {
+		action := Action{Operation: operation, Kind: spec.Kind, Item: rows.Sample(i+1, now), Bytes: rows.Bytes}
+		yield(&Op{Now: now, Operation: operation, Actions: []Action{action}})
+	}
+}
+
+// AgeQuantile spreads the ages of samples evenly, and apart from their fields.
+func AgeQuantile(sample uint64) float64 { return draw.Point(sample).Along(ageAxis, 0).Unit() }
+
+// Makeup holds the share that each kind of cohort has of the items that an operation can touch, in an order that is the
+// same on every day. Cohorts that differ only in age are of one kind.
+func (s *Stored) Makeup(op *scenario.Operation) []float64 {
+	whole := s.wholeDay
+	shares, total := make([]float64, len(whole.Cohorts)), 0.0
+	for _, c := range whole.Present {
+		if op.Reaches(&s.scenario.Items, c.Type) {
+			shares[slices.IndexFunc(whole.Cohorts, c.looksLike)] += c.Items
+			total += c.Items
+		}
+	}
+	for i := 0; i < len(shares) && total > 0; i++ {
+		shares[i] /= total
+	}
+	return shares
+}
+
+func (c *Cohort) looksLike(other *Cohort) bool {
+	own, isDeclared := c.Population.(*declared)
+	theirs, _ := other.Population.(*declared)
+	if !isDeclared || theirs == nil {
+		return c.Population == other.Population
+	}
+	return c.Type == other.Type && c.Bytes == other.Bytes &&
+		own.view.overridesAsIn(theirs.view) && c.anchors.skews() == other.anchors.skews()
+}
+
+// Multiplies reports whether some field has more values on later days.
+func (d *Data) Multiplies() bool {
+	return d.Changes() && growing(&d.scenario.Items) != 0
+}
