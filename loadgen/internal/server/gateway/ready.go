@@ -13,6 +13,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -25,7 +26,18 @@ const (
 	maxAnswerBytes = 4096
 )
 
-// WaitReady returns once the gateway serves signed requests for its account and its databases. An open port or
+// probes are the reads that a ready gateway answers, each with the statuses that show it.
+var probes = []struct {
+	resourceType, link string
+	ready              []int
+}{
+	// The account comes first because the SDK reads it first, and remembers a failure for minutes.
+	{"", "", []int{http.StatusOK}},
+	// Only the database engine can say that a database is absent. The emulator need not be able to list them.
+	{"dbs", "dbs/loadgen-probe", []int{http.StatusNotFound, http.StatusOK}},
+}
+
+// WaitReady returns once the gateway serves signed reads of its account and of a database. An open port or
 // a green /ready is not enough: both come before the database engine is up.
 //
 // It tries until ctx ends, and then reports the last answer. A refused key or certificate ends it at once.
@@ -57,15 +69,14 @@ func WaitReady(ctx context.Context, client *http.Client, endpoint, key string) e
 
 // probe tries once. A final error is one that waiting will not cure.
 func probe(ctx context.Context, client *http.Client, endpoint string, secret []byte) (final bool, err error) {
-	// The account comes first because the SDK reads it first, and remembers a failure for minutes.
-	for _, resourceType := range []string{"", "dbs"} {
-		status, body, err := Get(ctx, client, strings.TrimSuffix(endpoint, "/")+"/"+resourceType,
-			Signed(secret, resourceType, ""))
+	for _, read := range probes {
+		status, body, err := Get(ctx, client, strings.TrimSuffix(endpoint, "/")+"/"+read.link,
+			Signed(secret, read.resourceType, read.link))
 		if err != nil {
 			_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 			return untrusted, err
 		}
-		if status != http.StatusOK {
+		if !slices.Contains(read.ready, status) {
 			refused := status == http.StatusUnauthorized || status == http.StatusForbidden
 			return refused, fmt.Errorf("%d %s %.300s", status, http.StatusText(status), OneLine(body))
 		}
@@ -73,11 +84,12 @@ func probe(ctx context.Context, client *http.Client, endpoint string, secret []b
 	return false, nil
 }
 
-// Signed returns the headers of a GET of the resources under a parent's link, signed with the account's master key.
-func Signed(secret []byte, resourceType, parent string) http.Header {
+// Signed returns the headers of a GET, signed with the account's master key. link is the resource's own or, for a
+// list, its parent's.
+func Signed(secret []byte, resourceType, link string) http.Header {
 	date := time.Now().UTC().Format(http.TimeFormat)
 	mac := hmac.New(sha256.New, secret)
-	fmt.Fprintf(mac, "get\n%s\n%s\n%s\n\n", resourceType, parent, strings.ToLower(date))
+	fmt.Fprintf(mac, "get\n%s\n%s\n%s\n\n", resourceType, link, strings.ToLower(date))
 	return http.Header{
 		"Authorization": {url.QueryEscape("type=master&ver=1.0&sig=" +
 			base64.StdEncoding.EncodeToString(mac.Sum(nil)))},
