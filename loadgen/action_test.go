@@ -16,6 +16,8 @@ import (
 type application struct {
 	t   *testing.T
 	dir string
+	// scenarios is the Action's input of that name.
+	scenarios string
 }
 
 const applicationScenario = "our $(cosmos)/app.yaml"
@@ -29,13 +31,25 @@ func (a application) git(args ...string) {
 	}
 }
 
-func (a application) commit(scenario string) {
+// newApplication skips the test where the Action's script cannot run.
+func newApplication(t *testing.T, scenarios string) application {
+	t.Helper()
+	scenariotest.Long(t)
+	for _, tool := range []string{"bash", "git"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skip("this needs", tool)
+		}
+	}
+	return application{t, t.TempDir(), scenarios}
+}
+
+func (a application) commit(name, text string) {
 	a.t.Helper()
-	file := filepath.Join(a.dir, applicationScenario)
+	file := filepath.Join(a.dir, name)
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		a.t.Fatal(err)
 	}
-	if err := os.WriteFile(file, []byte(scenario), 0o644); err != nil {
+	if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
 		a.t.Fatal(err)
 	}
 	a.git("add", ".")
@@ -59,7 +73,7 @@ func (a application) expect(baseline string, env []string, status int, texts ...
 		t.Fatal(err)
 	}
 	values := []string{"${{ runner.temp }}", t.TempDir(), "${{ inputs.baseline }}", baseline,
-		"${{ inputs.scenarios }}", applicationScenario + "\n"}
+		"${{ inputs.scenarios }}", a.scenarios + "\n"}
 	for name, input := range action.Inputs {
 		values = append(values, "${{ inputs."+name+" }}", input.Default)
 	}
@@ -95,17 +109,11 @@ func (a application) expect(baseline string, env []string, status int, texts ...
 }
 
 func TestTheActionFailsTheBadCommitAndSaysWhy(t *testing.T) {
-	scenariotest.Long(t)
 	t.Parallel()
-	for _, tool := range []string{"bash", "git"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			t.Skip("this needs", tool)
-		}
-	}
 	good := readText(t, "testdata/gate.yaml")
-	app := application{t, t.TempDir()}
+	app := newApplication(t, applicationScenario)
 	app.git("init", "--initial-branch=main")
-	app.commit(good)
+	app.commit(applicationScenario, good)
 
 	// The stand-in for gh has one earlier run once NIGHTS names its artifact.
 	gh := writeFile(t, "gh", `#!/bin/sh
@@ -123,10 +131,10 @@ if [ "$1" = api ]; then echo "${NIGHTS:+7}"; else cp -R "$NIGHTS" "$GATE_OUT"; f
 	}
 
 	app.git("checkout", "-b", "larger-items")
-	app.commit(strings.Replace(good, "1KB", "3KB", 1))
+	app.commit(applicationScenario, strings.Replace(good, "1KB", "3KB", 1))
 	why := []string{"# loadgen failed", "items.size was 1KB, and is 3KB", "RU/s needed", "regression"}
 	// A runner's checkout holds one commit, so the base has to be fetched.
-	checkout := application{t, t.TempDir()}
+	checkout := newApplication(t, applicationScenario)
 	checkout.git("clone", "--depth=1", "file://"+app.dir, ".")
 	checkout.expect("main", nil, statusGateFailed, why...)
 
@@ -134,4 +142,19 @@ if [ "$1" = api ]; then echo "${NIGHTS:+7}"; else cp -R "$NIGHTS" "$GATE_OUT"; f
 	if !strings.Contains(readText(t, filepath.Join(second, "index.html")), "2 nights. 1 changed") {
 		t.Error("the artifact's index lacks the trend")
 	}
+}
+
+func TestTheActionPassesScenariosThatTheBaselineLacks(t *testing.T) {
+	t.Parallel()
+	passed := []string{"# loadgen passed", "the baseline has none of these scenarios"}
+	app := newApplication(t, "cosmos")
+	app.git("init", "--initial-branch=main")
+	app.commit("cosmos/README.md", "Our scenarios.")
+	app.commit("cosmos/first.yaml", steadyScenario)
+	app.expect("HEAD~1", nil, statusPassed, passed...)
+
+	app.git("rm", "cosmos/first.yaml")
+	app.commit("cosmos/second.yaml", steadyScenario)
+	app.commit("cosmos/third.YML", steadyScenario)
+	app.expect("HEAD~2", nil, statusPassed, passed...)
 }
