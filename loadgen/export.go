@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -11,9 +12,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/export"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
+	"cosmos-loadgen/reports"
 )
 
 var exportCommand = command{
@@ -45,17 +47,22 @@ func (e *exportFlags) run(ctx context.Context, p *process, args []string) error 
 	if err != nil {
 		return err
 	}
-	chosen, passes, err := e.choose(ctx, p, j)
+	run, err := e.model(ctx, p, j)
 	if err != nil {
 		return err
 	}
-	heading := []string{fmt.Sprintf("Written by loadgen for %+q of the scenario %+q, at %g times its load.",
-		chosen.Design.Name, j.Scenario.Name, j.Load)}
-	if !passes {
-		const warning = "This design fails the scenario; loadgen run says why."
-		heading = append(heading, warning)
-		fmt.Fprintln(p.stderr, warning)
+	modelled := result.Of(run)
+	chosen, err := e.choose(p, run, modelled)
+	if err != nil {
+		return err
 	}
+	doubts := doubtsAbout(modelled)
+	for _, doubt := range doubts {
+		fmt.Fprintln(p.stderr, doubt)
+	}
+	origin := fmt.Sprintf("Written by loadgen for %+q of the scenario %+q, at %g times its load.",
+		chosen.Design.Name, j.Scenario.Name, j.Load)
+	heading := slices.Concat([]string{origin}, doubts, reports.Guesses(modelled))
 	if own := j.Scenario.Chosen; e.key == "" && own != "" && own != chosen.Design.Name {
 		fmt.Fprintln(p.stderr, format.Printable(fmt.Sprintf("This is the best, %s, and not the scenario's chosen "+
 			"%s; --key names another.", chosen.Design.Name, own)))
@@ -69,30 +76,46 @@ func (e *exportFlags) run(ctx context.Context, p *process, args []string) error 
 	return err
 }
 
-// choose studies the named design, or else all of them for the best.
-func (e *exportFlags) choose(ctx context.Context, p *process, j *job.Job) (_ *study.Study, passes bool, _ error) {
+// model studies the named design, or else all of them.
+func (e *exportFlags) model(ctx context.Context, p *process, j *job.Job) (*job.Run, error) {
 	designs := j.Designs
 	if e.key != "" {
 		if err := checkKey(j.Scenario, "--key", e.key); err != nil {
-			return nil, false, err
+			return nil, err
 		}
 		designs = []*design.Design{j.Design(e.key)}
 	}
 	meter := progress.Start(p.stderr, "Modelling "+j.Scenario.Name)
+	defer meter.Stop()
 	studies, err := study.All(ctx, designs, study.Options{Load: j.Load, Engine: study.Auto, Progress: meter.Set})
-	meter.Stop()
-	if err != nil {
-		return nil, false, err
-	}
-	switch ranking := judge.Decide(study.Entries(studies)).Ranking; {
-	case len(ranking) > 0:
-		return studies[ranking[0]], true, nil
+	return &job.Run{Job: j, Studies: studies}, err
+}
+
+// choose returns the named design, or else the one that run would recommend.
+func (e *exportFlags) choose(p *process, run *job.Run, modelled *reports.Result) (*study.Study, error) {
+	switch ranking := run.Verdict().Ranking; {
 	case e.key != "":
-		return studies[0], false, nil
-	default:
+		return run.Studies[0], nil
+	case !reports.HasGrounds(modelled):
+		fmt.Fprintln(p.stderr, reports.Headline(modelled), "To export a key all the same, name it with --key.")
+	case len(ranking) == 0:
 		fmt.Fprintln(p.stderr, "There is no best key, since no key passes; loadgen run says why, and --key names one.")
-		return nil, false, errGate
+	default:
+		return run.Studies[ranking[0]], nil
 	}
+	return nil, errGate
+}
+
+// doubtsAbout warns of a design that is exported only because it was named.
+func doubtsAbout(modelled *reports.Result) []string {
+	var doubts []string
+	if !reports.HasGrounds(modelled) {
+		doubts = append(doubts, "There are no grounds for this design yet: the only operations are guessed writes.")
+	}
+	if modelled.Verdict.Best == nil {
+		doubts = append(doubts, "This design fails the scenario; loadgen run says why.")
+	}
+	return doubts
 }
 
 func (e *exportFlags) write(heading []string, chosen *study.Study) (string, error) {

@@ -40,3 +40,29 @@ func TestGuessedWritesGiveNoVerdict(t *testing.T) {
 	invoke(t, nil, "check", writeScenario(t, edited(t, withReads, "operations, load]", "lod]"))).
 		expect(t, statusBadInput, "lod")
 }
+
+func TestExportNeedsGroundsOrAKey(t *testing.T) {
+	path := writeScenario(t, `
+guessed: [operations, operations.kind, load, items.existing, items.fields, container.throughput]
+container: {throughput: 400}
+items: {existing: 40, fields: {tenant: {distinct: 10}}}
+operations: {write: {kind: create}}
+load: [{for: 2s, rate: 10}]
+keys: {id: /id}`)
+	for _, form := range []string{"bicep", "terraform", "csharp", "python"} {
+		refused := invoke(t, nil, "export", "--as", form, path)
+		refused.expect(t, statusGateFailed, "No grounds for a verdict yet", "--key")
+		if refused.stdout != "" {
+			t.Errorf("it printed %s", refused.stdout)
+		}
+		named := invoke(t, nil, "export", "--as", form, "--key", "id", path)
+		named.stderr = "" // the file travels without the terminal
+		named.expect(t, statusPassed, "no grounds", "The item size was not given",
+			"guesses operations, operations.kind, load, items.existing, items.fields, container.throughput.")
+	}
+	out := t.TempDir()
+	invoke(t, nil, "run", "--target", "model", "--out", out, path).expect(t, statusPassed)
+	if strings.Contains(readText(t, filepath.Join(out, "test.md")), "loadgen export") {
+		t.Error("the report says which key to export")
+	}
+}

@@ -10,6 +10,12 @@ import (
 // Headline is the verdict in one sentence.
 func Headline(r *Result) string { return prose.Headline(r) }
 
+// HasGrounds reports whether the scenario says enough for any key to be recommended. Guessed writes alone do not.
+func HasGrounds(r *Result) bool { return prose.HasGrounds(r) }
+
+// Guesses are sentences that name all that a result takes for granted, each fit for one line.
+func Guesses(r *Result) []string { return prose.Guesses(r) }
+
 // WriteTerminal writes the verdict, where its figures came from, the table, and why each failing key fails.
 func WriteTerminal(w io.Writer, r *Result) error { return terminal.WriteSummary(w, r) }
 

@@ -41,7 +41,7 @@ func keyToBuy(r *schema.Result) *schema.Key {
 	if k == nil || !k.Pass {
 		k = cmp.Or(schema.NamedKey(r, r.Verdict.Best), nearestToPassing(r))
 	}
-	if schema.Undecided(r) || onlyGuessedWrites(r) || k == nil || k.Sizing == nil || k.Sizing.NewContainer == nil {
+	if schema.Undecided(r) || !HasGrounds(r) || k == nil || k.Sizing == nil || k.Sizing.NewContainer == nil {
 		return nil
 	}
 	return k

@@ -10,7 +10,7 @@ import (
 
 // FlipTexts has a sentence for each guess that would make another key the best.
 func FlipTexts(r *schema.Result) []string {
-	if schema.Undecided(r) || onlyGuessedWrites(r) {
+	if schema.Undecided(r) || !HasGrounds(r) {
 		return nil
 	}
 	return list.Map(r.Verdict.Flips, flipText)

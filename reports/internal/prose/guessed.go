@@ -2,16 +2,28 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/reports/internal/schema"
 )
 
-// onlyGuessedWrites reports whether the operations are marked as guesses, and none of them reads.
-func onlyGuessedWrites(r *schema.Result) bool {
+// HasGrounds reports whether any key can be recommended: the operations are the user's own, or one of them reads.
+func HasGrounds(r *schema.Result) bool {
 	reads := func(op schema.OperationFigures) bool { return op.Kind == "read" || op.Kind == "query" }
-	return slices.Contains(r.Scenario.Guessed, "operations") &&
-		!slices.ContainsFunc(r.Keys, func(k schema.Key) bool { return slices.ContainsFunc(k.ByOperation, reads) })
+	return !slices.Contains(r.Scenario.Guessed, "operations") ||
+		slices.ContainsFunc(r.Keys, func(k schema.Key) bool { return slices.ContainsFunc(k.ByOperation, reads) })
+}
+
+// Guesses are sentences that name all that a result takes for granted, each fit for one line.
+func Guesses(r *schema.Result) []string {
+	var all []string
+	if marked := r.Scenario.Guessed; len(marked) > 0 {
+		all = append(all, "The scenario guesses "+strings.Join(marked, ", "))
+	}
+	all = append(all, oneForAggregates(r.Scenario.Guesses)...)
+	return list.Map(all, func(guess string) string { return format.FullStop(format.Paragraph(guess)) })
 }
 
 // groundlessParts is the headline of a scenario with only guessed writes. It asks for the figures that matter most.

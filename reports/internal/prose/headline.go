@@ -42,7 +42,7 @@ func VerdictParts(r *schema.Result) (answer, reason string) {
 		return "No verdict", "the result holds no key"
 	case schema.Undecided(r):
 		return "No verdict", "the run is not valid, so its measured figures decide nothing"
-	case onlyGuessedWrites(r):
+	case !HasGrounds(r):
 		return groundlessParts(r)
 	case best == nil && schema.AnyBreaks(r, schema.ReasonUnproven):
 		return "No " + schema.Noun(r) + " passes", schema.ReasonClause(schema.Reason{Code: schema.ReasonUnproven})
@@ -179,7 +179,7 @@ func boughtText(n *schema.Need) string {
 func Roles(r *schema.Result, k *schema.Key) []string {
 	var roles []string
 	switch {
-	case schema.Undecided(r), onlyGuessedWrites(r):
+	case schema.Undecided(r), !HasGrounds(r):
 	case slices.Contains(equalKeys(r), k):
 		roles = append(roles, "tie")
 	case schema.NamedKey(r, r.Verdict.Best) == k:

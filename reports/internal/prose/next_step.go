@@ -22,7 +22,7 @@ var (
 
 // NextStepOf returns nil where no key can be recommended.
 func NextStepOf(r *schema.Result) *NextStep {
-	if schema.Undecided(r) || len(r.Verdict.Ranking) == 0 {
+	if schema.Undecided(r) || !HasGrounds(r) || len(r.Verdict.Ranking) == 0 {
 		return nil
 	}
 	best := schema.RankedKeys(r)[0]

@@ -9,7 +9,7 @@ import (
 
 // AdviceHeadline is the outcome of a search for keys, in which the listed ones come first.
 func AdviceHeadline(r *schema.Result, listedKeys int) string {
-	if onlyGuessedWrites(r) {
+	if !HasGrounds(r) {
 		return Headline(r)
 	}
 	if r.Verdict.Best == nil {
