@@ -38,6 +38,7 @@ type ScenarioChange struct {
 // figure may move by.
 func Results(before, after []*schema.Result, tolerance float64) (*Comparison, error) {
 	c := &Comparison{}
+	before, after = c.withoutProxy(before, "old"), c.withoutProxy(after, "new")
 	if len(before) == 1 && len(after) == 1 {
 		if name := before[0].Scenario.Name; name != after[0].Scenario.Name {
 			c.miss(name)
@@ -65,6 +66,18 @@ func Results(before, after []*schema.Result, tolerance float64) (*Comparison, er
 		return nil, errors.New("the two sides have no scenario in common: " + strings.Join(c.Notes, " "))
 	}
 	return c, nil
+}
+
+// withoutProxy passes over what the proxy saw, which never has a verdict.
+func (c *Comparison) withoutProxy(results []*schema.Result, side string) []*schema.Result {
+	kept := slices.DeleteFunc(slices.Clone(results), func(r *schema.Result) bool {
+		return r.Target.Kind == schema.TargetProxy
+	})
+	if passed := len(results) - len(kept); passed > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("Passed over %s of the proxy, which gives no verdict.",
+			format.Quantity(passed, side+" report")))
+	}
+	return kept
 }
 
 func (c *Comparison) miss(scenario string) {
