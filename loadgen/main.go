@@ -61,10 +61,9 @@ func main() {
 // execute runs a command line and returns its exit status.
 func execute(ctx context.Context, p *process, args []string) int {
 	err := dispatch(ctx, p, args)
-	if errors.Is(err, errServed) {
-		return statusPassed
-	}
-	if ctx.Err() != nil {
+	if served, ok := errors.AsType[servedEnd](err); ok {
+		err = served.failure
+	} else if ctx.Err() != nil {
 		err = errors.Join(withoutCancellation(err), errInterrupted)
 	}
 	if err != nil && !onlyGate(err) {

@@ -5,13 +5,11 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/base64"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -27,11 +25,8 @@ import (
 	"cosmos-loadgen/reports"
 )
 
-const (
-	// defaultProxyOut keeps results without a verdict out of the folder that compare reads.
-	defaultProxyOut = defaultOut + "/proxy"
-	certificateFile = "proxy-certificate.pem"
-)
+// defaultProxyOut gives results without a verdict an index of their own.
+const defaultProxyOut = defaultOut + "/proxy"
 
 var proxyCommand = command{
 	name: "proxy", arguments: "[flags] [SCENARIO]",
@@ -89,7 +84,11 @@ func (f *proxyFlags) run(ctx context.Context, p *process, args []string) error {
 		return badInput(err)
 	}
 	err = f.serve(ctx, p, config, listener, certificate, args)
-	return cmp.Or(errors.Join(err, f.endRecording(p, config.Recording)), errServed)
+	err = errors.Join(err, f.endRecording(p, config.Recording))
+	if errors.Is(err, context.Canceled) {
+		return err // it never got to serve
+	}
+	return servedEnd{err}
 }
 
 // config has no Target where the emulator is still to be started.
@@ -155,24 +154,6 @@ func (f *proxyFlags) openListener(target *url.URL) (net.Listener, error) {
 	return listener, nil
 }
 
-// loadCertificate makes one if none is given, and leaves it where the application can be told to trust it.
-func (f *proxyFlags) loadCertificate() (tls.Certificate, error) {
-	if f.certificate != "" {
-		certificate, err := tls.LoadX509KeyPair(f.certificate, f.privateKey)
-		if err != nil {
-			err = fmt.Errorf("--tls-cert and --tls-key: %w", err)
-		}
-		return certificate, err
-	}
-	certificate, err := proxy.SelfSigned()
-	if err != nil {
-		return certificate, err
-	}
-	f.certificate = filepath.Join(f.out, certificateFile)
-	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
-	return certificate, os.WriteFile(f.certificate, text, 0o644)
-}
-
 func (f *proxyFlags) serve(
 	ctx context.Context, p *process, config proxy.Config, listener net.Listener, certificate tls.Certificate,
 	args []string,
@@ -233,14 +214,14 @@ func (f *proxyFlags) endRecording(p *process, writer *recording.Writer) error {
 	}
 	rows, err := writer.Close()
 	if err != nil {
-		return err
+		err = fmt.Errorf("the recording is incomplete: %w", err)
 	}
 	if rows == 0 {
 		fmt.Fprintln(p.stdout, "Nothing was recorded.")
-		return os.Remove(f.record)
+		return errors.Join(err, os.Remove(f.record))
 	}
 	next := commandLine(pflag.NewFlagSet("init --from", pflag.ContinueOnError), f.record)
 	fmt.Fprintf(p.stdout, "Recorded %s. To compare keys on them:\n  %s\n",
 		format.Quantity(rows, "row"), format.Printable(next))
-	return nil
+	return err
 }

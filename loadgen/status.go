@@ -20,9 +20,12 @@ var (
 	// errGate is a failed gate. The summary has said why, so it is not printed.
 	errGate        = errors.New("the gate failed")
 	errInterrupted = errors.New("interrupted")
-	// errServed is the good end of a command that runs until Ctrl-C.
-	errServed = errors.New("served until stopped")
 )
+
+// servedEnd is the end of a command that runs until Ctrl-C, which is then no interruption. failure may be nil.
+type servedEnd struct{ failure error }
+
+func (servedEnd) Error() string { return "served until stopped" }
 
 // inputError is a fault in the user's flags or files.
 type inputError struct{ error }

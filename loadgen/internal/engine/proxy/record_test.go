@@ -73,7 +73,8 @@ func TestEachRequestIsOnDiskOnceAndAtOnce(t *testing.T) {
 
 func TestAFullDiskStopsTheRecordingAndNotTheTraffic(t *testing.T) {
 	file := &disk{room: 700}
-	b := newBench(t, Config{Recording: recording.NewWriter(file)})
+	writer := recording.NewWriter(file)
+	b := newBench(t, Config{Recording: writer})
 	for n := range 10 {
 		if a := b.create(fmt.Sprint(n), "a"); a.Code != http.StatusCreated {
 			t.Fatalf("write %d got %d", n, a.Code)
@@ -85,5 +86,8 @@ func TestAFullDiskStopsTheRecordingAndNotTheTraffic(t *testing.T) {
 	}
 	if !strings.HasSuffix(file.text.String(), `"status":"open"}`+"\n") {
 		t.Errorf("the file does not end with a whole row:\n%s", &file.text)
+	}
+	if _, err := writer.Close(); err == nil {
+		t.Error("the recording ended as if it were whole")
 	}
 }

@@ -26,6 +26,8 @@ type Writer struct {
 	size          int64
 	rows, batches int64
 	stopped       bool
+	// failure is the write that stopped the recording, if one did.
+	failure error
 }
 
 // Create makes a file that only its owner can read. It never replaces one.
@@ -66,7 +68,8 @@ func (w *Writer) Write(rows []Row, batch bool) error {
 	if _, err := w.file.Write(lines.Bytes()); err != nil {
 		w.stopped = true
 		// Half a row would make the whole file unreadable.
-		return errors.Join(err, w.file.Truncate(w.size))
+		w.failure = errors.Join(err, w.file.Truncate(w.size))
+		return w.failure
 	}
 	w.size += int64(lines.Len())
 	w.rows += int64(len(rows))
@@ -92,10 +95,10 @@ func appendLine(lines *bytes.Buffer, row Row) {
 	lines.Bytes()[joint] = ','
 }
 
-// Close ends the recording, and returns how many rows it has.
+// Close ends the recording, and returns how many rows it has. It fails if any row was lost.
 func (w *Writer) Close() (rows int64, err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.stopped = true
-	return w.rows, w.file.Close()
+	return w.rows, errors.Join(w.failure, w.file.Close())
 }
