@@ -163,6 +163,46 @@ func TestNoPlantedValueSurvivesAnonymizing(t *testing.T) {
 	}
 }
 
+// No marker here is a value that the scenario names, so nothing but its place says that it is private.
+const plantedNames = `
+container:
+  throughput: 4000
+  indexing: {includedPaths: [{path: "/*"}], excludedPaths: [{path: "/members/*"}]}
+prices: {currency: Zqxjkv credits}
+items:
+  existing: 1000
+  types: {Zqxjkv: {share: 100%}}
+  fields:
+    tenantId: {distinct: 200}
+    seats.zqxjkvson.ann@example.com: {distinct: 5}
+    badges.7391846: {distinct: 5}
+operations:
+  write: {kind: create, share: 40%}
+  orders-of-Zqxjkv: {share: 20%, sql: "SELECT * FROM c WHERE c.members['zqxjkv@example.com'] = 'owner'"}
+  list-7391846: {share: 20%, sql: "SELECT * FROM c WHERE c.tenantId = @t AND c.members.zqxjkv = 1"}
+  listZqxjkv: {share: 20%, sql: "SELECT * FROM c WHERE c.tenantId = @t ORDER BY c.scores['zqxjkv, 1'] DESC"}
+load:
+  - {name: Zqxjkv launch, for: 2s, rate: 20, curve: [50%, 100%]}
+keys:
+  tenantId: /tenantId
+  zqxjkv-alone: "{tenantId}-{hash(badges.7391846, 1000)}"
+designs:
+  for Zqxjkv:
+    containers:
+      zqxjkv-main: {key: /tenantId}
+      zqxjkv-copy: {key: /id, copy_of: zqxjkv-main}
+`
+
+func TestNoNameOrPathGivesAwayWhatItHolds(t *testing.T) {
+	flags := []string{"--target", "model", "--no-sizing", "--chosen", "for Zqxjkv"}
+	path := writeScenario(t, plantedNames)
+	wantNoMarker(t, path, flags...)
+	_, outputs := anonymizedOutputs(t, path, flags...)
+	invocation{stdout: outputs["test-anonymized.json"]}.expect(t, 0,
+		`"write"`, `"tenantId"`, `"operation-3"`, `, step 2"`, `"/property-`, "(/tenantId ASC, /property-",
+		"{hash(badges.property-", ", 1000)}")
+}
+
 func TestNoWordOfAServerSurvivesAnonymizing(t *testing.T) {
 	t.Parallel()
 	const writes = `

@@ -56,7 +56,7 @@ func (t *Tally) Snapshot() *Snapshot {
 		Demand: d.Timeline.Demand, Requests: d.Timeline.Requests, Throttled: d.Timeline.Throttled,
 	}
 	for i := range s.Schedule {
-		s.Schedule[i].Name = ""
+		s.Schedule[i].Name, s.Schedule[i].Of = "", ""
 		s.ByPhase = append(s.ByPhase, Encode(d.ByPhase[i]))
 	}
 	for i, op := range t.Scenario.Operations {

@@ -29,22 +29,24 @@ type aliases struct {
 	// named holds the aliases of the values that the scenario spells out, and spelled their texts in order.
 	named   map[string]string
 	spelled []string
-	// wholes holds the aliases of operations and of the text in templates, which are not looked for elsewhere.
+	// wholes holds the aliases of names and of the text in templates, which are not looked for elsewhere.
 	wholes map[string]string
 	// issued counts the aliases under each prefix.
 	issued map[string]int
 	// byInitial indexes byText by its first letter in lower case, longest first. It is nil until finishLearning.
 	byInitial map[rune][]string
+	// properties are those that the fields' names show, and fieldWords their words in lower case.
+	properties, fieldWords map[string]bool
 
-	scenarioName      string
-	operationsAreData bool
+	scenarioName string
 }
 
 func newAliases() *aliases {
 	return &aliases{
 		byValue: map[schema.Value]string{}, byText: map[string]string{}, named: map[string]string{},
-		wholes: map[string]string{},
-		issued: map[string]int{},
+		wholes:     map[string]string{},
+		issued:     map[string]int{},
+		properties: map[string]bool{}, fieldWords: map[string]bool{},
 	}
 }
 
@@ -123,6 +125,8 @@ func (a *aliases) value(v schema.Value) schema.Value {
 	}
 	return v
 }
+
+func (a *aliases) isLearning() bool { return a.byInitial == nil }
 
 // finishLearning ends the learning.
 func (a *aliases) finishLearning() {

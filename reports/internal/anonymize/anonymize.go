@@ -1,5 +1,5 @@
 // Package anonymize replaces the real values in a result. It works from allow-lists: fields.go for the result,
-// settings.go for the scenario's text and prose.go for sentences.
+// settings.go for the scenario's text, words.go for names and prose.go for sentences.
 package anonymize
 
 import (
@@ -23,7 +23,6 @@ func Result(r *schema.Result) *schema.Result {
 	}
 	a.learnPlaces(r)
 	a.scenarioName = r.Scenario.Name
-	a.operationsAreData = namesOperationsFromData(r.Scenario.Text)
 	// A value that only the last key shows may occur in the first one's name, so the first pass only learns.
 	a.copy(reflect.ValueOf(r), nil)
 	a.finishLearning()

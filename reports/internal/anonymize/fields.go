@@ -7,8 +7,12 @@ type treatment func(a *aliases, text string) string
 
 // The usual treatments.
 var (
-	// userName is a name that the user chose. It stays, but for the known values inside it.
-	userName      treatment = (*aliases).text
+	// fileName is part of the name of the file that is shared. It stays, but for the known values inside it.
+	fileName treatment = (*aliases).text
+	// userName is a name that the user chose, or that init took from their data.
+	userName      treatment = (*aliases).name
+	phaseName     treatment = (*aliases).phase
+	fieldName     treatment = (*aliases).field
 	operationName treatment = (*aliases).operation
 	// ownSentences is prose that may quote a server, the system or a row.
 	ownSentences treatment = (*aliases).ownWords
@@ -25,16 +29,16 @@ func dropped(*aliases, string) string { return "" }
 var resultFields = map[string]treatment{
 	"Result.Problems": ownSentences,
 
-	"Run.Label":       userName,
+	"Run.Label":       fileName,
 	"Run.Command":     (*aliases).command,
 	"Run.ToolVersion": kept,
 	"Run.StartedAt":   kept,
 
 	"Shard.Containers": dropped, // an unsalted hash of names
-	"Shard.State":      kept,
-	"Shard.Checksum":   kept,
+	"Shard.State":      dropped, // that of earlier releases holds the names of curves
+	"Shard.Checksum":   dropped,
 
-	"Scenario.Name":         userName,
+	"Scenario.Name":         fileName,
 	"Scenario.Description":  dropped,
 	"Scenario.Text":         (*aliases).scenario,
 	"Scenario.Digest":       dropped,
@@ -44,9 +48,9 @@ var resultFields = map[string]treatment{
 	"Container.Mode":        kept,
 	"Container.Consistency": kept,
 	"Container.Scaling":     kept,
-	"Phase.Of":              userName,
-	"Phase.Name":            userName,
-	"Prices.Currency":       userName,
+	"Phase.Of":              phaseName,
+	"Phase.Name":            phaseName,
+	"Prices.Currency":       (*aliases).currency,
 
 	"Target.Kind":     kept,
 	"Target.Throttle": kept,
@@ -58,8 +62,8 @@ var resultFields = map[string]treatment{
 	"Verdict.Basis":     kept,
 	"Verdict.DecidedBy": kept,
 	"Flip.Guess":        kept,
-	"Flip.Field":        userName,
-	"Flip.Phase":        userName,
+	"Flip.Field":        fieldName,
+	"Flip.Phase":        phaseName,
 	"Flip.Operation":    operationName,
 	"Flip.Winner":       userName,
 	"Verdict.Best":      userName,
@@ -70,19 +74,19 @@ var resultFields = map[string]treatment{
 	"Key.Name":         userName,
 	"Key.Expression":   (*aliases).expression,
 	"Key.Engine":       kept,
-	"Key.Paths":        userName,
+	"Key.Paths":        fieldName,
 	"Role.Types":       userName,
-	"Role.OnlyField":   userName,
+	"Role.OnlyField":   fieldName,
 	"Role.CopyOf":      userName,
 	"Role.IndexOf":     userName,
 	"Reason.Code":      kept,
 	"Reason.Container": userName,
-	"Reason.Phase":     userName,
+	"Reason.Phase":     phaseName,
 	"Reason.Operation": operationName,
-	"Reason.Fields":    userName,
-	"Reason.Subject":   userName,
+	"Reason.Fields":    fieldName,
+	"Reason.Subject":   fieldName,
 	"Obstacle.Kind":    kept,
-	"Obstacle.Phase":   userName,
+	"Obstacle.Phase":   phaseName,
 	"Exit.To":          userName,
 
 	"Query.Operation":       operationName,
@@ -90,8 +94,8 @@ var resultFields = map[string]treatment{
 	"Query.SQL":             dropped, // its literals and comments are data
 	"Query.Sent":            dropped,
 	"Query.Index":           kept,
-	"Query.Unindexed":       userName,
-	"Composite.Paths":       userName,
+	"Query.Unindexed":       (*aliases).queryPath,
+	"Composite.Paths":       (*aliases).compositeIndex,
 	"IndexSaving.Change":    kept,
 	"IndexSaving.Container": userName,
 	"IndexSaving.Policy":    dropped,
@@ -102,8 +106,8 @@ var resultFields = map[string]treatment{
 	"OperationFigures.Name":  operationName,
 	"OperationFigures.Kind":  kept,
 	"OperationFigures.Route": kept,
-	"Peak.Phase":             userName,
-	"PhaseFigures.Name":      userName,
+	"Peak.Phase":             phaseName,
+	"PhaseFigures.Name":      phaseName,
 }
 
 func publicImage(_ *aliases, image string) string {

@@ -2,36 +2,69 @@ package anonymize
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"strings"
-
-	"cosmos-loadgen/internal/list"
+	"unicode"
 )
 
 var (
-	// plainVerb is an operation's name that says no more than its kind.
-	plainVerb = regexp.MustCompile(`(?i)^(create|insert|post|add|write|read|get|head|upsert|put|set|replace|update|` +
-		`patch|delete|remove|query|sqlquery|select|list|search|readfeed|batch)$`)
-	// chosenName is a name as people make them up, unlike a path or an address from a log.
-	chosenName = regexp.MustCompile(`^[\pL\pM\pN _-]+$`)
-
-	templateToken = regexp.MustCompile(`(?:\{\{|\}\}|[^{}])+|\{[^{}]*\}|[{}]`)
-	braceEscapes  = strings.NewReplacer("{{", "{", "}}", "}")
-	braceEscaper  = strings.NewReplacer("{", "{{", "}", "}}")
-	// literalWords is a stretch of text without the punctuation at its ends.
-	literalWords = regexp.MustCompile(`(?s)[\pL\pM\pN\p{So}](?:.*[\pL\pM\pN\p{So}])?`)
-
-	traceFormat = regexp.MustCompile(`(?i)(\.(csv|tsv|jsonl?|ndjson))?(\.gz)?$`)
+	// word is a run of letters that no capital interrupts, as in "tenant" and "Id", or a number.
+	word = regexp.MustCompile(`\p{Lu}?\p{Ll}[\p{Ll}\pM]*|[\p{Lu}\pM]+|[\p{Lo}\p{Lm}\p{Lt}\pM]+|\pN+`)
+	// simpleName has no punctuation but that which joins words, and at most one short number.
+	simpleName = regexp.MustCompile(`^[\pL\pM _-]*\pN{0,3}[\pL\pM _-]*$`)
+	// likeAlias is a name that could be taken for another's alias.
+	likeAlias = regexp.MustCompile(`^(?:name|operation)-\d+$`)
+	// curveStep is what loadgen adds to a phase's name for each step of its curve.
+	curveStep = regexp.MustCompile(`, (?:step \d{1,4}|(?:day \d{1,3} )?\d\d:\d\d)$`)
 )
 
-// operation aliases the whole of a name that may have come from data, since its parts cannot be told apart.
-func (a *aliases) operation(name string) string {
-	if plainVerb.MatchString(name) || !a.operationsAreData && chosenName.MatchString(name) {
-		return a.text(name)
-	}
-	return a.numbered("operation-", name)
+// name is for a key, a design, a container or a document type.
+func (a *aliases) name(name string) string { return a.keepOrNumber("name-", name) }
+
+func (a *aliases) operation(name string) string { return a.keepOrNumber("operation-", name) }
+
+func (a *aliases) phase(name string) string {
+	step := curveStep.FindString(name)
+	return a.name(strings.TrimSuffix(name, step)) + step
 }
+
+// currency keeps a sign or a code.
+func (a *aliases) currency(text string) string {
+	if len([]rune(strings.TrimSpace(text))) <= len("USD") {
+		return text
+	}
+	return a.name(text)
+}
+
+// keepOrNumber keeps a name only if each of its words is known to be public, or is a value that has an alias.
+// Where the name came from does not matter, since a scenario that has been edited no longer says.
+func (a *aliases) keepOrNumber(prefix, name string) string {
+	if a.isLearning() {
+		return name
+	}
+	var rest []string
+	kept := a.replace(name, func(between string) string {
+		rest = append(rest, between)
+		return between
+	})
+	if a.isPublic(strings.Join(rest, " ")) && !likeAlias.MatchString(name) {
+		return kept
+	}
+	return a.numbered(prefix, name)
+}
+
+func (a *aliases) isPublic(text string) bool {
+	for _, w := range word.FindAllString(text, -1) {
+		w = strings.ToLower(w)
+		isNumber := !strings.ContainsFunc(w, unicode.IsLetter)
+		if !isNumber && !a.isPublicWord(w) && !a.isPublicWord(strings.TrimSuffix(w, "s")) {
+			return false
+		}
+	}
+	return simpleName.MatchString(text)
+}
+
+func (a *aliases) isPublicWord(w string) bool { return commonWords[w] || a.fieldWords[w] }
 
 // numbered gives each text under a prefix its own number.
 func (a *aliases) numbered(prefix, text string) string {
@@ -40,41 +73,4 @@ func (a *aliases) numbered(prefix, text string) string {
 		a.wholes[prefix+text] = fmt.Sprint(prefix, a.issued[prefix])
 	}
 	return a.wholes[prefix+text]
-}
-
-// template keeps a path or the placeholders. The text between them is part of every value that it makes.
-func (a *aliases) template(template string) string {
-	if strings.HasPrefix(template, "/") && !strings.Contains(template, "{") {
-		return a.text(template)
-	}
-	return templateToken.ReplaceAllStringFunc(template, func(token string) string {
-		if token[0] == '{' && !strings.HasPrefix(token, "{{") {
-			return a.text(token)
-		}
-		return braceEscaper.Replace(a.literal(braceEscapes.Replace(token)))
-	})
-}
-
-// format keeps only the place of a generated value's number.
-func (a *aliases) format(pattern string) string {
-	return strings.Join(list.Map(strings.Split(pattern, "{n}"), a.literal), "{n}")
-}
-
-// literal keeps the punctuation of part of a value, and aliases the rest.
-func (a *aliases) literal(text string) string {
-	if a.byInitial == nil {
-		return text // numbers are given out once it is known which parts are values
-	}
-	return a.replace(text, func(unknown string) string {
-		return literalWords.ReplaceAllStringFunc(unknown, func(words string) string {
-			return a.numbered("text-", words)
-		})
-	})
-}
-
-// traceFile keeps only a trace's format.
-func (a *aliases) traceFile(file string) string {
-	base := path.Base(strings.ReplaceAll(file, `\`, "/"))
-	a.hide(base, hidden)
-	return "trace" + traceFormat.FindString(base)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 )
 
 // ownPhrases is the allow-list of problems, notes and guesses. No pattern has room for anything but our own words and
@@ -76,7 +77,7 @@ var (
 		"--seed", "--scale", "--load", "--for", "--throttle", "--pull", "--shard", "--start-at", "--auth",
 		"--concurrency",
 	}
-	namingFlags = []string{"--keys", "--chosen", "--label"}
+	namingFlags = []string{"--keys", "--chosen"}
 	switches    = []string{"--yes", "--anonymize", "--no-sizing"}
 	targetKinds = []string{"model", "emulator", "auto"}
 )
@@ -111,6 +112,8 @@ func (a *aliases) flagValue(flag, value string) string {
 	case slices.Contains(plainFlags, flag), flag == "--target" && slices.Contains(targetKinds, value):
 		return value
 	case slices.Contains(namingFlags, flag):
+		return strings.Join(list.Map(strings.Split(strings.Trim(value, "'"), ","), a.name), ",")
+	case flag == "--label":
 		return a.text(value)
 	}
 	return hidden

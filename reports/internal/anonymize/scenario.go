@@ -69,14 +69,6 @@ func settingOf(node any, name string) any {
 	return nil
 }
 
-// namesOperationsFromData reports whether the operations may be named by a column of the user's rows: in a replay, or
-// in a scenario that init fitted to them.
-func namesOperationsFromData(text string) bool {
-	tree := parseYAML(text)
-	return tree == nil || settingOf(settingOf(tree, "trace"), "operation") != nil ||
-		strings.Contains(text, "# Fitted to ")
-}
-
 func omitted(*aliases, any) any { return nil }
 
 // byShape gives a map to ofMap and a scalar to ofScalar, whether alone or in a list.
@@ -144,7 +136,7 @@ func keyLevels(a *aliases, node any) any {
 		if settingOf(level, "by") != "type" {
 			return section("level")(a, level)
 		}
-		// These cases are names of document types, which are no more data than the names of fields.
+		// These cases are names of document types, and not values of a field.
 		out := yaml.MapSlice{
 			{Key: "by", Value: "type"},
 			{Key: "cases", Value: named(userName, template)(a, settingOf(level, "cases"))},

@@ -12,10 +12,11 @@ var scenarioSettings map[string]rule
 // The table refers to itself through section, which a variable's initializer may not.
 func init() {
 	name, operation, template := scalars(userName), scalars(operationName), scalars((*aliases).template)
-	overrides := named(userName, section("override"))
+	field := scalars(fieldName)
+	overrides := named(fieldName, section("override"))
 	scenarioSettings = map[string]rule{
 		"scenario.version":     plain,
-		"scenario.name":        name,
+		"scenario.name":        scalars(fileName),
 		"scenario.description": omitted,
 		"scenario.seed":        plain,
 		"scenario.start":       omitted, // the values of time fields begin there
@@ -49,7 +50,7 @@ func init() {
 		"named_container.key":      keyLevels,
 		"named_container.indexing": omitted,
 		"named_container.types":    name,
-		"named_container.only":     named(userName, fieldValues),
+		"named_container.only":     named(fieldName, fieldValues),
 		"named_container.copy_of":  name,
 		"named_container.index_of": name,
 		"named_container.size":     plain,
@@ -63,11 +64,11 @@ func init() {
 		"items.indexed":   plain,
 		"items.existing":  plain,
 		"items.age":       plain,
-		"items.fields":    named(userName, section("field")),
+		"items.fields":    named(fieldName, section("field")),
 		"items.types":     named(userName, section("type")),
 		"items.id":        template,
 		"items.sample":    omitted,
-		"items.id_within": name,
+		"items.id_within": field,
 
 		"type.share":   plain,
 		"type.size":    plain,
@@ -75,7 +76,7 @@ func init() {
 		"type.id":      template,
 		"type.ttl":     plain,
 		"type.sample":  omitted,
-		"type.has":     name,
+		"type.has":     field,
 
 		"field.distinct":     plain,
 		"field.values":       fieldValues,
@@ -87,8 +88,8 @@ func init() {
 		"field.time":         plain,
 		"field.sequence":     plain,
 		"field.format":       scalars((*aliases).format),
-		"field.from":         name,
-		"field.within":       name,
+		"field.from":         field,
+		"field.within":       field,
 		"field.distinct_for": fieldValues,
 		"field.lifetime":     plain,
 		"field.grows":        plain,
@@ -107,15 +108,15 @@ func init() {
 		"operation.indexed":             plain,
 		"operation.limits":              sectionOr("limits", plain),
 		"operation.ru":                  plain,
-		"operation.knows":               name,
+		"operation.knows":               field,
 		"operation.pick":                sectionOr("pick", plain),
-		"operation.changes":             name,
+		"operation.changes":             field,
 		"operation.new":                 plain,
 		"operation.sql":                 scalars(func(*aliases, string) string { return hidden }), // it holds data
 		"operation.page":                plain,
-		"operation.where":               name,
-		"operation.since":               named(userName, plain),
-		"operation.order_by":            name,
+		"operation.where":               field,
+		"operation.since":               named(fieldName, plain),
+		"operation.order_by":            field,
 		"operation.limit":               plain,
 		"operation.matches":             plain,
 		"operation.aggregate":           plain,
@@ -125,12 +126,12 @@ func init() {
 		"operation.steps":               operation,
 		"operation.then":                sectionOr("step", operation),
 		"operation.in":                  name,
-		"operation.same":                name,
+		"operation.same":                field,
 
 		"pick.recent": plain,
 		"pick.zipf":   plain,
 
-		"phase.name":   name,
+		"phase.name":   scalars(phaseName),
 		"phase.for":    plain,
 		"phase.rate":   plain,
 		"phase.to":     plain,
@@ -140,22 +141,22 @@ func init() {
 		"phase.plus":   named(operationName, plain),
 		"phase.fields": overrides,
 
-		"level.by":    name,
+		"level.by":    field,
 		"level.cases": named((*aliases).namedValue, template),
 		"level.else":  template,
 
 		"trace.file":      scalars((*aliases).traceFile),
-		"trace.time":      name,
-		"trace.rows":      name,
+		"trace.time":      field,
+		"trace.rows":      field,
 		"trace.container": omitted,
 		"trace.rate":      plain,
 		"trace.speed":     plain,
 		"trace.spread":    plain,
 		"trace.max_gap":   plain,
-		"trace.operation": name,
-		"trace.size":      name,
-		"trace.batch":     name,
-		"trace.ru":        name,
+		"trace.operation": field,
+		"trace.size":      field,
+		"trace.batch":     field,
+		"trace.ru":        field,
 		"trace.dates":     plain,
 		"trace.decimal":   plain,
 
@@ -172,7 +173,7 @@ func init() {
 		"growth.traffic": plain,
 		"growth.ttl":     plain,
 
-		"prices.currency":   name,
+		"prices.currency":   scalars((*aliases).currency),
 		"prices.manual":     plain,
 		"prices.autoscale":  plain,
 		"prices.serverless": plain,
