@@ -81,6 +81,7 @@ func (a *adviseFlags) writeFixes(p *process, fixes *reports.Remedies) error {
 	if err := reports.WriteRemediesText(p.stdout, fixes); err != nil || fixes.Unbuilt {
 		return err
 	}
+	p.shield.untilExit()
 	path, err := reports.WriteRemediesPage(a.out, fixes)
 	switch {
 	case err == nil:

@@ -199,7 +199,7 @@ func TestNoNameOrPathGivesAwayWhatItHolds(t *testing.T) {
 	wantNoMarker(t, path, flags...)
 	_, outputs := anonymizedOutputs(t, path, flags...)
 	invocation{stdout: outputs["test-anonymized.json"]}.expect(t, 0,
-		`"write"`, `"tenantId"`, `"operation-3"`, `, step 2"`, `"/property-`, "(/tenantId ASC, /property-",
+		`"write"`, `"tenantId"`, `"operation-2"`, `, step 2"`, `"/property-`, "(/tenantId ASC, /property-",
 		"{hash(badges.property-", ", 1000)}")
 }
 

@@ -71,6 +71,7 @@ func (c *cleanFlags) run(ctx context.Context, p *process, args []string) error {
 			return err
 		}
 	}
+	p.shield.untilExit()
 	var errs []error
 	for _, l := range leftovers {
 		if ctx.Err() != nil {

@@ -68,6 +68,7 @@ func (c *compareFlags) run(_ context.Context, p *process, args []string) error {
 	if c.output == "" {
 		err = form(comparison, p.stdout)
 	} else {
+		p.shield.untilExit()
 		err = reports.WriteFile(c.output, func(w io.Writer) error { return form(comparison, w) })
 	}
 	switch {

@@ -95,6 +95,7 @@ func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
 	// Reading a large file takes long enough for the name to be taken meanwhile.
 	err := f.checkPath()
 	if err == nil {
+		p.shield.untilExit()
 		err = reports.WriteFile(f.Path, func(w io.Writer) error {
 			_, err := io.WriteString(w, text)
 			return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/server/account"
@@ -39,6 +40,7 @@ func (t *target) withServer(ctx context.Context, p *process, runs []*job.Run, wo
 			}
 		}
 	}
+	p.shield.untilExit()
 	if t.account.Endpoint != nil {
 		return t.withAccount(ctx, p, work)
 	}
@@ -71,7 +73,7 @@ func (t *target) withServer(ctx context.Context, p *process, runs []*job.Run, wo
 func (t *target) chooseParts(ctx context.Context, runs []*job.Run) error {
 	t.parts = map[*job.Run]session.Part{}
 	for _, run := range runs {
-		part, err := t.session.PartOf(ctx, run.Job)
+		part, err := abandon.OnCancel(ctx, func() (session.Part, error) { return t.session.PartOf(ctx, run.Job) })
 		if err != nil {
 			return err
 		}

@@ -26,7 +26,8 @@ type process struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	// dial, if set, replaces the network on the way to an account.
-	dial account.Dial
+	dial   account.Dial
+	shield *shield
 }
 
 // command is one of loadgen's verbs.
@@ -52,8 +53,8 @@ func main() {
 	// A later Ctrl-C ends the process at once. One that comes sooner is more likely a wrapper's echo of the first.
 	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
 	signal.Ignore(syscall.SIGPIPE)
-	p := &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
-	status := execute(ctx, p, os.Args[1:])
+	p := &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, shield: newShield()}
+	status := executeOrStop(ctx, p, os.Args[1:])
 	stop()
 	os.Exit(status)
 }

@@ -52,6 +52,7 @@ func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *
 		stderr: stderr,
 		getenv: func(name string) string { return env[name] },
 		dial:   simulated.Dial,
+		shield: newShield(),
 	}
 }
 

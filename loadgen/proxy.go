@@ -70,6 +70,7 @@ func (f *proxyFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return badInput(err)
 	}
+	p.shield.untilExit()
 	// All that can be wrong here comes out before the emulator takes its minute.
 	listener, err := f.openListener(config.Target)
 	if err != nil {

@@ -89,7 +89,11 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 	if err := reports.WriteRekeyText(p.stdout, plan); err != nil {
 		return err
 	}
-	path, err := reports.WriteRekeyPage(r.out, plan)
+	var path string
+	err = p.shield.during(func() (err error) {
+		path, err = reports.WriteRekeyPage(r.out, plan)
+		return err
+	})
 	if err != nil {
 		return err
 	}

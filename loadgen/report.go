@@ -49,6 +49,7 @@ func rewriteIndex(p *process, dir string, hasFlags bool) error {
 	if err := reports.CheckReports(dir, nil); err != nil {
 		return badInput(err)
 	}
+	p.shield.untilExit()
 	path, err := reports.WriteIndex(dir)
 	if err == nil {
 		fmt.Fprintln(p.stdout, "Index:", format.Printable(path))
@@ -99,6 +100,7 @@ func writeReports(p *process, dir string, results []*reports.Result) error {
 	if len(results) == 0 {
 		return nil
 	}
+	p.shield.untilExit()
 	var errs []error
 	announce := func(label, path string, err error) {
 		errs = append(errs, err)

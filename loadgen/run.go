@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/progress"
 	"cosmos-loadgen/loadgen/internal/result"
@@ -60,7 +61,10 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 		if ctx.Err() != nil {
 			break
 		}
-		run := runModel(ctx, p, j, t.modelNote())
+		run, err := runModel(ctx, p, j, t.modelNote())
+		if err != nil {
+			break // the earlier scenarios still get their reports
+		}
 		runs = append(runs, run)
 		if run.Err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", j.Scenario.File, run.Err))
@@ -120,16 +124,20 @@ func (r *runFlags) checkEngine(jobs []*job.Job) error {
 }
 
 // runModel runs the full-size model and prints its verdict, with a note on what follows.
-func runModel(ctx context.Context, p *process, j *job.Job, note string) *job.Run {
+// It fails only if the model had to be abandoned; other errors are in the run.
+func runModel(ctx context.Context, p *process, j *job.Job, note string) (*job.Run, error) {
 	meter := progress.Start(p.stderr, "Modelling "+j.Scenario.Name)
-	run := j.Model(ctx, meter.Set)
+	run, err := abandon.OnCancel(ctx, func() (*job.Run, error) { return j.Model(ctx, meter.Set), nil })
 	meter.Stop()
+	if err != nil {
+		return nil, err
+	}
 	shown := *run
 	if run.Complete() {
 		shown.Note = note
 	}
 	printSummary(p, result.Of(&shown))
-	return run
+	return run, nil
 }
 
 // withGate adds the gate to whatever else went wrong.

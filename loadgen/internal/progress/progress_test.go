@@ -3,17 +3,26 @@ package progress
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
-func TestALineSaysTheTimeLeft(t *testing.T) {
-	var out strings.Builder
-	m := Start(&out, "Running")
-	m.Set(0.01)
-	m.started = m.started.Add(-10 * time.Minute)
-	m.lastLine = m.started
-	m.Set(0.25)
-	if want := "Running: 25%, about 30 minutes left\n"; out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
-	}
+func TestTheTimeLeftFollowsTheLatestPace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		m := Start(&out, "Running")
+		for _, share := range []float64{0.25, 0.5, 0.55, 0.55, 0.551} {
+			m.Set(share)
+			time.Sleep(lineInterval)
+			synctest.Wait()
+		}
+		m.Stop()
+		m.Set(0.9)
+		time.Sleep(time.Minute)
+		const want = "Running: 25%, about 15 seconds left\nRunning: 50%, about 10 seconds left\n" +
+			"Running: 55%, about 45 seconds left\nRunning: 55%\nRunning: 55%\n"
+		if out.String() != want {
+			t.Errorf("got %q, want %q", out.String(), want)
+		}
+	})
 }

@@ -16,7 +16,7 @@ const (
 	// greetingTimeout is how long a new connection may stay silent, and a request may take over its headers.
 	greetingTimeout = time.Minute
 	// drainTimeout is how long the requests that are under way get at the end.
-	drainTimeout = 2 * time.Second
+	drainTimeout = 500 * time.Millisecond
 )
 
 // Serve answers both HTTP and TLS on one listener, until ctx ends. SDKs differ in which they expect of an emulator.

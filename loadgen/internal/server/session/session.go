@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
@@ -113,7 +114,13 @@ func (s *Session) play(
 func modelBeside(ctx context.Context, j *job.Job, record *live.Record) []*outcome.Outcome {
 	modelled := make([]*outcome.Outcome, len(j.Designs))
 	for i, d := range j.Designs {
-		ran, err := exact.Run(ctx, d.WithLayouts(record.Outcome(i).Layouts()), engine.Options{Load: j.Load})
+		if ctx.Err() != nil {
+			break
+		}
+		layouts := record.Outcome(i).Layouts()
+		ran, err := abandon.OnCancel(ctx, func() (*outcome.Outcome, error) {
+			return exact.Run(ctx, d.WithLayouts(layouts), engine.Options{Load: j.Load})
+		})
 		if err == nil {
 			modelled[i] = ran
 		}
@@ -183,7 +190,7 @@ func (s *Session) fitScale(ctx context.Context, j *job.Job, database *account.Da
 		}
 		fmt.Fprintf(s.Log, "The server takes about %s writes a second (measured)\n", format.Count(s.capacity))
 	}
-	return live.FitScale(j.Designs, j.Load, s.capacity)
+	return abandon.OnCancel(ctx, func() (float64, error) { return live.FitScale(j.Designs, j.Load, s.capacity) })
 }
 
 func (s *Session) start() (time.Time, error) {
