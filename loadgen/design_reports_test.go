@@ -59,16 +59,16 @@ func TestNothingOfADesignSurvivesAnonymizing(t *testing.T) {
 	scenariotest.Long(t)
 	t.Parallel()
 	text := strings.NewReplacer("contoso", "zqxjkv-one", "fabrikam", "zqxjkv-two", "split", "zqxjkv-anchor",
-		"big:", "for-zqxjkv-one:", "isolated", "zqxjkv-two-apart",
+		"big:", "for-zqxjkv-one:", "isolated", "zqxjkv-two-apart", "starved", "cold-copy",
 		"key: /userId, index_of", `key: "zqxjkv-text-{userId}", index_of`).Replace(readText(t, shopDesigns))
 	scenario := writeScenario(t, text)
 	wantNoMarker(t, scenario, "--target", "model")
 
 	_, outputs := anonymizedOutputs(t, scenario, "--target", "model", "--no-sizing")
 	shared := readResult(t, writeFile(t, "shared.json", outputs["test-anonymized.json"]))
-	if got, want := shared.Key("starved").Expression, "for-value-1 + rest + by-user"; len(got) != len(want) ||
+	if got, want := shared.Key("cold-copy").Expression, "for-value-1 + rest + by-user"; len(got) != len(want) ||
 		!strings.Contains(got, "for-value-1") {
 		t.Errorf("the design is %q, want the names in %q", got, want)
 	}
-	invoke(t, nil, "check", writeScenario(t, shared.Scenario.Text)).expect(t, statusPassed, "Design starved:")
+	invoke(t, nil, "check", writeScenario(t, shared.Scenario.Text)).expect(t, statusPassed, "Design cold-copy:")
 }

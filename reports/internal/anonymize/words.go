@@ -7,7 +7,7 @@ var commonWords = setOf(`
 	add batch count create delete feed fetch find get head insert list load lookup open patch post put query read
 	readfeed remove replace report save scan search select send set sqlquery sum update upsert view write
 
-	all alone and at by each for from in latest max min my new newest no of old on one only own per recent
+	all alone and at by each for from in latest max min my new newest no of old on one only own per recent rest
 	sorted ten the then to top two with without
 
 	bucket bucketed composite container copy current design document generic hash hashed hierarchical hierarchy id
