@@ -14,6 +14,9 @@ type Month = schema.Month
 // LoadPoint is a new container at a multiple of today's load.
 type LoadPoint = schema.LoadPoint
 
+// Median holds the figures of a Sizing at their median over placements.
+type Median = schema.Median
+
 // Criterion is what ranks one key above another.
 type Criterion = schema.Criterion
 

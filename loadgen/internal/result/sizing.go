@@ -19,6 +19,12 @@ func describeSizing(s *sizing.Sizing) *reports.Sizing {
 		described.MaxLoad = new(sizing.RoundLoad(s.MaxLoad))
 		described.MaxLoadObstacle = describeObstacle(s.Limit)
 	}
+	if m := s.Median; m != nil {
+		described.Median = &reports.Median{
+			Need: describeNeed(&m.Need), PresentCost: m.PresentCost, Headroom: m.Headroom,
+			Error: outcome.Round(m.Error, 3), Spread: outcome.Round(m.Spread, 3),
+		}
+	}
 	return described
 }
 

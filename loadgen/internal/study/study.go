@@ -107,6 +107,7 @@ func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []judge.Reason, 
 			r.sizers[i].Oracle = r.oracle(i, ran.Layouts())
 		}
 		sized := r.sizers[i].Size(own.Layout, len(load)+len(logged) == 0, len(rules)+len(logged)+len(storage) > 0)
+		sized.Median = r.sizers[i].Median(own.Layout, sized)
 		err = cmp.Or(r.err, r.ctx.Err())
 		if err == nil {
 			s.addSizing(sized)

@@ -163,7 +163,13 @@ func (s *ScenarioChange) compareKeys(both sides) {
 	}
 	s.noteKeys(old, fresh)
 	s.Price = priceText(old, fresh)
-	for _, p := range pairs(old, fresh) {
+	all := pairs(old, fresh)
+	all[0].gates = !both.winsByLuck(all[0])
+	if both.placementsOf(all[0]).rehashed {
+		s.Notes = append(s.Notes, "The hottest values are other ones and land elsewhere, "+
+			"so what a placement alone can change does not gate.")
+	}
+	for _, p := range all {
 		changes, lost := both.keyChanges(p)
 		s.Changes = append(s.Changes, changes...)
 		if len(lost) > 0 {
@@ -172,7 +178,7 @@ func (s *ScenarioChange) compareKeys(both sides) {
 				format.ShortName(p.label()), format.List(lost)))
 		}
 	}
-	if gate := both.gateChange(s.Changes); gate.Before != gate.After {
+	if gate := both.gateChange(all[0], s.Changes); gate.Before != gate.After {
 		s.Changes = slices.Insert(s.Changes, 0, gate)
 	}
 }

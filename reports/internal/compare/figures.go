@@ -9,6 +9,7 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/reports/internal/schema"
 )
 
@@ -115,12 +116,13 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 			lost = append(lost, m.name)
 		}
 	}
-	for _, m := range billMetrics(s.before[0]) {
+	placed := s.placementsOf(p)
+	for _, m := range list.Map(billMetrics(s.before[0]), placed.adapt) {
 		add(m.metric, false, true, m.of)
 	}
 	billFell := slices.ContainsFunc(changes, func(c Change) bool { return c.Direction == better }) &&
 		!slices.ContainsFunc(changes, func(c Change) bool { return c.Direction == worse })
-	for _, m := range capacityMetrics {
+	for _, m := range list.Map(capacityMetrics, placed.adapt) {
 		add(m.metric, false, true, m.of)
 	}
 	// Headroom says how near a key is to its limits. The model's 429s and latency also follow the seed and the length.
@@ -129,6 +131,10 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 		matters := s.measured() || !sized
 		if m.name == chargeFigure {
 			matters = !billFell
+			// A query may visit every partition, and their number may follow the placement.
+			if len(s.before[0].Key(p.old).Partitions) != len(s.after[0].Key(p.fresh).Partitions) && p.old == p.fresh {
+				m.relative += placed.leeway[asPlaced]
+			}
 		}
 		if s.measured() || !m.measuredOnly {
 			add(m.metric, s.measured(), matters, func(_ *schema.Result, k *schema.Key) *float64 {
@@ -137,7 +143,7 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 		}
 	}
 	verdict := s.passChange(keyPasses(p.old), keyPasses(p.fresh), changes)
-	verdict.Key, verdict.gates = p.label(), p.gates
+	verdict.Key, verdict.gates = p.label(), p.gates && !s.failsByLuck(p)
 	// A governed run's verdict rests on the model, so what it measured is shown and decides nothing.
 	for _, m := range runMetrics {
 		m.name = livePrefix + m.name
@@ -222,8 +228,8 @@ func (s sides) passChange(passed, passes func(*schema.Result) bool, figures []Ch
 	return c
 }
 
-func (s sides) gateChange(figures []Change) Change {
+func (s sides) gateChange(guarded pair, figures []Change) Change {
 	c := s.passChange((*schema.Result).Passed, (*schema.Result).Passed, figures)
-	c.Key, c.gates = "(the gate)", true
+	c.Key, c.gates = "(the gate)", !s.failsByLuck(guarded)
 	return c
 }

@@ -14,6 +14,7 @@ type metric struct {
 	text               func(float64) string
 	absolute, relative float64
 	moreIsBetter       bool
+	chance             chance
 }
 
 // runMetric is a figure that a run counts, on the model or live.
@@ -55,9 +56,9 @@ type studyMetric struct {
 
 // billMetrics are in the currency of the result, and the last is over its horizon.
 func billMetrics(like *schema.Result) []studyMetric {
-	bill := func(name string, of reading) studyMetric {
+	bill := func(name string, by chance, of reading) studyMetric {
 		money := func(amount float64) string { return prose.Money(like, amount) }
-		return studyMetric{metric{name: name, text: money, relative: 0.05},
+		return studyMetric{metric{name: name, text: money, relative: 0.05, chance: by},
 			func(r *schema.Result, k *schema.Key) *float64 {
 				if k.Sizing == nil || r.Scenario.Prices.Currency != like.Scenario.Prices.Currency {
 					return nil
@@ -66,11 +67,13 @@ func billMetrics(like *schema.Result) []studyMetric {
 			}}
 	}
 	return []studyMetric{
-		bill("bill as it is set", func(_ *schema.Result, k *schema.Key) *float64 { return k.Sizing.PresentCost }),
-		bill("bill at its need", func(r *schema.Result, k *schema.Key) *float64 {
+		bill("bill as it is set", atMedian, func(_ *schema.Result, k *schema.Key) *float64 {
+			return k.Sizing.PresentCost
+		}),
+		bill("bill at its need", atMedian, func(r *schema.Result, k *schema.Key) *float64 {
 			return schema.MonthlyCost(r, k, schema.StatedNeed)
 		}),
-		bill("cost to the horizon", func(r *schema.Result, k *schema.Key) *float64 {
+		bill("cost to the horizon", asPlaced, func(r *schema.Result, k *schema.Key) *float64 {
 			horizon := r.Scenario.HorizonDays
 			if horizon == 0 || horizon != like.Scenario.HorizonDays || k.Life == nil || k.Life.BreakDay != nil {
 				return nil
@@ -81,9 +84,12 @@ func billMetrics(like *schema.Result) []studyMetric {
 }
 
 var capacityMetrics = []studyMetric{
-	{metric{name: "RU/s needed", text: neededText, relative: 0.05}, throughputOf(schema.StatedNeed)},
-	{metric{name: "RU/s at the horizon", text: neededText, relative: 0.05}, throughputOf(schema.NeedAtHorizon)},
-	{metric{name: "headroom", text: format.Multiple, relative: 0.1, moreIsBetter: true}, headroomOf},
+	{metric{name: "RU/s needed", text: neededText, relative: 0.05, chance: atMedian}, throughputOf(schema.StatedNeed)},
+	{
+		metric{name: "RU/s at the horizon", text: neededText, relative: 0.05, chance: asPlaced},
+		throughputOf(schema.NeedAtHorizon),
+	},
+	{metric{name: "headroom", text: format.Multiple, relative: 0.1, moreIsBetter: true, chance: atMedian}, headroomOf},
 	{metric{name: "max load", text: maxLoadText, relative: 0.1, moreIsBetter: true}, maxLoadOf},
 	{metric{name: "time to 20 GB", text: prose.UntilFullText, relative: 0.1, moreIsBetter: true}, untilFullOf},
 }

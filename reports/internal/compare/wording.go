@@ -14,7 +14,8 @@ import (
 // Method tells the reader of a comparison what counts as a change.
 const Method = "A figure has changed once it moves past its tolerance and, if measured in four or more runs a side, " +
 	"passes a Mann-Whitney test. The chosen key or design gates, whatever its name, or else every one: " +
-	"by its verdict, bill, RU/s needed, headroom, max load and time to 20 GB."
+	"by its verdict, bill, RU/s needed, headroom, max load and time to 20 GB. " +
+	"The month's bills, RU/s needed and headroom are medians over placements, where both sides have those."
 
 // Headings name the cells of a Change.
 func (s ScenarioChange) Headings() []string {

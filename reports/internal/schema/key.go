@@ -160,6 +160,20 @@ type Sizing struct {
 	// says what ends it.
 	MaxLoad         *float64  `json:"max_load"`
 	MaxLoadObstacle *Obstacle `json:"max_load_obstacle,omitempty"`
+	// Median is absent in the files of earlier releases.
+	Median *Median `json:"median,omitempty"`
+}
+
+// Median holds the figures of a Sizing that move with the hashes of generated values, each at its median over
+// placements. Comparisons gate on these.
+type Median struct {
+	Need
+	Headroom    *float64 `json:"headroom"`
+	PresentCost *float64 `json:"present_monthly_cost,omitempty"`
+	// Error is the share by which these may miss the medians over all placements, 19 times in 20.
+	Error float64 `json:"error"`
+	// Spread is the share by which the worst placement needs more than the best, today or at the horizon.
+	Spread float64 `json:"spread"`
 }
 
 // Need is the least throughput that keeps to the limits. It says nothing of batches, ids or storage.

@@ -26,6 +26,8 @@ type Sizing struct {
 	PassesWithSlack bool
 	// Luck is nil for a design that fails wherever its values land.
 	Luck *Luck
+	// Median is nil unless it was asked for.
+	Median *Median
 	// MaxLoad is the multiple of the load at which no throughput is enough, and Limit what ends it there. It is
 	// infinite beyond MostLoad, and Limit then nil.
 	MaxLoad float64

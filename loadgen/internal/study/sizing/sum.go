@@ -27,6 +27,7 @@ func Sum(containers []*Sizing) *Sizing {
 		sum.Life = sum.Life.plus(s.Life)
 	}
 	sum.addStated(containers)
+	sum.Median = sumMedians(containers)
 	return &sum
 }
 

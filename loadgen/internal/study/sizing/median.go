@@ -1,0 +1,161 @@
+package sizing
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/engine/demand"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// Median holds the figures that move with the hashes of made-up names, each at its median over placements.
+// Two scenarios that differ only in those names have the same Median, but for its Error.
+type Median struct {
+	Need Need
+	// PresentCost and Headroom are nil where Sizing's would be.
+	PresentCost, Headroom *float64
+	// Error is the share by which these may miss the medians over all placements, 19 times in 20.
+	Error float64
+	// Spread is the share by which the worst placement needs more than the best, today or at the horizon.
+	Spread float64
+}
+
+// A median takes mostPlacements, unless the usual few already fix it to within closeEnough.
+const mostPlacements, closeEnough = 101, 0.01
+
+// estimated is one renaming, by the demand engine's estimates.
+type estimated struct {
+	renaming uint64
+	// busiest is the RU/s asked of one partition of the container as it starts.
+	busiest float64
+	// ranges are the first that serve the load, and need is their throughput.
+	ranges cosmos.Ranges
+	need   float64
+}
+
+func busiestOf(e estimated) float64 { return e.busiest }
+func needOf(e estimated) float64    { return e.need }
+
+// Median takes the layout that the design is judged on, and its sizing there.
+// Estimates put the placements in order, so only the middle one is sized in full.
+func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *Median {
+	m := &Median{Need: own.Need, PresentCost: own.PresentCost, Headroom: own.Headroom}
+	today := z.today
+	if z.scenario.Trace != nil || !today.profile.Renames() {
+		return m
+	}
+	start, more := z.growing(layout)
+	all := today.sample(start, more)
+	m.Error = max(medianError(all, needOf), medianError(all, busiestOf))
+	m.Spread = max(spread(list.Map(all, needOf)), z.spreadAtHorizon(layout))
+
+	typical := middle(all, needOf)
+	place := func(ranges cosmos.Ranges) demand.Placement { return today.profile.Place(ranges, typical.renaming) }
+	if z.scenario.Container.Unstated() {
+		m.Need = today.need(today.raise(typical.ranges, 1, 0, place), 1)
+		return m
+	}
+	offer := layout.Offer
+	m.Need = today.need(today.raise(start, 1, offer.Throughput, place), 1)
+	placement := today.profile.Place(start, middle(all, busiestOf).renaming)
+	m.PresentCost = new(today.monthlyCost(placement, offer.Mode, offer.Throughput, 1))
+	longRun := Sizer{scenario: z.scenario, today: today} // an oracle knows only the scenario's own names
+	m.Headroom = longRun.headroom(placement, layout, today.holds(placement, offer, 1))
+	return m
+}
+
+// growing returns the ranges that the container starts with, and how it gets more.
+func (z *Sizer) growing(layout cosmos.Layout) (start cosmos.Ranges, more func(cosmos.Ranges) cosmos.Ranges) {
+	if !z.scenario.Container.Unstated() {
+		return layout.Ranges, cosmos.Ranges.Halved
+	}
+	// The layout of a new container was chosen to suit the scenario's own names.
+	return z.today.option(z.today.fewestPartitions(1)).ranges, func(ranges cosmos.Ranges) cosmos.Ranges {
+		return z.today.option(len(ranges) + 1 + len(ranges)/4).ranges
+	}
+}
+
+// sample estimates as many renamings as a median takes.
+func (d *day) sample(start cosmos.Ranges, more func(cosmos.Ranges) cosmos.Ranges) []estimated {
+	// More partitions do nothing for a value that fills one alone.
+	const nearlyAlone = 1.1
+	enough := math.Inf(1)
+	if d.anyEnough(1) {
+		enough = max(d.ceiling(), nearlyAlone*d.apart().Estimate().At(1))
+	}
+	var all []estimated
+	for renaming := uint64(1); renaming <= mostPlacements; renaming++ {
+		busiest := d.profile.Place(start, renaming).Estimate().At(1)
+		e := estimated{renaming: renaming, busiest: busiest, ranges: start}
+		for busiest > enough && 2*len(e.ranges) <= scenario.MaxPartitions {
+			e.ranges = more(e.ranges)
+			busiest = d.profile.Place(e.ranges, renaming).Estimate().At(1)
+		}
+		e.need = busiest * float64(len(e.ranges))
+		all = append(all, e)
+		if renaming == placements && medianError(all, needOf) <= closeEnough {
+			break
+		}
+	}
+	return all
+}
+
+func (z *Sizer) spreadAtHorizon(layout cosmos.Layout) float64 {
+	last := z.horizon
+	if last == nil || cosmos.StoragePartitions(last.bytes) > scenario.MaxPartitions {
+		return 0
+	}
+	// The container may also have to double its partitions under one placement, and not under another.
+	ranges := last.split(layout.Ranges)
+	return spread(list.Map(last.estimates(ranges), func(e demand.Estimate) float64 {
+		busiest := e.At(last.traffic)
+		if busiest > last.ceiling() {
+			return 2 * busiest
+		}
+		return busiest
+	}))
+}
+
+func inOrder(all []estimated, by func(estimated) float64) []estimated {
+	return slices.SortedStableFunc(slices.Values(all), func(a, b estimated) int { return cmp.Compare(by(a), by(b)) })
+}
+
+func middle(all []estimated, by func(estimated) float64) estimated {
+	return inOrder(all, by)[len(all)/2]
+}
+
+// medianError goes by rank, which assumes no shape: the count of samples under the true median is binomial, so it
+// lies within the root of their number from the middle, 19 times in 20.
+func medianError(all []estimated, by func(estimated) float64) float64 {
+	sorted := list.Map(inOrder(all, by), by)
+	mid, reach := len(all)/2, int(math.Sqrt(float64(len(all))))
+	return max(spread(sorted[mid-reach:mid+1]), spread(sorted[mid:mid+reach+1]))
+}
+
+// spread is the share by which the largest figure is above the least.
+func spread(figures []float64) float64 {
+	if least := slices.Min(figures); least > 0 {
+		return slices.Max(figures)/least - 1
+	}
+	return 0
+}
+
+// sumMedians adds up as Sum does. It returns nil unless every container has a Median.
+func sumMedians(containers []*Sizing) *Median {
+	var sum Median
+	var typical []*Sizing
+	for _, c := range containers {
+		m := c.Median
+		if m == nil {
+			return nil
+		}
+		sum.Error, sum.Spread = max(sum.Error, m.Error), max(sum.Spread, m.Spread)
+		typical = append(typical, &Sizing{Need: m.Need, PresentCost: m.PresentCost, Headroom: m.Headroom, Life: c.Life})
+	}
+	whole := Sum(typical)
+	sum.Need, sum.PresentCost, sum.Headroom = whole.Need, whole.PresentCost, whole.Headroom
+	return &sum
+}
