@@ -7,14 +7,12 @@ import (
 	"cosmos-loadgen/reports/internal/schema"
 )
 
-// chance is how a figure depends on where generated values happen to land.
+// chance is how a figure depends on where generated values happen to land. At zero it does not.
 type chance int
 
 const (
-	// steady figures do not.
-	steady chance = iota
 	// atMedian figures are compared at their median over placements, where both sides have that.
-	atMedian
+	atMedian chance = iota + 1
 	// asPlaced figures are known only for the scenario's own names.
 	asPlaced
 )

@@ -49,22 +49,33 @@ func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *Median {
 	}
 	start, more := z.growing(layout)
 	all := today.sample(start, more)
-	m.Error = max(medianError(all, needOf), medianError(all, busiestOf))
+	typical := middle(all, needOf)
+	rounding := cosmos.Manual.Step() / 2 / max(typical.need, cosmos.Manual.Minimum(today.bytes))
+	m.Error = max(medianError(all, needOf), medianError(all, busiestOf)) + rounding
 	m.Spread = max(spread(list.Map(all, needOf)), z.spreadAtHorizon(layout))
 
-	typical := middle(all, needOf)
 	place := func(ranges cosmos.Ranges) demand.Placement { return today.profile.Place(ranges, typical.renaming) }
 	if z.scenario.Container.Unstated() {
-		m.Need = today.need(today.raise(typical.ranges, 1, 0, place), 1)
+		m.Need = today.fineNeed(today.raise(typical.ranges, 1, 0, place))
 		return m
 	}
 	offer := layout.Offer
-	m.Need = today.need(today.raise(start, 1, offer.Throughput, place), 1)
+	m.Need = today.fineNeed(today.raise(start, 1, offer.Throughput, place))
 	placement := today.profile.Place(start, middle(all, busiestOf).renaming)
 	m.PresentCost = new(today.monthlyCost(placement, offer.Mode, offer.Throughput, 1))
 	longRun := Sizer{scenario: z.scenario, today: today} // an oracle knows only the scenario's own names
 	m.Headroom = longRun.headroom(placement, layout, today.holds(placement, offer, 1))
 	return m
+}
+
+// fineNeed is need without the coarse steps that autoscale is sold in, by which a slight change would look large.
+func (d *day) fineNeed(c *container) Need {
+	need := d.need(c, 1)
+	if c != nil && d.offer(0).Mode == cosmos.Autoscale {
+		need.Throughput = max(c.least, cosmos.Autoscale.Floor(c.bytes, c.highestEver))
+		need.Bill.Autoscale = d.monthlyCost(c, cosmos.Autoscale, need.Throughput, 1)
+	}
+	return need
 }
 
 // growing returns the ranges that the container starts with, and how it gets more.
