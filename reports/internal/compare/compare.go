@@ -38,6 +38,7 @@ type ScenarioChange struct {
 // figure may move by.
 func Results(before, after []*schema.Result, tolerance float64) (*Comparison, error) {
 	c := &Comparison{}
+	before, after = c.withoutProxy(before, "old"), c.withoutProxy(after, "new")
 	if len(before) == 1 && len(after) == 1 {
 		if name := before[0].Scenario.Name; name != after[0].Scenario.Name {
 			c.miss(name)
@@ -65,6 +66,18 @@ func Results(before, after []*schema.Result, tolerance float64) (*Comparison, er
 		return nil, errors.New("the two sides have no scenario in common: " + strings.Join(c.Notes, " "))
 	}
 	return c, nil
+}
+
+// withoutProxy passes over what the proxy saw, which never has a verdict.
+func (c *Comparison) withoutProxy(results []*schema.Result, side string) []*schema.Result {
+	kept := slices.DeleteFunc(slices.Clone(results), func(r *schema.Result) bool {
+		return r.Target.Kind == schema.TargetProxy
+	})
+	if passed := len(results) - len(kept); passed > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("Passed over %s of the proxy, which gives no verdict.",
+			format.Quantity(passed, side+" report")))
+	}
+	return kept
 }
 
 func (c *Comparison) miss(scenario string) {
@@ -150,7 +163,13 @@ func (s *ScenarioChange) compareKeys(both sides) {
 	}
 	s.noteKeys(old, fresh)
 	s.Price = priceText(old, fresh)
-	for _, p := range pairs(old, fresh) {
+	all := pairs(old, fresh)
+	all[0].gates = !both.winsByLuck(all[0])
+	if both.placementsOf(all[0]).rehashed {
+		s.Notes = append(s.Notes, "The hottest values are other ones and land elsewhere, "+
+			"so what a placement alone can change does not gate.")
+	}
+	for _, p := range all {
 		changes, lost := both.keyChanges(p)
 		s.Changes = append(s.Changes, changes...)
 		if len(lost) > 0 {
@@ -159,7 +178,7 @@ func (s *ScenarioChange) compareKeys(both sides) {
 				format.ShortName(p.label()), format.List(lost)))
 		}
 	}
-	if gate := both.gateChange(s.Changes); gate.Before != gate.After {
+	if gate := both.gateChange(all[0], s.Changes); gate.Before != gate.After {
 		s.Changes = slices.Insert(s.Changes, 0, gate)
 	}
 }
