@@ -1,7 +1,8 @@
 package outcome
 
-// Recharge corrects the demand that Begin recorded at a partition, once a server has said what it charges.
-func (t *Tally) Recharge(ticket Ticket, partition int, extraRU float64) {
+// Recharge replaces a charge that Begin recorded at a partition, once a server has said what it charges.
+func (t *Tally) Recharge(ticket Ticket, partition int, recorded, charged float64) {
+	extraRU := charged - recorded
 	if t.Detail != nil {
 		t.Detail.Timeline.Demand[partition][t.Detail.Timeline.column(ticket.scheduled)] += extraRU
 	}
@@ -10,7 +11,9 @@ func (t *Tally) Recharge(ticket Ticket, partition int, extraRU float64) {
 	}
 	t.Operations[ticket.operation].DemandRU += extraRU
 	if !t.Scenario.Operations[ticket.operation].Exempt {
-		ticket.window.Partitions[partition].DemandRU += extraRU
+		load := &ticket.window.Partitions[partition]
+		load.DemandRU += extraRU
+		load.SquaredRU = max(0, load.SquaredRU+charged*charged-recorded*recorded)
 	}
 }
 

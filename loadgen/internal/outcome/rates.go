@@ -25,7 +25,11 @@ type Rates struct {
 }
 
 // PartitionRates leaves out the operations that a partition is not judged on.
-type PartitionRates struct{ Requests, Throttled, DemandRU float64 }
+type PartitionRates struct {
+	Requests, Throttled, DemandRU float64
+	// SquaredRU is the variance of a DemandRU that was counted.
+	SquaredRU float64
+}
 
 // Add adds an operation's part, as far as it counts.
 func (p *PartitionRates) Add(op *scenario.Operation, requests, throttled, demandRU float64) {
@@ -56,13 +60,71 @@ func (t *Tally) Rates(yield func(*Rates) bool) {
 	}
 }
 
+// MinutesAndPhases is Rates, and after the minutes of each phase that has several, their sum.
+func (t *Tally) MinutesAndPhases(yield func(*Rates) bool) {
+	var sum *Rates
+	for r := range t.Rates {
+		if sum != nil && sum.Phase != r.Phase {
+			if !yield(sum) {
+				return
+			}
+			sum = nil
+		}
+		if r.Minute > 0 {
+			if sum == nil {
+				sum = t.noRates(r.Phase)
+			}
+			sum.add(r)
+		}
+		if !yield(r) {
+			return
+		}
+	}
+	if sum != nil {
+		yield(sum)
+	}
+}
+
+func (t *Tally) noRates(phase int) *Rates {
+	return &Rates{
+		Phase: phase, Span: t.Schedule[phase], Counted: true, Layout: t.Layout,
+		Partitions: make([]PartitionRates, len(t.Partitions)), Operations: make([]OperationRates, len(t.Operations)),
+	}
+}
+
+// add leaves out the lag, which is no sum. An operation keeps the p99 of its slowest minute.
+func (r *Rates) add(minute *Rates) {
+	r.Seconds += minute.Seconds
+	for i, p := range minute.Partitions {
+		sum := &r.Partitions[i]
+		sum.Requests += p.Requests
+		sum.Throttled += p.Throttled
+		sum.DemandRU += p.DemandRU
+		sum.SquaredRU += p.SquaredRU
+	}
+	for i, op := range minute.Operations {
+		sum := &r.Operations[i]
+		sum.Operations += op.Operations
+		sum.Failed += op.Failed
+		sum.Requests += op.Requests
+		sum.Throttled += op.Throttled
+		sum.Slow += op.Slow
+		if op.Slow > 0.01*(op.Operations-op.Failed) && (sum.P99 == nil || op.P99() > sum.P99()) {
+			sum.P99 = op.P99
+		}
+	}
+}
+
 func (w *Window) rates(layout cosmos.Layout) *Rates {
 	// Budgets come by the whole second, so a shorter window still has one second's.
 	seconds := max(1, (w.End - w.Start).Seconds())
 	r := &Rates{Phase: w.Phase, Minute: w.Minute, Span: w.Span, Seconds: seconds, Counted: true, Layout: layout}
 	r.Lag = w.Lag
 	for _, p := range w.Partitions {
-		r.Partitions = append(r.Partitions, PartitionRates{float64(p.Requests), float64(p.Throttled), p.DemandRU})
+		r.Partitions = append(r.Partitions, PartitionRates{
+			Requests: float64(p.Requests), Throttled: float64(p.Throttled),
+			DemandRU: p.DemandRU, SquaredRU: p.SquaredRU,
+		})
 	}
 	for _, op := range w.Operations {
 		rates := OperationRates{

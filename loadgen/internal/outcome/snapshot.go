@@ -147,8 +147,7 @@ func (t *Tally) addWindow(w *Window, more WindowSnapshot) error {
 		w.Operations = make([]OperationCounts, len(t.Operations))
 	}
 	for i, load := range more.Partitions {
-		sum := &w.Partitions[i]
-		*sum = PartitionLoad{sum.Requests + load.Requests, sum.Throttled + load.Throttled, sum.DemandRU + load.DemandRU}
+		w.Partitions[i].add(load)
 	}
 	for i, counts := range more.Operations {
 		sum := &w.Operations[i]

@@ -30,6 +30,8 @@ type Tally struct {
 
 	// lastWindow is where the previous operation fell, and so where to look first.
 	lastWindow int
+	// asked is what the operation in hand asks of each partition. It is all zeros between operations.
+	asked []float64
 }
 
 // Partition is one physical partition over all windows.
@@ -54,6 +56,7 @@ func NewBrief(s *scenario.Scenario, schedule traffic.Schedule, layout cosmos.Lay
 	return &Tally{
 		Scenario: s, Layout: layout, Schedule: schedule, Windows: Windows(schedule), Errors: map[string]int64{},
 		Operations: make([]OperationTotals, len(s.Operations)), Partitions: make([]Partition, len(layout.Ranges)),
+		asked: make([]float64, len(layout.Ranges)),
 	}
 }
 
@@ -113,16 +116,27 @@ func (t *Tally) Begin(op *traffic.Op, access *design.Access) Ticket {
 		w.Operations = make([]OperationCounts, len(t.Operations))
 	}
 	totals := &t.Operations[op.Operation]
-	exempt := t.Scenario.Operations[op.Operation].Exempt
 	for _, visit := range access.Visits {
-		ru := float64(visit.Pages) * visit.RU
-		totals.DemandRU += ru
-		if !exempt {
-			w.Partitions[visit.Partition].DemandRU += ru
-		}
+		totals.DemandRU += visit.Charge()
+	}
+	if !t.Scenario.Operations[op.Operation].Exempt {
+		t.addDemand(w, access.Visits)
 	}
 	totals.AddRoute(access, len(t.Partitions))
 	return ticket
+}
+
+// addDemand counts one operation's visits. Those to one partition come by the same chance, so they are squared as one.
+func (t *Tally) addDemand(w *Window, visits []cosmos.Visit) {
+	for _, visit := range visits {
+		t.asked[visit.Partition] += visit.Charge()
+	}
+	for _, visit := range visits {
+		load, ru := &w.Partitions[visit.Partition], t.asked[visit.Partition]
+		load.DemandRU += ru
+		load.SquaredRU += ru * ru
+		t.asked[visit.Partition] = 0
+	}
 }
 
 // AddRoute counts the way that one operation took, on so many partitions.

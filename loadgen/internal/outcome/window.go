@@ -25,6 +25,16 @@ type Window struct {
 type PartitionLoad struct {
 	Requests, Throttled int64
 	DemandRU            float64
+	// SquaredRU sums the square of what each operation asked, which is the variance of DemandRU. It is 0 in the
+	// demand engine's counts, and in a shard of a release that did not count it.
+	SquaredRU float64
+}
+
+func (l *PartitionLoad) add(other PartitionLoad) {
+	l.Requests += other.Requests
+	l.Throttled += other.Throttled
+	l.DemandRU += other.DemandRU
+	l.SquaredRU += other.SquaredRU
 }
 
 // Counts are the plain counts of some operations.

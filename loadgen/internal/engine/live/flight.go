@@ -230,7 +230,7 @@ func (g *leg) recharge() {
 	default:
 		charge = max(charge, estimate)
 	}
-	s.Tally.Recharge(g.ticket(), g.Partition, charge-estimate)
+	s.Tally.Recharge(g.ticket(), g.Partition, estimate, charge)
 }
 
 // needsItem reports whether a lookup that finds nothing stops its operation. An upsert just inserts.

@@ -180,9 +180,9 @@ func (t *task) count(reply *account.Reply, sent time.Duration) {
 // recharge replaces the estimate for each change by the server's one charge for them all.
 func (t *task) recharge(ticket outcome.Ticket, charge float64) {
 	for _, write := range t.changes {
-		t.site.Tally.Recharge(write.ticketAt(t.site), t.Partition, -t.RU)
+		t.site.Tally.Recharge(write.ticketAt(t.site), t.Partition, t.RU, 0)
 	}
 	if len(t.changes) > 0 {
-		t.site.Tally.Recharge(ticket, t.Partition, charge)
+		t.site.Tally.Recharge(ticket, t.Partition, 0, charge)
 	}
 }

@@ -179,10 +179,10 @@ func (l *ledger) ticket(c *call) outcome.Ticket {
 	}
 	ticket := l.tally.Resume(c.operation, c.first)
 	for _, visit := range counted {
-		l.tally.Recharge(ticket, visit.Partition, -visit.Charge())
+		l.tally.Recharge(ticket, visit.Partition, visit.Charge(), 0)
 	}
 	for _, visit := range c.demand {
-		l.tally.Recharge(ticket, visit.Partition, visit.Charge())
+		l.tally.Recharge(ticket, visit.Partition, 0, visit.Charge())
 	}
 	return ticket
 }
