@@ -33,6 +33,13 @@ func NewBudget(perSecond, burstRate float64) Budget {
 	return b
 }
 
+// Resumed returns the budget at the start of a later second, with so many RU carried over and so many in its bank.
+func (b Budget) Resumed(carried, bank float64) Budget {
+	b.balance = b.perSecond + carried
+	b.bank = bank
+	return b
+}
+
 // Admit takes the whole charge if anything is left, even into debt. Otherwise it costs nothing and says how long to
 // wait for the first second in which something will be.
 func (b *Budget) Admit(now time.Duration, ru float64) (retryAfter time.Duration, admitted bool) {

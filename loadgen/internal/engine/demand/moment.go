@@ -21,6 +21,7 @@ type moment struct {
 	// sent is each row's operations a second. Those whose look-ups fail never send their other calls.
 	sent  []float64
 	fates []fate
+	past  past
 
 	found outcome.Rates
 }
@@ -100,18 +101,6 @@ func (m *moment) settleLookups() {
 			return
 		}
 		m.findFates()
-	}
-}
-
-// meetSpike runs a spike as it is written. For a verdict it takes the worst minute of a busy one.
-func (m *moment) meetSpike(i int, forVerdict bool) {
-	m.moveTo(i, 0.5)
-	for partition := range m.fates {
-		fates := m.spikeFates(i, partition, m.layout, m.multiple, forVerdict)
-		m.fates[partition] = fates.whole
-		if forVerdict {
-			m.fates[partition] = fates.worst
-		}
 	}
 }
 

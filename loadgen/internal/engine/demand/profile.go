@@ -19,7 +19,7 @@ type mixProfile struct {
 	phases   []phase
 	mixes    []*mix
 	steady   *steady
-	// spikes holds the spikeFates of each spikeShape that has been run.
+	// spikes holds the fate of each minuteShape that has been run.
 	spikes *sync.Map
 	// hours are the distinct hours of the measured phases, as they repeat.
 	hours []hour

@@ -41,6 +41,29 @@ type retry struct {
 	refusals int
 }
 
+// inherited is the index of a request that was waiting when the run began. Nobody is told what becomes of it.
+const inherited = -1
+
+// inherit starts a unit budget's queue with so many seconds of it waiting, in requests of one size. Each second serves
+// the same share of those that wait, so ever fewer of them have been refused once more.
+func (q *queue) inherit(backlog, size float64) {
+	count, retries := math.Round(backlog/size), mostRetries(q.policy)
+	left := max(0, 1-1/backlog)
+	for n := 0.5; n < count; n++ {
+		r := retry{index: inherited, arrival: arrival{ru: size}}
+		refusals := 1 + math.Log(1-n/count*(1-math.Pow(left, retries)))/math.Log(left)
+		for range int(refusals) {
+			r.backoff.Retry(q.policy, time.Second)
+		}
+		q.waiting = append(q.waiting, r)
+	}
+}
+
+// mostRetries is how often a request is sent again, when it is told to come back each second.
+func mostRetries(policy cosmos.RetryPolicy) float64 {
+	return min(float64(policy.Retries), math.Ceil(policy.MaxWait.Seconds()))
+}
+
 // run serves arrivals, which are in order, and then their last retries.
 func (q *queue) run(arrivals []arrival) {
 	for i, a := range arrivals {
@@ -53,16 +76,22 @@ func (q *queue) run(arrivals []arrival) {
 func (q *queue) try(r retry, now time.Duration) {
 	wait, admitted := q.budget.Admit(now, r.ru)
 	if admitted {
-		q.done(r.index, passage{refusals: r.refusals, waited: now - r.at})
+		q.end(r.index, passage{refusals: r.refusals, waited: now - r.at})
 		return
 	}
 	r.refusals++
 	if !r.backoff.Retry(q.policy, wait) {
-		q.done(r.index, passage{refusals: r.refusals, waited: now - r.at, failed: true})
+		q.end(r.index, passage{refusals: r.refusals, waited: now - r.at, failed: true})
 		return
 	}
 	q.waiting = append(q.waiting, r)
 	q.wake = (now + wait).Truncate(time.Second) + cosmos.RefusalTime(0.5)
+}
+
+func (q *queue) end(index int, p passage) {
+	if index != inherited {
+		q.done(index, p)
+	}
 }
 
 // retryUntil sends the waiting requests again, in any order, as often as they are due by then.

@@ -2,149 +2,220 @@ package demand
 
 import (
 	"math"
+	"slices"
 	"time"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// A spike is run as written, from its start for at most longestSpike, with the phases around it.
+// A spike is judged minute by minute, at its whole length. Arithmetic says what a partition has in hand when a minute
+// begins, so any minute can be run on its own. Only as many are run as it takes to tell the rest.
+
+// leadOut is how long a minute's retries meet the load that follows it.
+const leadOut = 30 * time.Second
+
+// luck is how many standard deviations busier than its mean a spike is taken to be.
+type luck float64
+
 const (
-	longestSpike = 10 * time.Minute
-	// leadIn lets a partition carry over what the phase before left it, and leadOut lets retries meet the phase after.
-	leadIn, leadOut = 3 * time.Second, 30 * time.Second
-	// earlierSpikes is how many spikes right before one are run with it.
-	earlierSpikes = 3
+	meanLuck luck = 0
+	// badLuck is such that 19 spikes of 20 are no worse.
+	badLuck luck = 1.645
 )
 
-// spikeShape is a spike and its surroundings at one partition, in coarse units, so that like cases share a run.
-type spikeShape struct {
-	segments [earlierSpikes + 3]segment
-	// own is the index of the spike's own segment.
-	own          int
-	grain, burst level
-}
-
-// segment is a load, over the budget, that moves in a straight line.
-type segment struct {
-	length   time.Duration
-	from, to level
-}
-
-// level is a positive number to a fifth of a per cent, or 0 for none.
-type level int32
-
-const levelsPerE, levelOfOne = 500, 10_000
-
-func levelOf(x float64) level { return level(max(0, math.Ceil(levelsPerE*math.Log(x))+levelOfOne)) }
-
-func (l level) value() float64 {
-	if l == 0 {
-		return 0
+// margin multiplies a load that lasts so long.
+func (z luck) margin(l load, length time.Duration) float64 {
+	if l.ru == 0 {
+		return 1
 	}
-	return math.Exp(float64(l-levelOfOne) / levelsPerE)
-}
-
-// spikeFates are those of a spike's whole length, and of its worst minute.
-type spikeFates struct{ whole, worst fate }
-
-// spikeFates runs the i-th phase, a spike, at one partition. margin allows for a busier spike than the mean one.
-func (pl *mixPlacement) spikeFates(i, partition int, layout cosmos.Layout, multiple float64, margin bool) spikeFates {
-	phases, budget := pl.phases, layout.Budget(partition)
-	first := i
-	for first > 0 && i-first < earlierSpikes && phases[first-1].Spike {
-		first--
-	}
-	shape := spikeShape{burst: levelOf(layout.BurstRate(partition) / budget)}
-	segments, busiest := shape.segments[:0], 0.0
-	add := func(phase int, length time.Duration, from, to float64) {
-		start, end := pl.loadAt(phase, from, partition, multiple), pl.loadAt(phase, to, partition, multiple)
-		factor := 1 / budget
-		if top := maxLoad(start, end); phases[phase].Spike && top.ru > 0 {
-			if margin {
-				factor *= noiseMargin(top, length)
-			}
-			busiest = max(busiest, top.ru*factor)
-			shape.grain = max(shape.grain, levelOf(math.Exp2(math.Round(math.Log2(top.ru2/top.ru/budget)))))
-		}
-		segments = append(segments, segment{length, levelOf(start.ru * factor), levelOf(end.ru * factor)})
-	}
-	if first > 0 {
-		add(first-1, min(leadIn, phases[first-1].length()), 1, 1)
-	}
-	for phase := first; phase <= i; phase++ {
-		length := min(longestSpike, phases[phase].length())
-		shape.own = len(segments)
-		add(phase, length, 0, 1)
-	}
-	if busiest <= 1 {
-		return spikeFates{}
-	}
-	if i+1 < len(phases) {
-		add(i+1, min(leadOut, phases[i+1].length()), 0, 0)
-	}
-	fates, known := pl.spikes.Load(shape)
-	if !known {
-		fates, _ = pl.spikes.LoadOrStore(shape, shape.run(pl.scenario.Client))
-	}
-	return fates.(spikeFates)
-}
-
-func maxLoad(a, b load) load {
-	if a.ru > b.ru {
-		return a
-	}
-	return b
-}
-
-// noiseMargin is how much busier than its mean a spike is taken to be, so that 19 of 20 are no worse. A long one
-// needs at least what evens out its single seconds.
-func noiseMargin(l load, length time.Duration) float64 {
-	const z = 1.645
-	return 1 + max(z*math.Sqrt(l.ru2/length.Seconds())/l.ru, secondsMargin*l.ru2/(l.ru*l.ru))
+	return 1 + float64(z)*math.Sqrt(l.ru2/length.Seconds())/l.ru
 }
 
 // secondsMargin is about how many requests a second a lasting load needs to spare, to keep its 429s under 5%.
 const secondsMargin = 1.1
 
-func (s *spikeShape) run(policy cosmos.RetryPolicy) spikeFates {
-	own := s.segments[s.own]
-	var arrivals []arrival
-	var start, ownStart time.Duration
-	for i, seg := range s.segments {
-		if i == s.own {
-			ownStart = start
-		}
-		// Fine requests go in lots, which keeps their number down and changes little.
-		size := max(s.grain.value(), 1.0/32, max(own.from, own.to, seg.from, seg.to).value()/256)
-		arrivals = seg.appendArrivals(arrivals, start, size)
-		start += seg.length
+// meetSpike runs a spike as it is written. For a verdict it takes the worst minute of a busy one.
+func (m *moment) meetSpike(i int, forVerdict bool) {
+	at := meanLuck
+	if forVerdict {
+		at = badLuck
 	}
-	var whole passages
-	minutes := make([]passages, outcome.WindowsIn(own.length))
-	q := queue{budget: unitBudget(s.burst.value()), policy: policy, done: func(i int, p passage) {
-		if at := arrivals[i].at - ownStart; at >= 0 && at < own.length {
-			whole.add(p, 1)
-			minutes[int(float64(at)/float64(own.length)*float64(len(minutes)))].add(p, 1)
-		}
-	}}
-	q.run(arrivals)
-	fates := spikeFates{whole: whole.fate()}
-	for i := range minutes {
-		if f := minutes[i].fate(); f.refusals > fates.worst.refusals {
-			fates.worst = f
+	m.recall(i, at)
+	m.moveTo(i, 0.5)
+	for partition := range m.fates {
+		s := m.spikeAt(partition, at)
+		s.runAll()
+		m.fates[partition] = s.whole
+		if forVerdict {
+			m.fates[partition] = s.worst
 		}
 	}
-	return fates
 }
 
-// appendArrivals spaces requests of one size evenly along the segment's load.
-func (s segment) appendArrivals(arrivals []arrival, start time.Duration, size float64) []arrival {
-	from, seconds := s.from.value(), s.length.Seconds()
-	slope := (s.to.value() - from) / seconds
-	for ru := size / 2; ru < (from+s.to.value())/2*seconds; ru += size {
-		at := 2 * ru / (from + math.Sqrt(max(0, from*from+2*slope*ru)))
-		arrivals = append(arrivals, arrival{start + time.Duration(at*float64(time.Second)), size})
+// spike is the moment's phase at one partition.
+type spike struct {
+	moment    *moment
+	partition int
+	fluid     fluid
+	line      line
+	// top is the load where it is highest, and margin what luck multiplies it by.
+	top     load
+	margin  float64
+	minutes int
+
+	// whole and worst are the fates of the minutes so far, and of the worst of them. weight is their load.
+	whole, worst fate
+	weight       float64
+}
+
+func (m *moment) spikeAt(partition int, at luck) spike {
+	l, top := m.lineAt(m.index, partition)
+	margin := at.margin(top, m.phase.length())
+	return spike{
+		moment: m, partition: partition, fluid: m.fluidAt(partition),
+		line: l.times(margin), top: top, margin: margin, minutes: outcome.WindowsIn(m.phase.length()),
 	}
-	return arrivals
+}
+
+// probe is a minute that has been run.
+type probe struct {
+	minute int
+	fate
+}
+
+func (s *spike) runAll() {
+	if s.top.ru == 0 {
+		return
+	}
+	last := s.probe(0)
+	for _, minute := range s.landmarks() {
+		next := s.probe(minute)
+		s.fill(last, next)
+		last = next
+	}
+}
+
+// landmarks are minutes after the first, between which the fate moves mostly one way.
+func (s *spike) landmarks() []int {
+	if s.minutes == 1 {
+		return nil
+	}
+	const parts = 4
+	minutes := []int{0}
+	for part := 1; part <= parts; part++ {
+		minutes = append(minutes, (s.minutes-1)*part/parts)
+	}
+	// A falling load has least in hand just before it is back within the budget.
+	if second, crosses := s.line.crossing(1); crosses {
+		minute := min(int(second/s.minuteSeconds()), s.minutes-1)
+		minutes = append(minutes, max(0, minute-1), minute)
+	}
+	slices.Sort(minutes)
+	return slices.Compact(minutes)[1:]
+}
+
+// fill counts the minutes between two probes. It runs more of them where a straight line could be far off.
+func (s *spike) fill(a, b probe) {
+	const tolerance = 0.002
+	between := float64(b.minute - a.minute - 1)
+	if between == 0 {
+		return
+	}
+	gap := math.Abs(a.refusals-b.refusals) / (1 + max(a.refusals, b.refusals))
+	if max(gap, math.Abs(a.failed-b.failed))*between/float64(s.minutes) > tolerance {
+		middle := s.probe((a.minute + b.minute) / 2)
+		s.fill(a, middle)
+		s.fill(middle, b)
+		return
+	}
+	s.count(mixed(a.fate, b.fate, 0.5, linear), s.lineIn(a.minute+1, b.minute))
+}
+
+// probe runs a minute and counts it.
+func (s *spike) probe(minute int) probe {
+	own := s.lineIn(minute, minute+1)
+	elapsed := float64(minute) * s.minuteSeconds()
+	inHand := s.moment.past.partitions[s.partition].reserve
+	if minute > 0 {
+		inHand = s.fluid.after(inHand, s.lineIn(0, minute))
+	}
+	f := worse(s.overload(minute, inHand), s.noise(own, elapsed, inHand))
+	s.worst = worse(s.worst, f)
+	s.count(f, own)
+	return probe{minute, f}
+}
+
+func (s *spike) count(f fate, over line) {
+	if weight := over.mean() * over.seconds; weight > 0 {
+		s.weight += weight
+		s.whole = mixed(s.whole, f, weight/s.weight, linear)
+	}
+}
+
+func worse(a, b fate) fate {
+	if b.refusals > a.refusals {
+		return b
+	}
+	return a
+}
+
+func (s *spike) minuteSeconds() float64 { return s.line.seconds / float64(s.minutes) }
+
+// lineIn is the load from the start of one minute to the start of another.
+func (s *spike) lineIn(first, end int) line {
+	return s.line.between(float64(first)*s.minuteSeconds(), float64(end)*s.minuteSeconds())
+}
+
+// grain is a request's charge over the budget.
+func (s *spike) grain() float64 { return s.top.ru2 / s.top.ru / s.moment.layout.Budget(s.partition) }
+
+// overload is a minute's fate if its requests come evenly.
+func (s *spike) overload(minute int, inHand reserve) fate {
+	own, m := s.lineIn(minute, minute+1), s.moment
+	banked := own.top() < s.fluid.burst && (own.top()-1)*own.seconds < inHand.bank
+	if inHand.ahead >= 0 && (own.top() <= 1 || banked) {
+		return fate{}
+	}
+	shape := minuteShape{
+		own: segmentOf(own), next: segmentOf(s.lineAfter(minute)),
+		carried: levelOf(max(0, inHand.ahead)), backlog: levelOf(max(0, -inHand.ahead)), bank: levelOf(inHand.bank),
+		grain: levelOf(math.Exp2(math.Round(math.Log2(s.grain())))), burst: levelOf(s.fluid.burst),
+	}
+	f, known := m.spikes.Load(shape)
+	if !known {
+		f, _ = m.spikes.LoadOrStore(shape, shape.run(m.scenario.Client))
+	}
+	return f.(fate)
+}
+
+// lineAfter is the load that follows a minute, taken to stay as it begins.
+func (s *spike) lineAfter(minute int) line {
+	m := s.moment
+	if minute+1 < s.minutes {
+		level := s.lineIn(minute, minute+1).to
+		return line{level, level, leadOut.Seconds()}
+	}
+	if m.index+1 == len(m.phases) {
+		return line{}
+	}
+	next, _ := m.lineAt(m.index+1, s.partition)
+	left := m.phases[len(m.phases)-1].End - m.phase.End
+	return line{next.from, next.from, min(leadOut, left).Seconds()}
+}
+
+// noise is the fate that a minute gets from its requests coming unevenly. A backlog of chance takes time to build up,
+// so a young load is like a lasting one with more to spare: the formula is that of reflected Brownian motion.
+func (s *spike) noise(own line, elapsed float64, inHand reserve) fate {
+	m := s.moment
+	age := m.past.partitions[s.partition].heldFor(own.top()/s.margin) + elapsed + own.seconds/2
+	used := min(1, own.mean())
+	spare := 1 - used
+	spare = (spare + math.Sqrt(spare*spare+2*s.grain()*used/age)) / 2
+	if spare >= 1 {
+		return fate{}
+	}
+	budget := m.layout.Budget(s.partition)
+	var lasting load
+	lasting.add(s.top, (1-spare)*budget/s.top.ru)
+	return m.steady.fate(lasting, budget, inHand.bank > 1)
 }

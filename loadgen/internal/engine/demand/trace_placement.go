@@ -34,7 +34,8 @@ type placedMinute struct {
 
 type partitionSums struct {
 	burst
-	heldRU, requests float64
+	// heldRU is held to the budget, and heldSquares sums the squares of its charges.
+	heldRU, heldSquares, requests float64
 	// peak is the most RU in 5 s, and latest that of the latest 5 s, which begin at since.
 	peak, latest float64
 	since        time.Duration
@@ -48,6 +49,9 @@ type tracedArrivals struct {
 }
 
 const queuedPartitions = 16
+
+// leadIn lets a partition carry over what the time before left it.
+const leadIn = 3 * time.Second
 
 func (p *traceProfile) place(w where) *tracePlacement {
 	pl := &tracePlacement{traceProfile: p, where: w}
@@ -121,6 +125,7 @@ func (s *partitionSums) add(at time.Duration, visit cosmos.Visit, op *scenario.O
 	s.count(at, ru)
 	if !op.Exempt {
 		s.heldRU += ru
+		s.heldSquares += ru * ru
 	}
 	s.requests += float64(visit.Pages)
 	if at-s.since >= peakSeconds*time.Second {
@@ -205,6 +210,7 @@ func (pl *tracePlacement) ratesOf(m *placedMinute, layout cosmos.Layout) *outcom
 	}
 	for rank, partition := range m.busiest {
 		r.Partitions[partition].DemandRU = m.partitions[partition].heldRU + m.everywhere.heldRU
+		r.Partitions[partition].SquaredRU = m.partitions[partition].heldSquares + m.everywhere.heldSquares
 		// No second asks for more than twice the need, so a budget of that much refuses nothing.
 		if 2*m.need(partition) > layout.Budget(partition) {
 			pl.queue(r, m, partition, m.arrivals[rank](), layout)
