@@ -194,6 +194,9 @@ const ReasonLag = schema.ReasonLag
 // Peak is the phase or minute in which one partition is asked for most.
 type Peak = schema.Peak
 
+// Covered is the part of some figures that the scenario's own limits cover.
+type Covered = schema.Covered
+
 // Timeline is the run in equal columns of time from its start, warm-up included.
 type Timeline = schema.Timeline
 

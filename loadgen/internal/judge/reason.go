@@ -67,10 +67,13 @@ type Reason struct {
 	// IfItLasts marks a breach of the long run that the run itself did not show. Elsewhere marks one that comes on
 	// another date, when the key's values have other hashes.
 	IfItLasts, Elsewhere bool
+	// AgainstLongRun marks a breach that the run showed beyond chance and the long run missed: the engines disagree.
+	AgainstLongRun bool
 
 	// written is the phase as the scenario writes it, and spike says whether it is one.
 	written string
 	spike   bool
+	start   time.Duration
 	p99     func() time.Duration
 }
 

@@ -26,6 +26,7 @@ func Figures(o *outcome.Outcome) reports.Figures {
 		Timeline:          timeline(o),
 		ByPhase:           phaseFigures(o),
 		Utilization:       utilization(o),
+		Covered:           covered(o),
 	}
 	addOperations(&f, o)
 	if detail.Lag != nil {
@@ -38,7 +39,7 @@ func Figures(o *outcome.Outcome) reports.Figures {
 	}
 	f.Budget = outcome.Round(o.Layout.MeanBudget(), 3)
 	f.HotValues = hotValues(o)
-	f.Peak = peak(o)
+	f.Peak = peak(o.Layout, o.Windows)
 	addPartitions(&f, o)
 	return f
 }

@@ -33,6 +33,9 @@ func describeKey(s *study.Study, move *migration.Plan) reports.Key {
 	if s.Outcome.Expected {
 		key.Engine = string(study.Demand)
 	}
+	if s.LongRun != nil {
+		key.LongRun = covered(s.LongRun)
+	}
 	if len(s.Fragile) > 0 && len(s.Reasons) == 0 {
 		key.Fragile = Reasons(s.Fragile)
 	}

@@ -102,6 +102,7 @@ func setLive(key *reports.Key, l *job.Live, measured reports.Figures, modelled *
 		measured.ByOperation[i].MayBeStale = slices.ContainsFunc(key.ByOperation, stale)
 	}
 	key.Figures = measured
+	key.LongRun = nil
 	key.Predicted = beside
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/reports"
 )
@@ -64,13 +65,13 @@ func timeline(o *outcome.Outcome) reports.Timeline {
 }
 
 // peak comes from the windows that are judged, so that no phase is too short to show. It is nil without demand.
-func peak(o *outcome.Outcome) *reports.Peak {
+func peak(layout cosmos.Layout, windows []outcome.Window) *reports.Peak {
 	var highest *reports.Peak
-	for _, w := range o.Windows {
+	for _, w := range windows {
 		seconds := max(1, (w.End - w.Start).Seconds())
 		p := reports.Peak{Phase: w.Name, Minute: w.Minute, StartSeconds: w.Start.Seconds()}
 		for partition, load := range w.Partitions {
-			share := load.DemandRU / seconds / o.Layout.Budget(partition)
+			share := load.DemandRU / seconds / layout.Budget(partition)
 			p.Average += share / float64(len(w.Partitions))
 			if share > p.Hottest {
 				p.Partition, p.Hottest = partition, share

@@ -119,7 +119,7 @@ func Reasons(reasons []judge.Reason) []reports.Reason {
 			Partition: r.Partition, Range: r.Range, OtherPartitions: r.OtherPartitions,
 			Operation: r.Operation, Fields: r.Fields, Subject: r.Subject, HotValue: values(r.HotValue),
 			Value: r.Value, Limit: r.Limit, Day: r.Day, IfItLasts: r.IfItLasts, OnAnotherDate: r.Elsewhere,
-			InLaterPeriod: r.InLaterPeriod,
+			InLaterPeriod: r.InLaterPeriod, AgainstLongRun: r.AgainstLongRun,
 		})
 	}
 	return written

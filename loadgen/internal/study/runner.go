@@ -25,7 +25,8 @@ type Engine string
 
 // The choices.
 const (
-	// Auto is the exact engine for a small run, and else the demand engine. The verdict is the long run's.
+	// Auto is the exact engine for a small run, and else the demand engine. The verdict is the long run's,
+	// unless the run breaks a limit by more than chance.
 	Auto Engine = "auto"
 	// Exact runs every operation, and judges and sizes the scenario's container by runs as they are written.
 	Exact Engine = "exact"
@@ -63,6 +64,8 @@ type runner struct {
 	// for.
 	profiles []demand.Profile
 	sizers   []*sizing.Sizer
+	// longRun is what to expect of the design, where one run gave its figures and the long run its verdict.
+	longRun *outcome.Outcome
 	// err is the first error of a run that an oracle made.
 	err error
 }
@@ -182,6 +185,7 @@ func (r *runner) run() (*outcome.Outcome, error) {
 	if r.options.Engine == Demand || !small {
 		return expected, nil
 	}
+	r.longRun = expected
 	return r.exact(layouts)
 }
 
@@ -239,7 +243,7 @@ func (r *runner) judged(ran *outcome.Outcome, longRun func() []judge.Reason) []j
 	case r.judgesAsWritten():
 		return judge.Load(ran.Tally)
 	default:
-		return judge.Reconcile(longRun(), judge.Load(ran.Tally))
+		return judge.Reconcile(longRun(), ran.Tally)
 	}
 }
 

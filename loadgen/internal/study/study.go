@@ -31,6 +31,8 @@ type Study struct {
 	// Design has the layout that it was judged on.
 	Design  *design.Design
 	Outcome *outcome.Outcome
+	// LongRun is set where Outcome is one run's, and the verdict rests on what to expect in the long run.
+	LongRun *outcome.Outcome
 	// Reasons are all that speaks against the design. The judge makes a verdict of them.
 	Reasons []judge.Reason
 	// Fragile says where the design has too little room, which fails nothing.
@@ -66,9 +68,13 @@ func (t *Trial) Finish() (*Study, error) {
 	ran, endings, err := t.judgeAndSize(parts)
 	for i, s := range parts {
 		s.Outcome = ran.EachContainer()[i]
+		if longRun := t.runner.longRun; longRun != nil {
+			s.LongRun = longRun.EachContainer()[i]
+		}
 	}
 	whole := together(d, parts, endings)
 	whole.Outcome = ran
+	whole.LongRun = t.runner.longRun
 	whole.Cautions = append(whole.Cautions, judge.WideLatencies(d.Containers()[0].Scenario, ran)...)
 	whole.Unfinished = err != nil
 	if d.Unstated() && ran.Elapsed > 0 {

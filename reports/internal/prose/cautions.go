@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"cosmos-loadgen/internal/format"
@@ -28,7 +29,7 @@ func ScenarioWarnings(r *schema.Result) []string {
 
 // cautionText holds the scenario's warnings, and the cautions about the keys that the verdict names.
 func cautionText(r *schema.Result) string {
-	texts := append(ScenarioWarnings(r), refusalTexts(r)...)
+	texts := slices.Concat(disagreementTexts(r), ScenarioWarnings(r), refusalTexts(r))
 	var fills []string
 	perDay := 0.0
 	for _, k := range schema.RankedKeys(r) {
@@ -48,6 +49,18 @@ func cautionText(r *schema.Result) string {
 			strings.Join(fills, "; ")+". To have that judged, state growth.per_day.")
 	}
 	return sentences(texts...)
+}
+
+// disagreementTexts warn of each key whose run broke a limit that the long-run model says it keeps.
+func disagreementTexts(r *schema.Result) []string {
+	var texts []string
+	for _, k := range schema.RankedKeys(r) {
+		if schema.FailsAgainstLongRun(k) {
+			texts = append(texts, "The run of "+nameOf(k)+" broke a limit by more than chance. "+
+				"The long-run model missed that, so its RU/s needed and its cost are too low.")
+		}
+	}
+	return texts
 }
 
 // splitCautions sets apart those about values that fill, which share a premise and a remedy.

@@ -66,19 +66,6 @@ func TestTheBriefSaysWhatCouldUndoTheVerdict(t *testing.T) {
 		"the item size were about 3 KB, not 1 KB")
 }
 
-func TestAPassOverTheLimitIsExplained(t *testing.T) {
-	r := ranked(schema.DecidedByCost, nil, 100, 200, 300)
-	r.Scenario.Limits.Throttled = 0.05
-	for name, throttled := range map[string]int64{"a": 52, "b": 50} {
-		k := r.Key(name)
-		k.Requests, k.ThrottledRequests = 1000, throttled
-		explained := strings.Contains(strings.Join(Caveats(r, k), " "), "over the limit of 5%")
-		if explained != (name == "a") {
-			t.Errorf("with %d 429s in 1,000 requests, the caveats are %q", throttled, Caveats(r, k))
-		}
-	}
-}
-
 func TestTodaysBillIsTheChosenKeys(t *testing.T) {
 	r := ranked(schema.DecidedByCost, nil, 100, 200, 300)
 	r.Key("a").Sizing.PresentCost, r.Key("c").Sizing.PresentCost = new(650.0), new(520.0)

@@ -85,7 +85,7 @@ func SourceOf(container *schema.Key) string {
 }
 
 // FeedText says how a copy or an index is kept and how far it is behind, and is else empty.
-func FeedText(container *schema.Key) string {
+func FeedText(r *schema.Result, container *schema.Key) string {
 	if SourceOf(container) == "" {
 		return ""
 	}
@@ -93,14 +93,20 @@ func FeedText(container *schema.Key) string {
 	if container.Role.IndexOf != "" {
 		text = "global index"
 	}
-	switch lag := container.Lag; {
-	case lag == nil || lag.Max == 0:
+	if container.Lag == nil || container.Lag.Max == 0 {
 		return text
-	case lag.P99 >= 1000:
-		return text + ", p99 lag " + schema.LagText(lag.P99/1000)
-	default:
-		return text + ", p99 lag " + format.Millis(lag.P99)
 	}
+	if s := LagStanding(r, container); s != nil {
+		return sentences(text+", p99 lag", s.Text, s.Basis)
+	}
+	return text + ", p99 lag " + lagText(container.Lag.P99/1000)
+}
+
+func lagText(seconds float64) string {
+	if seconds < 1 {
+		return format.Millis(seconds * 1000)
+	}
+	return schema.LagText(seconds)
 }
 
 // OfContainers joins what there is to say of each of a design's containers, under their names.

@@ -164,6 +164,8 @@ func fixFor(k *schema.Key, reason schema.Reason) string {
 
 func loadFix(k *schema.Key) string {
 	switch {
+	case schema.FailsAgainstLongRun(k):
+		return "Size it with --engine exact."
 	case k.Sizing == nil:
 		return "Give the container more RU/s, or spread the load with buckets or a finer key."
 	case k.Sizing.RUNeeded == nil:
@@ -200,10 +202,6 @@ func Caveats(r *schema.Result, k *schema.Key) []string {
 			"It "+PlacementsText(k.Luck)+": your real values hash differently, and warm ones may share a partition.")
 	case !k.Pass && k.Luck != nil && k.Luck.Passes > 0 && k.SavedByThroughput():
 		notes = append(notes, "It "+PlacementsText(k.Luck)+", so the outcome depends on where your real values hash.")
-	}
-	if limit := r.Scenario.Limits.Throttled; k.Pass && k.ThrottledShare() > limit {
-		notes = append(notes, "Its 429 rate in this run is over the limit of "+format.Percent(limit)+
-			". It passes because chance can explain that, or because an operation has limits of its own.")
 	}
 	if k.Sizing != nil && k.Sizing.PassesWithSlack {
 		notes = append(notes,

@@ -39,6 +39,19 @@ type Figures struct {
 	PartitionsPerEntry int `json:"partitions_per_entry,omitempty"`
 	// Lag is how long changes took to reach a copy.
 	Lag *Latency `json:"lag_ms,omitempty"`
+	// Covered is absent from files of earlier releases.
+	Covered *Covered `json:"covered,omitempty"`
+}
+
+// Covered is the part of some figures that the scenario's own limits cover. It leaves out operations with looser limits
+// or none, the 429s of requests that nobody waits for, and the demand of spikes. A figure that covers nothing is nil.
+type Covered struct {
+	Throttled *float64 `json:"throttled"`
+	Failed    *float64 `json:"failed"`
+	P99Millis *float64 `json:"p99_ms"`
+	// LagSeconds is a copy's p99 lag.
+	LagSeconds *float64 `json:"lag_s,omitempty"`
+	Peak       *Peak    `json:"peak,omitempty"`
 }
 
 // Peak is the phase or minute in which one partition is asked for most. A timeline's column may average it away.

@@ -20,6 +20,8 @@ type Key struct {
 	// RangeIDs holds Azure's id for each partition, or nil, where a log of this key gave them.
 	RangeIDs []*int `json:"range_ids,omitempty"`
 	Figures
+	// LongRun is set where the Figures are one modelled run's, and the verdict rests on the long run.
+	LongRun *Covered `json:"long_run,omitempty"`
 	// Live and ModelAtScale are set by a governed or shortened live run: the same stream at Target.Scale,
 	// sent and modelled.
 	Live         *Figures `json:"live,omitempty"`
@@ -137,6 +139,9 @@ type Reason struct {
 	Day *float64 `json:"day,omitempty"`
 	// IfItLasts marks a breach of the long run that the run itself was too short, or too lucky, to show.
 	IfItLasts bool `json:"if_it_lasts,omitempty"`
+	// AgainstLongRun marks a breach that the run showed beyond chance, and the long-run model missed. The key's Sizing
+	// comes from that model, and is then too low.
+	AgainstLongRun bool `json:"against_long_run,omitempty"`
 	// OnAnotherDate marks a breach that comes when a dated key's values have other hashes than in the run.
 	OnAnotherDate bool `json:"on_another_date,omitempty"`
 	// InLaterPeriod marks a dated HotValue that stands for the value which has taken its place by then.

@@ -29,10 +29,16 @@ func IsAboutLoad(c ReasonCode) bool {
 	return c == ReasonThrottled || c == ReasonOverBudget || c == ReasonFailed || c == ReasonLatency || c == ReasonLag
 }
 
-// SavedByThroughput reports whether the key fails only for want of RU/s.
+// SavedByThroughput reports whether the key fails only for want of RU/s, and the model knows how many.
 func (k *Key) SavedByThroughput() bool {
 	return k.Sizing != nil && k.Sizing.RUNeeded != nil && len(k.Reasons) > 0 &&
-		!slices.ContainsFunc(k.Reasons, func(r Reason) bool { return !IsAboutLoad(r.Code) })
+		!slices.ContainsFunc(k.Reasons, func(r Reason) bool { return !IsAboutLoad(r.Code) }) &&
+		!FailsAgainstLongRun(k)
+}
+
+// FailsAgainstLongRun reports whether the key's run showed a breach that the model which sized it had missed.
+func FailsAgainstLongRun(k *Key) bool {
+	return slices.ContainsFunc(k.Reasons, func(r Reason) bool { return r.AgainstLongRun })
 }
 
 // Breaks reports whether the key fails for that reason.

@@ -18,7 +18,7 @@ func Containers(r *schema.Result, design *schema.Key) Table {
 	return tableOf("Container", schema.EachContainer(design), []keyColumn{
 		words("Key", func(c *schema.Key) string { return c.Expression }),
 		words("Holds", func(c *schema.Key) string { return prose.HoldsText(design, c) }),
-		words("Kept by", prose.FeedText),
+		words("Kept by", func(c *schema.Key) string { return prose.FeedText(r, c) }),
 		words("Set to", func(c *schema.Key) string { return prose.SettingsText(r, c) }),
 	})
 }

@@ -12,6 +12,12 @@ func sizingOf(k *schema.Key) *schema.Sizing { return k.Sizing }
 
 // Summary is the comparison: the run's figures, and then what the model says each key needs.
 func Summary(r *schema.Result) Table {
+	t := keyTable(r, summaryColumns(r))
+	t.Notes = prose.StandingNotes(r)
+	return t
+}
+
+func summaryColumns(r *schema.Result) []keyColumn {
 	where, fresh := "On this container, ", "A new container, modelled"
 	if schema.HasDesigns(r) {
 		where, fresh = "On its containers, ", "New containers, modelled"
@@ -22,13 +28,13 @@ func Summary(r *schema.Result) Table {
 	if r.Target.Kind == schema.TargetProxy {
 		source += "; p99 measured"
 	}
-	ran := grouped(where+source, runColumns()...)
+	ran := grouped(where+source, runColumns(r)...)
 	needed := optionalColumn("RU/s", "needed", schema.StatedNeed, neededCell)
 	// Results of the model's first revision keep their own columns.
 	if !schema.RanksByLife(r) {
 		needs := grouped("What it needs, modelled", needed, monthlyColumn(r, "Monthly", "cost", schema.StatedNeed),
 			headroomColumn(r), untilFullColumn())
-		return keyTable(r, append(ran, needs...))
+		return append(ran, needs...)
 	}
 	// The median decides nothing, and makes room for what does.
 	ran = slices.DeleteFunc(ran, func(c keyColumn) bool { return c.Top == "p50" })
@@ -39,25 +45,36 @@ func Summary(r *schema.Result) Table {
 		present.Top = "As set,"
 		ran = append(ran, grouped("Modelled", present)...)
 	}
-	return keyTable(r, slices.Concat(ran, grouped("Its need, modelled", needed, headroomColumn(r)),
-		grouped(fresh, lifeCostColumn(r), maxLoadColumn(), untilFullColumn())))
+	return slices.Concat(ran, grouped("Its need, modelled", needed, headroomColumn(r)),
+		grouped(fresh, lifeCostColumn(r), maxLoadColumn(), untilFullColumn()))
 }
 
-func runColumns() []keyColumn {
+func runColumns(r *schema.Result) []keyColumn {
 	return []keyColumn{
 		newColumn("429", "rate", func(k *schema.Key) Cell {
-			return Cell{Text: format.Percent(k.ThrottledShare()), Breach: schema.Breaks(k, schema.ReasonThrottled)}
+			ran := Cell{Text: format.Percent(k.ThrottledShare()), Breach: schema.Breaks(k, schema.ReasonThrottled)}
+			return ran.unless(prose.ThrottledStanding(r, k))
 		}),
 		newColumn("", "Failed", func(k *schema.Key) Cell {
-			return Cell{Text: format.Percent(k.FailedShare()), Breach: schema.Breaks(k, schema.ReasonFailed)}
+			ran := Cell{Text: format.Percent(k.FailedShare()), Breach: schema.Breaks(k, schema.ReasonFailed)}
+			return ran.unless(prose.FailedStanding(r, k))
 		}),
 		newColumn("p50", "ms", func(k *schema.Key) Cell { return Cell{Text: latencyText(k.Latency, k.Latency.P50)} }),
 		newColumn("p99", "ms", func(k *schema.Key) Cell {
-			return Cell{Text: latencyText(k.Latency, k.Latency.P99), Breach: schema.Breaks(k, schema.ReasonLatency)}
+			ran := Cell{Text: latencyText(k.Latency, k.Latency.P99), Breach: schema.Breaks(k, schema.ReasonLatency)}
+			return ran.unless(prose.P99Standing(r, k))
 		}),
 		newColumn("RU", "an op", func(k *schema.Key) Cell { return Cell{Text: format.Tenths(k.RUPerOperation())} }),
 		newColumn("", "Fan-out", func(k *schema.Key) Cell { return Cell{Text: format.Percent(k.FanOutShare)} }),
 	}
+}
+
+// unless puts a standing, if there is one, in the place of a run's figure.
+func (c Cell) unless(s *prose.Standing) Cell {
+	if s == nil {
+		return c
+	}
+	return Cell{Text: s.Marked(), Note: s.Basis}
 }
 
 // latencyText writes one of the latency's figures, unless nothing succeeded.

@@ -16,6 +16,8 @@ type Table struct {
 	Of      string
 	Columns []Column
 	Rows    []Row
+	// Notes go under the table.
+	Notes []string
 }
 
 // Column has a heading of two lines, so that it can be narrow.

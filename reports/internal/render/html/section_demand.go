@@ -45,8 +45,8 @@ type demandPanel struct {
 
 // gauge is a share of the budget as a bar. Widths are percentages of a track that all keys share.
 type gauge struct {
-	Label        string
-	Share        float64
+	Label, Text  string
+	Breach       bool
 	Within, Over float64
 	Budget       float64
 }
@@ -65,20 +65,10 @@ func demandPanels(r *schema.Result) []demandPanel {
 	for _, p := range peaks {
 		track = min(max(track, p.hottest), longestTrack)
 	}
-	bar := func(label string, share float64) gauge {
-		width := func(share float64) float64 { return math.Round(1000*min(max(share, 0), track)/track) / 10 }
-		return gauge{label, share, width(min(share, 1)), width(share) - width(min(share, 1)), width(1)}
-	}
 	panels := make([]demandPanel, len(keys))
 	for i, k := range keys {
-		p := peaks[i]
-		hottest := strings.TrimPrefix(schema.PartitionName(k, p.partition), "partition ")
-		panels[i] = demandPanel{
-			keyLabel: labelOf(r, k), Outcome: prose.KeyOutcome(r, k), Map: heatMap(r, k, p, len(keys)), When: p.when,
-			Summary: usageText(k),
-			Gauges: []gauge{bar("Container average", p.average),
-				bar("Hottest partition ("+hottest+")", p.hottest)},
-		}
+		panels[i] = panelOf(r, k, peaks[i], track)
+		panels[i].Map = heatMap(r, k, peaks[i], len(keys))
 		if (schema.HasDesigns(r) || r.Target.Kind == schema.TargetProxy) && len(k.HotValues) > 0 {
 			hot := k.HotValues[0]
 			panels[i].Summary += fmt.Sprintf(" The hottest value, %s, draws %s of its RU.",
@@ -95,17 +85,53 @@ func demandPanels(r *schema.Result) []demandPanel {
 	return panels
 }
 
+// panelOf sets a container's average partition against its hottest. Beside a pass it shows the peak that was judged.
+func panelOf(r *schema.Result, k *schema.Key, p peak, track float64) demandPanel {
+	panel := demandPanel{keyLabel: labelOf(r, k), Outcome: prose.KeyOutcome(r, k), Summary: usageText(r, k)}
+	passes := panel.Outcome == "pass"
+	var standing *prose.Standing
+	if !p.spike {
+		standing = prose.DemandStanding(r, k, p.hottest)
+	} else if passes && p.hottest > 1 {
+		panel.Summary += " A spike may be over budget, as long as the limits hold."
+	}
+	if standing != nil {
+		panel.Summary += " " + prose.NoteMark + " " + standing.Note
+		if standing.From != nil {
+			p = countedPeak(standing.From.Peak, r.Scenario.Phases)
+		}
+	}
+	width := func(share float64) float64 { return math.Round(1000*min(max(share, 0), track)/track) / 10 }
+	bar := func(label string, share float64) gauge {
+		within := width(min(share, 1))
+		g := gauge{
+			Label: label, Text: format.Percent(share), Breach: share > 1 && !passes,
+			Within: within, Over: width(share) - within, Budget: width(1),
+		}
+		if standing != nil && (share > 1 || share == p.hottest) {
+			g.Text = standing.Marked()
+		}
+		return g
+	}
+	hottest := strings.TrimPrefix(schema.PartitionName(k, p.partition), "partition ")
+	panel.When = p.when
+	panel.Gauges = []gauge{bar("Container average", p.average), bar("Hottest partition ("+hottest+")", p.hottest)}
+	return panel
+}
+
 // spreadsOrStrains reports whether a key's heat map could show more than the shape of the load.
 func spreadsOrStrains(k *schema.Key) bool {
 	return len(k.Partitions) > 1 || k.ThrottledRequests > 0 ||
 		slices.ContainsFunc(k.Reasons, func(r schema.Reason) bool { return schema.IsAboutLoad(r.Code) })
 }
 
-func usageText(k *schema.Key) string {
+func usageText(r *schema.Result, k *schema.Key) string {
 	used := format.Percent(k.Utilization)
 	switch {
 	case k.ThrottledRequests == 0:
 		return "Overall " + used + " used, and nothing throttled."
+	case prose.ThrottledStanding(r, k) != nil:
+		return "Overall " + used + " used."
 	case k.Utilization < 0.8 && schema.Breaks(k, schema.ReasonThrottled):
 		return fmt.Sprintf("Overall %s used, yet %s of requests throttled.", used, format.Percent(k.ThrottledShare()))
 	default:
@@ -148,6 +174,7 @@ type peak struct {
 	when             string
 	partition        int
 	average, hottest float64
+	spike            bool
 }
 
 // peakOf takes the peak that was counted, unless the timeline shows a clearly higher one: the top of a ramp, or
@@ -158,11 +185,18 @@ func peakOf(k *schema.Key, phases []schema.Phase) peak {
 	if p == nil || k.Timeline.PartitionsPerRow <= 1 && drawn.hottest > clearly*p.Hottest {
 		return drawn
 	}
+	return countedPeak(p, phases)
+}
+
+func countedPeak(p *schema.Peak, phases []schema.Phase) peak {
 	when := "Over the whole run"
 	if time := schema.ReasonTime(schema.Reason{Phase: p.Phase, Minute: p.Minute}); time != "" {
 		when = strings.TrimSuffix(format.Sentence(strings.TrimSpace(time)), ".")
 	}
-	return peak{when, p.Partition, p.Average, p.Hottest}
+	spike := slices.ContainsFunc(phases, func(phase schema.Phase) bool {
+		return phase.Spike && phase.StartSeconds <= p.StartSeconds && p.StartSeconds < phase.EndSeconds
+	})
+	return peak{when: when, partition: p.Partition, average: p.Average, hottest: p.Hottest, spike: spike}
 }
 
 // timelinePeak looks at each measured phase, and at a long one minute by minute.
@@ -181,6 +215,7 @@ func timelinePeak(t schema.Timeline, phases []schema.Phase) peak {
 			p := meanDemand(t, max(min(from, to-width), 0), min(from+width, to))
 			if best == nil || p.hottest > best.hottest {
 				p.when = when + format.Quoted(phase.Name)
+				p.spike = phase.Spike
 				best = &p
 			}
 		}

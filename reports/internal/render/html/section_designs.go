@@ -62,7 +62,8 @@ func boxesFedBy(r *schema.Result, design *schema.Key, source string, depth int) 
 	return list.Map(fed, func(c *schema.Key) containerBox {
 		return containerBox{
 			Name: c.Name, Key: c.Expression, Holds: prose.HoldsText(design, c), Settings: prose.SettingsText(r, c),
-			Feed: prose.FeedText(c), Breaches: prose.BreachLabels(c), Copies: boxesFedBy(r, design, c.Name, depth-1),
+			Feed: prose.FeedText(r, c), Breaches: prose.BreachLabels(c),
+			Copies: boxesFedBy(r, design, c.Name, depth-1),
 		}
 	})
 }

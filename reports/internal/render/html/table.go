@@ -13,6 +13,7 @@ type tableView struct {
 	Groups  []columnGroup
 	Columns []table.Column
 	Rows    []rowView
+	Notes   []string
 	// Dense gives each key one line, so that a dozen fit the first screen.
 	Dense bool
 }
@@ -32,7 +33,7 @@ type rowView struct {
 }
 
 func viewOf(r *schema.Result, t table.Table) tableView {
-	return tableView{Of: t.Of, Columns: t.Columns, Rows: list.Map(t.Rows, func(row table.Row) rowView {
+	return tableView{Of: t.Of, Columns: t.Columns, Notes: t.Notes, Rows: list.Map(t.Rows, func(row table.Row) rowView {
 		return rowView{keyLabel: labelOf(r, row.Key), Cells: row.Cells}
 	})}
 }

@@ -68,6 +68,9 @@ func Write(w io.Writer, r *schema.Result) error {
 	for _, fact := range prose.Brief(r) {
 		suite.Output += "\n" + fact.Term + ": " + fact.Text
 	}
+	for _, note := range prose.StandingNotes(r) {
+		suite.Output += "\n" + note
+	}
 	if warning := prose.WarningOf(r); warning != nil && run.Error == nil {
 		suite.Output += "\n" + warning.Title + ". " + warning.Meaning + "\n" + strings.Join(warning.Problems, "\n")
 	}

@@ -102,4 +102,7 @@ func writeTable(out io.Writer, r *schema.Result, t table.Table, withOutcome bool
 		line(escape(row.Key.Name), strings.Join(outcome, ", "), figures)
 	}
 	fmt.Fprintln(out)
+	for _, note := range t.Notes {
+		fmt.Fprintf(out, "%s\n\n", escape(note))
+	}
 }

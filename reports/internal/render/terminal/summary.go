@@ -142,4 +142,10 @@ func printKeyTable(out *console.Printer, r *schema.Result, figures table.Table, 
 	}
 	out.Line("")
 	out.Table(console.Table{Rows: rows, Figures: len(figures.Columns)})
+	for i, note := range figures.Notes {
+		if i == 0 {
+			out.Line("")
+		}
+		out.Wrap("  ", note)
+	}
 }
