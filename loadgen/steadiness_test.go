@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func holdsOn(t *testing.T, d *design.Design, bought []cosmos.Layout) bool {
 		source, _ = traffic.Busiest(t.Context(), source, 1) // only a trace can fail
 	}
 	played := design.New(d.Scenario, source, d.Listed).WithLayouts(bought)
-	ran, err := exact.Run(t.Context(), played, engine.Options{Load: 1})
+	ran, err := exact.Run(t.Context(), played, engine.Options{Load: 1, Brief: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,15 +95,21 @@ var purchases = map[string]func(*reports.Sizing) *reports.Need{
 	"needed": func(s *reports.Sizing) *reports.Need { return &s.Need },
 }
 
-// variants are the seeds and the lengths that a shipped scenario is tried on. Its own seed is 1.
-func variants() (seeds []uint64, lengths []time.Duration) {
-	if *steadySeeds == 0 {
-		return []uint64{2}, []time.Duration{3}
-	}
-	for seed := range *steadySeeds {
+// otherSeeds leaves out a shipped scenario's own, which is 1.
+func otherSeeds(count uint64) []uint64 {
+	var seeds []uint64
+	for seed := range count {
 		seeds = append(seeds, seed+2)
 	}
-	return seeds, []time.Duration{1, 3, 10}
+	return seeds
+}
+
+// variants are the seeds and the lengths that a shipped scenario is tried on.
+func variants() (seeds []uint64, lengths []time.Duration) {
+	if *steadySeeds == 0 {
+		return otherSeeds(1), []time.Duration{3}
+	}
+	return otherSeeds(*steadySeeds), []time.Duration{1, 3, 10}
 }
 
 func expectSameWinner(t *testing.T, name string, winner int) {
@@ -117,19 +124,28 @@ func expectSameWinner(t *testing.T, name string, winner int) {
 	}
 }
 
-func expectPasses(t *testing.T, name string, winner int, bought []cosmos.Layout) {
+// expectPasses wants 19 of 20 seeds to pass, with the phases so many times as long.
+func expectPasses(t *testing.T, name string, winner int, bought []cosmos.Layout, times time.Duration, seeds []uint64) {
 	t.Helper()
+	passes := 0
+	for _, seed := range seeds {
+		if holdsOn(t, atLength(t, name, seed, times)[winner], bought) {
+			passes++
+		}
+	}
+	t.Logf("%d times as long, %d of %d seeds pass", times, passes, len(seeds))
+	if passes < len(seeds)-len(seeds)/20 {
+		t.Errorf("%d times as long, too few seeds pass on what the report says to buy", times)
+	}
+}
+
+func expectPassesAtAnyLength(t *testing.T, name string, winner int, bought []cosmos.Layout) {
+	t.Helper()
+	expectPasses(t, name, winner, bought, 1, otherSeeds(max(20, *steadySeeds)))
 	seeds, lengths := variants()
 	for _, times := range lengths {
-		passes := 0
-		for _, seed := range seeds {
-			if holdsOn(t, atLength(t, name, seed, times)[winner], bought) {
-				passes++
-			}
-		}
-		t.Logf("%d times as long, %d of %d seeds pass", times, passes, len(seeds))
-		if passes < len(seeds)-len(seeds)/20 {
-			t.Errorf("%d times as long, too few seeds pass on what the report says to buy", times)
+		if times > 1 {
+			expectPasses(t, name, winner, bought, times, seeds)
 		}
 	}
 }
@@ -145,10 +161,13 @@ func TestShippedVerdictsOutlastSeedAndLength(t *testing.T) {
 			winner := slices.IndexFunc(shipped.Keys, func(k reports.Key) bool { return k.Name == best })
 			t.Run("winner", func(t *testing.T) { expectSameWinner(t, name, winner) })
 			written := atLength(t, name, 1, 1)[winner]
+			var tried []cosmos.Layout
 			for purchase, figure := range purchases {
-				t.Run(purchase, func(t *testing.T) {
-					expectPasses(t, name, winner, layoutsOf(written, &shipped.Keys[winner], figure))
-				})
+				bought := layoutsOf(written, &shipped.Keys[winner], figure)
+				if !reflect.DeepEqual(bought, tried) {
+					t.Run(purchase, func(t *testing.T) { expectPassesAtAnyLength(t, name, winner, bought) })
+				}
+				tried = bought
 			}
 		})
 	}
