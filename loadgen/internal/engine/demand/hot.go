@@ -34,7 +34,13 @@ func (v *sampledValue) certainty() float64 {
 	if total == 0 {
 		return 0
 	}
-	return math.Sqrt(min(max(0, 1-squares/(total*total))*draw.Sequences/(draw.Sequences-1), 1))
+	// A sliver of a hot value would otherwise land on partitions that never meet it.
+	const asGoodAsSure = 0.998
+	certainty := math.Sqrt(max(0, 1-squares/(total*total)) * draw.Sequences / (draw.Sequences - 1))
+	if certainty > asGoodAsSure {
+		return 1
+	}
+	return certainty
 }
 
 // finish turns the sums into means, and sorts the calls into hot values, the ring and the even rest.

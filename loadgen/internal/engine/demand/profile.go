@@ -23,7 +23,7 @@ type mixProfile struct {
 	// days returns the days that are sampled, from today to the horizon.
 	days   func() []sampledDay
 	steady *steady
-	// spikes holds the spikeFates of each spikeShape that has been run.
+	// spikes holds the fate of each minuteShape that has been run.
 	spikes *sync.Map
 	// hours are the distinct hours of the measured phases, as they repeat.
 	hours []hour
