@@ -260,11 +260,11 @@ func TestNewItemsAreCountedByRequestsAndNotByRows(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s, _, err := traffic.New(parsed)
+		s, source, err := traffic.New(parsed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		near(t, "new items a second", s.InsertsPerDay()/86400, perSecond, 1)
+		near(t, "new items a second", source.Data(s, nil).NetPerDay()/86400, perSecond, 1)
 	}
 }
 

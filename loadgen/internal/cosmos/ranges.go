@@ -30,6 +30,11 @@ func RangesOfWidths(widths []float64) Ranges {
 	return ranges
 }
 
+// Are reports whether two lists are the very same, which is quicker to tell than whether they are equal.
+func (r Ranges) Are(other Ranges) bool {
+	return len(r) == len(other) && (len(r) == 0 || &r[0] == &other[0])
+}
+
 // Find returns the partition that holds a position.
 func (r Ranges) Find(p Position) int {
 	// Most ranges are even, and then the hash says which one it is.

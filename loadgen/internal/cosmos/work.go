@@ -55,7 +55,7 @@ func NewMatches(find func() *Spread) *Matches { return &Matches{Spread: sync.Onc
 
 func (m *Matches) sharesOn(r Ranges) []float64 {
 	last := m.last.Load()
-	if last == nil || len(last.ranges) != len(r) || &last.ranges[0] != &r[0] {
+	if last == nil || !last.ranges.Are(r) {
 		last = &placedMatches{r, m.Spread().Shares(r)}
 		m.last.Store(last)
 	}
@@ -125,27 +125,38 @@ func (r Ranges) appendShares(dst []Visit, work *Work) []Visit {
 	}
 	start := len(dst)
 	share := 1 / float64(len(work.Targets))
+	// A long list is summed in a visit for every partition, which costs less than keeping a few in order.
+	const shortList = 16
+	everywhere := len(work.Targets) > shortList
+	for i := 0; i < len(r) && everywhere; i++ {
+		dst = append(dst, Visit{Partition: i})
+	}
 	for i, target := range work.Targets {
 		if work.Shares != nil {
 			share = work.Shares[i]
 		}
-		if work.Scope == ScopeValues {
-			dst = addShare(dst, start, r.Find(target), share)
-			continue
+		first := r.Find(target)
+		last := first
+		if work.Scope == ScopePrefixes {
+			first, last = r.Cover(target, work.Depth)
 		}
-		first, last := r.Cover(target, work.Depth)
 		for partition := first; partition <= last; partition++ {
-			dst = addShare(dst, start, partition, share/float64(last-first+1))
+			place := start + partition
+			if !everywhere {
+				dst, place = visitAt(dst, start, partition)
+			}
+			dst[place].Pages = 1
+			dst[place].RU += share / float64(last-first+1)
 		}
 	}
-	return dst
+	return dst[:start+len(slices.DeleteFunc(dst[start:], func(v Visit) bool { return v.Pages == 0 }))]
 }
 
-func addShare(visits []Visit, start, partition int, share float64) []Visit {
+// visitAt finds a partition's visit among those from start on, which are in order, or adds it there.
+func visitAt(visits []Visit, start, partition int) (_ []Visit, place int) {
 	i, found := slices.BinarySearchFunc(visits[start:], partition, func(v Visit, p int) int { return v.Partition - p })
-	if found {
-		visits[start+i].RU += share
-		return visits
+	if !found {
+		visits = slices.Insert(visits, start+i, Visit{Partition: partition})
 	}
-	return slices.Insert(visits, start+i, Visit{Partition: partition, RU: share})
+	return visits, start + i
 }

@@ -37,6 +37,8 @@ type Call struct {
 	// Request is set in a planned access, and Step then counts the steps that go before it.
 	Request *Request
 	Step    int
+	// placed, if set, keeps the last visits of a call that is made again and again.
+	placed *placedCall
 	// Visits is the call's part of Access.Visits.
 	Visits []cosmos.Visit
 }
@@ -76,12 +78,29 @@ func (a *Access) Place(ranges cosmos.Ranges) {
 	a.Visits = a.Visits[:0]
 	for i := range a.Calls {
 		start := len(a.Visits)
-		a.Visits = ranges.AppendVisits(a.Visits, &a.Calls[i].Work)
+		a.Visits = a.Calls[i].appendVisits(a.Visits, ranges)
 		a.Calls[i].Visits = a.Visits[start:]
 		for j, times := start, a.Calls[i].Times(); times != 1 && j < len(a.Visits); j++ {
 			a.Visits[j].RU *= times
 		}
 	}
+}
+
+type placedCall struct {
+	ranges cosmos.Ranges
+	query  cosmos.Query
+	visits []cosmos.Visit
+}
+
+func (c *Call) appendVisits(visits []cosmos.Visit, ranges cosmos.Ranges) []cosmos.Visit {
+	last := c.placed
+	if last == nil {
+		return ranges.AppendVisits(visits, &c.Work)
+	}
+	if !last.ranges.Are(ranges) || last.query != c.Query {
+		*last = placedCall{ranges, c.Query, ranges.AppendVisits(last.visits[:0], &c.Work)}
+	}
+	return append(visits, last.visits...)
 }
 
 // Work is about what it took to route the access, in calls.

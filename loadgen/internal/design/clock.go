@@ -31,6 +31,11 @@ func (d *Design) Turnover() (shortest time.Duration) {
 	return shortest
 }
 
+// Passes reports whether the first level of a row's key value comes and goes, so that more traffic has more such values.
+func (d *Design) Passes(row *traffic.Item) bool {
+	return row.Passes(partsOf(d.Key.Levels[:1], row).whole)
+}
+
 // shorter takes 0 for no end.
 func shorter(a, b time.Duration) time.Duration {
 	if a == 0 || b == 0 {

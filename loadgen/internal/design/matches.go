@@ -51,18 +51,18 @@ type asking struct {
 }
 
 // ask fills in f.askings for a query that takes its parameters from an item. Branches that come to the same count once.
-func (f *finder) ask(q *query, picked *traffic.Item, now traffic.Millis) {
+func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.Millis) {
 	f.askings = f.askings[:0]
-	if len(q.branches) > 1 {
+	if len(branches) > 1 {
 		clear(f.asked)
 	}
-	for i := range q.branches {
-		f.askings = append(f.askings, asking{queryBranch: &q.branches[i], item: *picked})
+	for i := range branches {
+		f.askings = append(f.askings, asking{queryBranch: &branches[i], item: *picked})
 		a := &f.askings[len(f.askings)-1]
 		if len(a.Bindings) > 0 {
 			a.item = picked.Bound(a.Bindings)
 		}
-		if len(q.branches) > 1 {
+		if len(branches) > 1 {
 			signature := a.item.Signature(a.Knows).For(a.shape)
 			if f.asked[signature] {
 				f.askings = f.askings[:len(f.askings)-1]
@@ -106,7 +106,7 @@ func (f *finding) discarded() float64 {
 // Results is how many stored items pass a query's whole filter.
 func (f *finder) Results(op *traffic.Op) float64 {
 	q := &f.queries[op.Operation]
-	f.ask(q, &op.Actions[0].Item, op.Now)
+	f.ask(q.branches, &op.Actions[0].Item, op.Now)
 	return f.find(q, nil, op).results
 }
 

@@ -22,9 +22,10 @@ type query struct {
 	// overlaps marks branches of several shapes, which may find the same items. both holds two shapes' conditions.
 	overlaps bool
 	both     map[[2]uint64]scenario.Conditions
-	// constant marks a query that takes nothing from its item, and routed is then its call, once it has been made.
-	constant bool
-	routed   *Call
+	// assorted marks branches that take their values from several items.
+	assorted bool
+	// routed holds the calls that have been made of a long list of literals, and is nil for any other query.
+	routed map[draw.Key]routedList
 }
 
 // queryBranch is one alternative of a query's filter, at one container.
@@ -65,7 +66,6 @@ func newQuery(s *scenario.Scenario, op *scenario.Operation) query {
 		Consistency: s.Container.Consistency,
 	}}
 	q.work.Uncomposed = indexing.Stated() && Uncomposed(parsed, policy.Serve(parsed))
-	q.constant = s.Trace == nil && len(s.Items.Types) == 1
 	for i, c := range op.Branches(&s.Items) {
 		if i == 0 || c.Alternative != q.branches[i-1].Alternative {
 			q.branches = append(q.branches, newQueryBranch(s, op, parsed, c))
@@ -76,7 +76,12 @@ func newQuery(s *scenario.Scenario, op *scenario.Operation) query {
 		own := &q.branches[i]
 		own.noteLiterals(&s.Items)
 		q.overlaps = q.overlaps || own.shape != q.branches[0].shape
-		q.constant = q.constant && own.literal == c.Knows && c.Window.Path == "" && c.Differs == 0
+		q.assorted = q.assorted || c.Knows&^own.literal&^op.Agreed() != 0
+	}
+	// Working out a short list again costs less than keeping it.
+	const shortList = 8
+	if len(q.branches) > shortList && !q.assorted && !q.overlaps {
+		q.routed = map[draw.Key]routedList{}
 	}
 	return q
 }

@@ -79,8 +79,8 @@ func TestSQLIsRoutedUnderEveryKindOfKey(t *testing.T) {
 		"c.tenant = @a OR c.tenant = 'acme'":         {"values/2 all values/8 all prefix/2 all", 2000},
 		"ARRAY_CONTAINS(@list, c.tenant)":            {"values/3 all values/12 all prefix/3 all", 3000},
 		"c.status IN ('open', 'held')":               {"all all all all all values/2", 300000},
-		"c.tenant = @t AND c.status = 'nowhere'":     {"single all values/4 all prefix/1 single", 1},
-		"c.tenant = @t AND c.colour = 'red'":         {"single all values/4 all prefix/1 all", 500},
+		"c.tenant = @t AND c.status = 'nowhere'":     {"single all values/4 all prefix/1 single", 0},
+		"c.tenant = @t AND c.colour = 'red'":         {"single all values/4 all prefix/1 all", 100},
 		"c.tenant = @t OR c.status = 'open'":         {everywhere, 101000},
 		"c.tenant > @t":                              {everywhere, 100},
 		"STARTSWITH(c.tenant, 'a')":                  {everywhere, 100},
@@ -105,7 +105,7 @@ func TestSQLIsRoutedUnderEveryKindOfKey(t *testing.T) {
 		}
 		q := calls["tenant"].Query
 		results := q.Matches * (1 - q.Discarded)
-		if strings.Join(got, " ") != want.routes || math.Abs(results/want.results-1) > 0.01 {
+		if strings.Join(got, " ") != want.routes || math.Abs(results-want.results) > 0.01*want.results {
 			t.Errorf("%s: %v and %g results, want %v", filter, got, results, want)
 		}
 	}

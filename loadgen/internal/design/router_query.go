@@ -1,6 +1,7 @@
 package design
 
 import (
+	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -8,25 +9,56 @@ import (
 )
 
 func (r *Router) routeQuery(op *traffic.Op) {
-	// Working out a short list again costs less than keeping it.
-	const longList = 8
-	q := &r.queries[op.Operation]
 	var call Call
-	if q.routed != nil {
-		call = *q.routed
+	if q := &r.queries[op.Operation]; q.routed != nil {
+		call = r.listQueryOf(q, op)
 	} else {
 		call = r.queryOf(q, op)
-	}
-	if q.routed == nil && q.constant && len(q.branches) > longList {
-		q.routed = call.clone()
 	}
 	r.access.Route = call.QueryRoute()
 	r.access.Calls = append(r.access.Calls, call)
 }
 
+// routedList is the call of a long list, and the items that its first value had.
+type routedList struct {
+	call  *Call
+	first float64
+}
+
+// listQueryOf is queryOf for a long list of literals. A call serves again for the same key values, with its matches in
+// proportion to those of the list's first value.
+func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
+	const mostKept = 256
+	action := &op.Actions[0]
+	r.ask(q.branches[:1], &action.Item, op.Now)
+	a := &r.askings[0]
+	filter := a.filter(op.Now)
+	filter.Type = a.item.Type()
+	first := r.stored.Count(&filter).Items
+	key := a.item.Signature(a.Knows & r.related).For(uint64(filter.Type)).For(math.Float64bits(roughly(first)))
+	if unit := r.period; unit != "" && a.Window.Path != "" && !a.Window.Open {
+		key = key.For(uint64(r.namer.period(unit, a.from).start)).For(uint64(r.namer.period(unit, a.to).start))
+	}
+	routed, known := q.routed[key]
+	if !known {
+		call := r.queryOf(q, op)
+		if len(q.routed) < mostKept {
+			q.routed[key] = routedList{call.clone(), first}
+		}
+		return call
+	}
+	call := *routed.call
+	call.Branches = 1
+	call.Query.MeasuredRU, call.Query.LoggedRequests = action.RU, action.LoggedRequests
+	if first > 0 && q.Query.Matches == nil && call.Query.Discarded == 0 && len(a.Others) == 0 {
+		call.Query.Matches *= first / routed.first
+	}
+	return call
+}
+
 func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	action := &op.Actions[0]
-	r.ask(q, &action.Item, op.Now)
+	r.ask(q.branches, &action.Item, op.Now)
 	depth := len(r.namer.levels)
 	r.eachAsked(q, op.Now, func(int) {
 		reach, _ := r.namer.reach(&r.retyped, &r.knows)
@@ -45,7 +77,7 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	call := r.queryCall(0, depth)
 	call.Shares = r.namer.sharesOfMatches()
 	call.Branches = len(q.branches)
-	call.Assorted = len(r.askings) > 1 && len(call.Targets) > 1 && !q.constant
+	call.Assorted = len(r.askings) > 1 && len(call.Targets) > 1 && q.assorted
 	call.Query = q.work
 	call.Query.Matches, call.Query.Discarded, call.Query.ItemBytes = found.loaded, found.discarded(), found.bytes
 	call.Query.MeasuredRU, call.Query.LoggedRequests = action.RU, action.LoggedRequests
@@ -93,6 +125,7 @@ func (c Call) clone() *Call {
 		c.Names[i].Encoded = slices.Clone(c.Names[i].Encoded)
 	}
 	c.HomeName.Encoded = slices.Clone(c.HomeName.Encoded)
+	c.placed = new(placedCall)
 	return &c
 }
 

@@ -223,6 +223,7 @@ type keyFields struct {
 	related, skewed, givable scenario.FieldSet
 	// epochMillis is how long the items of a dated key lie about the same, and 0 for any other key.
 	epochMillis traffic.Millis
+	period      scenario.Period
 }
 
 func (d *Design) keyFields() (k keyFields) {
@@ -254,10 +255,10 @@ func (d *Design) keyFields() (k keyFields) {
 			k.skewed |= f
 		}
 	}
-	if unit := d.Period(); unit != "" {
+	if k.period = d.Period(); k.period != "" {
 		const perPeriod, perRun = 8, 64
 		run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
-		k.epochMillis = traffic.Millis(max(unit.Longest()/perPeriod, run/perRun).Milliseconds())
+		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())
 	}
 	return k
 }

@@ -88,6 +88,12 @@ func (it Item) Scattered(n uint64) Item {
 	return it
 }
 
+// Passes reports whether a row has a value of the fields that comes and goes, as its id does.
+func (it *Item) Passes(fields scenario.FieldSet) bool {
+	return fields.Has(scenario.IDField) && it.rowCell(scenario.IDField).kind == singleCell ||
+		it.view.turnover.anyPasses(it.row, fields)
+}
+
 // Identity tells items apart.
 func (it *Item) Identity() draw.Key { return it.identity }
 

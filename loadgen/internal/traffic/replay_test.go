@@ -121,7 +121,7 @@ func TestColumnsDescribeTheOperation(t *testing.T) {
 	write := &ops[0].Actions[0]
 	read := &ops[1].Actions[0]
 	if !write.Inserts || write.Item.Stored() || write.Bytes != 2048 || write.RU != 0 || !read.Item.Stored() ||
-		read.Bytes != 1024 || read.RU != 2.5 {
+		read.Bytes != 2048 || read.RU != 2.5 {
 		t.Errorf("got %+v and %+v", write, read)
 	}
 	if id, given := read.Item.AppendText(nil, scenario.IDField); string(id) != "a~2F1" || !given ||
@@ -131,12 +131,12 @@ func TestColumnsDescribeTheOperation(t *testing.T) {
 }
 
 func TestCohortsCountTheRows(t *testing.T) {
-	_, source, err := openTrace(t, "user,at\nlone,1710403200\nhot,1710403201\nhot,1710403202\nhot,1710403203\n",
+	s, source, err := openTrace(t, "user,at\nlone,1710403200\nhot,1710403201\nhot,1710403202\nhot,1710403203\n",
 		defaultBounds)
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored := source.Stored()[0]
+	stored := source.Data(s, nil).Cohorts[0]
 	for i := range uint64(20) {
 		item := stored.Sample(i, 5000)
 		user := item.Value(userField).Str

@@ -253,7 +253,7 @@ func TestDeclaredProbabilitiesMatchTheStream(t *testing.T) {
 		board: {distinct: 20, zipf: 1, hot: {viral: 50%}}, game: {distinct: 4, from: board},
 		player: {distinct: 2, within: board, distinct_for: {viral: 8}}, flag: {values: [true, false], missing: 30%}}}`,
 		creates, steady)
-	population := s.source.Stored()[0]
+	population := s.source.Data(s.Scenario, nil).Cohorts[0]
 	for _, names := range []string{"board", "game", "player", "game flag", "board game player"} {
 		var fields scenario.FieldSet
 		for name := range strings.FieldsSeq(names) {

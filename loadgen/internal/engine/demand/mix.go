@@ -115,6 +115,9 @@ type flow struct {
 	calls float64
 	// shares, if set, holds each target's share of a query's matches.
 	shares []float64
+	// visits are where a list of the user's own values went on the last ranges, which no renaming changes.
+	ranges cosmos.Ranges
+	visits []cosmos.Visit
 }
 
 // path is a whole key value, with the running share of its first level's RU.

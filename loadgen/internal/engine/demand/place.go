@@ -3,6 +3,7 @@ package demand
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sort"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -132,7 +133,8 @@ func (p *placer) placeHot(v *hotValue) {
 		p.targets = append(p.targets, p.position(target, v.given[i]))
 	}
 	first, last := p.ranges.Cover(p.targets[0], 1)
-	for _, f := range v.flows {
+	for i := range v.flows {
+		f := &v.flows[i]
 		c := &p.classes[f.class]
 		switch {
 		case c.targets == 1 && first == last:
@@ -143,16 +145,29 @@ func (p *placer) placeHot(v *hotValue) {
 				p.add(c, partition, &p.whole[f.class], f.calls*share)
 			}
 		default:
-			work := c.work
-			work.Targets, work.Shares = p.targets, f.shares
-			work.Query.Matches *= cmp.Or(c.share, 1)
-			p.visits = p.ranges.AppendVisitsAs(p.visits[:0], &work, p.sharesOfMatches)
-			for _, visit := range p.visits {
+			for _, visit := range p.visitsOf(v, f) {
 				own := stageLoad{c.inCompany(jumpOf(visit.Pages, visit.Charge()), p.meanWidth()), 1}
 				p.add(c, visit.Partition, &own, f.calls)
 			}
 		}
 	}
+}
+
+// visitsOf places a query over the values in p.targets.
+func (p *placer) visitsOf(v *hotValue, f *flow) []cosmos.Visit {
+	c := &p.classes[f.class]
+	stays := c.work.Matches == nil && !slices.Contains(v.given, false)
+	if stays && f.ranges.Are(p.ranges) {
+		return f.visits
+	}
+	work := c.work
+	work.Targets, work.Shares = p.targets, f.shares
+	work.Query.Matches *= cmp.Or(c.share, 1)
+	p.visits = p.ranges.AppendVisitsAs(p.visits[:0], &work, p.sharesOfMatches)
+	if stays {
+		f.ranges, f.visits = p.ranges, append(f.visits[:0], p.visits...)
+	}
+	return p.visits
 }
 
 // shareBefore is the share of a first-level value's RU that lies before a partition. It ends on the partition last.

@@ -30,7 +30,9 @@ type traceProfile struct {
 	// hourPeaks holds the whole container's peak in each hour.
 	hourPeaks []float64
 	renames   bool
-	splits    bool
+	// passing says that some values come and go.
+	passing bool
+	splits  bool
 }
 
 // minute is one of the windows in which a trace is judged, call by call.
@@ -53,6 +55,8 @@ type event struct {
 	ru        float32
 	operation uint8
 	given     bool
+	// passes marks a call to one small value that comes and goes.
+	passes bool
 	// example is the index of the query that stands for this one on later days.
 	example int32
 	// query is nil for a call whose charge and target are the same on any ranges.
@@ -132,6 +136,7 @@ func (r *recorder) add(op *traffic.Op) {
 		e := event{at: op.At, ru: float32(call.Charge()), operation: uint8(op.Operation), example: example}
 		if len(call.Targets) > 0 {
 			e.position, e.given = call.Targets[0], call.Names[0].Given
+			e.passes = len(call.Targets) == 1 && r.design.Passes(&call.Of(op).Actions[max(0, call.Action)].Item)
 			slot := &r.names[e.position[0]%valueSlots]
 			*slot = append((*slot)[:0], call.Names[0].Encoded...)
 		}
@@ -143,6 +148,7 @@ func (r *recorder) add(op *traffic.Op) {
 			e.query.Targets, e.query.Shares = slices.Clone(call.Targets), slices.Clone(call.Shares)
 		}
 		r.current.events = append(r.current.events, e)
+		r.passing = r.passing || e.passes
 		r.ru += float64(e.ru)
 		r.clock.add(op.Now, float64(e.ru))
 	}
@@ -191,12 +197,32 @@ func (r *recorder) close() {
 		m.scores[2], m.hottest = score, hottest.position
 		m.hottestName = cosmos.Decode(r.names[hottest.position[0]%valueSlots])[0]
 		// Ids that we made up are no two alike, so it makes no difference where they land.
-		const matters = 0.02
 		r.renames = r.renames || !hottest.given && score > matters*m.scores[0] && hottest.ru < float32(score)
+	}
+	if score > matters*m.scores[0] {
+		m.keepPlacesOver(matters)
 	}
 	r.minutes = append(r.minutes, m)
 	all := slices.Clone(r.minutes)
 	r.minutes = slices.DeleteFunc(r.minutes, func(own *minute) bool { return !own.isAmongBusiest(all, r.keep) })
+}
+
+// matters is the share of a minute's load from which a value's place does.
+const matters = 0.02
+
+// keepPlacesOver takes the values with over some share of the RU to grow with the traffic, even if they pass.
+func (m *minute) keepPlacesOver(share float64) {
+	byValue, total := map[uint64]float64{}, 0.0
+	for i := range m.events {
+		total += float64(m.events[i].ru)
+		if m.events[i].passes {
+			byValue[m.events[i].position[0]] += float64(m.events[i].ru)
+		}
+	}
+	for i := range m.events {
+		e := &m.events[i]
+		e.passes = e.passes && byValue[e.position[0]] <= share*total
+	}
 }
 
 // holding returns the values that hold most of the matches of the minute's first few kinds of fan-out.

@@ -18,6 +18,10 @@ type tracePlacement struct {
 	*traceProfile
 	where
 	placed []*placedMinute
+	// evened is the placement at many times the load, when the values that come and go are so many that they fall
+	// evenly. evens marks that one.
+	evened func() *tracePlacement
+	evens  bool
 	// fanOuts holds the *fanOut of each *cosmos.Matches.
 	fanOuts sync.Map
 }
@@ -56,8 +60,13 @@ const queuedPartitions = 16
 const leadIn = 3 * time.Second
 
 func (p *traceProfile) place(w where) *tracePlacement {
-	pl := &tracePlacement{traceProfile: p, where: w}
-	for _, m := range p.minutes {
+	pl := (&tracePlacement{traceProfile: p, where: w}).withMinutes()
+	pl.evened = sync.OnceValue((&tracePlacement{traceProfile: p, where: w, evens: true}).withMinutes)
+	return pl
+}
+
+func (pl *tracePlacement) withMinutes() *tracePlacement {
+	for _, m := range pl.minutes {
 		pl.placed = append(pl.placed, pl.placeMinute(m))
 	}
 	return pl
@@ -66,7 +75,16 @@ func (p *traceProfile) place(w where) *tracePlacement {
 // everyPartition stands for all of them, in a visit.
 const everyPartition = -1
 
-// appendVisits places one event.
+// visitsOf places one event, in a buffer that it reuses.
+func (pl *tracePlacement) visitsOf(e *event, buffer []cosmos.Visit) []cosmos.Visit {
+	visits := pl.appendVisits(buffer[:0], e)
+	if pl.evens && e.passes && len(visits) == 1 {
+		visits[0].Partition = everyPartition
+		visits[0].RU *= pl.meanWidth()
+	}
+	return visits
+}
+
 func (pl *tracePlacement) appendVisits(visits []cosmos.Visit, e *event) []cosmos.Visit {
 	if e.query == nil {
 		partition := pl.ranges.Find(pl.position(e.position, e.given))
@@ -96,7 +114,7 @@ func (pl *tracePlacement) placeMinute(m *minute) *placedMinute {
 		if e.at < m.Start {
 			continue
 		}
-		visits = pl.appendVisits(visits[:0], e)
+		visits = pl.visitsOf(e, visits)
 		for _, visit := range visits {
 			sums := &placed.everywhere
 			if visit.Partition != everyPartition {
@@ -151,7 +169,7 @@ func (pl *tracePlacement) arrivalsAt(m *minute, partition int) tracedArrivals {
 	origin := max(0, m.Start-leadIn).Truncate(time.Second)
 	for i := range m.events {
 		e := &m.events[i]
-		visits = pl.appendVisits(visits[:0], e)
+		visits = pl.visitsOf(e, visits)
 		for _, visit := range visits {
 			if visit.Partition != partition && visit.Partition != everyPartition {
 				continue
@@ -177,6 +195,10 @@ func (pl *tracePlacement) Ranges() cosmos.Ranges { return pl.ranges }
 
 // Rates takes more load as smaller budgets, since another speed would change the shape of a trace's peaks.
 func (pl *tracePlacement) Rates(offer cosmos.Offer, multiple float64, _ bool) iter.Seq[*outcome.Rates] {
+	const manyTimes = 5
+	if pl.passing && multiple >= manyTimes && len(pl.ranges) > 1 {
+		pl = pl.evened()
+	}
 	layout := cosmos.Layout{Ranges: pl.ranges, Offer: offer, Scale: 1 / multiple}
 	return func(yield func(*outcome.Rates) bool) {
 		for _, m := range pl.placed {

@@ -88,7 +88,7 @@ keys: {t: /t}
 growth: {per_day: 1000, horizon: 1000d, traffic: 5x}`)[0].AtHorizon()
 	scenariotest.Each(t, d.Source, func(op *traffic.Op) {
 		want := 7 * 1000 * math.Pow(5, 996.5/1000)
-		scenariotest.Within(t, "the last week's items", d.NewRouter().Matches(0, &op.Actions[0].Item), want, 1e-4)
+		scenariotest.Within(t, "the last week's items", d.NewRouter().Results(op), want, 1e-4)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // samples is how many stored items, and about how many operations, a plan looks at.
-const samples = 100_000
+const samples = 50_000
 
 func (m *work) sampleStored() {
 	old := m.from.NewNamer()

@@ -99,8 +99,21 @@ func (d *day) estimates(ranges cosmos.Ranges) []demand.Estimate {
 	estimates := []demand.Estimate{d.profile.Place(ranges, 0).Estimate()}
 	for renaming := uint64(1); renaming <= placements && d.profile.Renames() && len(ranges) > 1; renaming++ {
 		estimates = append(estimates, d.profile.Place(ranges, renaming).Estimate())
+		if len(ranges) > manyPartitions && len(estimates) == fewPlacements && agree(estimates) {
+			break
+		}
 	}
 	return estimates
+}
+
+// On many partitions two hot values seldom meet, so where a few placements agree the rest would too.
+const manyPartitions, fewPlacements = 200, 3
+
+func agree(estimates []demand.Estimate) bool {
+	const within = 0.01
+	return !slices.ContainsFunc(estimates, func(e demand.Estimate) bool {
+		return math.Abs(e.At(1)-estimates[0].At(1)) > within*e.At(1)
+	})
 }
 
 // unlucky returns the renaming to size for: the worst but one, unless the scenario's own names are worse. Values that
