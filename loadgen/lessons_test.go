@@ -73,7 +73,8 @@ var lessons = map[string]func(*testing.T, *reports.Result){
 			t.Errorf("device fails with %+v", r.Key("device").Reasons)
 		}
 		reason(t, r.Key("day"), reports.ReasonThrottled)
-		near(t, "today's share", r.Key("day").HotValues[0].Share, 1, 0.001)
+		// Only the hour after midnight, which has 6.3% of the day's load, asks yesterday too: for 2.3% of its RU.
+		near(t, "today's share", r.Key("day").HotValues[0].Share, 1-0.063*0.023, 0.001)
 	},
 	"orders": func(t *testing.T, r *reports.Result) {
 		expectPassing(t, r, "customer", "order")

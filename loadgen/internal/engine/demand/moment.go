@@ -113,9 +113,9 @@ func (m *moment) anyLeg(row int, odds func(*fate) float64) float64 {
 	for partition, at := range m.stage(row) {
 		legs += at.legs
 		if m.fates[partition].refusals > 0 {
-			p := odds(&m.fates[partition])
-			expected += at.legs * p
-			logSpared += max(1, at.legs) * math.Log1p(-min(1, at.legs)*p)
+			p, own := odds(&m.fates[partition]), at.independentLegs()
+			expected += own * p
+			logSpared += max(1, own) * math.Log1p(-min(1, own)*p)
 		}
 	}
 	// With one leg to an operation, the partitions exclude one another.

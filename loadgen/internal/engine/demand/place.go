@@ -25,6 +25,15 @@ func (l *stageLoad) add(other *stageLoad, times float64) {
 	l.legs += other.legs * times
 }
 
+// independentLegs counts legs that come together as no more than a few, since they meet the same backlog.
+func (l *stageLoad) independentLegs() float64 {
+	if l.following == 0 {
+		return l.legs
+	}
+	together := 1 + l.following/l.requests/(l.ru/l.legs)
+	return l.legs * min(1, pieces/together)
+}
+
 // placer puts a mix on some ranges.
 type placer struct {
 	*mix

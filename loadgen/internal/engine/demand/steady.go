@@ -158,11 +158,16 @@ func (s *steady) between(r regime, column, row float64) fate {
 		low := int(row)
 		return mixed(s.at(cell{r, grain, low}), s.at(cell{r, grain, low + 1}), row-float64(low), geometric)
 	}
-	left := math.Floor(column)
+	// Cells of pieces take longer to run, so they lie further apart.
+	step := 1.0
+	if r == piecedJumps {
+		step = 2
+	}
+	left := step * math.Floor(column/step)
 	if left == column {
 		return at(int(left))
 	}
-	return mixed(at(int(left)), at(int(left)+1), column-left, geometric)
+	return mixed(at(int(left)), at(int(left+step)), (column-left)/step, geometric)
 }
 
 func (s *steady) overBudget(used, grain float64) fate {
@@ -252,7 +257,7 @@ func (s *steady) run(c cell) fate {
 	before, counted, after := cellRequests/50, cellRequests, cellRequests/50
 	chance := 1.0
 	if c.regime == piecedJumps {
-		before, counted, after = before/2, counted/2, after/2
+		before, counted, after = before/3, counted/3, after/3
 	}
 	if c.regime == overloaded {
 		used = 1 + excessAt(c.pressure)

@@ -96,6 +96,7 @@ func (l Life) Under(f Flows) *Life {
 	}
 	l.steps = []step{{}}
 	for start, end := 0.0, firstDay; start < lastDay; start, end = end, end*longer {
+		end = min(end, start+l.longestStep(f, start))
 		if start < l.HorizonDays {
 			end = min(end, l.HorizonDays)
 		}
@@ -107,18 +108,31 @@ func (l Life) Under(f Flows) *Life {
 	return &l
 }
 
+func (l *Life) stored(f Flows, day float64) float64 {
+	return f.ExistingPerDay*l.Left(day, -f.ExistingDays, 0) + f.InsertsPerDay*l.Left(day, 0, day)
+}
+
+// longestStep keeps the change small where the items turn over within a step, since the count then jumps to its end.
+func (l *Life) longestStep(f Flows, start float64) float64 {
+	const turnedOver, change, shortest = 0.3, 0.01, 0.002
+	net := f.InsertsPerDay - f.DeletesPerDay
+	usedUp := net < 0 && -net*l.DaysWorth(start) > f.ExistingPerDay*f.ExistingDays
+	if start == 0 || net == 0 || usedUp || start > l.TTLDays-f.ExistingDays {
+		return Never
+	}
+	days := l.stored(f, start) / l.on(start) * max(turnedOver/f.DeletesPerDay, change/math.Abs(net))
+	return max(shortest*start, days)
+}
+
 // fitHazard gives the last step the hazard at which it loses as many items as there are deletes, or all that it can.
 func (l *Life) fitHazard(f Flows, start, end float64) {
 	const leastHazard, mostHazard, halvings = 1e-12, 1e6, 36
-	stored := func(day float64) float64 {
-		return f.ExistingPerDay*l.Left(day, -f.ExistingDays, 0) + f.InsertsPerDay*l.Left(day, 0, day)
-	}
-	undeleted := stored(start) + (f.InsertsPerDay-f.DeletesPerDay)*(l.DaysWorth(end)-l.DaysWorth(start))
+	undeleted := l.stored(f, start) + (f.InsertsPerDay-f.DeletesPerDay)*(l.DaysWorth(end)-l.DaysWorth(start))
 	last := &l.steps[len(l.steps)-1]
 	low, high := leastHazard, mostHazard
 	for range halvings {
 		last.hazard = math.Sqrt(low * high)
-		if stored(end)+l.expired(f, start, end) > undeleted {
+		if l.stored(f, end)+l.expired(f, start, end) > undeleted {
 			low = last.hazard
 		} else {
 			high = last.hazard
