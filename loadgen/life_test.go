@@ -28,8 +28,8 @@ func TestKeysThatTieTodayAreToldApartByMoreLoad(t *testing.T) {
 	t.Parallel()
 	r := life(t, "one-partition", nil)
 	expectWinner(t, r, "customer", reports.DecidedByTenTimes)
-	// 90% of 120 writes of 8.95 RU, and 280 queries of 2.8 RU at every partition.
-	near(t, "country's max load", *r.Key("country").Sizing.MaxLoad, 10000/(0.9*120*8.95+280*2.8), 0.15)
+	// 90% of 120 writes of 8.95 RU, and 280 queries of 2.8 RU at every partition, with 90% of their ten results.
+	near(t, "country's max load", *r.Key("country").Sizing.MaxLoad, 10000/(0.9*120*8.95+280*(2.8+9*0.059)), 0.15)
 
 	r = life(t, "guess-60000", nil)
 	expectWinner(t, r, "id", reports.DecidedByTenTimes)
