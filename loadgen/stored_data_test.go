@@ -87,7 +87,8 @@ func TestAValueFillsByWhatItsOwnCohortsAdd(t *testing.T) {
 		"steps":                   {"step-growth", nil, 0.7 * 10 * 0.2 * 86400, 0.001},
 		"a stated rate":           {"growth-deletes", []string{"horizon", "per_day: 1M, horizon"}, 0.2 * 1e6, 0.001},
 		"deletes of its own type": {
-			"growth-deletes", []string{"order, share: 4%", "order, share: 28%", "lock, share: 48%,", "order, share: 24%,",
+			"growth-deletes", []string{"order, share: 4%", "order, share: 28%",
+				"lock, share: 48%,", "order, share: 24%,",
 				"lock, share: 48%}", "lock, share: 48%, fields: {tenant: {hot: {big: 0%}}}}"},
 			0.2 * 4 * 86400, 0.01,
 		},
@@ -103,8 +104,9 @@ func TestAValueFillsByWhatItsOwnCohortsAdd(t *testing.T) {
 			10 * (0.3*0.01*23*3600 + 10*3600), 0.001,
 		},
 		"a design's own steps": {
-			"step-growth", []string{"keys: {tenant: /tenant}", "designs: {tenant: {containers: {main: {key: /tenant}}, " +
-				"operations: {order: {then: [{do: audit, times: 19}]}}}}"},
+			"step-growth", []string{"keys: {tenant: /tenant}",
+				"designs: {tenant: {containers: {main: {key: /tenant}}, " +
+					"operations: {order: {then: [{do: audit, times: 19}]}}}}"},
 			0.7 * 20 * 0.2 * 86400, 0.001,
 		},
 	} {

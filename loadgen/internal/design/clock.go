@@ -31,7 +31,7 @@ func (d *Design) Turnover() (shortest time.Duration) {
 	return shortest
 }
 
-// Passes reports whether the first level of a row's key value comes and goes, so that more traffic has more such values.
+// Passes reports whether the first level of a row's key value comes and goes, as an order number does.
 func (d *Design) Passes(row *traffic.Item) bool {
 	return row.Passes(partsOf(d.Key.Levels[:1], row).whole)
 }

@@ -6,87 +6,8 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
-	"cosmos-loadgen/loadgen/internal/traffic/draw"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
-
-// finder asks the stored data what queries find. It reuses buffers, so each goroutine needs its own.
-type finder struct {
-	scenario  *scenario.Scenario
-	stored    *traffic.Stored
-	holdsType func(int) bool
-	// queries holds one for each operation, which is empty unless that is a query.
-	queries []query
-	// askings are the branches of the last query, and asked their signatures.
-	askings []asking
-	asked   map[draw.Key]bool
-	// loaded holds what each asking loads of each type.
-	loaded []float64
-}
-
-func newFinder(s *scenario.Scenario, stored *traffic.Stored, holdsType func(int) bool) *finder {
-	f := &finder{
-		scenario: s, stored: stored, holdsType: holdsType, queries: make([]query, len(s.Operations)),
-		askings: traffic.Scratch[asking](), asked: map[draw.Key]bool{}, loaded: traffic.Scratch[float64](),
-	}
-	for i := range s.Operations {
-		if op := &s.Operations[i]; op.Kind == scenario.Query {
-			f.queries[i] = newQuery(s, op)
-		}
-	}
-	return f
-}
-
-// asking is one branch of a query with its values, which item holds, and its window.
-type asking struct {
-	*queryBranch
-	item     traffic.Item
-	from, to traffic.Millis
-	// findsPicked marks one that the item from which it takes its values passes.
-	findsPicked bool
-	// loads is the part of its filter that decides what it loads, and items how many that is.
-	loads traffic.Filter
-	items float64
-	scans bool
-}
-
-// ask fills in f.askings for a query that takes its parameters from an item. Branches that come to the same count once.
-func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.Millis) {
-	f.askings = f.askings[:0]
-	if len(branches) > 1 {
-		clear(f.asked)
-	}
-	for i := range branches {
-		f.askings = append(f.askings, asking{queryBranch: &branches[i], item: *picked})
-		a := &f.askings[len(f.askings)-1]
-		if len(a.Bindings) > 0 {
-			a.item = picked.Bound(a.Bindings)
-		}
-		if len(branches) > 1 {
-			signature := a.item.Signature(a.Knows).For(a.shape)
-			if f.asked[signature] {
-				f.askings = f.askings[:len(f.askings)-1]
-				continue
-			}
-			f.asked[signature] = true
-		}
-		a.from, a.to = picked.Window(&a.Window, now, f.stored.Day)
-		a.findsPicked = f.passes(picked, a)
-	}
-}
-
-func (f *finder) passes(picked *traffic.Item, a *asking) bool {
-	inWindow := a.Window.Path == "" || f.scenario.Trace != nil || a.from <= picked.Written() && picked.Written() <= a.to
-	if !inWindow || a.Differs != 0 || a.spelt != 0 && picked.Signature(a.spelt) != a.item.Signature(a.spelt) {
-		return false
-	}
-	for i := range a.conditions {
-		if c := &a.conditions[i]; !c.Allows(a.item.Value(c.Field)) {
-			return false
-		}
-	}
-	return true
-}
 
 // finding is what a query comes to.
 type finding struct {
@@ -205,7 +126,7 @@ func othersPass(q *query, a *asking, items float64) float64 {
 	switch {
 	case len(a.Others) == 0 || items <= 1:
 		return 1
-	case a.Seeks && !(several && a.Narrows()):
+	case a.Seeks && (!several || !a.Narrows()):
 		return 1 / items
 	case a.Seeks || q.Query.Aggregate || q.Query.Limit > 0:
 		return max(scenario.OthersPass, 1/items)
@@ -218,14 +139,19 @@ func othersPass(q *query, a *asking, items float64) float64 {
 func (f *finder) loadsType(q *query, a *asking, t int) bool {
 	items := &f.scenario.Items
 	blind := a.scans && !a.loads.Fields.Has(scenario.TypeField) && items.Types[t].Has.Covers(a.loads.Fields)
-	return blind || asksFor(q.Operation, &a.Branch, items, &a.item, t)
+	return blind || f.asksFor(q, a, t)
+}
+
+func (f *finder) asksFor(q *query, a *asking, t int) bool {
+	return asksFor(q.Operation, &a.Branch, &f.scenario.Items, &a.item, t)
 }
 
 // count weighs the stored items that pass a.loads, and notes each type's in byType.
 func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (sum traffic.Amount) {
 	filter := a.loads
 	if from, to, ends := a.item.InUse(filter.Fields); ends {
-		filter.Newest, filter.Oldest = max(filter.Newest, op.Now.DaysSince(to)), min(filter.Oldest, op.Now.DaysSince(from))
+		filter.Newest = max(filter.Newest, op.Now.DaysSince(to))
+		filter.Oldest = min(filter.Oldest, op.Now.DaysSince(from))
 	}
 	for t := range f.scenario.Items.Types {
 		if !f.loadsType(q, a, t) {
@@ -247,48 +173,4 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 		sum.Add(found)
 	}
 	return sum
-}
-
-// notFoundEarlier is the share of an asking's items, which are so many, that no alternative before it finds too.
-func (f *finder) notFoundEarlier(q *query, index int, op *traffic.Op, items float64) float64 {
-	if !q.overlaps || items == 0 {
-		return 1
-	}
-	a, left, inShape := &f.askings[index], 1.0, 0.0
-	for i := range index {
-		earlier := &f.askings[i]
-		// Branches of one shape have different values, so no item is in two of them.
-		if i > 0 && earlier.shape != f.askings[i-1].shape {
-			left, inShape = left*max(0, 1-inShape), 0
-		}
-		if earlier.shape != a.shape && len(earlier.Others) == 0 {
-			inShape += f.countBoth(q, a, earlier, op) / items
-		}
-	}
-	return left * max(0, 1-inShape)
-}
-
-// countBoth is how many items pass two askings.
-func (f *finder) countBoth(q *query, a, other *asking, op *traffic.Op) (both float64) {
-	items := &f.scenario.Items
-	common := items.Determined(a.Knows) & items.Determined(other.Knows)
-	if a.item.Signature(common) != other.item.Signature(common) {
-		return 0
-	}
-	own, theirs := a.filter(op.Now), other.filter(op.Now)
-	filter := traffic.Filter{
-		Item: new(a.item.Taking(&other.item, other.Knows&^a.Knows)), Fields: a.Knows | other.Knows,
-		Conditions: q.bothConditions(a.queryBranch, other.queryBranch), Differs: a.Differs | other.Differs,
-		Newest: max(own.Newest, theirs.Newest), Oldest: min(own.Oldest, theirs.Oldest),
-	}
-	for t := range items.Types {
-		if asksFor(q.Operation, &a.Branch, items, &a.item, t) && asksFor(q.Operation, &other.Branch, items, &other.item, t) {
-			filter.Type = t
-			both += f.stored.Count(&filter).Items
-		}
-	}
-	if a.findsPicked && other.findsPicked {
-		return max(both, 1)
-	}
-	return both
 }

@@ -109,7 +109,8 @@ func TestMatchesLieWhereTheirItemsDo(t *testing.T) {
 		{"c.tenant = 'big'", `"{tenant}_{status}"`, "big_done", 0.7},
 		{"c.status = 'open' AND c.at > '2026-03-29T18:00:00Z'", `"{status}_{day(at)}"`, "open_2026-03-30", 2.0 / 3},
 	} {
-		scenariotest.Within(t, c.filter+" under "+c.key, matchesAt(filtered(t, c.filter, c.key), c.value), c.share, 0.015)
+		got := matchesAt(filtered(t, c.filter, c.key), c.value)
+		scenariotest.Within(t, c.filter+" under "+c.key, got, c.share, 0.015)
 	}
 }
 

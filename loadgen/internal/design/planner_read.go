@@ -88,7 +88,8 @@ func (p *Planner) results(op *traffic.Op) float64 {
 			c := p.containers[index]
 			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), c.holdsType)
 		}
-		p.counted = traffic.Op{Now: op.Now, Operation: op.Operation, Actions: append(p.counted.Actions[:0], op.Actions[0])}
+		p.counted.Now, p.counted.Operation = op.Now, op.Operation
+		p.counted.Actions = append(p.counted.Actions[:0], op.Actions[0])
 		p.counted.Actions[0].Item = item
 		matches += p.counters[index].Results(&p.counted)
 	}

@@ -125,17 +125,6 @@ func (b *queryBranch) noteLiterals(items *scenario.Items) {
 	}
 }
 
-func (q *query) bothConditions(a, b *queryBranch) scenario.Conditions {
-	pair := [2]uint64{a.shape, b.shape}
-	if q.both == nil {
-		q.both = map[[2]uint64]scenario.Conditions{}
-	}
-	if _, known := q.both[pair]; !known {
-		q.both[pair] = slices.Concat(a.conditions, b.conditions)
-	}
-	return q.both[pair]
-}
-
 // asksFor reports whether one branch of a query, with the values of item, finds items of the type t.
 func asksFor(query *scenario.Operation, c *scenario.Branch, items *scenario.Items, item *traffic.Item, t int) bool {
 	if query.Type != scenario.AnyType || c.Knows.Has(scenario.TypeField) {

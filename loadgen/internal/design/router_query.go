@@ -90,7 +90,7 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	item := &r.askings[0].item
 	parts := partsOf(r.namer.levels, item)
 	if parts.random || found.scans || !r.callers[op.Operation][item.Type()].determined.Covers(parts.fields()) {
-		call.Matches = r.whereMatchesLie(q, op, &call, parts)
+		call.Matches = r.whereMatchesLie(op, &call, parts)
 		return call
 	}
 	r.namer.spell(item, &everything, len(r.namer.levels))
@@ -107,7 +107,7 @@ func (r *Router) eachAsked(q *query, now traffic.Millis, visit func(place int)) 
 	for i := range r.askings {
 		a := &r.askings[i]
 		for t := range items.Types {
-			if !r.design.holdsType(t) || !asksFor(q.Operation, &a.Branch, items, &a.item, t) {
+			if !r.design.holdsType(t) || !r.asksFor(q, a, t) {
 				continue
 			}
 			r.retyped = a.item.As(t)

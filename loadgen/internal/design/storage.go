@@ -166,7 +166,8 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 			in.keepDays = scenario.Days(lasts)
 		}
 		p.least = max(p.least, cohort.Bytes*max(1, cohort.Own(&peer, parts.whole)))
-		in.bytesPerDay = cohort.PerDay * cohort.Peak(in.keepDays) * cohort.Bytes * w.shareOfValue(cohort, &peer, parts.whole)
+		itemsPerDay := cohort.PerDay * cohort.Peak(in.keepDays) * w.shareOfValue(cohort, &peer, parts.whole)
+		in.bytesPerDay = itemsPerDay * cohort.Bytes
 		same := slices.IndexFunc(p.inflows, func(other inflow) bool {
 			return other.Timing == in.Timing && other.keepDays == in.keepDays
 		})

@@ -71,7 +71,7 @@ func (c *counted) allFields() scenario.FieldSet {
 
 func (c *counted) Where(conditions scenario.Conditions) (Population, float64) {
 	passing := slices.DeleteFunc(slices.Clone(c.rows), func(values []cosmos.Value) bool {
-		return slices.ContainsFunc(conditions, func(own scenario.Condition) bool { return !own.Allows(values[own.Field]) })
+		return slices.ContainsFunc(conditions, func(c scenario.Condition) bool { return !c.Allows(values[c.Field]) })
 	})
 	return newCounted(c.view, c.key, passing, c.sampled), float64(len(passing)) / float64(len(c.rows))
 }

@@ -62,7 +62,7 @@ type Population interface {
 	// Probability is the share of its items that agree with item on the fields, among those written while the
 	// values are in use. It is 0 where their number does not follow that of all items, which Own then gives.
 	Probability(item *Item, fields scenario.FieldSet) float64
-	// Own is how many items agree with item on the fields, however many there are in all. It is 0 where that is not known.
+	// Own is how many items agree with item on the fields, however many there are in all, or else 0.
 	Own(item *Item, fields scenario.FieldSet) float64
 	// BucketShare is the share of the items that agree with item on whole whose f hashes to the same bucket as its own.
 	// Some items must agree.

@@ -7,7 +7,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
-// origin is the time that the ages of stored items count back from. In a run each keeps the time that it was loaded with.
+// origin is the time that the ages of stored items count back from. In a run each keeps the time it was loaded with.
 func (s *stream) origin(op *Op) Millis {
 	if s.sampler != nil {
 		return op.Now

@@ -38,7 +38,8 @@ type Sampler struct {
 func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 	g := s.generator
 	sampler := &Sampler{recipes: s.recipes()[phase], op: Op{Now: now, Phase: phase}}
-	sampler.stream = &stream{generator: g, key: g.dataKey.For(draw.Purpose("sample")), sampler: sampler, day: s.wholeDay}
+	key := g.dataKey.For(draw.Purpose("sample"))
+	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay}
 	for i, rate := range rates {
 		r := &sampler.recipes[i]
 		items := r.Inserts()

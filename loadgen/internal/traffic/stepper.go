@@ -17,7 +17,8 @@ func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) Item {
 	found := new(query.Actions[0].Item.Bound(branch.Bindings))
 	r := &s.stream.recipes[query.Phase][query.Operation]
 	key := found.identity.For(query.Seq).For(n)
-	item := s.stream.storedItem(found.view, found.itemType, r.types[0].stored.Rank(key), key.For(forPins), s.stream.start)
+	rank := r.types[0].stored.Rank(key)
+	item := s.stream.storedItem(found.view, found.itemType, rank, key.For(forPins), s.stream.start)
 	item.share(found, branch.Knows)
 	item.writtenBy = found.writtenBy
 	return item

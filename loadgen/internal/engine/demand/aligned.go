@@ -39,7 +39,8 @@ func (p *alignedProfile) place(w where) Placement {
 	if len(p.profiles) == 1 {
 		return p.profiles[0].place(w)
 	}
-	return &alignedPlacement{p.alignments, list.Map(p.profiles, func(own *mixProfile) *mixPlacement { return own.place(w) })}
+	placed := list.Map(p.profiles, func(own *mixProfile) *mixPlacement { return own.place(w) })
+	return &alignedPlacement{p.alignments, placed}
 }
 
 func (p *alignedProfile) Apart(split func(cosmos.Ranges) cosmos.Ranges) Placement {
@@ -47,7 +48,8 @@ func (p *alignedProfile) Apart(split func(cosmos.Ranges) cosmos.Ranges) Placemen
 }
 
 func (p *alignedProfile) On(later *design.Design) Profile {
-	return &alignedProfile{p.alignments, list.Map(p.profiles, func(own *mixProfile) *mixProfile { return own.on(later) })}
+	grown := list.Map(p.profiles, func(own *mixProfile) *mixProfile { return own.on(later) })
+	return &alignedProfile{p.alignments, grown}
 }
 
 func (p *alignedProfile) Renames() bool {

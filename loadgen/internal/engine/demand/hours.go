@@ -170,7 +170,8 @@ func (pl *mixPlacement) turned(turns int) *mixPlacement {
 	}
 	known, ok := pl.turns.Load(turns)
 	if !ok {
-		known, _ = pl.turns.LoadOrStore(turns, pl.place(where{ranges: pl.ranges, renaming: pl.renaming + uint64(turns)}))
+		renamed := where{ranges: pl.ranges, renaming: pl.renaming + uint64(turns)}
+		known, _ = pl.turns.LoadOrStore(turns, pl.place(renamed))
 	}
 	return known.(*mixPlacement)
 }

@@ -88,7 +88,8 @@ func (e *expectation) moveTo(at time.Duration) {
 	place := slices.IndexFunc(e.met, func(met *metAlignment) bool { return slices.Equal(met.alignments, alignments) })
 	if place < 0 {
 		place = len(e.met)
-		met := &metAlignment{together: placeTogether(e.design, e.profiles, e.layouts, alignments), alignments: alignments}
+		placed := placeTogether(e.design, e.profiles, e.layouts, alignments)
+		met := &metAlignment{together: placed, alignments: alignments}
 		for range met.moments[0].mixes {
 			met.counts = append(met.counts, make([]float64, len(e.design.Scenario.Operations)))
 		}

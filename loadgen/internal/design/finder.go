@@ -1,0 +1,85 @@
+package design
+
+import (
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
+)
+
+// finder asks the stored data what queries find. It reuses buffers, so each goroutine needs its own.
+type finder struct {
+	scenario  *scenario.Scenario
+	stored    *traffic.Stored
+	holdsType func(int) bool
+	// queries holds one for each operation, which is empty unless that is a query.
+	queries []query
+	// askings are the branches of the last query, and asked their signatures.
+	askings []asking
+	asked   map[draw.Key]bool
+	// loaded holds what each asking loads of each type.
+	loaded []float64
+}
+
+func newFinder(s *scenario.Scenario, stored *traffic.Stored, holdsType func(int) bool) *finder {
+	f := &finder{
+		scenario: s, stored: stored, holdsType: holdsType, queries: make([]query, len(s.Operations)),
+		askings: traffic.Scratch[asking](), asked: map[draw.Key]bool{}, loaded: traffic.Scratch[float64](),
+	}
+	for i := range s.Operations {
+		if op := &s.Operations[i]; op.Kind == scenario.Query {
+			f.queries[i] = newQuery(s, op)
+		}
+	}
+	return f
+}
+
+// asking is one branch of a query with its values, which item holds, and its window.
+type asking struct {
+	*queryBranch
+	item     traffic.Item
+	from, to traffic.Millis
+	// findsPicked marks one that the item from which it takes its values passes.
+	findsPicked bool
+	// loads is the part of its filter that decides what it loads, and items how many that is.
+	loads traffic.Filter
+	items float64
+	scans bool
+}
+
+// ask fills in f.askings for a query that takes its parameters from an item. Branches that come to the same count once.
+func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.Millis) {
+	f.askings = f.askings[:0]
+	if len(branches) > 1 {
+		clear(f.asked)
+	}
+	for i := range branches {
+		f.askings = append(f.askings, asking{queryBranch: &branches[i], item: *picked})
+		a := &f.askings[len(f.askings)-1]
+		if len(a.Bindings) > 0 {
+			a.item = picked.Bound(a.Bindings)
+		}
+		if len(branches) > 1 {
+			signature := a.item.Signature(a.Knows).For(a.shape)
+			if f.asked[signature] {
+				f.askings = f.askings[:len(f.askings)-1]
+				continue
+			}
+			f.asked[signature] = true
+		}
+		a.from, a.to = picked.Window(&a.Window, now, f.stored.Day)
+		a.findsPicked = f.passes(picked, a)
+	}
+}
+
+func (f *finder) passes(picked *traffic.Item, a *asking) bool {
+	inWindow := a.Window.Path == "" || f.scenario.Trace != nil || a.from <= picked.Written() && picked.Written() <= a.to
+	if !inWindow || a.Differs != 0 || a.spelt != 0 && picked.Signature(a.spelt) != a.item.Signature(a.spelt) {
+		return false
+	}
+	for i := range a.conditions {
+		if c := &a.conditions[i]; !c.Allows(a.item.Value(c.Field)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,52 @@
+package design
+
+import (
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+// keyFields says how the scenario's fields bear on where an item lies under a key.
+type keyFields struct {
+	// related say something of its key value, skewed may fill buckets unevenly, and givable can be set for an item.
+	related, skewed, givable scenario.FieldSet
+	// epochMillis is how long the items of a dated key lie about the same, and 0 for any other key.
+	epochMillis traffic.Millis
+	period      scenario.Period
+}
+
+func (d *Design) keyFields() (k keyFields) {
+	items := &d.Scenario.Items
+	for i := range d.Key.Levels {
+		k.related |= d.Key.Levels[i].By.Set()
+		for part := range d.Key.Levels[i].Parts() {
+			k.related |= part.Field.Set()
+		}
+	}
+	for t := range items.Types {
+		k.related = items.Types[t].WithID(k.related)
+	}
+	for before := scenario.FieldSet(0); before != k.related; {
+		before = k.related
+		for f := range before.All() {
+			k.related |= items.Fields[f].Parent().Set()
+		}
+	}
+	k.related = items.Dependents(k.related)
+	for i := range items.Fields {
+		switch field, f := &items.Fields[i], scenario.FieldID(i).Set(); {
+		case field.Kind == scenario.FieldIsColumn:
+			k.related, k.skewed = k.related|f, k.skewed|f
+		case field.Kind != scenario.FieldIsDrawn:
+		case field.From == scenario.NoField:
+			k.skewed, k.givable = k.skewed|f, k.givable|f
+		default:
+			k.skewed |= f
+		}
+	}
+	if k.period = d.Period(); k.period != "" {
+		const perPeriod, perRun = 8, 64
+		run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
+		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())
+	}
+	return k
+}

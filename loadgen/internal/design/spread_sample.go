@@ -1,0 +1,101 @@
+package design
+
+import (
+	"math"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+// sampleSpread places a sample of the items that some branches load.
+func (d *Design) sampleSpread(operation int, branches []sought, now traffic.Millis, least float64) *cosmos.Spread {
+	const pilot, most, leastHits = 256, 8192, 4
+	sampler := &spreadSampler{Router: d.newOwnRouter(), now: now, least: least}
+	sampler.query = &sampler.queries[operation]
+	// Values that so few samples never meet twice are too many to lie unevenly.
+	if sampler.sample(branches, pilot).Repeats() == 0 {
+		return &cosmos.Spread{Even: 1}
+	}
+	// The rarer a branch's values, the less its spread weighs.
+	first, samples := &branches[0], float64(most)
+	if picked := first.loads.Fields &^ first.literal; picked != 0 && d.Scenario.Trace == nil {
+		samples = min(most, max(pilot, 4*most*first.item.Likelihood(&first.item, picked)))
+	}
+	return new(sampler.sample(branches, samples).Spread(leastHits))
+}
+
+type spreadSampler struct {
+	*Router
+	query *query
+	now   traffic.Millis
+	least float64
+	found *cosmos.SpreadSample
+	drawn uint64
+}
+
+func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.SpreadSample {
+	s.found = new(cosmos.SpreadSample)
+	total := 0.0
+	for i := range branches {
+		total += branches[i].weight
+	}
+	for i := range branches {
+		b := &branches[i]
+		b.loads.Item = &b.item
+		counts, items := make([]float64, len(s.stored.Present)), 0.0
+		for j, cohort := range s.stored.Present {
+			if s.loadsType(s.query, &b.asking, cohort.Type) {
+				counts[j] = s.stored.CountIn(cohort, &b.loads)
+				items += counts[j]
+			}
+		}
+		for j, cohort := range s.stored.Present {
+			if share := b.weight / total * counts[j] / items; share > 0 {
+				s.sampleCohort(b, cohort, share, int(math.Ceil(share*samples)))
+			}
+		}
+	}
+	return s.found
+}
+
+// sampleCohort adds so many of the items that a branch loads of one cohort, which are a share of all its matches.
+func (s *spreadSampler) sampleCohort(b *sought, cohort *traffic.StoredCohort, share float64, samples int) {
+	population, _ := cohort.Passing(b.loads.Conditions)
+	newest, oldest := cohort.ShareUnder(b.loads.Newest), cohort.ShareUnder(b.loads.Oldest)
+	// A value that follows from others cannot be given to an item, and no value can be given to a row.
+	given := b.loads.Fields & s.givable
+	items := make([]traffic.Item, 0, samples)
+	for range samples {
+		s.drawn++
+		age := cohort.AgeAt(newest + (oldest-newest)*traffic.AgeQuantile(s.drawn))
+		item := population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn)
+		if given != 0 {
+			item = item.Taking(&b.item, given)
+		}
+		if agree(&item, &b.item, b.loads.Fields&^given) && (b.rare == 0 || b.item.Likelihood(&item, b.rare) < s.least) {
+			items = append(items, item)
+		}
+	}
+	splits := s.stored.Bytes > cosmos.MaxPhysicalBytes || s.stored.Changes()
+	for i := range items {
+		lump := cosmos.Lump{Position: s.namer.Position(&items[i]), Share: share / float64(len(items))}
+		lump.Given = s.namer.names[0].Given
+		// Only data splits a first-level value.
+		if !splits {
+			lump.Position = cosmos.Position{lump.Position[0]}
+		}
+		if s.found.Add(lump) == 2 {
+			s.found.Name(cosmos.Decode(s.namer.names[0].Encoded)[0])
+		}
+	}
+}
+
+func agree(a, b *traffic.Item, fields scenario.FieldSet) bool {
+	for f := range (fields &^ scenario.TypeField.Set()).All() {
+		if a.Value(f) != b.Value(f) {
+			return false
+		}
+	}
+	return true
+}
