@@ -56,6 +56,47 @@ func (d *Design) Period() (shortest scenario.Period) {
 	return shortest
 }
 
+// NewSampler returns a sampler of the design's day, at about one moment. Under a key that holds a time itself, and not
+// only its period, the samples are spread over a little while: such a value is hot for just a millisecond.
+func (d *Design) NewSampler(phase int, rates []float64, now traffic.Millis) *traffic.Sampler {
+	const longest, partOfPeriod = 10 * time.Minute, 2000
+	sampler := d.stored.NewSampler(phase, rates, now)
+	for _, c := range d.Containers() {
+		if c.holdsTime() {
+			sampler.Over = shorter(longest, c.shortestPeriod()/partOfPeriod)
+		}
+	}
+	return sampler
+}
+
+func (d *Design) shortestPeriod() time.Duration {
+	if unit := d.Period(); unit != "" {
+		return unit.Longest()
+	}
+	return 0
+}
+
+func (d *Design) holdsTime() bool {
+	var fields scenario.FieldSet
+	for i := range d.Key.Levels {
+		for part := range d.Key.Levels[i].Parts() {
+			if part.Kind != scenario.PartPeriod {
+				fields |= part.Field.Set()
+			}
+		}
+	}
+	items := &d.Scenario.Items
+	for t := range items.Types {
+		fields = items.Types[t].WithID(fields)
+	}
+	for f := range fields.All() {
+		if items.Fields[f].Kind == scenario.FieldIsTime {
+			return true
+		}
+	}
+	return false
+}
+
 // Alignment is a part of the key's period through which the operations' windows cover the same periods.
 type Alignment struct {
 	// Now stands for the part, which begins From of the way through the period and takes Share of it. A moment that
@@ -80,6 +121,9 @@ func (d *Design) Alignments() []Alignment {
 	cuts, longest, moving := []float64{0}, 0.0, false
 	for _, l := range lookbacks {
 		periods := float64(l.span) / float64(length)
+		if l.scans {
+			periods++ // it loads all that the newest period has so far
+		}
 		longest = max(longest, periods)
 		moving = moving || l.picked && l.queries
 		// A point operation goes to one value wherever its window lies.
@@ -121,6 +165,8 @@ func (d *Design) AlignmentAt(alignments []Alignment, moment time.Time) int {
 type lookback struct {
 	span            time.Duration
 	picked, queries bool
+	// scans marks a window that no index serves.
+	scans bool
 }
 
 func (d *Design) lookbacks() (all []lookback) {
@@ -131,12 +177,13 @@ func (d *Design) lookbacks() (all []lookback) {
 			all = append(all, lookback{span: op.Pick.Recent, picked: true})
 		}
 		for _, branch := range op.Branches(&s.Items) {
-			switch w := &branch.Window; {
+			w := &branch.Window
+			switch scans := w.Scans || s.Container.Indexing.Unindexed.Has(w.Timed()); {
 			case w.Timed() == scenario.NoField || w.Open:
 			case w.From.Picked && op.Pick.Recent > 0:
 				all = append(all, lookback{span: op.Pick.Recent, picked: true, queries: true})
 			case w.From.Ago > 0:
-				all = append(all, lookback{span: w.From.Ago, queries: true})
+				all = append(all, lookback{span: w.From.Ago, queries: true, scans: scans})
 			}
 		}
 	}

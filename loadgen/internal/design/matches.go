@@ -97,12 +97,14 @@ func (f *finder) scan(
 	q *query, a *asking, named []scenario.Level, op *traffic.Op, byType []float64,
 ) (loaded traffic.Amount, scans bool) {
 	unindexed := f.scenario.Container.Indexing.Unindexed
-	unserved, dated := a.Knows&unindexed, false
+	unserved, period := a.Knows&unindexed, scenario.Period("")
 	// A filter on the key narrows the query to its logical partitions, whatever the index holds.
 	if unserved != 0 || !a.windowServed {
 		parts := partsOf(named, &a.item)
 		unserved &^= parts.whole
-		dated = parts.blurred.Has(a.Window.Timed())
+		if parts.blurred.Has(a.Window.Timed()) {
+			period = parts.unit
+		}
 	}
 	if unserved == 0 && a.windowServed && a.othersServed == len(a.Others) && len(a.served) == len(a.conditions) {
 		return loaded, false
@@ -112,8 +114,15 @@ func (f *finder) scan(
 		return loaded, true
 	}
 	a.loads.Fields, a.loads.Conditions, a.loads.Differs = a.Knows&^unserved, a.served, a.Differs&^unindexed
-	if !a.windowServed && !dated {
+	switch {
+	case a.windowServed:
+	case period == "" || a.Window.Open:
 		a.loads.Newest, a.loads.Oldest = 0, stock.Never
+	default:
+		_, first, _ := period.Bucket(a.from.Time())
+		_, _, end := period.Bucket(a.to.Time())
+		a.loads.Newest = max(0, scenario.Days(op.Now.Time().Sub(end)))
+		a.loads.Oldest = scenario.Days(op.Now.Time().Sub(first))
 	}
 	a.scans = true
 	return f.count(q, a, op, byType), true
@@ -149,6 +158,10 @@ func (f *finder) asksFor(q *query, a *asking, t int) bool {
 // count weighs the stored items that pass a.loads, and notes each type's in byType.
 func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (sum traffic.Amount) {
 	filter := a.loads
+	// No item is equal to a missing value. A scan finds that out only item by item.
+	if !a.scans && a.item.Lacks(filter.Fields) {
+		return sum
+	}
 	if from, to, ends := a.item.InUse(filter.Fields); ends {
 		filter.Newest = max(filter.Newest, op.Now.DaysSince(to))
 		filter.Oldest = min(filter.Oldest, op.Now.DaysSince(from))

@@ -14,8 +14,9 @@ type keyParts struct {
 	// blurred fields are hashed or put in periods, or merely fit no case.
 	blurred scenario.FieldSet
 	random  bool
-	// period is the shortest that one item's value names, or 0.
+	// period is the length of the shortest that one item's value names, which is a unit, or 0.
 	period time.Duration
+	unit   scenario.Period
 }
 
 func (p keyParts) fields() scenario.FieldSet { return p.whole | p.blurred }
@@ -53,7 +54,7 @@ func partsOf(levels []scenario.Level, item *traffic.Item) keyParts {
 			if _, dated := item.Time(part.Field); !dated || item.Stays(part.Field) {
 				parts.whole |= part.Field.Set()
 			} else if length := part.Period.Longest(); parts.period == 0 || length < parts.period {
-				parts.period = length
+				parts.period, parts.unit = length, part.Period
 			}
 		}
 	}

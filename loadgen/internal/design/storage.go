@@ -103,10 +103,7 @@ func (p *LogicalPartition) DaysToLimit() float64 {
 // LargePartitions returns key values among which are the largest, today and on every later day.
 func (d *Design) LargePartitions() []LogicalPartition {
 	s, cohorts := d.Scenario, d.stored.Cohorts
-	w := &weigher{Design: d, namer: d.NewNamer(), last: d.stored}
-	if s.Growth != nil {
-		w.last = d.stored.On(s.Growth.HorizonDays)
-	}
+	w := &weigher{Design: d, namer: d.NewNamer()}
 	now := traffic.Millis(s.Start.UnixMilli())
 	var partitions []LogicalPartition
 	seen := map[cosmos.Position]bool{}
@@ -128,7 +125,37 @@ func (d *Design) LargePartitions() []LogicalPartition {
 			probe(cohort.Sample(i, now).Like(&likeliest, parts.blurred&^parts.whole))
 		}
 	}
-	return partitions
+	return d.largestOf(partitions)
+}
+
+// largestOf keeps the values that are full today, and the few largest on each of some days.
+func (d *Design) largestOf(partitions []LogicalPartition) (largest []LogicalPartition) {
+	const few, century = 16, 36_500
+	days := []float64{0}
+	if d.stored.Changes() {
+		horizon := d.Scenario.Growth.HorizonDays
+		days = append(days, horizon/64, horizon/16, horizon/4, horizon/2, horizon, century)
+	}
+	kept, sizes := make([]bool, len(partitions)), make([]float64, len(partitions))
+	for _, day := range days {
+		for i := range partitions {
+			sizes[i] = partitions[i].BytesOn(day)
+		}
+		inOrder := slices.Sorted(slices.Values(sizes))
+		for i, left := 0, few; i < len(sizes); i++ {
+			least := inOrder[max(0, len(sizes)-few)]
+			if sizes[i] > least || sizes[i] == least && left > 0 || day == 0 && sizes[i] >= cosmos.MaxLogicalBytes {
+				kept[i] = true
+				left--
+			}
+		}
+	}
+	for i := range partitions {
+		if kept[i] {
+			largest = append(largest, partitions[i])
+		}
+	}
+	return largest
 }
 
 // TurnsOverBy reports whether later periods' values have taken the place of all large ones by a day.
@@ -145,8 +172,6 @@ func (d *Design) TurnsOverBy(day float64) bool {
 type weigher struct {
 	*Design
 	namer *Namer
-	// last is the data at the horizon.
-	last *traffic.Stored
 }
 
 // weigh takes the key value of an item, with the items of other types that share it.
@@ -161,29 +186,35 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 			continue
 		}
 		parts := partsOf(levels, &peer)
-		in := inflow{Timing: cohort.Timing, keepDays: stock.Never}
+		keepDays := stock.Never
 		if lasts := shorter(parts.period, peer.Lifetime(parts.whole)); lasts > 0 {
-			in.keepDays = scenario.Days(lasts)
+			keepDays = scenario.Days(lasts)
 		}
 		p.least = max(p.least, cohort.Bytes*max(1, cohort.Own(&peer, parts.whole)))
-		itemsPerDay := cohort.PerDay * cohort.Peak(in.keepDays) * w.shareOfValue(cohort, &peer, parts.whole)
-		in.bytesPerDay = itemsPerDay * cohort.Bytes
-		same := slices.IndexFunc(p.inflows, func(other inflow) bool {
-			return other.Timing == in.Timing && other.keepDays == in.keepDays
-		})
-		if same >= 0 {
-			p.inflows[same].bytesPerDay += in.bytesPerDay
-		} else if in.bytesPerDay > 0 {
-			p.inflows = append(p.inflows, in)
+		bytesPerDay := cohort.PerDay * cohort.Peak(min(keepDays, cohort.TTLDays)) * cohort.Bytes
+		bytesPerDay *= w.shareOfBuckets(cohort, &peer, parts.whole)
+		for timing, share := range w.stored.Shares(cohort, &peer, parts.whole) {
+			p.add(inflow{timing, keepDays, bytesPerDay * share})
 		}
 	}
 	return p
 }
 
-// shareOfValue is the share of a cohort's items, among those of the same period, that have the item's key value.
-func (w *weigher) shareOfValue(cohort *traffic.Cohort, item *traffic.Item, whole scenario.FieldSet) float64 {
-	share := w.last.Share(cohort, item, whole)
-	for i := 0; i < len(w.Key.Levels) && share > 0; i++ {
+func (p *LogicalPartition) add(in inflow) {
+	same := slices.IndexFunc(p.inflows, func(other inflow) bool {
+		return other.Timing == in.Timing && other.keepDays == in.keepDays
+	})
+	if same >= 0 {
+		p.inflows[same].bytesPerDay += in.bytesPerDay
+	} else if in.bytesPerDay > 0 {
+		p.inflows = append(p.inflows, in)
+	}
+}
+
+// shareOfBuckets is the share in the item's buckets, of those of a cohort's items that agree with it on whole.
+func (w *weigher) shareOfBuckets(cohort *traffic.Cohort, item *traffic.Item, whole scenario.FieldSet) float64 {
+	share := 1.0
+	for i := range w.Key.Levels {
 		for _, part := range templateFor(&w.Key.Levels[i], item).Parts {
 			if part.Kind == scenario.PartHash && cohort.Probability(item, whole) > 0 {
 				share *= cohort.BucketShare(item, whole, part.Field, part.Buckets)

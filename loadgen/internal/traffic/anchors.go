@@ -1,6 +1,8 @@
 package traffic
 
 import (
+	"cmp"
+
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -20,6 +22,9 @@ type anchors struct {
 	rest     float64
 	// kept are the shared fields that a hot item has for good, since no override draws them anew.
 	kept scenario.FieldSet
+	// drawn are the fields that a pick draws anew.
+	drawn scenario.FieldSet
+	picks lazySpells
 }
 
 type hotItem struct {
@@ -27,17 +32,18 @@ type hotItem struct {
 	share float64
 }
 
-// newAnchors returns those of a recipe, with the values that there are a part of the way to the horizon.
-func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, grown float64) *anchors {
+// newAnchors returns those that a recipe picks, among items whose fields are as in a view.
+func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, v *view) *anchors {
 	items := &g.scenario.Items
 	same = items.Enclosing(same) &^ scenario.TypeField.Set() &^ scenario.IDField.Set()
 	a := &anchors{
-		declared:  newDeclared(r.view.grown(grown), 0, r.types[0].index),
+		declared:  newDeclared(v, 0, r.types[0].index),
 		generator: g,
 		recipe:    r,
 		same:      same,
 		shared:    items.Determined(same),
 		rest:      1,
+		drawn:     r.view.pinned | growing(items),
 	}
 	if r.Pick.Zipf == 0 {
 		return a
@@ -74,35 +80,12 @@ func (a *anchors) join(item *Item) {
 	item.same = a.same
 }
 
-// singledOutBy reports whether some fields tell the anchors apart, where any of them is as likely to be picked.
-func (a *anchors) singledOutBy(fields scenario.FieldSet) bool {
-	if a.hotItems != nil {
-		return false
-	}
-	fields &= a.shared
-	for f := range fields.All() {
-		if a.view.fields[f].Kind == scenario.FieldIsUnique {
-			return true
-		}
-	}
-	itemType := &a.view.items.Types[a.itemType]
-	return itemType.ID.Fields() != 0 && itemType.WithID(a.view.items.Determined(fields)).Has(scenario.IDField)
-}
-
-// existing is how many items the anchors are picked from today.
-func (a *anchors) existing() (items float64) {
-	for _, t := range a.recipe.types {
-		items += a.view.items.Existing * a.view.items.Types[t.index].Share
-	}
-	return items
-}
-
-// skews returns the recipe whose picks or overrides make the anchors differ from other items, or nil. a may be nil.
-func (a *anchors) skews() *recipe {
-	if a == nil || a.hotItems == nil && a.recipe.view.pinned == 0 {
+// skews returns the view in which the anchors differ from other items, or nil where they do not. a may be nil.
+func (a *anchors) skews() *view {
+	if a == nil || a.hotItems == nil && a.view.pinned&^growing(a.view.items) == 0 {
 		return nil
 	}
-	return a.recipe
+	return cmp.Or(a.view.ungrown, a.view)
 }
 
 // keptShare is the share of the picks that agree with item on fields, which must be among the kept ones.

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"slices"
 	"sync"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -12,86 +13,159 @@ func (g *generator) Data(s *scenario.Scenario, results Results) *Data {
 	if g.original != nil {
 		return g.original.Data(s, results)
 	}
-	d := newData(s, g)
-	for t, population := range g.existing {
-		d.Cohorts = append(d.Cohorts, d.existing(t, new(d.lifeOf(t)), population))
+	b := &builder{generator: g, own: s, results: results}
+	draft := b.build()
+	if !b.looksAhead || !draft.Changes() {
+		return draft
 	}
-	today := d.On(0)
-	known := make([]func() float64, len(s.Operations))
-	for operation := range known {
-		known[operation] = sync.OnceValue(func() float64 { return results(operation, today) })
-	}
-	resultsOf := func(operation int) float64 { return known[operation]() }
-	flows := g.flowsOf(s.Operations, resultsOf)
-	d.netPerDay = g.wholeLoad().net(flows, len(s.Items.Types))
-	if !s.Growth.ProjectsData() {
-		return d
-	}
-	if s.Growth.Basis == scenario.FromLoad {
-		d.addFlows(flows, g.wholeLoad().times(s.Growth.Load))
-		return d
-	}
-	// A design's own steps come on top of what is stated for the scenario as it is written.
-	rates, inserts := g.statedRates(g.flowsOf(g.scenario.Operations, resultsOf), s.Growth.PerDay)
-	if inserts {
-		d.addFlows(flows, rates)
-		return d
-	}
-	for t := range s.Items.Types {
-		like := *d.Cohorts[t]
-		like.PerDay = s.Growth.PerDay * s.Items.Types[t].Share
-		d.addEras(like, g.base, nil)
-	}
-	return d
+	// What is added to stored items, or for each result, depends on the data that it is a part of.
+	b.draft = draft
+	return b.build()
 }
 
-func (d *Data) addFlows(flows []flow, r rates) {
-	s := d.scenario
-	deletes := make([][]deletion, len(s.Items.Types))
-	for i := range flows {
-		f := &flows[i]
-		perDay := r.perDay(f)
-		for _, t := range f.recipe.types {
-			switch {
-			case perDay == 0:
-			case f.deletes():
-				deletes[t.index] = append(deletes[t.index], d.generator.deletionOf(f.way, t.index, perDay*t.share))
-			default:
-				cohort := Cohort{Type: t.index, PerDay: perDay * t.share, writer: f.recipe.index}
-				cohort.Life = d.Cohorts[t.index].Life
-				cohort.Bytes, _ = s.Operations[f.recipe.index].Shape(&s.Items.Types[t.index])
-				if s.Growth.Basis == scenario.FromLoad {
-					cohort.bursts = newBursts(s.Phases, f.counts)
+// builder turns a scenario's flows into cohorts.
+type builder struct {
+	*generator
+	// own is the scenario with a design's operations, or another growth.
+	own     *scenario.Scenario
+	results Results
+	// draft is the data as a first pass found it, or nil in that. looksAhead says that a second would differ.
+	draft      *Data
+	looksAhead bool
+
+	data *Data
+}
+
+func (b *builder) build() *Data {
+	s := b.own
+	b.data = newData(s, b.generator)
+	for t, population := range b.existing {
+		b.data.Cohorts = append(b.data.Cohorts, b.data.existing(t, new(b.data.lifeOf(t)), population))
+	}
+	repeats := b.repeats()
+	flows := b.flowsOf(s.Operations, repeats)
+	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
+	switch {
+	case !s.Growth.ProjectsData():
+	case s.Growth.Basis == scenario.FromLoad:
+		b.addFlows(flows, b.wholeLoad().times(s.Growth.Load), 0)
+	default:
+		// A design's own steps come on top of what is stated for the scenario as it is written.
+		if r, inserts := b.statedRates(b.flowsOf(b.scenario.Operations, repeats), s.Growth.PerDay); inserts {
+			b.addFlows(flows, r, 0)
+		} else {
+			b.addFlows(flows, rates{weights: r.weights, insertsOnly: true}, s.Growth.PerDay)
+		}
+	}
+	return b.data
+}
+
+// repeats tells how many results a query has: today for a step that deletes them all, which then follows their count,
+// and otherwise half way to the horizon.
+func (b *builder) repeats() func(operation int, clears bool) float64 {
+	today, later := sync.OnceValue(func() *Stored { return b.data.On(0) }), sync.OnceValue(func() *Stored {
+		return b.draft.On(b.own.Growth.HorizonDays / 2)
+	})
+	known := map[*Stored]map[int]float64{}
+	return func(operation int, clears bool) float64 {
+		day := today()
+		b.looksAhead = b.looksAhead || !clears
+		if b.draft != nil && !clears {
+			day = later()
+		}
+		if known[day] == nil {
+			known[day] = map[int]float64{}
+		}
+		if _, counted := known[day][operation]; !counted {
+			known[day][operation] = b.results(operation, day)
+		}
+		return known[day][operation]
+	}
+}
+
+// typed is a flow's items a day of one type.
+type typed struct {
+	*flow
+	perDay float64
+}
+
+// addFlows adds each type's cohorts. likeExisting more items a day look like those that exist.
+func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
+	existing := slices.Clone(b.data.Cohorts)
+	for t, old := range existing {
+		var by [deletes + 1][]typed
+		for i := range flows {
+			for _, choice := range flows[i].recipe.types {
+				if perDay := r.perDay(&flows[i]) * choice.share; choice.index == t && perDay > 0 {
+					by[flows[i].effect] = append(by[flows[i].effect], typed{&flows[i], perDay})
 				}
-				d.addEras(cohort, f.recipe.view, &f.way)
 			}
 		}
-	}
-	for t := range deletes {
-		d.applyDeletes(t, deletes[t])
+		alike := likeExisting * b.own.Items.Types[t].Share
+		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts], func(typed) bool { return true })}
+		old.addTo(&all)
+		old.Life = old.Rewritten(all, perDayOf(by[updates], func(u typed) bool { return u.picksAny() }))
+		if like := *old; alike > 0 {
+			like.PerDay = alike
+			b.addEras(like, b.base, nil)
+		}
+		for _, in := range by[inserts] {
+			b.addInserts(in, old, by[updates], all.InsertsPerDay)
+		}
+		var deletions []deletion
+		for _, out := range by[deletes] {
+			deletions = append(deletions, b.deletionOf(out.way, t, out.perDay))
+		}
+		b.data.applyDeletes(t, deletions)
 	}
 }
 
-// addEras adds a cohort of new items. Where values multiply it adds one for each era, with that era's values.
-func (d *Data) addEras(cohort Cohort, v *view, w *way) {
-	g, horizon := d.generator, d.scenario.Growth.HorizonDays
-	eras := 1.0
-	if d.Multiplies() {
-		eras = 12
+func perDayOf(flows []typed, counts func(typed) bool) (perDay float64) {
+	for _, f := range flows {
+		if counts(f) {
+			perDay += f.perDay
+		}
 	}
-	for era := 0.0; era < eras; era++ {
-		own := cohort
-		own.From, own.To = horizon*era/eras, horizon*(era+1)/eras
-		if era == eras-1 {
-			own.To = stock.Never
+	return perDay
+}
+
+// picksAny reports whether every stored item is as likely to be the flow's.
+func (w *way) picksAny() bool {
+	return w.recipe.Pick == scenario.Pick{} && !w.recipe.overridden && (w.anchor == nil || w.anchor.picksAny())
+}
+
+func (r *recipe) picksAny() bool { return r.Pick == scenario.Pick{} && r.Inserts() == 0 }
+
+// addInserts adds a flow's items as updates leave them. As many as there are updates that change an overridden field
+// have its declared values in the end, and as many as there are updates with a size have that.
+func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay float64) {
+	s := b.own
+	var changed scenario.FieldSet
+	changes := min(1, perDayOf(updating, func(u typed) bool {
+		own := s.Operations[u.recipe.index].Changes & in.recipe.view.pinned
+		changed |= own
+		return own != 0 && u.recipe.Pick.Zipf == 0
+	})/allPerDay)
+	resizes := func(u typed) bool { return s.Operations[u.recipe.index].Bytes > 0 && u.recipe.Pick.Zipf == 0 }
+	resized := max(allPerDay, perDayOf(updating, resizes))
+	writers := []typed{{in.flow, resized - perDayOf(updating, resizes)}}
+	for _, u := range updating {
+		if resizes(u) {
+			writers = append(writers, u)
 		}
-		grown := (era + 0.5) / eras
-		key := g.dataKey.For(forArrivingItems).For(uint64(len(d.Cohorts)))
-		population := newDeclared(v.grown(grown), key, own.Type)
-		if w != nil && w.anchor != nil {
-			population.anchors = g.newAnchors(w.anchor, w.same, grown)
+	}
+	views := []*view{in.recipe.view, in.recipe.view.without(changed, b.base)}
+	for _, writer := range writers {
+		for i, share := range []float64{1 - changes, changes} {
+			cohort := Cohort{Type: old.Type, PerDay: in.perDay * share * writer.perDay / resized}
+			cohort.Life, cohort.writer = old.Life, writer.recipe.index
+			cohort.Bytes, _ = s.Operations[cohort.writer].Shape(&s.Items.Types[old.Type])
+			if s.Growth.Basis == scenario.FromLoad {
+				cohort.bursts = newBursts(s.Phases, in.counts)
+			}
+			if cohort.PerDay > 0 {
+				b.addEras(cohort, views[i], &in.way)
+			}
 		}
-		own.Population, own.anchors = population, population.anchors
-		d.Cohorts = append(d.Cohorts, &own)
 	}
 }

@@ -21,8 +21,8 @@ type Data struct {
 	netPerDay float64
 }
 
-// Results is how many results a query has today, on average. A step may insert an item for each.
-type Results func(operation int, today *Stored) float64
+// Results is how many results a query has on a day, on average. A step may write an item for each.
+type Results func(operation int, day *Stored) float64
 
 // Cohort is items that come to be in one way, and so have one type, one size and one set of skews.
 type Cohort struct {
@@ -35,6 +35,8 @@ type Cohort struct {
 
 	// writer is the operation that inserts the items, or noWriter for those that exist.
 	writer int
+	// view is the overrides that new items have, and nil for those that exist.
+	view *view
 	// anchors is set where the items take some fields from others.
 	anchors *anchors
 	// bursts is set where the load that writes them repeats, and is uneven.

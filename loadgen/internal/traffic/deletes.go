@@ -12,15 +12,17 @@ import (
 // deletion is one flow of deletes, of one type.
 type deletion struct {
 	perDay float64
+	// clears marks one that takes all that a query finds, and so more as there are more.
+	clears bool
 	// drawn are the fields that it draws from its population, before it picks among the items that have them.
 	drawn scenario.FieldSet
 	*declared
 }
 
 func (g *generator) deletionOf(w way, itemType int, perDay float64) deletion {
-	d := deletion{perDay: perDay, drawn: w.recipe.view.pinned, declared: newDeclared(w.recipe.view, 0, itemType)}
+	d := deletion{perDay: perDay, clears: w.clears, drawn: w.recipe.view.pinned, declared: newDeclared(w.recipe.view, 0, itemType)}
 	if w.anchor != nil {
-		d.anchors = g.newAnchors(w.anchor, w.same, 0)
+		d.anchors = g.newAnchors(w.anchor, w.same, w.anchor.view)
 		d.drawn |= w.same & w.anchor.view.pinned
 	}
 	return d
@@ -52,10 +54,11 @@ func (d *Data) applyDeletes(itemType int, deletes []deletion) {
 	for _, deletion := range deletes {
 		for i, share := range deletion.sharesOf(strata, flows, d.scenario.Growth.HorizonDays) {
 			flows[i].DeletesPerDay += deletion.perDay * share
+			flows[i].InProportion = flows[i].InProportion || deletion.clears && share > 0
 		}
 	}
 	for i := range strata {
-		life := d.lifeOf(itemType).Under(flows[i])
+		life := cohorts[0].Under(flows[i])
 		for _, part := range parts[i] {
 			part.Life = life
 		}

@@ -78,6 +78,16 @@ func (it *Item) Enclosing(fields scenario.FieldSet) scenario.FieldSet {
 	return fields
 }
 
+// Lacks reports whether any of the fields is missing.
+func (it *Item) Lacks(fields scenario.FieldSet) bool {
+	for f := range (fields & it.view.optional).All() {
+		if it.cell(f).kind == missingCell {
+			return true
+		}
+	}
+	return false
+}
+
 // Signature is equal for items that agree on the fields.
 func (it *Item) Signature(fields scenario.FieldSet) (key draw.Key) {
 	if it.row != nil {

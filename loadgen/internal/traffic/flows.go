@@ -6,7 +6,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-// flow is one way in which the load inserts items, or deletes them.
+// flow is one way in which the load inserts, updates or deletes items.
 type flow struct {
 	way
 	// counts holds its items in each phase.
@@ -19,9 +19,28 @@ type way struct {
 	// anchor is the recipe of the item from which new ones take the fields in same, or nil.
 	anchor *recipe
 	same   scenario.FieldSet
+	effect effect
+	// clears marks a delete of each result of a query that has no limit.
+	clears bool
 }
 
-func (w *way) deletes() bool { return w.recipe.Kind == scenario.Delete }
+// freshField is the field of a natural id of which each new item of a type has a value of its own, or NoField.
+func (w *way) freshField(itemType int) scenario.FieldID {
+	for _, t := range w.recipe.types {
+		if t.index == itemType && !w.same.Has(t.fresh) {
+			return t.fresh
+		}
+	}
+	return scenario.NoField
+}
+
+type effect uint8
+
+const (
+	inserts effect = iota
+	updates
+	deletes
+)
 
 // phaseFlow is a flow's part in one phase.
 type phaseFlow struct {
@@ -34,13 +53,13 @@ type flowFinder struct {
 	*generator
 	// operations are the scenario's, as a design may have changed them.
 	operations []scenario.Operation
-	results    func(operation int) float64
+	results    func(operation int, clears bool) float64
 	phase      int
 	found      []phaseFlow
 }
 
 // flowsOf returns those of the measured phases.
-func (g *generator) flowsOf(operations []scenario.Operation, results func(operation int) float64) []flow {
+func (g *generator) flowsOf(operations []scenario.Operation, results func(operation int, clears bool) float64) []flow {
 	var flows []flow
 	places := map[way]int{}
 	finder := &flowFinder{generator: g, operations: operations, results: results}
@@ -64,23 +83,23 @@ func (f *flowFinder) inPhase(index int) []phaseFlow {
 	f.phase, f.found = index, nil
 	seconds := phase.Duration.Seconds()
 	for i := range f.operations {
-		f.follow(i, f.operations[i].Share*(phase.Rate+phase.To)/2*seconds, nil, 0)
+		f.follow(i, f.operations[i].Share*(phase.Rate+phase.To)/2*seconds, way{})
 	}
 	for _, extra := range phase.Plus {
-		f.follow(extra.Operation, extra.Rate*seconds, nil, 0)
+		f.follow(extra.Operation, extra.Rate*seconds, way{})
 	}
 	return f.followRecent(f.found)
 }
 
-// follow adds so many of an operation. Where it is a step, its item can take the fields in inherited from that of root.
-func (f *flowFinder) follow(operation int, times float64, root *recipe, inherited scenario.FieldSet) {
+// follow adds so many of an operation. Where it is a step, its item can take the fields of after from that one's anchor.
+func (f *flowFinder) follow(operation int, times float64, after way) {
 	if times == 0 {
 		return
 	}
 	r := &f.recipes[f.phase][operation]
-	own := way{recipe: r}
-	if shared := inherited & r.inherits(&f.operations[operation]); root != nil && shared != 0 {
-		own.anchor, own.same = root, shared
+	own := way{recipe: r, clears: after.clears}
+	if shared := after.same & r.inherits(&f.operations[operation]); shared != 0 {
+		own.anchor, own.same = after.anchor, shared
 	}
 	f.add(own, times)
 	// As in join: the first step whose item may exist already, or else the first.
@@ -92,36 +111,44 @@ func (f *flowFinder) follow(operation int, times float64, root *recipe, inherite
 		}
 		f.add(member, times)
 	}
-	root, inherited = own.anchor, own.same
-	if root == nil {
-		root = r
+	if own.anchor == nil {
+		own.anchor = r
 		if len(r.steps) > 0 {
-			root = &r.steps[0]
+			own.anchor = &r.steps[0]
 		}
-		inherited = root.has
+		own.same = own.anchor.has
 	}
 	for _, step := range f.operations[operation].Then {
-		repeats := float64(step.Times)
+		repeats, unlimited := float64(step.Times), f.operations[operation].Query.Limit == 0
+		own.clears = step.Times == 0 && unlimited && f.operations[step.Operation].Kind == scenario.Delete
 		if step.Times == 0 && f.changesData(step.Operation) {
-			repeats = f.results(operation)
+			repeats = f.results(operation, own.clears)
 		}
-		f.follow(step.Operation, times*repeats, root, inherited)
+		f.follow(step.Operation, times*repeats, own)
 	}
 }
 
-// changesData reports whether an operation, or any that it leads to, inserts or deletes.
+// changesData reports whether an operation, or any that it leads to, writes.
 func (f *flowFinder) changesData(operation int) bool {
 	op := &f.operations[operation]
-	return op.Kind == scenario.Delete || op.Inserts() > 0 || slices.ContainsFunc(op.Batch.Steps, f.changesData) ||
+	return op.Writes() ||
 		slices.ContainsFunc(op.Then, func(step scenario.Step) bool { return f.changesData(step.Operation) })
 }
 
 func (f *flowFinder) add(w way, times float64) {
-	if !w.deletes() {
-		times *= w.recipe.Inserts()
+	var each [deletes + 1]float64
+	switch w.recipe.Kind {
+	case scenario.Delete:
+		each[deletes] = 1
+	case scenario.Replace, scenario.Patch, scenario.Upsert:
+		each[inserts], each[updates] = w.recipe.New, 1-w.recipe.New
+	default:
+		each[inserts] = w.recipe.Inserts()
 	}
-	if times > 0 {
-		f.found = append(f.found, phaseFlow{w, times})
+	for w.effect = inserts; w.effect <= deletes; w.effect++ {
+		if count := times * each[w.effect]; count > 0 {
+			f.found = append(f.found, phaseFlow{w, count})
+		}
 	}
 }
 
@@ -135,12 +162,14 @@ func (f *flowFinder) followRecent(flows []phaseFlow) []phaseFlow {
 		var writers []phaseFlow
 		total := 0.0
 		for _, writer := range flows {
-			if !followsRecent(in) || followsRecent(writer) || writer.deletes() {
+			if !followsRecent(in) || followsRecent(writer) || writer.effect != inserts {
 				continue
 			}
 			for _, t := range writer.recipe.types {
 				if in.anchor.reaches(t.index) {
-					writers = append(writers, phaseFlow{way{in.recipe, writer.recipe, in.same}, writer.count * t.share})
+					own := in
+					own.anchor, own.count = writer.recipe, writer.count*t.share
+					writers = append(writers, own)
 					total += writer.count * t.share
 				}
 			}

@@ -15,6 +15,8 @@ type declared struct {
 	view     *view
 	key      draw.Key
 	itemType int
+	// fresh is the field of a natural id of which each of the items has a new value, or NoField.
+	fresh scenario.FieldID
 	// anchors is nil unless the items take some fields from others in their batch.
 	anchors *anchors
 	// buckets holds the bucketShares of each bucketing that was asked about.
@@ -28,7 +30,7 @@ type derivedShares struct {
 }
 
 func newDeclared(v *view, key draw.Key, itemType int) *declared {
-	return &declared{view: v, key: key, itemType: itemType}
+	return &declared{view: v, key: key, itemType: itemType, fresh: scenario.NoField}
 }
 
 // findDerived works out, for each field that comes from another, where the parent's likeliest values put their shares.
@@ -65,13 +67,16 @@ func (d *declared) Sample(i uint64, written Millis) Item {
 	if d.anchors != nil {
 		d.anchors.join(&item)
 	}
+	if d.fresh != scenario.NoField {
+		item.fresh, item.serial = d.fresh, uint64(key)>>16
+	}
 	return item
 }
 
 func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
 	itemType := &d.view.items.Types[d.itemType]
 	fields &= itemType.Has
-	if itemType.WithID(fields).Has(scenario.IDField) {
+	if itemType.WithID(fields).Has(scenario.IDField) || fields.Has(d.fresh) {
 		return 0
 	}
 	return d.joint(item, fields&^scenario.TypeField.Set())
@@ -119,7 +124,8 @@ func (d *declared) single(item *Item, f scenario.FieldID) float64 {
 		return field.skew.Missing
 	case field.Within != scenario.NoField:
 		return field.within(item.drawCell(field.Within)).probability(value)
-	case field.From == scenario.NoField:
+	case field.From == scenario.NoField, field.From.Set() == d.view.items.Types[d.itemType].ID.Fields():
+		// However often an id is picked, it is one item.
 		return field.values.probability(value)
 	}
 	if shares, ok := d.view.derived()[f]; ok {

@@ -15,7 +15,7 @@ type rates struct {
 }
 
 func (r rates) perDay(f *flow) (items float64) {
-	if r.insertsOnly && f.deletes() {
+	if r.insertsOnly && f.effect == deletes {
 		return 0
 	}
 	for phase, count := range f.counts {
@@ -28,10 +28,7 @@ func (r rates) perDay(f *flow) (items float64) {
 func (r rates) net(flows []flow, types int) (items float64) {
 	byType := make([]float64, types)
 	for i := range flows {
-		perDay := r.perDay(&flows[i])
-		if flows[i].deletes() {
-			perDay = -perDay
-		}
+		perDay := r.perDay(&flows[i]) * [...]float64{inserts: 1, updates: 0, deletes: -1}[flows[i].effect]
 		for _, t := range flows[i].recipe.types {
 			byType[t.index] += perDay * t.share
 		}

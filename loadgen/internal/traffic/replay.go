@@ -35,7 +35,9 @@ type replay struct {
 	// items is what the rows insert, or else all of them, and insertBytes the mean size of an insert, or 0.
 	items       *counted
 	insertBytes float64
-	operations  float64
+	// sizes, if set, are those of some items, from which a row without one takes its own.
+	sizes      []float64
+	operations float64
 	// step is set where a log's rows are split into requests, and is the time that each is spread over.
 	step Millis
 }
@@ -265,6 +267,8 @@ func (r *replay) action(read *row, key draw.Key) Action {
 	action.Bytes, action.Indexed = op.Shape(&s.Items.Types[0])
 	if read.bytes > 0 {
 		action.Bytes = read.bytes
+	} else if r.sizes != nil && op.Bytes == 0 && op.Kind != scenario.Query {
+		action.Bytes = r.sizes[key.For(forPick).Below(uint64(len(r.sizes)))]
 	}
 	if read.ru > 0 {
 		action.RU = read.ru

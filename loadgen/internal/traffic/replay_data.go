@@ -57,6 +57,9 @@ func (r *replay) describe(sample *rowSample) {
 	}
 	if itemType := &r.scenario.Items.Types[0]; itemType.SizedByRows {
 		itemType.Bytes = cmp.Or(r.insertBytes, all/float64(len(sample.rows)))
+		for _, read := range inserting {
+			r.sizes = append(r.sizes, cmp.Or(read.bytes, itemType.Bytes))
+		}
 	}
 }
 

@@ -24,6 +24,9 @@ const countlessItems = 250_000
 // The scenario's seed takes no part, so what follows from a sample is the same for every seed. Operations in a row are
 // spread evenly over the declared shares, and not by chance.
 type Sampler struct {
+	// Over spreads the operations over so long from now, in place of that moment.
+	Over    time.Duration
+	now     Millis
 	stream  *stream
 	recipes []recipe
 	// inserts is how many items a second each operation adds.
@@ -37,7 +40,7 @@ type Sampler struct {
 // NewSampler returns a sampler of the day's data, for a phase whose operations have the given rates.
 func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 	g := s.generator
-	sampler := &Sampler{recipes: s.recipes()[phase], op: Op{Now: now, Phase: phase}}
+	sampler := &Sampler{recipes: s.recipes()[phase], now: now, op: Op{Phase: phase}}
 	key := g.dataKey.For(draw.Purpose("sample"))
 	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay}
 	for i, rate := range rates {
@@ -54,6 +57,10 @@ func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 // Next returns one operation of a kind, which is valid until the next call.
 func (s *Sampler) Next(operation int) *Op {
 	s.stream.point++
+	s.op.Now = s.now
+	if s.Over > 0 {
+		s.op.Now = s.now.Add(time.Duration(draw.Key(0).For(s.stream.seq).Unit() * float64(s.Over)))
+	}
 	s.make(&s.op, operation)
 	return &s.op
 }

@@ -33,6 +33,8 @@ type StoredCohort struct {
 	day float64
 	// ages holds evenly spaced quantiles of the items' ages, in days.
 	ages func() []float64
+	// parents is how many items the cohort's were added to, where it has anchors.
+	parents float64
 	// passing holds the *part that passes each list of conditions.
 	passing sync.Map
 }
@@ -54,6 +56,9 @@ func (d *Data) On(day float64) *Stored {
 			continue
 		}
 		present := &StoredCohort{Cohort: cohort, Items: items, day: day}
+		if cohort.anchors != nil {
+			present.parents = d.whole.parentsOf(cohort, day)
+		}
 		present.ages = sync.OnceValue(present.findAges)
 		s.Present = append(s.Present, present)
 		s.Items += items
@@ -130,7 +135,7 @@ func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
 	if items == 0 {
 		return 0
 	}
-	agreeing := s.shareOf(c.Cohort, population, f.Item, f.Fields)
+	agreeing := c.shareOf(population, f.Item, f.Fields)
 	items *= agreeing
 	for differs := range f.Differs.All() {
 		if agreeing > 0 {
@@ -138,30 +143,6 @@ func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
 		}
 	}
 	return items
-}
-
-// Share is that of a cohort's items which agree with item on the fields.
-func (s *Stored) Share(c *Cohort, item *Item, fields scenario.FieldSet) float64 {
-	return s.shareOf(c, c.Population, item, fields)
-}
-
-// shareOf allows for items that are added to others, as comments are to posts: the more posts, the fewer each gets.
-func (s *Stored) shareOf(c *Cohort, population Population, item *Item, fields scenario.FieldSet) float64 {
-	share := population.Probability(item, fields)
-	a := c.anchors
-	if a == nil || !a.singledOutBy(fields) {
-		return share
-	}
-	existing, now := a.existing(), 0.0
-	for _, other := range s.wholeDay.Present {
-		if other.anchors == nil && a.recipe.reaches(other.Type) {
-			now += other.Items
-		}
-	}
-	if share > 0 {
-		return share * min(1, max(existing, 1)/max(now, 1))
-	}
-	return population.Probability(item, fields&^a.shared) / max(now, 1)
 }
 
 // Passing returns the cohort's items that pass some conditions, and their share. The list must not change afterwards.

@@ -52,8 +52,9 @@ func (s stay) bunched(rows int) bool {
 	return span <= longestPassing && n*math.Pow(span, n-1)-(n-1)*math.Pow(span, n) < seldom
 }
 
-// longestPassing is the most of a trace that a value can cover and not be said to last.
-const longestPassing = 0.5
+// longestPassing is the most of a trace that a value can cover and not be said to last. A tenant's office hours
+// cover more.
+const longestPassing = 0.15
 
 // findLasting goes by the field first, since a few rows of one value say little. Its values come and go if most of
 // those that recur are bunched, and they are too many for a few tenants' busy spells.

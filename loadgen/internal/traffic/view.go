@@ -19,6 +19,8 @@ type view struct {
 	fields []*fieldView
 	// pinned are the overridden fields. An operation draws them anew, even for an item that exists.
 	pinned scenario.FieldSet
+	// optional are the fields that an item may lack, under any overrides.
+	optional scenario.FieldSet
 	// traced is set for a trace, and holds a sample of all its rows. turnover says which of their values last.
 	traced   *counted
 	turnover *turnover
@@ -58,11 +60,17 @@ func newView(s *scenario.Scenario) *view {
 		for _, special := range field.DistinctFor {
 			f.stride = max(f.stride, special.Distinct)
 		}
+		if field.Skew.Missing > 0 || field.Kind == scenario.FieldIsColumn {
+			v.optional |= scenario.FieldID(i).Set()
+		}
 		v.fields = append(v.fields, f)
 		v.setSkew(f, field.Skew)
 	}
 	widen := func(overrides []scenario.Override) {
 		for _, o := range overrides {
+			if o.Missing != nil {
+				v.optional |= o.Field.Set()
+			}
 			f := v.fields[o.Field]
 			f.stride = max(f.stride, f.skew.With(o).Distinct)
 		}
@@ -113,8 +121,21 @@ func (v *view) with(overrides []scenario.Override) *view {
 }
 
 func (v *view) clone() *view {
-	other := &view{items: v.items, fields: slices.Clone(v.fields), pinned: v.pinned}
+	other := &view{items: v.items, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional}
 	other.derived = sync.OnceValue(other.findDerived)
+	return other
+}
+
+// without returns the view with some fields as they are in another.
+func (v *view) without(fields scenario.FieldSet, base *view) *view {
+	if fields == v.pinned {
+		return base
+	}
+	other := v.clone()
+	other.pinned &^= fields
+	for f := range fields.All() {
+		other.fields[f] = base.fields[f]
+	}
 	return other
 }
 

@@ -12,8 +12,9 @@ type class struct {
 	// lookup marks the look-up that an operation begins with, and async what follows its end.
 	lookup, async bool
 	// work has no targets of its own. Its charge and matches are the class's means.
-	work    cosmos.Work
-	targets int
+	work cosmos.Work
+	// targets counts the key values that a call names, and values their different first levels.
+	targets, values int
 	// atHome marks the part of a gathered query's charge that its matches add, at the one partition that has them.
 	atHome bool
 	// onRing and even are calls for each operation, beside those of the hot values.

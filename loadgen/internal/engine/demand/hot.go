@@ -99,7 +99,7 @@ func (s *sampler) sort(call sampledCall, ruPerSecond float64, ring []float64) {
 	}
 	value := &s.values[call.value]
 	placed := 0.0
-	if value.calls > 1 && (value.hot != nil || c.targets == 1) {
+	if value.calls > 1 && (value.hot != nil || c.values == 1) {
 		placed = value.certainty()
 	}
 	c.even += calls * (1 - placed)

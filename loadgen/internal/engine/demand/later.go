@@ -40,23 +40,6 @@ func (p *mixProfile) on(later *design.Design) *mixProfile {
 	return &grown
 }
 
-// blend returns the stages that lie a part of the way from some to others.
-func blend(some, others []stage, part float64) []stage {
-	blended := make([]stage, len(some))
-	for row := range blended {
-		if some[row] != nil || others[row] != nil {
-			blended[row] = make(stage, max(len(some[row]), len(others[row])))
-		}
-		for partition := range some[row] {
-			blended[row][partition].add(&some[row][partition], 1-part)
-		}
-		for partition := range others[row] {
-			blended[row][partition].add(&others[row][partition], part)
-		}
-	}
-	return blended
-}
-
 func sampleDays(d *design.Design, parts []sampled, samples int, today []*mix) []sampledDay {
 	// A later day is further off in other ways than a smaller sample makes it.
 	const smaller = 5
@@ -140,7 +123,7 @@ func glanceAt(d *design.Design, parts []sampled, samples int) glance {
 	stored, router := d.Stored(), d.NewSamplingRouter()
 	g := glance{design: d, progress: stored.Progress(stored.Day)}
 	for _, part := range parts[:min(len(parts), mostParts)] {
-		source := stored.NewSampler(part.phase, part.rates, part.now)
+		source := d.NewSampler(part.phase, part.rates, part.now)
 		for operation, rate := range part.rates {
 			var onOne, onMany float64
 			for i := 0; i < samples && rate > 0; i++ {

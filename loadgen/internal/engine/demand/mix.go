@@ -25,6 +25,9 @@ type mix struct {
 	// lately holds its last few placements, which the months of a container's life ask for again and again.
 	lately []placedMix
 	mutex  sync.Mutex
+	// whole is its placement on one partition, once that has been needed.
+	whole []stage
+	once  sync.Once
 }
 
 type placedMix struct {

@@ -109,7 +109,7 @@ func (m *mix) place(w where) []stage {
 	}
 	for i := range m.classes {
 		c := &m.classes[i]
-		if c.targets == 1 {
+		if c.values == 1 {
 			p.whole[i] = c.ownLoad(w.meanWidth())
 		}
 		if p.stages[c.row()] == nil {
@@ -146,7 +146,7 @@ func (p *placer) placeHot(v *hotValue) {
 		f := &v.flows[i]
 		c := &p.classes[f.class]
 		switch {
-		case c.targets == 1 && first == last:
+		case c.values == 1 && first == last:
 			p.add(c, first, &p.whole[f.class], f.calls)
 		case c.targets == 1 && (c.work.Scope != cosmos.ScopePrefixes || c.work.Depth > 1):
 			for partition := first; partition <= last; partition++ {
@@ -201,7 +201,7 @@ func (p *placer) placeRest() {
 	byRow := make([]singles, len(p.stages))
 	for i := range p.classes {
 		c := &p.classes[i]
-		if c.targets != 1 {
+		if c.values != 1 {
 			p.placeFanOut(c)
 			continue
 		}
@@ -241,7 +241,7 @@ func (p *placer) placeFanOut(c *class) {
 		if math.Abs(share-lastShare) > 1e-9 {
 			lastShare, visited = share, 1
 			if c.targets > 0 {
-				visited = -math.Expm1(float64(c.targets) * math.Log1p(-width))
+				visited = -math.Expm1(float64(c.values) * math.Log1p(-width))
 			}
 			visit.load = c.inCompany(c.visitLoad(min(1, share/max(visited, math.SmallestNonzeroFloat32))), width)
 		}

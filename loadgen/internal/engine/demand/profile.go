@@ -138,11 +138,11 @@ func (p *phase) outdoes(other *phase) bool {
 func (p *mixProfile) place(w where) *mixPlacement {
 	pl := &mixPlacement{mixProfile: p, where: w}
 	for i, m := range p.mixes {
-		stages := m.placed(w)
-		if p.other != nil {
-			stages = blend(stages, p.other[i].placed(w), p.otherShare)
+		if p.other == nil {
+			pl.stages = append(pl.stages, m.placed(w))
+		} else {
+			pl.stages = append(pl.stages, blend(m, p.other[i], w, p.otherShare))
 		}
-		pl.stages = append(pl.stages, stages)
 	}
 	return pl
 }

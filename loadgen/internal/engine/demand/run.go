@@ -249,7 +249,7 @@ func (e *expectation) timeToFail() time.Duration {
 // addRoutes adds what only single operations show: their routes, their visits and the hottest values.
 func (m *moment) addRoutes(t *outcome.Tally, mix int, counts []float64, now traffic.Millis) {
 	first := slices.IndexFunc(m.phases, func(ph phase) bool { return ph.mix == mix })
-	source, router := m.design.Stored().NewSampler(first, counts, now), m.design.NewRouter()
+	source, router := m.design.NewSampler(first, counts, now), m.design.NewRouter()
 	for operation, count := range counts {
 		if count == 0 {
 			continue

@@ -90,7 +90,7 @@ func sampleMix(ctx context.Context, d *design.Design, at sampled, n int) (*mix, 
 	rates := at.rates
 	s := &sampler{
 		design: d, router: d.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
-		source:     d.Stored().NewSampler(at.phase, rates, at.now),
+		source:     d.NewSampler(at.phase, rates, at.now),
 		classIndex: map[classKey]int32{}, shareSums: map[[2]int32][]float64{},
 		sampled: make([]float64, len(rates)), weight: make([]float64, len(rates)),
 	}
@@ -177,7 +177,7 @@ func (s *sampler) add(op *traffic.Op) (work int) {
 			c.atHome, c.work.Scope, c.work.Targets = true, cosmos.ScopeItem, []cosmos.Position{call.Home}
 			c.work.Shares = nil
 			s.addCall(op, call, &c, []design.Name{call.HomeName})
-		case call.Assorted:
+		case call.Assorted && firstLevels(call.Targets) > 1:
 			s.addEach(op, call, &c)
 		default:
 			s.addCall(op, call, &c, call.Names)
@@ -191,13 +191,16 @@ func (s *sampler) add(op *traffic.Op) (work int) {
 
 // addEach adds a list's values one by one, since a hot value is in many lists that never come twice.
 func (s *sampler) addEach(op *traffic.Op, call *design.Call, c *class) {
-	c.among, c.work.Shares = float64(len(call.Targets)), nil
-	for i := range call.Targets {
-		c.work.Targets, c.share = call.Targets[i:i+1], 1/c.among
-		if call.Shares != nil {
-			c.share = call.Shares[i]
+	c.among, c.work.Shares = float64(firstLevels(call.Targets)), nil
+	for first, end := 0, 0; first < len(call.Targets); first = end {
+		for end < len(call.Targets) && call.Targets[end][0] == call.Targets[first][0] {
+			end++
 		}
-		s.addCall(op, call, c, call.Names[i:i+1])
+		c.work.Targets, c.share = call.Targets[first:end], float64(end-first)/float64(len(call.Targets))
+		if call.Shares != nil {
+			c.share = sum(call.Shares[first:end])
+		}
+		s.addCall(op, call, c, call.Names[first:end])
 	}
 }
 
@@ -254,18 +257,29 @@ func (s *sampler) classOf(c *class, step int) int32 {
 		shape = shape.For(magnitude(c.among)<<48 | magnitude(c.share)<<32 |
 			magnitude(c.beside)>>coarser<<16 | magnitude(c.elsewhere)>>coarser)
 	}
-	key := classKey{shape, work.Matches}
+	values := firstLevels(work.Targets)
+	key := classKey{shape.For(uint64(values)), work.Matches}
 	index, known := s.classIndex[key]
 	if known {
 		return index
 	}
 	own := *c
-	own.targets = len(work.Targets)
+	own.targets, own.values = len(work.Targets), values
 	own.work.Targets, own.work.Shares, own.work.Gathered = nil, nil, false
 	index = int32(len(s.mix.classes))
 	s.classIndex[key] = index
 	s.mix.classes, s.sums = append(s.mix.classes, own), append(s.sums, classSums{})
 	return index
+}
+
+// firstLevels counts the different first levels of some targets. A query names those of one next to each other.
+func firstLevels(targets []cosmos.Position) (count int) {
+	for i := range targets {
+		if i == 0 || targets[i][0] != targets[i-1][0] {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *sampler) valueOf(targets []cosmos.Position, names []design.Name) int32 {

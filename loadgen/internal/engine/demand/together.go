@@ -93,7 +93,7 @@ func sampleLatencies(d *design.Design, at sampled, layouts []cosmos.Layout) []ba
 		last                    int
 		write                   bool
 	}
-	source, planner := d.Stored().NewSampler(at.phase, at.rates, at.now), d.NewPlanner()
+	source, planner := d.NewSampler(at.phase, at.rates, at.now), d.NewPlanner()
 	latencies := make([]baseLatency, len(at.rates))
 	for operation := range at.rates {
 		var stages []sums

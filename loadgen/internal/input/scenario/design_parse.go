@@ -187,8 +187,14 @@ func (p *parser) checkOwners(name string, d *Design, n *node) {
 	// A copy holds no more than its source turned out to.
 	for range d.Containers {
 		for i := range d.Containers {
-			for t := 0; t < len(taken) && !d.Containers[i].Owns(); t++ {
-				d.Containers[i].Types[t] = d.Containers[i].Types[t] && d.Containers[d.Containers[i].Source].Types[t]
+			c := &d.Containers[i]
+			if c.Owns() {
+				continue
+			}
+			source := &d.Containers[c.Source]
+			c.Bytes = cmp.Or(c.Bytes, source.Bytes)
+			for t := range taken {
+				c.Types[t] = c.Types[t] && source.Types[t]
 			}
 		}
 	}

@@ -72,16 +72,35 @@ func (d *day) findContainer(multiple float64) *container {
 	fewest := d.fewestPartitions(multiple)
 	// An estimate can miss by a little, or by much under unusual limits, so the search goes on from the best one.
 	for o := d.cheapestOption(fewest, multiple); ; {
-		placement := d.profile.Place(o.ranges, d.unlucky(o.all(), multiple))
-		if c := d.fit(placement, multiple, d.creation(o.created)); c != nil {
-			c.created = o.created
-			return c
+		if c := d.fitOption(o, multiple); c != nil {
+			return d.fewerIfAsGood(c, d.option(fewest), multiple)
 		}
 		if o.created == scenario.MaxPartitions {
 			return nil
 		}
 		o = d.option(min(o.created+1+(o.created-fewest)/2+o.created/32, scenario.MaxPartitions))
 	}
+}
+
+func (d *day) fitOption(o *option, multiple float64) *container {
+	c := d.fit(d.profile.Place(o.ranges, d.unlucky(o.all(), multiple)), multiple, d.creation(o.created))
+	if c != nil {
+		c.created = o.created
+	}
+	return c
+}
+
+// fewerIfAsGood tries the fewest partitions in full where rare, large requests leave their estimate in doubt.
+func (d *day) fewerIfAsGood(c *container, fewest *option, multiple float64) *container {
+	const doubtful = 0.2
+	if c.created == fewest.created || fewest.own.Margin < doubtful*fewest.own.At(multiple) {
+		return c
+	}
+	mode := d.offer(0).Mode
+	if fewer := d.fitOption(fewest, multiple); fewer != nil && fewer.throughput(mode) <= c.throughput(mode)*worthMore {
+		return fewer
+	}
+	return c
 }
 
 // cheapestOption goes by estimates. More partitions move every boundary, so each count is estimated on its own.

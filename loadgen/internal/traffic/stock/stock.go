@@ -48,6 +48,8 @@ type Flows struct {
 	// ExistingPerDay items were written on each of the last ExistingDays.
 	ExistingPerDay, ExistingDays float64
 	InsertsPerDay, DeletesPerDay float64
+	// InProportion marks deletes that take the same share of the items as they do today, however many there are.
+	InProportion bool
 }
 
 // Left is how much is still stored on a day of one item a day, written between two days. From today on that one item
@@ -68,6 +70,18 @@ func (l *Life) Left(day, from, to float64) float64 {
 		return left * math.Exp(then-exposure)
 	}
 	return old*math.Exp(-exposure) + max(0, surviving(to)-surviving(from))
+}
+
+// Rewritten returns the life of items whose time to live starts anew with each of so many updates a day, of any of them.
+// It is their mean life once their count has settled.
+func (l Life) Rewritten(f Flows, updatesPerDay float64) *Life {
+	if l.TTLDays < Never && updatesPerDay > 0 {
+		// As many expire as are inserted where the count is this.
+		settled := updatesPerDay * l.TTLDays / math.Log1p(updatesPerDay/f.InsertsPerDay)
+		each := updatesPerDay / max(1, settled, f.ExistingPerDay*f.ExistingDays)
+		l.TTLDays = min(Never, math.Expm1(each*l.TTLDays)/each)
+	}
+	return &l
 }
 
 // Deletes reports whether anything but their time to live removes the items.
@@ -100,7 +114,11 @@ func (l Life) Under(f Flows) *Life {
 		if start < l.HorizonDays {
 			end = min(end, l.HorizonDays)
 		}
-		l.fitHazard(f, start, end)
+		if f.InProportion {
+			l.steps[len(l.steps)-1].hazard = l.on(start) * f.DeletesPerDay / max(1, f.ExistingPerDay*f.ExistingDays)
+		} else {
+			l.fitHazard(f, start, end)
+		}
 		next := step{start: end, hazard: l.steps[len(l.steps)-1].hazard}
 		next.exposure, next.left = l.at(end)
 		l.steps = append(l.steps, next)
@@ -117,7 +135,7 @@ func (l *Life) longestStep(f Flows, start float64) float64 {
 	const turnedOver, change, shortest = 0.3, 0.01, 0.002
 	net := f.InsertsPerDay - f.DeletesPerDay
 	usedUp := net < 0 && -net*l.DaysWorth(start) > f.ExistingPerDay*f.ExistingDays
-	if start == 0 || net == 0 || usedUp || start > l.TTLDays-f.ExistingDays {
+	if start == 0 || f.InProportion || net == 0 || usedUp || start > l.TTLDays-f.ExistingDays {
 		return Never
 	}
 	days := l.stored(f, start) / l.on(start) * max(turnedOver/f.DeletesPerDay, change/math.Abs(net))

@@ -1,0 +1,100 @@
+package traffic
+
+import (
+	"cmp"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
+)
+
+// eraEnds cut the time to the horizon into eras, which are short at first, when the data changes fastest.
+var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1}
+
+// addEras adds a cohort of new items, which w may be nil for. Where later ones look otherwise, because values multiply
+// or the items that they are added to change, it adds one for each era.
+func (b *builder) addEras(cohort Cohort, v *view, w *way) {
+	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 {
+		ends = eraEnds
+	}
+	start := 0.0
+	for _, end := range ends {
+		era, middle := cohort, (start+end)/2
+		era.From, era.To = horizon*start, horizon*end
+		if end == 1 {
+			era.To = stock.Never
+		}
+		for _, parents := range b.parentViews(w, middle) {
+			key := b.dataKey.For(forArrivingItems).For(uint64(len(b.data.Cohorts)))
+			population := newDeclared(v.grown(middle), key, era.Type)
+			if parents.view != nil {
+				population.anchors = b.newAnchors(w.anchor, w.same, parents.view.grown(middle))
+			}
+			if w != nil {
+				population.fresh = w.freshField(era.Type)
+			}
+			own := era
+			own.Population, own.anchors, own.view = population, population.anchors, v
+			own.PerDay *= parents.share
+			if own.PerDay > 0 {
+				b.data.Cohorts = append(b.data.Cohorts, &own)
+			}
+		}
+		start = end
+	}
+}
+
+// viewShare is the share of some items whose fields are as in a view.
+type viewShare struct {
+	view  *view
+	share float64
+}
+
+// parentViews says what the items that a flow adds to look like, a part of the way to the horizon. It has one entry
+// without a view where there are none.
+func (b *builder) parentViews(w *way, part float64) []viewShare {
+	if w == nil || w.anchor == nil {
+		return []viewShare{{share: 1}}
+	}
+	views := []viewShare{{w.anchor.view, 0}}
+	follows := w.anchor.picksAny() && w.anchor.view.pinned == 0
+	b.looksAhead = b.looksAhead || follows && b.overridesInserts(w.anchor)
+	total := 0.0
+	for i := 0; follows && b.draft != nil && i < len(b.draft.Cohorts); i++ {
+		c, day := b.draft.Cohorts[i], part*b.own.Growth.HorizonDays
+		if !w.anchor.reaches(c.Type) {
+			continue
+		}
+		own := viewShare{cmp.Or(c.view, w.anchor.view), c.PerDay * c.Left(day, -stock.Never, day)}
+		total += own.share
+		// Overrides of other fields make no difference to what is added.
+		if own.view.pinned&w.same == 0 {
+			own.view = w.anchor.view
+		}
+		if at := slices.IndexFunc(views, func(v viewShare) bool { return v.view == own.view }); at >= 0 {
+			views[at].share += own.share
+		} else {
+			views = append(views, own)
+		}
+	}
+	if total == 0 {
+		return []viewShare{{w.anchor.view, 1}}
+	}
+	for i := range views {
+		views[i].share /= total
+	}
+	return views
+}
+
+// overridesInserts reports whether any new item that a recipe can pick is written under overrides.
+func (b *builder) overridesInserts(picker *recipe) bool {
+	for _, recipes := range b.recipes {
+		if slices.ContainsFunc(recipes, func(r recipe) bool {
+			picked := slices.ContainsFunc(r.types, func(t typeChoice) bool { return picker.reaches(t.index) })
+			return picked && r.Inserts() > 0 && r.view.pinned != 0
+		}) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,147 @@
+package traffic
+
+import (
+	"iter"
+	"math"
+	"sync"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
+)
+
+// Items that are added to others, as comments are to posts, divide among their parents: the more, the fewer each gets.
+
+// dividesAmong reports whether the item's values of some fields are those of one parent among many that are picked
+// alike. A value that the scenario names, or that an override draws, keeps its share.
+func (a *anchors) dividesAmong(item *Item, fields scenario.FieldSet) bool {
+	if a == nil || a.hotItems != nil {
+		return false
+	}
+	fields &= a.shared
+	for f := range fields.All() {
+		if a.view.fields[f].Kind == scenario.FieldIsUnique {
+			return item.drawCell(f).kind != missingCell
+		}
+	}
+	id := a.view.items.Types[a.itemType].ID.Fields() &^ scenario.TypeField.Set()
+	if id == 0 || !a.view.items.Determined(fields).Covers(id) || id&a.drawn != 0 {
+		return false
+	}
+	for f := range id.All() {
+		if item.drawCell(f).kind != namedCell {
+			return true
+		}
+	}
+	return false
+}
+
+// parents yields the cohorts that a cohort's items are added to.
+func (d *Data) parents(of *Cohort) iter.Seq[*Cohort] {
+	return func(yield func(*Cohort) bool) {
+		for _, c := range d.Cohorts {
+			if c.anchors == nil && of.anchors.recipe.reaches(c.Type) && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// parentsOf counts those that a day's items were added to, which may have gone since.
+func (d *Data) parentsOf(children *Cohort, day float64) (count float64) {
+	first := max(0, day-children.TTLDays)
+	for c := range d.parents(children) {
+		count += c.PerDay * c.Left(first, -stock.Never, first)
+		if from, to := max(first, c.From), min(day, c.To); from < to {
+			count += c.PerDay * (c.DaysWorth(to) - c.DaysWorth(from))
+		}
+	}
+	return max(1, count)
+}
+
+// existingParents is how many there are today.
+func (a *anchors) existingParents() (items float64) {
+	for _, t := range a.recipe.types {
+		items += a.view.items.Existing * a.view.items.Types[t.index].Share
+	}
+	return max(1, items)
+}
+
+// ofOneParent is the share of a cohort's items with the item's values, times the parents that they divide among.
+func (a *anchors) ofOneParent(population Population, item *Item, fields scenario.FieldSet) float64 {
+	if share := population.Probability(item, fields); share > 0 {
+		return share * a.existingParents()
+	}
+	return population.Probability(item, fields&^a.shared)
+}
+
+// shareOf is the share of some of the cohort's items that agree with item on the fields.
+func (c *StoredCohort) shareOf(population Population, item *Item, fields scenario.FieldSet) float64 {
+	if !c.anchors.dividesAmong(item, fields) {
+		return population.Probability(item, fields)
+	}
+	return min(1, c.anchors.ofOneParent(population, item, fields)/c.parents)
+}
+
+// Shares yields the share of a cohort's items that have the item's values, through the times at which they are written.
+// Where the values are one parent's, it is that of a parent that exists today, which collects most.
+func (d *Data) Shares(c *Cohort, item *Item, fields scenario.FieldSet) iter.Seq2[Timing, float64] {
+	return func(yield func(Timing, float64) bool) {
+		if !c.anchors.dividesAmong(item, fields) {
+			yield(c.Timing, c.Probability(item, fields))
+			return
+		}
+		ofOne := c.anchors.ofOneParent(c.Population, item, fields)
+		for _, spell := range c.anchors.spells(d.whole, c) {
+			timing := Timing{c.Life, max(c.From, spell.from), min(c.To, spell.to)}
+			if timing.From < timing.To && !yield(timing, min(1, ofOne*spell.share)) {
+				return
+			}
+		}
+	}
+}
+
+// spell is a stretch of days, and the share of the picks that one of today's parents gets in it.
+type spell struct{ from, to, share float64 }
+
+// lazySpells holds a cohort's once they have been needed.
+type lazySpells struct {
+	once sync.Once
+	all  []spell
+}
+
+func (a *anchors) spells(d *Data, children *Cohort) []spell {
+	const first, longer, count = 1.0 / 64, 2, 9
+	a.picks.once.Do(func() {
+		// A parent that is written with its children gets no more.
+		from, to := 0.0, first*children.HorizonDays
+		for i := 0; i < count && a.recipe.Inserts() < 1; i++ {
+			own := spell{from, to, d.pickShare(children, from, to)}
+			if i == count-1 {
+				own.to = stock.Never
+			}
+			if last := len(a.picks.all) - 1; last >= 0 && math.Abs(a.picks.all[last].share-own.share) <= own.share/100 {
+				a.picks.all[last].to = own.to
+			} else {
+				a.picks.all = append(a.picks.all, own)
+			}
+			from, to = to, longer*to
+		}
+	})
+	return a.picks.all
+}
+
+func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
+	const points = 8
+	for point := 0.5; point < points; point++ {
+		day, stored, survives := from+(to-from)*point/points, 0.0, 0.0
+		for c := range d.parents(children) {
+			left := c.Left(day, -stock.Never, day)
+			stored += c.PerDay * left
+			if c.Exists() {
+				survives = max(survives, left/-c.From)
+			}
+		}
+		share += survives / max(1, stored) / points
+	}
+	return share
+}
