@@ -38,6 +38,9 @@ type Container struct {
 	stored *traffic.Stored
 	// matches holds the *cosmos.Matches of each matchesKey.
 	matches *sync.Map
+	// spreadSamples is the most matches that are placed for one, and spreadFinder is only ever read, to sample them.
+	spreadSamples int
+	spreadFinder  func() *finder
 	// renaming, unless 0, moves the names that we made up to other hashes.
 	renaming uint64
 	// layout, if set, replaces the scenario's ranges and offer.
@@ -68,7 +71,8 @@ func All(s *scenario.Scenario, source traffic.Source) []*Design {
 
 func withFreshCaches(d Design) *Design {
 	d.full = sync.OnceValue(d.findFull)
-	d.matches = new(sync.Map)
+	d.matches, d.spreadSamples = new(sync.Map), mostSpreadSamples
+	d.spreadFinder = sync.OnceValue(func() *finder { return newFinder(d.Scenario, d.stored, d.holdsType) })
 	d.positions = sync.OnceValue(d.samplePositions)
 	return &d
 }

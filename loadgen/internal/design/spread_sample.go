@@ -2,31 +2,48 @@ package design
 
 import (
 	"math"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
+// mostSpreadSamples is how many of a query's matches are placed.
+const mostSpreadSamples = 8192
+
+// ForSample returns the container for a sample of so many operations, whose spreads need be no finer than it is.
+func (d *Design) ForSample(operations int) *Design {
+	const operationsEach = 8
+	if operations/operationsEach >= d.spreadSamples {
+		return d
+	}
+	coarser := *d
+	coarser.spreadSamples, coarser.matches = operations/operationsEach, new(sync.Map)
+	return &coarser
+}
+
 // sampleSpread places a sample of the items that some branches load.
 func (d *Design) sampleSpread(operation int, branches []sought, now traffic.Millis, least float64) *cosmos.Spread {
-	const pilot, most, leastHits = 256, 8192, 4
-	sampler := &spreadSampler{Router: d.newOwnRouter(), now: now, least: least}
-	sampler.query = &sampler.queries[operation]
-	// Values that so few samples never meet twice are too many to lie unevenly.
-	if sampler.sample(branches, pilot).Repeats() == 0 {
-		return &cosmos.Spread{Even: 1}
-	}
+	const fewest, pilot, leastHits = 64, 256, 4
+	sampler := &spreadSampler{finder: d.spreadFinder(), namer: d.NewNamer(), keyFields: d.keyFields()}
+	sampler.query, sampler.now, sampler.least = &sampler.queries[operation], now, least
 	// The rarer a branch's values, the less its spread weighs.
-	first, samples := &branches[0], float64(most)
+	first, samples := &branches[0], float64(d.spreadSamples)
 	if picked := first.loads.Fields &^ first.literal; picked != 0 && d.Scenario.Trace == nil {
-		samples = min(most, max(pilot, 4*most*first.item.Likelihood(&first.item, picked)))
+		samples = max(fewest, samples*min(1, 4*first.item.Likelihood(&first.item, picked)))
+	}
+	// Values that a few samples never meet twice are too many to lie unevenly.
+	if samples > 4*pilot && sampler.sample(branches, pilot).Repeats() == 0 {
+		return &cosmos.Spread{Even: 1}
 	}
 	return new(sampler.sample(branches, samples).Spread(leastHits))
 }
 
 type spreadSampler struct {
-	*Router
+	*finder
+	keyFields
+	namer *Namer
 	query *query
 	now   traffic.Millis
 	least float64

@@ -63,7 +63,7 @@ func (t *Trial) Finish() (*Study, error) {
 	d := t.runner.design
 	parts := project(d)
 	for _, s := range parts {
-		s.Cautions = growth.Cautions(s.Design, t.runner.options.Load)
+		s.Reasons, s.Cautions = growth.AtItsOwnRate(s.Design, t.runner.options.Load)
 	}
 	ran, endings, err := t.judgeAndSize(parts)
 	for i, s := range parts {
@@ -103,7 +103,8 @@ func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []judge.Reason, 
 	for i, s := range parts {
 		own := ran.EachContainer()[i]
 		s.RUPerOperation = r.ruPerOperation(i, ran)
-		rules, logged, storage := judge.Rules(s.Design, own.Tally), judge.Logged(s.Design), s.Growth.Reasons()
+		rules, logged := judge.Rules(s.Design, own.Tally), judge.Logged(s.Design)
+		storage := append(s.Growth.Reasons(), s.Reasons...)
 		load := r.breaches(i, ran)
 		s.Reasons = slices.Concat(rules, logged, load, storage)
 		if err != nil || r.options.NoSizing {

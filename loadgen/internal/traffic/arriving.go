@@ -102,23 +102,30 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 			}
 		}
 		alike := likeExisting * b.own.Items.Types[t].Share
-		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts], func(typed) bool { return true })}
+		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts], always)}
 		old.addTo(&all)
 		old.Life = old.Rewritten(all, perDayOf(by[updates], func(u typed) bool { return u.picksAny() }))
 		if like := *old; alike > 0 {
 			like.PerDay = alike
-			b.addEras(like, b.base, nil)
+			b.addEras(like, look{view: b.base}, nil)
 		}
 		for _, in := range by[inserts] {
 			b.addInserts(in, old, by[updates], all.InsertsPerDay)
 		}
+		// A stated growth is net of deletes, which then take no more than arrives.
+		taken := 1.0
+		if b.own.Growth.Basis == scenario.Stated {
+			taken = min(1, all.InsertsPerDay/perDayOf(by[deletes], always))
+		}
 		var deletions []deletion
 		for _, out := range by[deletes] {
-			deletions = append(deletions, b.deletionOf(out.way, t, out.perDay))
+			deletions = append(deletions, b.deletionOf(out.way, t, taken*out.perDay))
 		}
 		b.data.applyDeletes(t, deletions)
 	}
 }
+
+func always(typed) bool { return true }
 
 func perDayOf(flows []typed, counts func(typed) bool) (perDay float64) {
 	for _, f := range flows {
@@ -127,45 +134,4 @@ func perDayOf(flows []typed, counts func(typed) bool) (perDay float64) {
 		}
 	}
 	return perDay
-}
-
-// picksAny reports whether every stored item is as likely to be the flow's.
-func (w *way) picksAny() bool {
-	return w.recipe.Pick == scenario.Pick{} && !w.recipe.overridden && (w.anchor == nil || w.anchor.picksAny())
-}
-
-func (r *recipe) picksAny() bool { return r.Pick == scenario.Pick{} && r.Inserts() == 0 }
-
-// addInserts adds a flow's items as updates leave them. As many as there are updates that change an overridden field
-// have its declared values in the end, and as many as there are updates with a size have that.
-func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay float64) {
-	s := b.own
-	var changed scenario.FieldSet
-	changes := min(1, perDayOf(updating, func(u typed) bool {
-		own := s.Operations[u.recipe.index].Changes & in.recipe.view.pinned
-		changed |= own
-		return own != 0 && u.recipe.Pick.Zipf == 0
-	})/allPerDay)
-	resizes := func(u typed) bool { return s.Operations[u.recipe.index].Bytes > 0 && u.recipe.Pick.Zipf == 0 }
-	resized := max(allPerDay, perDayOf(updating, resizes))
-	writers := []typed{{in.flow, resized - perDayOf(updating, resizes)}}
-	for _, u := range updating {
-		if resizes(u) {
-			writers = append(writers, u)
-		}
-	}
-	views := []*view{in.recipe.view, in.recipe.view.without(changed, b.base)}
-	for _, writer := range writers {
-		for i, share := range []float64{1 - changes, changes} {
-			cohort := Cohort{Type: old.Type, PerDay: in.perDay * share * writer.perDay / resized}
-			cohort.Life, cohort.writer = old.Life, writer.recipe.index
-			cohort.Bytes, _ = s.Operations[cohort.writer].Shape(&s.Items.Types[old.Type])
-			if s.Growth.Basis == scenario.FromLoad {
-				cohort.bursts = newBursts(s.Phases, in.counts)
-			}
-			if cohort.PerDay > 0 {
-				b.addEras(cohort, views[i], &in.way)
-			}
-		}
-	}
 }

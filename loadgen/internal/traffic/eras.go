@@ -12,7 +12,7 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 
 // addEras adds a cohort of new items, which w may be nil for. Where later ones look otherwise, because values multiply
 // or the items that they are added to change, it adds one for each era.
-func (b *builder) addEras(cohort Cohort, v *view, w *way) {
+func (b *builder) addEras(cohort Cohort, l look, w *way) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
 	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 {
 		ends = eraEnds
@@ -26,7 +26,7 @@ func (b *builder) addEras(cohort Cohort, v *view, w *way) {
 		}
 		for _, parents := range b.parentViews(w, middle) {
 			key := b.dataKey.For(forArrivingItems).For(uint64(len(b.data.Cohorts)))
-			population := newDeclared(v.grown(middle), key, era.Type)
+			population := newDeclared(l.view.grown(middle), key, era.Type)
 			if parents.view != nil {
 				population.anchors = b.newAnchors(w.anchor, w.same, parents.view.grown(middle))
 			}
@@ -34,7 +34,10 @@ func (b *builder) addEras(cohort Cohort, v *view, w *way) {
 				population.fresh = w.freshField(era.Type)
 			}
 			own := era
-			own.Population, own.anchors, own.view = population, population.anchors, v
+			own.Population, own.anchors, own.view = population, population.anchors, l.view
+			if passing, share := population.Where(l.conditions); len(l.conditions) > 0 && share > 0 {
+				own.Population = passing
+			}
 			own.PerDay *= parents.share
 			if own.PerDay > 0 {
 				b.data.Cohorts = append(b.data.Cohorts, &own)

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"math"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -35,12 +36,14 @@ type Sampler struct {
 	// writer is the operation that wrote a recent item. writing is set while it is made.
 	writer  Op
 	writing bool
+	// recent holds what recentItems has found.
+	recent map[*recipe]float64
 }
 
 // NewSampler returns a sampler of the day's data, for a phase whose operations have the given rates.
 func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 	g := s.generator
-	sampler := &Sampler{recipes: s.recipes()[phase], now: now, op: Op{Phase: phase}}
+	sampler := &Sampler{recipes: s.recipes()[phase], now: now, op: Op{Phase: phase}, recent: map[*recipe]float64{}}
 	key := g.dataKey.For(draw.Purpose("sample"))
 	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay}
 	for i, rate := range rates {
@@ -75,21 +78,71 @@ func (s *Sampler) make(op *Op, operation int) {
 	s.stream.act(op, &s.recipes[operation], s.stream.key.For(op.Seq))
 }
 
+// manyRecent items in a window are as good as countless.
+const manyRecent = 200
+
+// recentItems is how many items a recipe's window holds when the load writes most, or 0 where that is many or none.
+func (s *Sampler) recentItems(r *recipe) float64 {
+	const seldom = 0.05
+	if known, ok := s.recent[r]; ok {
+		return known
+	}
+	g, most := s.stream.generator, 0.0
+	for i := range g.scenario.Phases {
+		if phase := &g.scenario.Phases[i]; &g.recipes[i][0] == &g.recipes[s.op.Phase][0] {
+			most = max(most, s.insertsFor(r, phase)*r.Pick.Recent.Seconds())
+		}
+	}
+	s.recent[r] = math.Ceil(most)
+	if most < seldom || most >= manyRecent {
+		s.recent[r] = 0
+	}
+	return s.recent[r]
+}
+
+// insertsFor is how many items a second a phase writes, at its top, of those that a recipe can pick.
+func (s *Sampler) insertsFor(r *recipe, phase *scenario.Phase) (items float64) {
+	add := func(operation int, rate float64) {
+		for _, writer := range append([]recipe{s.recipes[operation]}, s.recipes[operation].steps...) {
+			for _, t := range writer.types {
+				if r.reaches(t.index) {
+					items += rate * writer.Inserts() * t.share
+				}
+			}
+		}
+	}
+	for i := range s.recipes {
+		add(i, s.recipes[i].Share*max(phase.Rate, phase.To))
+	}
+	for _, extra := range phase.Plus {
+		add(extra.Operation, extra.Rate)
+	}
+	return items
+}
+
 // pickRecent takes an item as the traffic writes them, at some time in the window. Where it writes none that fits, the
 // item is a stored one.
 func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 	const tries = 32
-	defer func(point draw.Point) { s.stream.point = point }(s.stream.point)
+	defer func(point draw.Point, seq uint64) { s.stream.point, s.stream.seq = point, seq }(s.stream.point, s.stream.seq)
+	point, part := item.point, item.point.Along(ageAxis, key.For(forWritten)).Unit()
 	// The writer takes the point over on the first try, unless the reader has drawn along the axes that it needs.
-	point := item.point
-	if !s.writing {
-		age := point.Along(ageAxis, key.For(forWritten)).Unit() * float64(r.Pick.Recent)
-		s.writer.Now = s.op.Now.Add(-time.Duration(age))
-	}
-	item.written = s.writer.Now
 	if len(r.types) > 1 || r.New > 0 {
 		point = 0
 	}
+	// Writers are numbered apart from the sample's own operations.
+	const writers = 1 << 40
+	s.stream.seq = writers + tries*s.stream.seq
+	if few := s.recentItems(r); few > 0 {
+		// Every pick then goes to one of the same few.
+		place := math.Floor(part * few)
+		point, part = draw.Point(place+1), (place+0.5)/few
+		key, s.stream.seq = s.stream.key.For(uint64(point)), 2*writers+tries*uint64(point)
+	}
+	if !s.writing {
+		s.writer.Now = s.op.Now.Add(-time.Duration(part * float64(r.Pick.Recent)))
+	}
+	item.written = s.writer.Now
 	for try := uint64(0); try < tries && !r.overridden && !s.writing; try++ {
 		writer := weighted(s.inserts, point.Along(writerAxis, key.For(forPick).For(try)).Unit())
 		if writer < 0 {
@@ -100,7 +153,7 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 		s.make(&s.writer, writer)
 		s.writing = false
 		for _, action := range s.writer.Actions {
-			if action.Inserts && r.Reaches(&s.stream.scenario.Items, action.Item.itemType) {
+			if action.Inserts && r.reaches(action.Item.itemType) {
 				*item = action.Item
 				return
 			}

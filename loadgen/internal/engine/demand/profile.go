@@ -91,6 +91,7 @@ func sampleProfile(
 
 func sampleMixes(ctx context.Context, d *design.Design, parts []sampled, samples int) (mixes []*mix, err error) {
 	const fullMixes = 3
+	d = d.ForSample(samples)
 	each := max(samples/10, min(samples, fullMixes*samples/len(parts)))
 	for _, part := range parts {
 		m, err := sampleMix(ctx, d, part, each)

@@ -140,11 +140,6 @@ func (d *draft) writeLoad(t *text) {
 	}
 	moving := slices.DeleteFunc(d.keyFields(), func(f *Field) bool { return f.Moving == nil })
 	if len(moving) > 0 {
-		// A spike passes, so the value is not taken to fill for years.
-		t.line("  - name: hot value")
-		t.line("    for: 2min")
-		t.line("    rate: %s", decimal(d.fittedRate()))
-		t.line("    spike: true")
 		t.explained("the hot value moves; this one stands for whichever is hot", "    fields:")
 	}
 	for _, f := range moving {

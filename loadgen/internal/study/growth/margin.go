@@ -53,25 +53,29 @@ func (p *Projection) Fragilities() []judge.Reason {
 	return slices.Clone(p.near)
 }
 
-// Cautions says, of a scenario that does not project its data, how soon a multiple of its load would fill a value.
-func Cautions(d *design.Design, load float64) []judge.Reason {
+// AtItsOwnRate says, of a scenario that does not project its data, how soon a multiple of its load would fill a value.
+// That fails the key if it comes before the load's own end, and is otherwise a caution.
+func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Reason) {
 	perDay := d.Stored().NetPerDay() * load
 	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
-		return nil
+		return nil, nil
 	}
 	partitions := d.Supposing(&scenario.Growth{PerDay: perDay, HorizonDays: cautionDays, Traffic: 1}).LargePartitions()
 	if len(partitions) == 0 {
-		return nil
+		return nil, nil
 	}
 	first, days := firstToFill(partitions, cautionDays)
-	// A value that is full today fails the key already.
-	if days == 0 || days > cautionDays {
-		return nil
+	reason := judge.Reason{HotValue: first.Value, InLaterPeriod: first.SucceededBy(days), Value: outcome.Round(days, 2)}
+	switch length := d.Scenario.MeasuredDays(); {
+	case days == 0 || days > cautionDays:
+		return nil, nil // a value that is full today fails the key already
+	case days <= length && length >= 1 && d.Scenario.Trace == nil:
+		reason.Code, reason.Limit = judge.Storage, outcome.Round(length, 2)
+		return []judge.Reason{reason}, nil
+	default:
+		reason.Code, reason.Limit = judge.FillsAtThisRate, outcome.Round(perDay, 0)
+		return nil, []judge.Reason{reason}
 	}
-	return []judge.Reason{{
-		Code: judge.FillsAtThisRate, HotValue: first.Value, InLaterPeriod: first.SucceededBy(days),
-		Value: outcome.Round(days, 2), Limit: outcome.Round(perDay, 0),
-	}}
 }
 
 // firstToFill returns the value that fills first or, where none does, the largest on the last day.

@@ -118,14 +118,14 @@ func TestWithoutGrowthTheLoadsOwnRateIsACaution(t *testing.T) {
 	const fields = "t: {distinct: 100, hot: {big: 30%}}"
 	for _, block := range []string{"", "growth: {traffic: 2x}"} {
 		d := inserting(t, fields, "/t", block)
-		cautions := growth.Cautions(d, 2)
+		_, cautions := growth.AtItsOwnRate(d, 2)
 		if len(cautions) != 1 || cautions[0].HotValue[0].Str != "big" || len(growth.Project(d).Reasons()) > 0 {
 			t.Fatalf("the cautions are %+v", cautions)
 		}
 		scenariotest.Within(t, "the days", cautions[0].Value, fullKB/(0.3*1000*86400), 0.01)
 	}
 	for key, block := range map[string]string{"/id": "", "/t": "growth: {per_day: 1M}"} {
-		if cautions := growth.Cautions(inserting(t, fields, key, block), 1); len(cautions) > 0 {
+		if _, cautions := growth.AtItsOwnRate(inserting(t, fields, key, block), 1); len(cautions) > 0 {
 			t.Errorf("%s has the cautions %+v", key, cautions)
 		}
 	}
