@@ -1,0 +1,276 @@
+package crosscheck
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/testsupport/reference"
+	"cosmos-loadgen/reports"
+)
+
+// tolerance is how far a figure may lie outside the reference's range.
+const tolerance = 0.1
+
+// falsePass is the one figure that may never miss.
+const falsePass = "a pass where the reference fails"
+
+// miss is a figure on which loadgen and the reference differ.
+type miss struct {
+	figure, detail string
+}
+
+// comparison holds one key's result to the reference's outcome.
+type comparison struct {
+	scenario *scenario.Scenario
+	key      *reports.Key
+	outcome  *reference.Outcome
+
+	// compared lists the figures that could be compared, and misses those that differ.
+	compared []string
+	misses   []miss
+}
+
+func exactly(x float64) reference.Range { return reference.Range{Low: x, High: x} }
+
+func widened(r reference.Range) reference.Range {
+	return reference.Range{Low: r.Low * (1 - tolerance), High: r.High * (1 + tolerance)}
+}
+
+func (c *comparison) expect(figure string, holds bool, format string, args ...any) {
+	c.compared = append(c.compared, figure)
+	if !holds {
+		c.misses = append(c.misses, miss{figure, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (c *comparison) within(figure, of string, got float64, want, allowed reference.Range) {
+	wanted := fmt.Sprintf("%.5g", want.Low)
+	if want.High != want.Low {
+		wanted += fmt.Sprintf(" to %.5g", want.High)
+	}
+	c.expect(figure, allowed.Low <= got && got <= allowed.High, "%s: loadgen %.5g, reference %s", of, got, wanted)
+}
+
+func (c *comparison) near(figure, of string, got float64, want reference.Range) {
+	c.within(figure, of, got, want, widened(want))
+}
+
+func (c *comparison) run() {
+	c.compareCharges()
+	for i, got := range containersOf(c.key) {
+		today := c.outcome.Today.Containers[i]
+		if !c.outcome.Tied {
+			c.compareDemand(&got, today)
+		}
+		if got.Sizing != nil {
+			c.compareNeed("today", &got.Sizing.Need, today, c.outcome.Largest[i].DaysToLimit.Low == 0)
+			c.comparePresentBill(got.Sizing, today)
+		}
+		if c.outcome.Horizon != nil {
+			c.compareGrowth(got.Growth, c.outcome.Horizon.Containers[i], c.outcome.Largest[i])
+		}
+	}
+	if !c.outcome.Tied {
+		c.compareVerdict()
+	}
+}
+
+func (c *comparison) compareCharges() {
+	// A result counts whole operations, so the mean of fewer is blurred.
+	const fewest = 50
+	want := c.outcome.Today.OperationRU()
+	for _, op := range c.key.ByOperation {
+		if ru, called := want[op.Name]; called && op.Operations >= fewest {
+			c.near("RU of an operation", op.Name, op.DemandRU/float64(op.Operations), exactly(ru))
+		}
+	}
+}
+
+func sum(figures []float64) float64 {
+	total := 0.0
+	for _, figure := range figures {
+		total += figure
+	}
+	return total
+}
+
+func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDay) {
+	demand, seconds := want.Demand(), c.outcome.Seconds
+	c.near("a container's demand", want.Name, got.DemandRU/seconds, exactly(sum(demand)))
+	if !want.Placed || len(got.Partitions) != len(demand) {
+		return
+	}
+	for i, partition := range got.Partitions {
+		// A result has only the RU that a partition served, which is all that it was asked if it refused little.
+		allowed := widened(exactly(demand[i]))
+		if float64(partition.ThrottledRequests) > 0.01*float64(partition.Requests) {
+			allowed.Low = 0
+		}
+		// A nearly idle partition gets few of either side's samples, so its tolerance is that of half a mean one.
+		spare := tolerance * max(0, sum(demand)/float64(len(demand))/2-demand[i])
+		allowed = reference.Range{Low: allowed.Low - spare, High: allowed.High + spare}
+		of := fmt.Sprintf("%s, partition %d", want.Name, i)
+		c.within("a partition's demand", of, partition.RU/seconds, exactly(demand[i]), allowed)
+	}
+}
+
+func partitionsOf(need *reports.Need) int {
+	if need.Partitions == nil {
+		return 0
+	}
+	return cmp.Or(need.SplitTo, *need.Partitions)
+}
+
+func (c *comparison) compareNeed(when string, got *reports.Need, want *reference.ContainerDay, full bool) {
+	mode := want.Settings.Offer.Mode
+	if got == nil || full || c.outcome.Tied {
+		return
+	}
+	if mode == cosmos.Serverless {
+		if got.Cost != nil && got.Cost.Serverless != nil && partitionsOf(got) == want.Partitions {
+			c.compareBill("the bill "+when, got.Cost, want, 0)
+		}
+		return
+	}
+	need, most := want.Need(), float64(want.Partitions)*cosmos.MaxPartitionRU
+	allowed := widened(need)
+	allowed.High = mode.RoundUp(allowed.High)
+	needed := math.Inf(1)
+	if got.RUNeeded != nil {
+		needed = *got.RUNeeded
+	}
+	switch {
+	case want.Settings.Unstated() && (when != "today" || got.RUNeeded == nil):
+		return
+	case want.Settings.Unstated():
+		// A new container must pass under other hashes too, so the reference's one placement is a lower bound.
+		allowed.High = math.Inf(1)
+	case allowed.High > most:
+		// These partitions may be too few, and the reference does not add any.
+		c.within("RU/s needed "+when, want.Name, needed, need, reference.Range{Low: min(allowed.Low, most), High: math.Inf(1)})
+		return
+	case got.RUNeeded != nil && partitionsOf(got) != want.Partitions:
+		c.near("partitions "+when, want.Name, float64(partitionsOf(got)), want.MayHave)
+		return
+	}
+	c.within("RU/s needed "+when, want.Name, needed, need, allowed)
+	if got.Cost != nil && partitionsOf(got) == want.Partitions {
+		c.compareBill("the bill "+when, got.Cost, want, needed)
+	}
+}
+
+// compareBill bills the throughput that loadgen names, so that a need which differs is one miss and not two.
+func (c *comparison) compareBill(figure string, got *reports.Cost, want *reference.ContainerDay, throughput float64) {
+	cost := &got.Manual
+	switch want.Settings.Offer.Mode {
+	case cosmos.Autoscale:
+		cost = &got.Autoscale
+	case cosmos.Serverless:
+		cost = got.Serverless
+	}
+	if bill, known := want.Bill(throughput); known {
+		c.near(figure, want.Name, *cost, exactly(bill))
+	}
+}
+
+func (c *comparison) comparePresentBill(got *reports.Sizing, want *reference.ContainerDay) {
+	if got.PresentCost == nil || want.Settings.Unstated() || c.outcome.Tied {
+		return
+	}
+	if bill, known := want.Bill(want.Settings.Offer.Throughput); known {
+		c.near("the bill as set", want.Name, *got.PresentCost, exactly(bill))
+	}
+}
+
+func (c *comparison) compareGrowth(got *reports.Growth, want *reference.ContainerDay, largest reference.Largest) {
+	if c.scenario.Growth.Basis == scenario.Unknown {
+		if got != nil {
+			c.compareNeed("at the horizon", got.Horizon, want, largest.DaysToLimit.Low == 0)
+		}
+		return
+	}
+	if got == nil {
+		c.expect("data at the horizon", false, "%s: loadgen projects none", want.Name)
+		return
+	}
+	// A result rounds to a thousandth of a GB. Where deletes nearly match inserts, what is left is small beside both.
+	const roundingGB = 0.001
+	spare := roundingGB + 0.01*c.outcome.WrittenGB
+	allowed := widened(exactly(want.GB))
+	allowed = reference.Range{Low: min(allowed.Low, want.GB-spare), High: max(allowed.High, want.GB+spare)}
+	c.within("data at the horizon", want.Name, got.TotalGB, exactly(want.GB), allowed)
+
+	mostGB := 0.0
+	for _, point := range got.Curve {
+		mostGB = max(mostGB, point.GB)
+	}
+	allowed = widened(largest.GB)
+	allowed = reference.Range{Low: allowed.Low - roundingGB, High: allowed.High + roundingGB}
+	c.within("the largest value", want.Name, mostGB, largest.GB, allowed)
+
+	horizon := c.scenario.Growth.HorizonDays
+	day := horizon
+	if got.DaysToLimit != nil {
+		day = min(*got.DaysToLimit, horizon)
+	}
+	days := reference.Range{Low: min(largest.DaysToLimit.Low, horizon), High: min(largest.DaysToLimit.High, horizon)}
+	c.near("the day of 20 GB", want.Name, day, days)
+	c.compareNeed("at the horizon", got.Horizon, want, !math.IsInf(largest.DaysToLimit.Low, 1))
+}
+
+func (c *comparison) compareVerdict() {
+	if c.key.Pass {
+		cause := c.causeToFail()
+		c.expect(falsePass, cause == "", "%s", cause)
+		return
+	}
+	var codes []string
+	for _, reason := range c.key.Reasons {
+		codes = append(codes, string(reason.Code))
+	}
+	c.expect("a failure where the reference passes", !c.surelyPasses(), "loadgen gives %v", codes)
+}
+
+// causeToFail says why the key fails by more than the tolerance, or returns "".
+func (c *comparison) causeToFail() string {
+	if len(c.outcome.Flaws) > 0 {
+		return c.outcome.Flaws[0]
+	}
+	for i, today := range c.outcome.Today.Containers {
+		last := cmp.Or(c.outcome.Horizon, c.outcome.Today).Containers[i]
+		switch gb := c.outcome.Largest[i].GB.Low; {
+		case gb > (1+tolerance)*cosmos.MaxLogicalBytes/cosmos.GB:
+			return fmt.Sprintf("%s: a value reaches %.1f GB", today.Name, gb)
+		case last.HottestValue() > (1+tolerance)*(1+last.Settings.Offer.Slack)*cosmos.MaxPartitionRU:
+			return fmt.Sprintf("%s: one value comes to ask %.0f RU/s", today.Name, last.HottestValue())
+		case !today.Settings.Unstated() && today.MayHave.Low == today.MayHave.High && today.SurelyFails(1+tolerance):
+			return fmt.Sprintf("%s: it breaks a limit on a tenth more throughput", today.Name)
+		}
+	}
+	return ""
+}
+
+// surelyPasses reports whether the key passes with the tolerance to spare.
+func (c *comparison) surelyPasses() bool {
+	const most = (1 - tolerance) * cosmos.MaxPartitionRU
+	for i, today := range c.outcome.Today.Containers {
+		last := cmp.Or(c.outcome.Horizon, c.outcome.Today).Containers[i]
+		ceiling := most
+		if last.Settings.Offer.Mode == cosmos.Serverless {
+			ceiling = (1 - tolerance) * cosmos.ServerlessPartitionRU
+		}
+		switch {
+		case c.outcome.Largest[i].GB.High > (1-tolerance)*cosmos.MaxLogicalBytes/cosmos.GB,
+			slices.ContainsFunc([]*reference.ContainerDay{today, last}, func(day *reference.ContainerDay) bool {
+				return day.Need().High > ceiling*float64(day.Partitions)
+			}),
+			!today.Settings.Unstated() && (today.MayHave.Low != today.MayHave.High || !today.SurelyPasses(1-tolerance)):
+			return false
+		}
+	}
+	return len(c.outcome.Flaws) == 0
+}

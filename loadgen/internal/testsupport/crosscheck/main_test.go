@@ -1,0 +1,128 @@
+package crosscheck
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"cosmos-loadgen/loadgen/internal/testsupport/generator"
+	"cosmos-loadgen/reports"
+)
+
+var (
+	binary    = flag.String("loadgen", "", "the loadgen to check; by default it is built from the checkout")
+	firstSeed = flag.Int("first", 1, "the first seed")
+	seedCount = flag.Int("scenarios", 0, "how many seeds each test draws; by default a few")
+	keepIn    = flag.String("keep", "", "a folder to keep the scenarios and results in")
+	toShrink  = flag.Int("shrink", 1, "how many of the scenarios that miss are shrunk, at about a minute each")
+)
+
+// workDir holds the scenarios and their results.
+var workDir string
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if err := runIn(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func runIn(m *testing.M) error {
+	if testing.Short() {
+		// All the work is in another process, where the race detector sees nothing.
+		return nil
+	}
+	scratch, err := os.MkdirTemp("", "crosscheck")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	workDir = scratch
+	if *keepIn != "" {
+		workDir = *keepIn
+	}
+	if *binary == "" {
+		*binary = filepath.Join(scratch, "loadgen.exe") // Windows needs the ending, and no other system minds it
+		if out, err := exec.Command("go", "build", "-o", *binary, "cosmos-loadgen/loadgen").CombinedOutput(); err != nil {
+			return fmt.Errorf("building loadgen: %w\n%s", err, out)
+		}
+	}
+	if m.Run() != 0 {
+		return errors.New("the crosscheck failed")
+	}
+	return nil
+}
+
+// eachSeed calls check for each seed, on all cores. Without the flag there are as many as byDefault.
+func eachSeed(byDefault int, check func(seed int)) (count int) {
+	count = byDefault
+	if *seedCount > 0 {
+		count = *seedCount
+	}
+	seeds := make(chan int)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for seed := range seeds {
+				check(seed)
+			}
+		})
+	}
+	for i := range count {
+		seeds <- *firstSeed + i
+	}
+	close(seeds)
+	workers.Wait()
+	return count
+}
+
+// errRefused is loadgen's answer to a scenario that it will not run.
+var errRefused = errors.New("loadgen refused the scenario")
+
+// run is one run of loadgen on the model.
+type run struct {
+	*reports.Result
+	scenarioFile, resultFile string
+}
+
+// runModel writes a scenario under a name that no other run has, and runs it.
+func runModel(s generator.Scenario, name string, flags ...string) (run, error) {
+	out := filepath.Join(workDir, name)
+	if err := os.MkdirAll(out, 0o755); err != nil {
+		return run{}, err
+	}
+	file, err := s.Write(workDir, name)
+	if err != nil {
+		return run{}, err
+	}
+	command := exec.Command(*binary, append([]string{"run", "--target", "model", "--out", out, file}, flags...)...)
+	// The seeds already keep every core busy.
+	command.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400")
+	output, err := command.CombinedOutput()
+	const noKeyPasses, badInput = 1, 2
+	switch status := command.ProcessState.ExitCode(); {
+	case status == badInput && !strings.Contains(string(output), "goroutine "):
+		return run{}, fmt.Errorf("%w: %s", errRefused, strings.TrimSpace(string(output)))
+	case err != nil && status != noKeyPasses:
+		return run{}, fmt.Errorf("%w: %s", err, output)
+	}
+	r := run{scenarioFile: file, resultFile: filepath.Join(out, name+".json")}
+	r.Result, err = reports.Read(r.resultFile)
+	return r, err
+}
+
+// containersOf lists a design's containers, or the key itself where it has just one.
+func containersOf(key *reports.Key) []reports.Key {
+	if len(key.Containers) > 0 {
+		return key.Containers
+	}
+	return []reports.Key{*key}
+}

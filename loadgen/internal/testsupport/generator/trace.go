@@ -1,0 +1,79 @@
+package generator
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// traced draws a shop's trace. Tenants and users last, while each order has a few rows in a row and is never seen
+// again. The inserts have skews of their own, so that the stored items need not look like the rows.
+func (d *drawing) traced() Scenario {
+	const rows, users = 9000, 120
+	d.allDay, d.rareInserts = false, false
+	rate := 60.0
+	if d.heavy {
+		rate = 15
+	}
+	trace := Of("file", "", "operation", "op")
+	timed, sized, charged := d.chance(0.7), !d.heavy && d.chance(0.3), d.chance(0.2)
+	speed := 1.0
+	if timed {
+		speed = oneOf(d, 1.0, 1, 20)
+		trace = trace.With("time", "at").With("speed", speed)
+	} else {
+		trace = trace.With("rate", rate)
+	}
+	if sized {
+		trace = trace.With("size", "bytes")
+	}
+	if charged {
+		trace = trace.With("ru", "charge")
+	}
+
+	bigWrites, bigReads := oneOf(d, 0.1, 0.4, 0.8), oneOf(d, 0.1, 0.4, 0.8)
+	tenantOf := func(big float64) string {
+		if d.chance(big) {
+			return "big"
+		}
+		return oneOf(d, "acme", "north", "south", "zenith", "orbit")
+	}
+	var text strings.Builder
+	text.WriteString("at,op,tenant,user,order,bytes,charge\n")
+	clock := time.Date(2026, time.May, 4, 9, 0, 0, 0, time.UTC)
+	written := 0
+	write := func(op, tenant, user string, order int) {
+		clock = clock.Add(time.Duration(d.random.ExpFloat64() / rate * speed * float64(time.Second)))
+		charge := ""
+		if op == "add" {
+			charge = "25"
+		}
+		fmt.Fprintf(&text, "%s,%s,%s,%s,SO%d,%.0f,%s\n",
+			clock.Format("2006-01-02T15:04:05.000Z"), op, tenant, user, order, d.itemKB*2048, charge)
+		written++
+	}
+	lines, readShare := d.between(2, 6), oneOf(d, 0.3, 0.9)
+	for order := 1; written < rows; order++ {
+		tenant, user := tenantOf(bigWrites), fmt.Sprint("u", order%users)
+		for range lines {
+			write("add", tenant, user, order)
+		}
+		write("lines", tenant, user, order)
+		for d.chance(readShare) {
+			write(oneOf(d, "get", "get", "get", "list"), tenantOf(bigReads), fmt.Sprint("u", d.random.IntN(users)), order)
+		}
+	}
+
+	list := Of("kind", "query", "where", List{oneOf(d, "tenant", "user")})
+	if d.heavy || list.Get("where").(List)[0] == "tenant" {
+		list = list.With("aggregate", true).With("ru_per_1000_matches", 5)
+	}
+	operations := Of("add", Of("kind", "create"), "get", Of("kind", "read", "knows", List{"tenant", "user", "order"}),
+		"lines", Of("kind", "query", "where", List{"order"}), "list", list)
+	key := oneOf[any](d, "/tenant", "/tenant", "/user", "/order", "/order", "{tenant}_{order}", List{"/tenant", "/user"})
+	document := Of("container", d.container(math.Round(rate*d.writeRU())),
+		"items", Of("size", kilobytes(d.itemKB), "existing", max(d.existing, rows+3000)),
+		"trace", trace, "operations", operations, "keys", Of("key", key))
+	return Scenario{Document: d.finish(document), Rows: text.String()}
+}

@@ -1,0 +1,125 @@
+package reference
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+const (
+	hoursAMonth = 730
+	// peakSeconds is the span over which autoscale takes a peak.
+	peakSeconds = 5
+)
+
+// Bill is a month in the container's own mode at the given throughput, storage included. It reports false for a
+// trace under autoscale, since that has no hour to take the peak of.
+func (c *ContainerDay) Bill(throughput float64) (float64, bool) {
+	prices := c.day.world.Prices
+	bill := c.GB * prices.StoragePerGBMonth
+	switch c.Settings.Offer.Mode {
+	case cosmos.Manual:
+		bill += throughput / 100 * prices.ManualPer100RUHour * hoursAMonth
+	case cosmos.Serverless:
+		used := c.expiring
+		for _, ru := range c.Demand() {
+			used += ru
+		}
+		bill += used * secondsAnHour * hoursAMonth / 1e6 * prices.ServerlessPerMillion
+	case cosmos.Autoscale:
+		if c.day.replay != nil {
+			return 0, false
+		}
+		bill += c.meanScale(throughput) / 100 * prices.AutoscalePer100RU * hoursAMonth
+	}
+	return bill * float64(c.Settings.Regions), true
+}
+
+// meanScale is the RU/s that autoscale bills in a mean hour.
+func (c *ContainerDay) meanScale(maximum float64) float64 {
+	share := maximum / float64(c.Partitions)
+	if c.peaks == nil {
+		c.peaks = c.hourlyPeaks()
+	}
+	sum := 0.0
+	for _, hour := range c.peaks {
+		for _, peak := range hour {
+			if c.Settings.Scaling == cosmos.Hottest {
+				peak = slices.Max(hour)
+			}
+			sum += min(max(peak, share/10), share)
+		}
+	}
+	return sum / float64(len(c.peaks))
+}
+
+// hourlyPeaks plays the load for whole hours, again and again if it is short, and returns each partition's peak RU/s
+// in each hour.
+func (c *ContainerDay) hourlyPeaks() [][]float64 {
+	const fewestHours = 2
+	d := c.day
+	phases, seconds := measured(d.world.Scenario)
+	hours := max(fewestHours, int(math.Ceil(seconds/secondsAnHour)))
+	if seconds > secondsAnHour && seconds < secondsADay {
+		hours = max(hours, 6)
+	}
+	const spansAnHour = secondsAnHour / peakSeconds
+	spent := make([]float64, hours*spansAnHour*c.Partitions)
+	random := rand.New(rand.NewPCG(0, 2))
+	end := float64(hours * secondsAnHour)
+	for i, start := 0, 0.0; start < end; i++ {
+		phase := phases[i%len(phases)]
+		length := phase.Duration.Seconds()
+		for done := 0.0; done < length && start+done < end; done += 60 {
+			rateAt := func(at float64) float64 { return phase.Rate + (phase.To-phase.Rate)*at/length }
+			minute := min(60, length-done)
+			rate := Range{rateAt(done), rateAt(done + minute)}
+			for a := range d.arrivals(c.viewAt(start+done), phase, rate, min(minute, end-start-done), random) {
+				span := int((start + done + a.at) / peakSeconds)
+				for _, r := range a.call {
+					if r.container == c.container.index {
+						spent[span*c.Partitions+r.partition] += r.ru * float64(r.pages)
+					}
+				}
+			}
+		}
+		start += length
+	}
+	peaks := make([][]float64, hours)
+	for hour := range peaks {
+		peaks[hour] = make([]float64, c.Partitions)
+	}
+	for i, ru := range spent {
+		peak := &peaks[i/c.Partitions/spansAnHour][i%c.Partitions]
+		*peak = max(*peak, ru/peakSeconds)
+	}
+	return peaks
+}
+
+// viewAt moves on to another view with each period of a dated key, and at least each hour.
+func (c *ContainerDay) viewAt(second float64) view {
+	stay := float64(secondsAnHour)
+	if period := c.container.longestPeriod().Seconds(); period > 0 {
+		stay = min(stay, period)
+	}
+	return c.day.views[int(second/stay)%len(c.day.views)]
+}
+
+// expiringRU is what serverless pays each second, at today's traffic, to delete the load's new items at their TTL.
+func (w *world) expiringRU(c *container) float64 {
+	const trials = 100
+	sum := 0.0
+	for _, f := range w.meanFlows(w.operations, true) {
+		if f.deletes() || w.Items.Types[f.kind].TTL == 0 || c.Offer.Mode != cosmos.Serverless {
+			continue
+		}
+		for range trials {
+			if it := w.newItem(f.writerKey, w.now, 0, nil); w.holds(c, it) {
+				sum += f.items() * cosmos.CreateRU(touch{operation: f.operation, item: it}.shapeAt(c)) / trials
+			}
+		}
+	}
+	return sum
+}

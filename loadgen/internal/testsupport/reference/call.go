@@ -1,0 +1,241 @@
+package reference
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// indexSurcharge is what a global secondary index adds to a replace or a delete at its source.
+const indexSurcharge = 0.75
+
+// request is what an operation asks of one physical partition: so many pages, one after another, at ru each.
+type request struct {
+	container, partition int
+	pages                int
+	ru                   float64
+	role                 role
+	// value is the logical partition, for a request that is about one item or one batch.
+	value cosmos.Position
+}
+
+// role says who waits for a request.
+type role uint8
+
+const (
+	awaited role = iota
+	// async is a step that the caller does not wait for.
+	async
+	// feed is the work of keeping a copy.
+	feed
+)
+
+// call is all the requests of one operation, with its steps and its copies.
+type call []request
+
+func (c call) ru() float64 {
+	sum := 0.0
+	for _, r := range c {
+		sum += r.ru * float64(r.pages)
+	}
+	return sum
+}
+
+// caller turns operations into requests, on the items of one day.
+type caller struct {
+	*world
+	lens       lens
+	statements map[*scenario.Operation]*statement
+	// scans hold under any lens, and answers under this one.
+	scans   map[question][]*item
+	answers map[question]answer
+}
+
+// call makes an operation and its steps. parent is the item of the operation that it follows, or nil.
+func (c *caller) call(phase *scenario.Phase, op *scenario.Operation, parent *item) call {
+	var made call
+	var subjects []*item
+	results := 0.0
+	switch op.Kind {
+	case scenario.Query:
+		a := c.query(op, func(fields scenario.FieldSet) *item { return c.pick(phase, op, fields) })
+		made, subjects, results = a.requests, a.matches, a.results(&op.Query)
+	case scenario.Batch:
+		made = c.batch(op, c.membersOf(phase, op))
+	default:
+		var shared scenario.FieldSet
+		if op.Type != scenario.AnyType {
+			shared = c.Items.Types[op.Type].ID.Fields()
+		}
+		t := c.touchOf(phase, op, shared, parent)
+		made, subjects = c.point(t), []*item{t.item}
+	}
+	made = slices.Clip(made) // an answer's requests are shared
+	for _, step := range op.Then {
+		for range cmp.Or(step.Times, c.round(results)) {
+			var subject *item
+			if len(subjects) > 0 {
+				subject = subjects[c.random.IntN(len(subjects))]
+			}
+			for _, r := range c.call(phase, &c.operations[step.Operation], subject) {
+				if step.Async {
+					r.role = max(r.role, async)
+				}
+				made = append(made, r)
+			}
+		}
+	}
+	return made
+}
+
+// touch is a point operation on one item. An upsert that inserts has the kind Create.
+type touch struct {
+	operation *scenario.Operation
+	kind      scenario.Kind
+	item      *item
+}
+
+func (c *caller) touchOf(phase *scenario.Phase, op *scenario.Operation, shared scenario.FieldSet, other *item) touch {
+	inserts := op.Kind == scenario.Create || op.Kind == scenario.Batch ||
+		op.Kind == scenario.Upsert && c.random.Float64() < op.New
+	if inserts {
+		return touch{op, scenario.Create, c.newItem(writerKey{phase, op, c.drawKind(op)}, c.now, shared, other)}
+	}
+	return touch{op, op.Kind, c.pickBeside(phase, op, shared, other)}
+}
+
+func (c *caller) point(t touch) call {
+	op := t.operation
+	var made call
+	if t.kind != scenario.Create && op.Knows != scenario.AllFields {
+		k := c.knowledgeOf(op, t.item)
+		if !k.namesKey(c.homeOf(t)) {
+			found := t.item.clone()
+			found.bytes = cmp.Or(op.Bytes, found.bytes)
+			made = c.ask(op, []knowledge{k}, answer{matches: []*item{found}, weight: 1})
+			if t.kind == scenario.Read {
+				return made
+			}
+		}
+	}
+	own := c.requestFor(t.item, c.homeOf(t), cmp.Or(op.RU, c.charge(t, c.homeOf(t))))
+	own.ru += c.surcharge(t)
+	return c.copied(append(made, own), t, c.homeOf(t))
+}
+
+// homeOf returns the container that a point operation goes to.
+func (c *caller) homeOf(t touch) *container {
+	if served := c.servedBy[t.operation]; served != nil && c.holds(served, t.item) {
+		return served
+	}
+	return c.ownerOf(t.item)
+}
+
+// serving lists the containers that a query asks.
+func (w *world) serving(op *scenario.Operation) []*container {
+	if served := w.servedBy[op]; served != nil {
+		return []*container{served}
+	}
+	return slices.DeleteFunc(slices.Clone(w.containers), func(c *container) bool { return !c.Owns() })
+}
+
+func (c *caller) requestFor(it *item, at *container, ru float64) request {
+	position := c.positionOf(it, at, c.lens)
+	return request{container: at.index, partition: at.layout.find(position), pages: 1, ru: ru, value: position}
+}
+
+// shapeAt is the size and the indexed values that an operation is charged for in a container.
+func (t touch) shapeAt(at *container) (bytes float64, indexed int) {
+	bytes, indexed = cmp.Or(at.Bytes, t.operation.Bytes, t.item.bytes), t.item.indexed
+	if t.operation.Indexed >= 0 {
+		indexed = t.operation.Indexed
+	}
+	if at.Indexed >= 0 {
+		indexed = at.Indexed
+	}
+	return bytes, indexed
+}
+
+func (c *caller) charge(t touch, at *container) float64 {
+	bytes, indexed := t.shapeAt(at)
+	changes := max(1, bits.OnesCount64(uint64(t.operation.Changes)))
+	switch {
+	case t.kind == scenario.Read:
+		return cosmos.ReadRU(bytes, at.Consistency)
+	case t.kind == scenario.Create || t.kind == scenario.Delete:
+		return cosmos.CreateRU(bytes, indexed)
+	case t.kind == scenario.Patch && at.Owns():
+		return cosmos.PatchRU(bytes, min(changes, indexed), changes)
+	}
+	return cosmos.UpdateRU(bytes, min(changes, indexed))
+}
+
+func (c *caller) surcharge(t touch) float64 {
+	if t.kind == scenario.Read || t.kind == scenario.Create {
+		return 0
+	}
+	owner := c.ownerOf(t.item)
+	if !slices.ContainsFunc(c.containers, func(other *container) bool { return other.Index && other.Source == owner.index }) {
+		return 0
+	}
+	bytes, _ := t.shapeAt(owner)
+	if t.kind == scenario.Delete {
+		return indexSurcharge * cosmos.CreateRU(bytes, 0)
+	}
+	return indexSurcharge * cosmos.UpdateRU(bytes, 0)
+}
+
+// copied adds the work of carrying a write from a container to its copies, and on to theirs.
+func (c *caller) copied(made call, t touch, source *container) call {
+	for _, target := range c.containers {
+		if t.kind == scenario.Read || target.Source != source.index || !target.accepts(t.item) {
+			continue
+		}
+		bytes, _ := t.shapeAt(source)
+		read := c.requestFor(t.item, source, cosmos.FeedRU(bytes))
+		write := c.requestFor(t.item, target, c.charge(t, target))
+		read.role, write.role = feed, feed
+		made = c.copied(append(made, read, write), t, target)
+	}
+	return made
+}
+
+func (c *caller) membersOf(phase *scenario.Phase, op *scenario.Operation) []touch {
+	var operations []*scenario.Operation
+	for _, member := range op.Batch.Steps {
+		operations = append(operations, &c.operations[member])
+	}
+	if operations == nil {
+		operations = slices.Repeat([]*scenario.Operation{op}, c.batchSize(op))
+	}
+	leader := max(0, slices.Index(operations, firstOnExisting(c.operations, op)))
+	members := make([]touch, len(operations))
+	members[leader] = c.touchOf(phase, operations[leader], 0, nil)
+	for i, member := range operations {
+		if i != leader {
+			members[i] = c.touchOf(phase, member, op.Batch.Same, members[leader].item)
+		}
+	}
+	return members
+}
+
+// batch is one request if its items share a key value, and else one for each.
+func (c *caller) batch(op *scenario.Operation, members []touch) call {
+	var singles, copies call
+	for _, t := range members {
+		owner := c.ownerOf(t.item)
+		ru := cmp.Or(op.RU/float64(len(members)), t.operation.RU, c.charge(t, owner))
+		singles = append(singles, c.requestFor(t.item, owner, ru+c.surcharge(t)))
+		copies = c.copied(copies, t, owner)
+	}
+	whole := singles[0]
+	if slices.ContainsFunc(singles, func(r request) bool { return r.container != whole.container || r.value != whole.value }) {
+		c.splitsBatch = true
+		return append(singles, copies...)
+	}
+	whole.ru = singles.ru()
+	return append(copies, whole)
+}

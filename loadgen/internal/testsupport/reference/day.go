@@ -1,0 +1,164 @@
+package reference
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// Day is a design on one day.
+type Day struct {
+	Containers []*ContainerDay
+
+	world   *world
+	traffic float64
+	// A day has either views or, for a trace, a replay.
+	views  []view
+	replay []arrival
+}
+
+// ContainerDay is one container on one day.
+type ContainerDay struct {
+	Name     string
+	Settings scenario.Container
+	GB       float64
+	// Partitions is how many there are, and MayHave how many there would be if full ones split a little off 50 GB.
+	Partitions int
+	MayHave    Range
+	// Placed marks a container in which the manual says on which partition each request lands.
+	Placed bool
+
+	day       *Day
+	container *container
+	// expiring is the RU/s that deleting the load's new items at their TTL takes.
+	expiring float64
+	// stretches holds what there is to play under each view.
+	stretches map[int][]stretch
+	// peaks holds the RU/s of each hour and partition, once they have been played.
+	peaks [][]float64
+}
+
+func newContainerDay(day *Day, c *container) *ContainerDay {
+	w := day.world
+	counts := []int{len(c.layout.starts), len(c.early.starts), len(c.late.starts)}
+	bytes := 0.0
+	for _, held := range c.layout.bytes {
+		bytes += held
+	}
+	return &ContainerDay{
+		Name: c.Key.Name, Settings: c.Container, GB: bytes / cosmos.GB,
+		Partitions: counts[0], MayHave: Range{float64(slices.Min(counts)), float64(slices.Max(counts))},
+		Placed: w.isFixed(c.Key.Levels[:1]) && slices.Max(counts) == len(c.Ranges),
+		day:    day, container: c, expiring: w.expiringRU(c) * day.traffic, stretches: map[int][]stretch{},
+	}
+}
+
+// weighed is a call, and how often a second one like it is made.
+type weighed struct {
+	operation int
+	call      call
+	rate      float64
+}
+
+// callsIn yields a view's calls in a phase that runs at the given rate.
+func (d *Day) callsIn(sampled view, phase *scenario.Phase, rate float64) iter.Seq[weighed] {
+	return func(yield func(weighed) bool) {
+		for op, calls := range sampled[d.world.alike(phase)] {
+			each := d.traffic * rateOf(d.world.operations, op, phase, rate) / float64(len(calls))
+			for _, made := range calls {
+				if !yield(weighed{op, made, each}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// allCalls yields the calls of the whole load, each at its mean rate over the measured phases and the views.
+func (d *Day) allCalls(yield func(weighed) bool) {
+	for _, a := range d.replay {
+		if !yield(weighed{a.operation, a.call, d.traffic / d.world.rows.seconds}) {
+			return
+		}
+	}
+	phases, seconds := measured(d.world.Scenario)
+	for _, sampled := range d.views {
+		for _, phase := range phases {
+			for c := range d.callsIn(sampled, phase, (phase.Rate+phase.To)/2) {
+				c.rate *= phase.Duration.Seconds() / seconds / float64(len(d.views))
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// OperationRU is the mean charge of each operation that the load calls, with its steps and copies.
+func (d *Day) OperationRU() map[string]float64 {
+	ru, rates := make([]float64, len(d.world.operations)), make([]float64, len(d.world.operations))
+	for c := range d.allCalls {
+		ru[c.operation] += c.rate * c.call.ru()
+		rates[c.operation] += c.rate
+	}
+	means := map[string]float64{}
+	for i, rate := range rates {
+		if rate > 0 {
+			means[d.world.operations[i].Name] = ru[i] / rate
+		}
+	}
+	return means
+}
+
+// Demand is the mean RU/s that first attempts ask of each partition.
+func (c *ContainerDay) Demand() []float64 { return c.demandOf(c.day.allCalls) }
+
+func (c *ContainerDay) demandOf(calls iter.Seq[weighed]) []float64 {
+	demand := make([]float64, c.Partitions)
+	for made := range calls {
+		for _, r := range made.call {
+			if r.container == c.container.index {
+				demand[r.partition] += made.rate * r.ru * float64(r.pages)
+			}
+		}
+	}
+	return demand
+}
+
+// HottestValue is the most RU/s that point operations ask of one key value in a steady phase. No split eases that.
+func (c *ContainerDay) HottestValue() float64 {
+	hottest := 0.0
+	for _, phase := range c.day.hardestPhases() {
+		demand := map[cosmos.Position]float64{{}: 0}
+		for made := range c.day.callsIn(c.day.views[0], phase, max(phase.Rate, phase.To)) {
+			for _, r := range made.call {
+				if r.container == c.container.index && r.value != (cosmos.Position{}) && !phase.Spike {
+					demand[r.value] += made.rate * r.ru
+				}
+			}
+		}
+		hottest = max(hottest, slices.Max(slices.Collect(maps.Values(demand))))
+	}
+	return hottest
+}
+
+// hardestPhases leaves out each steady phase that is like another but for a lower rate.
+func (d *Day) hardestPhases() []*scenario.Phase {
+	var hardest []*scenario.Phase
+	phases, _ := measured(d.world.Scenario)
+	for _, phase := range phases {
+		twin := slices.IndexFunc(hardest, func(other *scenario.Phase) bool {
+			return !phase.Spike && !other.Spike && phase.HasSkewsOf(other) && slices.Equal(phase.Plus, other.Plus)
+		})
+		switch {
+		case twin < 0:
+			hardest = append(hardest, phase)
+		case max(phase.Rate, phase.To) > max(hardest[twin].Rate, hardest[twin].To):
+			hardest[twin] = phase
+		}
+	}
+	return hardest
+}

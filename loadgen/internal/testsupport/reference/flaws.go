@@ -1,0 +1,37 @@
+package reference
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// flaws lists the rules that a design breaks whatever its throughput, but for that of 20 GB.
+func (w *world) flaws() []string {
+	var flaws []string
+	if w.splitsBatch {
+		flaws = append(flaws, "a batch spans key values")
+	}
+	for _, c := range w.containers {
+		var used, whole scenario.FieldSet
+		random := false
+		for _, t := range templatesOf(c.Key.Levels) {
+			used, whole, random = used|t.Fields(), whole|t.Whole(), random || t.IsRandom()
+		}
+		for _, level := range c.Key.Levels {
+			used |= level.By.Set()
+		}
+		if slices.ContainsFunc(w.operations, func(op scenario.Operation) bool { return op.Changes&used != 0 }) {
+			flaws = append(flaws, "an operation changes the key")
+		}
+		if within := w.Items.IDWithin; within != 0 {
+			if !w.Items.Determined(whole).Covers(within) {
+				flaws = append(flaws, "ids collide")
+			}
+			if random || !w.Items.Determined(within|scenario.IDField.Set()).Covers(used) {
+				flaws = append(flaws, "an id can be written twice")
+			}
+		}
+	}
+	return flaws
+}

@@ -1,0 +1,140 @@
+package reference
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// flow is one way in which items of one type arrive or leave.
+type flow struct {
+	writerKey
+	// rate is how often it happens in a second.
+	rate float64
+	// A new item takes its shared fields from the item that anchor picks or, without one, from its batch's first.
+	shared scenario.FieldSet
+	anchor *scenario.Operation
+}
+
+func (f *flow) deletes() bool { return f.operation.Kind == scenario.Delete }
+
+// items is how many arrive or leave in a second.
+func (f *flow) items() float64 {
+	if batch := f.operation.Batch; f.operation.Kind == scenario.Batch {
+		return f.rate * float64(batch.Least+batch.Most) / 2
+	}
+	return f.rate
+}
+
+func (w *world) anchorOf(f *flow) *item {
+	if f.anchor == nil {
+		return nil
+	}
+	if f.anchor.Pick.Recent > 0 {
+		// A recent pick would come back here for its item.
+		return w.newItem(writerKey{f.phase, f.anchor, w.drawKind(f.anchor)}, w.now, 0, nil)
+	}
+	return w.pick(f.phase, f.anchor, 0)
+}
+
+// rateOf is how often a phase calls an operation in a second, when the phase's own rate is as given.
+func rateOf(operations []scenario.Operation, index int, phase *scenario.Phase, rate float64) float64 {
+	rate *= operations[index].Share
+	for _, extra := range phase.Plus {
+		if extra.Operation == index {
+			rate += extra.Rate
+		}
+	}
+	return rate
+}
+
+// flowsIn lists the flows of one phase under the design.
+func (w *world) flowsIn(phase *scenario.Phase) []flow {
+	if _, known := w.flows[phase]; !known {
+		w.flows[phase] = w.listFlows(w.operations, phase)
+	}
+	return w.flows[phase]
+}
+
+func (w *world) listFlows(operations []scenario.Operation, phase *scenario.Phase) []flow {
+	var flows []flow
+	for i := range operations {
+		rate := rateOf(operations, i, phase, (phase.Rate+phase.To)/2)
+		flows = append(flows, w.flowsOf(operations, i, flow{writerKey: writerKey{phase: w.alike(phase)}, rate: rate})...)
+	}
+	return slices.DeleteFunc(flows, func(f flow) bool { return f.rate == 0 })
+}
+
+// flowsOf lists the flows of an operation, its batch's members and its steps.
+func (w *world) flowsOf(operations []scenario.Operation, index int, base flow) []flow {
+	op := &operations[index]
+	var flows []flow
+	own := base
+	own.operation = op
+	switch {
+	case op.Kind == scenario.Create || op.Kind == scenario.Delete:
+		flows = w.byKind(own)
+	case op.Kind == scenario.Upsert:
+		own.rate *= op.New
+		flows = w.byKind(own)
+	case op.Kind == scenario.Batch && op.Batch.Steps == nil:
+		own.shared = op.Batch.Same
+		flows = w.byKind(own)
+	case op.Kind == scenario.Batch:
+		own.shared = op.Batch.Same
+		own.anchor = firstOnExisting(operations, op)
+		for _, member := range op.Batch.Steps {
+			flows = append(flows, w.flowsOf(operations, member, own)...)
+		}
+	}
+	for _, step := range op.Then {
+		times := float64(step.Times)
+		if step.Times == 0 {
+			times = w.resultsToday[&w.operations[index]]
+		}
+		next := flow{writerKey: writerKey{phase: base.phase}, rate: base.rate * times}
+		flows = append(flows, w.flowsOf(operations, step.Operation, next)...)
+	}
+	return flows
+}
+
+// firstOnExisting returns the first member of a batch whose item exists already, or nil.
+func firstOnExisting(operations []scenario.Operation, batch *scenario.Operation) *scenario.Operation {
+	for _, member := range batch.Batch.Steps {
+		if operations[member].Kind != scenario.Create {
+			return &operations[member]
+		}
+	}
+	return nil
+}
+
+func (w *world) byKind(f flow) []flow {
+	if f.operation.Type != scenario.AnyType {
+		f.kind = f.operation.Type
+		return []flow{f}
+	}
+	flows := make([]flow, len(w.Items.Types))
+	for kind, itemType := range w.Items.Types {
+		flows[kind] = f
+		flows[kind].kind = kind
+		flows[kind].rate *= itemType.Share
+	}
+	return flows
+}
+
+// alike returns the first phase that draws fields as the given one does.
+func (w *world) alike(phase *scenario.Phase) *scenario.Phase {
+	first := slices.IndexFunc(w.Phases, func(other scenario.Phase) bool { return other.HasSkewsOf(phase) })
+	return &w.Phases[first]
+}
+
+// measured lists the phases that are no warm-up.
+func measured(s *scenario.Scenario) (phases []*scenario.Phase, seconds float64) {
+	for i := range s.Phases {
+		if phase := &s.Phases[i]; !phase.Warmup {
+			phases = append(phases, phase)
+			seconds += phase.Duration.Seconds()
+		}
+	}
+	return phases, seconds
+}

@@ -1,0 +1,139 @@
+package reference
+
+import (
+	"hash/crc32"
+	"strconv"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// lens is another date for the same items at the same ages, and other hashes for the values whose spelling the
+// manual does not give.
+type lens struct {
+	shift time.Duration
+	salt  uint64
+}
+
+var realClock = lens{}
+
+// place is an item's position under one lens.
+type place struct {
+	known    bool
+	lens     lens
+	position cosmos.Position
+}
+
+func (w *world) positionOf(it *item, c *container, through lens) cosmos.Position {
+	if it.places == nil {
+		it.places = make([]place, len(w.containers))
+	}
+	p := &it.places[c.index]
+	if p.known && p.lens == through {
+		return p.position
+	}
+	*p = place{known: true, lens: through}
+	for i := range c.Key.Levels {
+		level := &c.Key.Levels[i]
+		template := &level.Else
+		if level.By != scenario.NoField {
+			template = level.For(it.values[level.By])
+		}
+		p.position[i] = w.hashOf(w.keyValue(template, it, through), template, through)
+	}
+	return p.position
+}
+
+func (w *world) keyValue(t *scenario.Template, it *item, through lens) cosmos.Value {
+	if t.Path {
+		return it.values[t.Parts[0].Field]
+	}
+	return cosmos.Text(string(w.spell(t, it, through)))
+}
+
+func (w *world) hashOf(value cosmos.Value, t *scenario.Template, through lens) uint64 {
+	hash := cosmos.PositionOf(value)[0]
+	if through.salt != 0 && w.hasUnknownNames(t) {
+		return cosmos.Rehash(hash, through.salt)
+	}
+	return hash
+}
+
+func (w *world) spell(t *scenario.Template, it *item, through lens) []byte {
+	text := make([]byte, 0, 64)
+	for _, part := range t.Parts {
+		text = w.appendPart(text, part, it, through)
+	}
+	return text
+}
+
+func (w *world) appendPart(text []byte, part scenario.Part, it *item, through lens) []byte {
+	switch part.Kind {
+	case scenario.PartText:
+		return append(text, part.Text...)
+	case scenario.PartField:
+		return it.values[part.Field].AppendText(text)
+	case scenario.PartHash:
+		sum := crc32.ChecksumIEEE(it.values[part.Field].AppendText(nil))
+		return strconv.AppendInt(text, int64(sum)%int64(part.Buckets), 10)
+	case scenario.PartRandom:
+		return strconv.AppendInt(text, int64(it.luck)%int64(part.Buckets), 10)
+	}
+	if it.values[part.Field].Kind == cosmos.Missing {
+		return text
+	}
+	name, _, _ := part.Period.Bucket(w.clockAt(it.values[part.Field].Num, through))
+	return append(text, name...)
+}
+
+func (w *world) clockAt(seconds float64, through lens) time.Time {
+	return w.Start.Add(time.Duration(seconds*float64(time.Second)) + through.shift)
+}
+
+// hasUnknownNames reports whether a template is made of values that loadgen spells, or pairs, in its own way.
+// Ids and unique values are left out: they are so many that they lie evenly under any spelling.
+func (w *world) hasUnknownNames(t *scenario.Template) bool {
+	for f := range t.Fields().All() {
+		if field := &w.Items.Fields[f]; field.Parent() != scenario.NoField || field.Lifetime > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func templatesOf(levels []scenario.Level) []*scenario.Template {
+	var templates []*scenario.Template
+	for i := range levels {
+		templates = append(templates, &levels[i].Else)
+		for j := range levels[i].Cases {
+			templates = append(templates, &levels[i].Cases[j].Template)
+		}
+	}
+	return templates
+}
+
+func longestPeriod(levels []scenario.Level) time.Duration {
+	var longest time.Duration
+	for _, t := range templatesOf(levels) {
+		for _, part := range t.Parts {
+			if part.Kind == scenario.PartPeriod {
+				longest = max(longest, part.Period.Longest())
+			}
+		}
+	}
+	return longest
+}
+
+// longestPeriod is 0 for a key that is made of no date.
+func (c *container) longestPeriod() time.Duration { return longestPeriod(c.Key.Levels) }
+
+// isFixed reports whether the manual says where the values of some levels lie, at all times.
+func (w *world) isFixed(levels []scenario.Level) bool {
+	for _, t := range templatesOf(levels) {
+		if w.hasUnknownNames(t) {
+			return false
+		}
+	}
+	return longestPeriod(levels) == 0
+}

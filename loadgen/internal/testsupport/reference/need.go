@@ -1,0 +1,233 @@
+package reference
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// How long loads are played.
+const (
+	steadyCalls                 = 40_000
+	shortestSteady, longestPlay = 100, 4 * secondsAnHour
+	mostSpikes                  = 20
+)
+
+// stretch is some arrivals that start on full budgets.
+type stretch struct {
+	arrivals []arrival
+	seconds  float64
+	// A spike and a trace are judged minute by minute, and only a spike may ask more than the budget.
+	byMinute, spike bool
+	// repeat tells the plays of one spike apart.
+	repeat int
+	// pace divides the budgets, for a trace that cannot be made busier.
+	pace float64
+}
+
+func (s *stretch) parts() int { return s.partOf(&arrival{at: s.seconds}) + 1 }
+
+func (s *stretch) partOf(a *arrival) int {
+	if s.byMinute {
+		return int(a.at / 60)
+	}
+	return 0
+}
+
+// doubt says who gets its benefit, in standard errors of what a play counted.
+type doubt float64
+
+const (
+	lenient doubt = -2
+	strict  doubt = +2
+)
+
+func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
+	d := c.day
+	if d.replay != nil {
+		return []stretch{{arrivals: d.replay, seconds: d.world.rows.seconds, byMinute: true, pace: d.traffic}}
+	}
+	if known, found := c.stretches[viewIndex]; found {
+		return known
+	}
+	var stretches []stretch
+	random := rand.New(rand.NewPCG(uint64(viewIndex), 1))
+	for _, phase := range d.hardestPhases() {
+		top := max(phase.Rate, phase.To)
+		calls := (top + phase.PlusRate()) * d.traffic
+		rate, seconds, repeats := exactly(top), min(max(steadyCalls/calls, shortestSteady), longestPlay), 1
+		if phase.Spike {
+			rate, seconds = Range{phase.Rate, phase.To}, phase.Duration.Seconds()
+			repeats = int(min(math.Ceil(steadyCalls/calls/seconds), mostSpikes))
+		}
+		for repeat := range repeats {
+			stretches = append(stretches, stretch{
+				arrivals: slices.Collect(d.arrivals(d.views[viewIndex], phase, rate, seconds, random)),
+				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, repeat: repeat, pace: 1,
+			})
+		}
+	}
+	c.stretches[viewIndex] = stretches
+	return stretches
+}
+
+// judged lists the stretches that must hold. The manual takes a spike as busy as one in 20, which lies between the
+// first that was played and the busiest.
+func (c *ContainerDay) judged(d doubt) []stretch {
+	stretches := slices.Clone(c.stretchesOf(c.viewFor(d)))
+	return slices.DeleteFunc(stretches, func(s stretch) bool { return d == lenient && s.repeat > 0 })
+}
+
+// viewFor returns the view that loads its hottest partition most or, in leniency, least. A dated key is judged at
+// its worst time, which is surely no better than two views in three.
+func (c *ContainerDay) viewFor(d doubt) int {
+	if len(c.day.views) <= 1 {
+		return 0
+	}
+	order := make([]int, len(c.day.views))
+	hottest := make([]float64, len(order))
+	for i, sampled := range c.day.views {
+		order[i] = i
+		for _, phase := range c.day.hardestPhases() {
+			demand := c.demandOf(c.day.callsIn(sampled, phase, max(phase.Rate, phase.To)))
+			hottest[i] = max(hottest[i], slices.Max(demand))
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(hottest[a], hottest[b]) })
+	switch {
+	case d == strict:
+		return order[len(order)-1]
+	case c.container.longestPeriod() > 0:
+		return order[len(order)*2/3]
+	}
+	return order[0]
+}
+
+// holds reports whether a stretch keeps to the limits where each partition has so many RU/s.
+func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
+	budgets := make([]float64, len(provisioned))
+	for i, ru := range provisioned {
+		budgets[i] = ru * (1 + c.Settings.Offer.Slack) / s.pace
+	}
+	if !s.spike && c.overBudget(s, budgets, d) {
+		return false
+	}
+	return !slices.ContainsFunc(c.play(s, budgets), func(t tally) bool { return c.breaksLimit(&t, d) })
+}
+
+func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {
+	type sums struct{ ru, squares float64 }
+	demand := make([]sums, s.parts()*len(budgets))
+	for i := range s.arrivals {
+		for _, r := range s.arrivals[i].call {
+			if r.container == c.container.index {
+				ru := r.ru * float64(r.pages)
+				sum := &demand[s.partOf(&s.arrivals[i])*len(budgets)+r.partition]
+				sum.ru += ru
+				sum.squares += ru * ru
+			}
+		}
+	}
+	seconds := s.seconds
+	if s.byMinute {
+		seconds = min(seconds, 60)
+	}
+	for i, sum := range demand {
+		if sum.ru+float64(d)*math.Sqrt(sum.squares) > budgets[i%len(budgets)]*seconds {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *ContainerDay) breaksLimit(t *tally, d doubt) bool {
+	const slowest = 0.01
+	over := func(counted count, limit float64) bool {
+		// 429s come in runs, of a second's requests or so, and vary the more for it.
+		const run = 4
+		return counted.bad+float64(d)*math.Sqrt(run*counted.bad) > limit*counted.all
+	}
+	w := c.day.world
+	for i := range w.operations {
+		op := &w.operations[i]
+		if op.Exempt {
+			continue
+		}
+		if over(t.failed[i], op.Limits.Failed) || over(t.slow[i], slowest) ||
+			op.OwnThrottleLimit && over(t.throttled[i], op.Limits.Throttled) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.throttledAt, func(counted count) bool { return over(counted, w.Limits.Throttled) })
+}
+
+// provisioned is each partition's RU/s as the scenario sets them, times a factor.
+func (c *ContainerDay) provisioned(factor float64) []float64 {
+	offer := c.Settings.Offer
+	ru := make([]float64, c.Partitions)
+	for i := range ru {
+		switch {
+		case offer.Mode == cosmos.Serverless:
+			ru[i] = factor * cosmos.ServerlessPartitionRU
+		case offer.Redistribution != nil && len(offer.Redistribution.RU) == len(ru):
+			ru[i] = factor * offer.Redistribution.RU[i]
+		default:
+			ru[i] = factor * offer.Throughput / float64(len(ru))
+		}
+	}
+	return ru
+}
+
+// SurelyFails reports whether the container breaks a limit beyond doubt on a multiple of its stated throughput.
+func (c *ContainerDay) SurelyFails(factor float64) bool {
+	return !c.holdsAll(c.provisioned(factor), lenient)
+}
+
+// SurelyPasses reports whether it keeps to the limits beyond doubt on that.
+func (c *ContainerDay) SurelyPasses(factor float64) bool {
+	return c.holdsAll(c.provisioned(factor), strict)
+}
+
+func (c *ContainerDay) holdsAll(provisioned []float64, d doubt) bool {
+	return !slices.ContainsFunc(c.judged(d), func(s stretch) bool { return !c.holds(&s, provisioned, d) })
+}
+
+// Need is the least throughput at which these partitions keep to the limits, and no less than Azure allows. It is
+// not rounded to what is sold, and is infinite if a partition would need over twice what one can serve.
+func (c *ContainerDay) Need() Range {
+	partitions := float64(c.Partitions)
+	low := c.leastBudget(c.floor()/partitions, lenient)
+	return Range{low * partitions, c.leastBudget(low, strict) * partitions}
+}
+
+func (c *ContainerDay) floor() float64 {
+	if offer := c.Settings.Offer; offer.Mode == cosmos.Autoscale {
+		return max(1000, 10*c.GB, offer.Throughput/10)
+	}
+	return max(400, c.GB, c.Settings.Offer.Throughput/100)
+}
+
+func (c *ContainerDay) leastBudget(enough float64, d doubt) float64 {
+	const precision = 1.015
+	for _, s := range c.judged(d) {
+		holds := func(ru float64) bool { return c.holds(&s, slices.Repeat([]float64{ru}, c.Partitions), d) }
+		tooLittle := enough
+		for stride := 1.05; enough <= 2*cosmos.MaxPartitionRU && !holds(enough); stride = min(stride*stride, 1.5) {
+			tooLittle, enough = enough, enough*stride
+		}
+		if enough > 2*cosmos.MaxPartitionRU {
+			return math.Inf(1)
+		}
+		for enough > tooLittle*precision {
+			if middle := math.Sqrt(tooLittle * enough); holds(middle) {
+				enough = middle
+			} else {
+				tooLittle = middle
+			}
+		}
+	}
+	return enough
+}

@@ -1,0 +1,184 @@
+package reference
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// The sizes of samples. A sixth of 10,000 calls is off by 2% by chance.
+const (
+	callsUnderOneLens = 10_000
+	// A key whose values move, or lie where only loadgen knows, is seen through several lenses.
+	lenses             = 16
+	callsUnderEachLens = 1_500
+	// Calls of very many requests vary less, so their sample is smaller.
+	requestsACall = 8
+)
+
+// view is a sample of each operation's calls under one lens, for each phase that has skews of its own.
+type view map[*scenario.Phase][][]call
+
+// observe samples the traffic on the items as they are now.
+func (w *world) observe() (*Day, error) {
+	c := &caller{
+		world: w, statements: map[*scenario.Operation]*statement{},
+		scans: map[question][]*item{}, answers: map[question]answer{},
+	}
+	for i := range w.operations {
+		if op := &w.operations[i]; op.Kind == scenario.Query {
+			var err error
+			if c.statements[op], err = w.statementOf(op); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if w.now == 0 && !w.frozen {
+		c.routeReads()
+		c.countResults()
+	}
+	day := &Day{world: w, traffic: w.traffic()}
+	if w.rows != nil {
+		day.replay = c.replay()
+	} else {
+		for _, through := range w.lenses() {
+			c.lens = through
+			clear(c.answers)
+			day.views = append(day.views, c.sample())
+		}
+	}
+	for _, held := range w.containers {
+		day.Containers = append(day.Containers, newContainerDay(day, held))
+	}
+	return day, nil
+}
+
+func (w *world) lenses() []lens {
+	var period time.Duration
+	fixed := true
+	for _, c := range w.containers {
+		fixed = fixed && w.isFixed(c.Key.Levels)
+		period = max(period, c.longestPeriod())
+	}
+	if fixed {
+		return []lens{realClock}
+	}
+	// Each lens is in another period, and a little further into it.
+	all := make([]lens, lenses)
+	for i := range all {
+		all[i] = lens{shift: time.Duration(i) * (period + period/lenses), salt: uint64(i + 1)}
+	}
+	return all
+}
+
+func (c *caller) sample() view {
+	count := callsUnderEachLens
+	if c.lens == realClock {
+		count = callsUnderOneLens
+	}
+	sampled := view{}
+	phases, _ := measured(c.Scenario)
+	for _, phase := range phases {
+		skews := c.alike(phase)
+		if sampled[skews] == nil {
+			sampled[skews] = make([][]call, len(c.operations))
+		}
+		for i := range c.operations {
+			if sampled[skews][i] == nil && rateOf(c.operations, i, phase, max(phase.Rate, phase.To)) > 0 {
+				sampled[skews][i] = c.calls(skews, &c.operations[i], count)
+			}
+		}
+	}
+	return sampled
+}
+
+func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int) []call {
+	var calls []call
+	for requests := 0; len(calls) < count && requests < count*requestsACall; {
+		made := c.call(phase, op, nil)
+		calls = append(calls, made)
+		requests += len(made)
+	}
+	return calls
+}
+
+// routeReads sends each read, once and for all, to the owners or to the copy that serves it most cheaply.
+func (c *caller) routeReads() {
+	const trialCalls, closeCall = 500, 1.15
+	for i := range c.operations {
+		op := &c.operations[i]
+		if named := slices.IndexFunc(c.containers, func(held *container) bool { return held.Key.Name == op.In }); named >= 0 {
+			if !c.containers[named].Owns() {
+				c.servedBy[op] = c.containers[named]
+			}
+			continue
+		}
+		candidates := append([]*container{nil}, c.copiesFor(op)...)
+		if len(candidates) == 1 {
+			continue
+		}
+		alone := *op
+		charges := make([]float64, len(candidates))
+		op.Then = nil
+		for j, candidate := range candidates {
+			c.servedBy[op] = candidate
+			clear(c.answers)
+			charges[j] = meanRU(c.calls(c.alike(&c.Phases[0]), op, trialCalls))
+		}
+		*op = alone
+		least := slices.Min(charges)
+		c.servedBy[op] = candidates[slices.Index(charges, least)]
+		charges[slices.Index(charges, least)] = math.Inf(1)
+		c.tied = c.tied || slices.Min(charges) < closeCall*least
+	}
+	clear(c.answers)
+}
+
+// copiesFor lists the copies that may serve an operation.
+func (c *caller) copiesFor(op *scenario.Operation) []*container {
+	if op.Writes() || op.Pick.Recent > 0 || c.rows != nil {
+		return nil
+	}
+	var copies []*container
+	for _, held := range c.containers {
+		holdsAll := held.Only == nil
+		for kind, holds := range held.Types {
+			holdsAll = holdsAll && (holds || op.Type != scenario.AnyType && op.Type != kind)
+		}
+		if !held.Owns() && holdsAll {
+			copies = append(copies, held)
+		}
+	}
+	if op.Kind == scenario.Read && copies != nil {
+		it := c.pick(nil, op, 0)
+		if k := c.knowledgeOf(op, it); k.namesKey(c.ownerOf(it)) {
+			return nil
+		}
+	}
+	return copies
+}
+
+func (c *caller) countResults() {
+	const trialCalls = 2000
+	for op := range c.operations {
+		op := &c.operations[op]
+		if op.Kind != scenario.Query || len(op.Then) == 0 {
+			continue
+		}
+		for range trialCalls {
+			a := c.query(op, func(fields scenario.FieldSet) *item { return c.pick(&c.Phases[0], op, fields) })
+			c.resultsToday[op] += a.results(&op.Query) / trialCalls
+		}
+	}
+	clear(c.flows) // any that were listed lack the steps that follow results
+}
+
+func meanRU(calls []call) float64 {
+	sum := 0.0
+	for _, made := range calls {
+		sum += made.ru()
+	}
+	return sum / float64(len(calls))
+}

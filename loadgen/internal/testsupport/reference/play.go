@@ -1,0 +1,147 @@
+package reference
+
+import (
+	"math/rand/v2"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// play is a stretch of arrivals going through one container's budgets.
+type play struct {
+	*ContainerDay
+	stretch *stretch
+	budgets []budget
+	second  int
+	// retries holds the refused requests by the second in which they come back.
+	retries map[int][]attempt
+	tallies []tally
+	// ends holds what became of each arrival.
+	ends []end
+}
+
+type attempt struct {
+	*request
+	arrival   int
+	pagesLeft int
+	refusals  int
+	// waited is for this page, and delay for all of them.
+	waited, delay float64
+}
+
+type end struct {
+	failed bool
+	delay  float64
+}
+
+// count is so many bad ones among so many.
+type count struct{ bad, all float64 }
+
+func (c *count) add(bad bool) {
+	c.all++
+	if bad {
+		c.bad++
+	}
+}
+
+// tally is what a stretch counted, or one minute of it.
+type tally struct {
+	throttledAt []count
+	// The others are by operation.
+	throttled, failed, slow []count
+}
+
+func (c *ContainerDay) play(s *stretch, perSecond []float64) []tally {
+	p := &play{ContainerDay: c, stretch: s, retries: map[int][]attempt{}, ends: make([]end, len(s.arrivals))}
+	for _, ru := range perSecond {
+		p.budgets = append(p.budgets, newBudget(ru, c.Settings.Offer.Burst))
+	}
+	operations := len(c.day.world.operations)
+	for range s.parts() {
+		p.tallies = append(p.tallies, tally{
+			make([]count, c.Partitions), make([]count, operations), make([]count, operations), make([]count, operations),
+		})
+	}
+	random := rand.New(rand.NewPCG(0, 0))
+	for i, a := range s.arrivals {
+		for p.second < int(a.at) {
+			p.nextSecond(random)
+		}
+		for j := range a.call {
+			if r := &a.call[j]; r.container == c.container.index {
+				p.send(attempt{request: r, arrival: i, pagesLeft: r.pages}, a.at)
+			}
+		}
+	}
+	for len(p.retries) > 0 {
+		p.nextSecond(random)
+	}
+	p.tallyEnds()
+	return p.tallies
+}
+
+// nextSecond refills the budgets. The retries come first, since they were told to come at the second's start.
+func (p *play) nextSecond(random *rand.Rand) {
+	p.second++
+	for i := range p.budgets {
+		p.budgets[i].nextSecond()
+	}
+	due := p.retries[p.second]
+	delete(p.retries, p.second)
+	random.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+	for _, a := range due {
+		p.send(a, float64(p.second))
+	}
+}
+
+func (p *play) send(a attempt, now float64) {
+	b := &p.budgets[a.partition]
+	for a.pagesLeft > 0 && b.admit(a.ru) {
+		p.countRequest(&a, false)
+		a.pagesLeft--
+		a.refusals, a.waited = 0, 0
+	}
+	ended := &p.ends[a.arrival]
+	if a.pagesLeft == 0 {
+		if a.role == awaited {
+			ended.delay = max(ended.delay, a.delay)
+		}
+		return
+	}
+	p.countRequest(&a, true)
+	back := p.second + b.wait()
+	a.refusals++
+	a.waited += float64(back) - now
+	a.delay += float64(back) - now
+	client := p.day.world.Client
+	switch {
+	case a.role == feed && a.waited < secondsAnHour, a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds():
+		p.retries[back] = append(p.retries[back], a)
+	case a.role == awaited:
+		ended.failed = true
+	}
+}
+
+func (p *play) countRequest(a *attempt, refused bool) {
+	made := &p.stretch.arrivals[a.arrival]
+	t := &p.tallies[p.stretch.partOf(made)]
+	t.throttled[made.operation].add(refused)
+	if p.day.world.operations[made.operation].CountsForPartition() {
+		t.throttledAt[a.partition].add(refused)
+	}
+}
+
+func (p *play) tallyEnds() {
+	for i, ended := range p.ends {
+		made := &p.stretch.arrivals[i]
+		t := &p.tallies[p.stretch.partOf(made)]
+		t.failed[made.operation].add(ended.failed)
+		if !ended.failed {
+			t.slow[made.operation].add(isSlow(&p.day.world.operations[made.operation], ended.delay))
+		}
+	}
+}
+
+// isSlow leaves out the few milliseconds of service, so it suits only limits that are far above them.
+func isSlow(op *scenario.Operation, delay float64) bool {
+	return op.Limits.P99 > 0 && delay > op.Limits.P99.Seconds()
+}

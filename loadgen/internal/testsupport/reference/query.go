@@ -1,0 +1,207 @@
+package reference
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// What the manual guesses of a filter on a field that is not declared.
+const (
+	guessedShare = 0.5
+	mostGuessed  = 100
+)
+
+// question is a query with its arguments.
+type question struct {
+	operation *scenario.Operation
+	given     arguments
+}
+
+// answer is the items that a query found, each of which stands for weight of them, and the requests that it took.
+type answer struct {
+	matches  []*item
+	weight   float64
+	requests []request
+}
+
+func (a *answer) results(q *scenario.QuerySettings) float64 {
+	results := max(0, float64(len(a.matches))*a.weight-float64(q.Offset))
+	switch {
+	case q.Aggregate:
+		return 1
+	case q.Limit > 0:
+		return min(results, float64(q.Limit))
+	}
+	return results
+}
+
+// query runs a query whose arguments come from picked items.
+func (c *caller) query(op *scenario.Operation, pick func(scenario.FieldSet) *item) answer {
+	s := c.statements[op]
+	picked := []*item{pick(s.parameterFields())}
+	q := question{operation: op}
+	for i, p := range s.parameters {
+		if p.pick == len(picked) {
+			picked = append(picked, pick(s.parameterFields()))
+		}
+		q.given[i] = picked[p.pick].values[p.field]
+	}
+	if known, found := c.answers[q]; found {
+		return known
+	}
+	alternatives := c.narrow(c.knowledgeOfType(op), &s.filter, &q.given)
+	a := answer{matches: picked[:1], weight: 1}
+	if !s.findsOne(op) {
+		a.matches = c.scan(q, alternatives)
+	}
+	fromPicked := s.findsOne(op) || len(a.matches) == 0 && len(s.parameters) > 0
+	if fromPicked {
+		a.matches = []*item{c.amongWanted(picked[0], alternatives)}
+	}
+	a.weight = s.weight(op, float64(len(a.matches)))
+	a.requests = c.ask(op, alternatives, a)
+	if !fromPicked {
+		c.answers[q] = a
+	}
+	return a
+}
+
+// amongWanted gives a picked item the literals of a filter that it does not meet, so that it lies on the route.
+func (c *caller) amongWanted(it *item, alternatives []knowledge) *item {
+	if len(alternatives) == 0 {
+		return it
+	}
+	it = it.clone()
+	for f := range (alternatives[0].known & (1<<len(it.values) - 1)).All() {
+		it.values[f] = alternatives[0].like.values[f]
+	}
+	return it
+}
+
+func (w *world) knowledgeOfType(op *scenario.Operation) knowledge {
+	k := knowledge{like: &item{values: make([]cosmos.Value, len(w.Items.Fields))}, timed: scenario.NoField}
+	if op.Type != scenario.AnyType {
+		k.like.kind = op.Type
+		k.like.values[scenario.TypeField] = cosmos.Text(w.Items.Types[op.Type].Name)
+		k.known = scenario.TypeField.Set() | ^w.Items.Types[op.Type].Has
+	}
+	return k
+}
+
+// findsOne reports whether the query is taken for a look-up by a field that is not declared.
+func (s *statement) findsOne(op *scenario.Operation) bool {
+	q := &op.Query
+	lists := q.Aggregate || q.OrderBy != scenario.NoField || q.Limit > 1
+	alone := s.filter.operator == and && len(s.filter.terms) == 0
+	return s.seeks && (alone || !lists)
+}
+
+// weight is how many matches each item that passes the declared filters stands for.
+func (s *statement) weight(op *scenario.Operation, found float64) float64 {
+	q := &op.Query
+	switch {
+	case found == 0:
+		return 0
+	case q.Matches != nil:
+		return *q.Matches / found
+	case !s.guesses || s.findsOne(op) || found == 1:
+		return 1
+	case s.seeks || q.Limit > 0 || q.Aggregate:
+		return guessedShare
+	}
+	return min(guessedShare, mostGuessed/found)
+}
+
+// scan returns the stored items that pass a query's filter.
+func (c *caller) scan(q question, alternatives []knowledge) []*item {
+	if known, found := c.scans[q]; found {
+		return known
+	}
+	var matches []*item
+	passes := &c.statements[q.operation].filter
+	for kind := range c.Items.Types {
+		if q.operation.Type != scenario.AnyType && q.operation.Type != kind {
+			continue
+		}
+		for _, it := range c.candidates(kind, alternatives) {
+			if passes.of(it, &q.given) == yes {
+				matches = append(matches, it)
+			}
+		}
+	}
+	c.scans[q] = matches
+	return matches
+}
+
+// candidates only saves time: it leaves out items that lack a value which each alternative asks for.
+func (w *world) candidates(kind int, alternatives []knowledge) []*item {
+	var candidates []*item
+	var taken []fieldValue
+	for _, k := range alternatives {
+		fewest, by := w.store.byKind[kind], fieldValue{field: scenario.NoField}
+		for f := range (k.known & (1<<len(w.Items.Fields) - 1)).All() {
+			if items := w.store.having(kind, f, k.like.values[f]); len(items) < len(fewest) {
+				fewest, by = items, fieldValue{f, k.like.values[f]}
+			}
+		}
+		if by.field == scenario.NoField || len(alternatives) == 1 {
+			return fewest
+		}
+		for _, it := range fewest {
+			if !slices.ContainsFunc(taken, func(t fieldValue) bool { return it.values[t.field] == t.value }) {
+				candidates = append(candidates, it)
+			}
+		}
+		taken = append(taken, by)
+	}
+	return candidates
+}
+
+// ask sends a query to each partition that may hold a match, and charges it for those that it does hold.
+func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer) []request {
+	var requests []request
+	for _, asked := range c.serving(op) {
+		partitions := len(asked.layout.starts)
+		visited := make([]bool, partitions)
+		for i := range alternatives {
+			if c.mayBeIn(&alternatives[i], asked) {
+				c.visit(visited, &alternatives[i], asked, c.lens)
+			}
+		}
+		held := 0.0
+		counts, bytes := make([]float64, partitions), make([]float64, partitions)
+		for _, it := range a.matches {
+			if c.holds(asked, it) {
+				partition := asked.layout.find(c.positionOf(it, asked, c.lens))
+				held++
+				counts[partition]++
+				bytes[partition] += asked.bytesOf(it)
+			}
+		}
+		for partition := range partitions {
+			if visited[partition] {
+				work := workOf(op, asked)
+				work.Matches = held * a.weight
+				work.ItemBytes = bytes[partition] / max(1, counts[partition])
+				pages, ru := work.At(counts[partition] / max(1, held))
+				requests = append(requests, request{container: asked.index, partition: partition, pages: pages, ru: ru})
+			}
+		}
+	}
+	return requests
+}
+
+func workOf(op *scenario.Operation, c *container) cosmos.Query {
+	if op.Kind != scenario.Query {
+		return cosmos.Query{Consistency: c.Consistency}
+	}
+	q := &op.Query
+	return cosmos.Query{
+		Limit: float64(q.Limit), Offset: float64(q.Offset), Page: float64(q.Page),
+		Sorted:    q.OrderBy != scenario.NoField,
+		Aggregate: q.Aggregate, FromIndex: !q.RateStated, RUPer1000Matches: q.RUPer1000Matches,
+		MeasuredRU: op.RU, Consistency: c.Consistency,
+	}
+}

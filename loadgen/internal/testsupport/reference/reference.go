@@ -1,0 +1,140 @@
+// Package reference works a scenario out by brute force, for tests to hold the model to. It stores every item, runs
+// each query over them, and spends budgets request by request.
+//
+// It is written from the manual. Of the product it uses the scenario's parser, the hash and the charge formulas, and
+// it must not come to use more: whatever both share, neither checks.
+package reference
+
+import (
+	"errors"
+	"math/rand/v2"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+const (
+	secondsAnHour = 3600
+	secondsADay   = 24 * secondsAnHour
+	// mostItems keeps a run within a few seconds and a few hundred MB.
+	mostItems = 400_000
+)
+
+// ErrTooLarge is for a scenario with more items than can be stored one by one.
+var ErrTooLarge = errors.New("too many items for the reference")
+
+// Range holds a figure that chance or the manual leaves open. Most have Low equal to High.
+type Range struct{ Low, High float64 }
+
+func exactly(x float64) Range { return Range{x, x} }
+
+// Outcome is what became of one key or design.
+type Outcome struct {
+	// Horizon is nil without growth.
+	Today, Horizon *Day
+	// Largest follows the largest logical partition of each container.
+	Largest []Largest
+	// Flaws are the rules that it breaks at any throughput.
+	Flaws []string
+	// Tied marks a design in which two containers serve a read about as cheaply, so that either may get it.
+	Tied bool
+	// Seconds is how long the measured load lasts.
+	Seconds float64
+	// WrittenGB is all the items that were ever stored, those that left again included.
+	WrittenGB float64
+}
+
+// world is one design's containers and their items, at one time.
+type world struct {
+	*scenario.Scenario
+	// operations are the scenario's, as the design changes them.
+	operations []scenario.Operation
+	containers []*container
+	store      store
+	writers    map[writerKey]*writer
+	values     valueTables
+	flows      map[*scenario.Phase][]flow
+	// rows is nil without a trace.
+	rows *rows
+	// servedBy holds the copy that serves a read. The owners serve the others.
+	servedBy map[*scenario.Operation]*container
+	// resultsToday is each query's mean count of results.
+	resultsToday map[*scenario.Operation]float64
+	// now is in seconds from the scenario's start.
+	now     float64
+	written int
+	random  *rand.Rand
+
+	// frozen marks a horizon that only the traffic has reached.
+	frozen            bool
+	tied, splitsBatch bool
+}
+
+// Run stores the scenario's items under one of its keys, and follows them to the horizon.
+func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
+	w, err := newWorld(s, key)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{}
+	if outcome.Today, err = w.observe(); err != nil {
+		return nil, err
+	}
+	if s.Growth != nil {
+		if err := w.growToHorizon(); err != nil {
+			return nil, err
+		}
+		if outcome.Horizon, err = w.observe(); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range w.containers {
+		outcome.Largest = append(outcome.Largest, w.largestOf(c))
+	}
+	outcome.Flaws = w.flaws()
+	outcome.Tied = w.tied
+	outcome.WrittenGB = w.store.bytesEver / cosmos.GB
+	_, outcome.Seconds = measured(s)
+	if w.rows != nil {
+		outcome.Seconds = w.rows.seconds
+	}
+	return outcome, nil
+}
+
+func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
+	if s.Items.Existing > mostItems {
+		return nil, ErrTooLarge
+	}
+	w := &world{
+		Scenario:     s,
+		operations:   operationsUnder(s, key),
+		containers:   containersOf(s, key),
+		store:        newStore(len(s.Items.Types)),
+		writers:      map[writerKey]*writer{},
+		values:       newValueTables(),
+		flows:        map[*scenario.Phase][]flow{},
+		servedBy:     map[*scenario.Operation]*container{},
+		resultsToday: map[*scenario.Operation]float64{},
+		random:       rand.New(rand.NewPCG(s.Seed, 0)),
+	}
+	if s.Trace != nil {
+		var err error
+		if w.rows, err = w.readRows(); err != nil {
+			return nil, err
+		}
+	}
+	w.storeExisting()
+	w.endDay()
+	return w, nil
+}
+
+func operationsUnder(s *scenario.Scenario, key *scenario.Key) []scenario.Operation {
+	operations := append([]scenario.Operation{}, s.Operations...)
+	if key.Design != nil {
+		for i, changed := range key.Design.Operations {
+			changed.Share = operations[i].Share
+			operations[i] = changed
+		}
+	}
+	return operations
+}
