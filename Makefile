@@ -26,7 +26,7 @@ NEVER_PULL      = $(filter never,$(LOADGEN_PULL))$(findstring --pull never,$(sub
 # 0 lets Docker pick a free port.
 LOADGEN_PORT   ?= 0
 
-.PHONY: bench bench-compose build install dist test test-race test-emulator perf agreement sample lint api help
+.PHONY: bench bench-compose build install dist test test-race test-emulator perf crosscheck sample lint api help
 
 bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT (reports/out)
 	$(LOADGEN) run $(if $(TARGET),--target "$(TARGET)") $(RUN_FLAGS) $(SCENARIO)
@@ -78,8 +78,12 @@ perf: build ## Measure loadgen's own speed and memory, beside its first release,
 	bin/perf $(FLAGS)
 	go test ./loadgen -run '^$$' -bench TraceReplay -benchtime 1x
 
-agreement: ## Compare the demand engine with the exact one on 200 random scenarios; takes about a quarter of an hour
-	go test ./loadgen/internal/study -count=1 -timeout 60m -run TestTheEnginesAgree -v -scenarios 200
+CROSSCHECK = go test ./loadgen/internal/testsupport/crosscheck -count=1 -timeout 60m -v -loadgen "$(CURDIR)/$(LOADGEN)"
+
+crosscheck: build ## Hold loadgen to the brute-force reference, and its engines to each other, on drawn scenarios; FLAGS=-first=N draws others
+	$(CROSSCHECK) -run TestAgainstTheReference -scenarios 300 $(FLAGS)
+	$(CROSSCHECK) -run 'TestTheEnginesAgree|TestAVerdictAgreesWithItsOwnRun' -scenarios 80 $(FLAGS)
+	$(CROSSCHECK) -run TestRelations -scenarios 8 $(FLAGS)
 
 SCREENSHOT = $(CHROMIUM) --headless --no-sandbox --log-level=3 --hide-scrollbars
 

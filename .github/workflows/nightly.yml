@@ -20,6 +20,17 @@ jobs:
           go-version-file: go.mod
       - run: make test-emulator
 
+  crosscheck:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version-file: go.mod
+      # Each night draws scenarios that no earlier one has.
+      - run: make crosscheck FLAGS="-first=$((1000 * GITHUB_RUN_NUMBER))"
+
   list:
     runs-on: ubuntu-latest
     outputs:

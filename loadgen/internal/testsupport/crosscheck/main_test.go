@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,7 +22,7 @@ var (
 	firstSeed = flag.Int("first", 1, "the first seed")
 	seedCount = flag.Int("scenarios", 0, "how many seeds each test draws; by default a few")
 	keepIn    = flag.String("keep", "", "a folder to keep the scenarios and results in")
-	toShrink  = flag.Int("shrink", 1, "how many of the scenarios that miss are shrunk, at about a minute each")
+	toShrink  = flag.Int("shrink", -1, "how many of the scenarios that miss are shrunk; by default one, if the test fails")
 )
 
 // workDir holds the scenarios and their results.
@@ -61,8 +62,22 @@ func runIn(m *testing.M) error {
 	return nil
 }
 
+// lookAtSources lists loadgen's folders. go test cannot see what another process builds, and would otherwise keep a
+// result after those have changed.
+var lookAtSources = sync.OnceValue(func() error {
+	var errs []error
+	for _, dir := range []string{"loadgen", "reports", "internal"} {
+		errs = append(errs, filepath.WalkDir("../../../../"+dir, func(_ string, _ fs.DirEntry, err error) error { return err }))
+	}
+	return errors.Join(errs...)
+})
+
 // eachSeed calls check for each seed, on all cores. Without the flag there are as many as byDefault.
-func eachSeed(byDefault int, check func(seed int)) (count int) {
+func eachSeed(t *testing.T, byDefault int, check func(seed int)) (count int) {
+	t.Helper()
+	if err := lookAtSources(); err != nil {
+		t.Fatal(err)
+	}
 	count = byDefault
 	if *seedCount > 0 {
 		count = *seedCount

@@ -94,7 +94,7 @@ func (s *score) String() string {
 
 func TestAgainstTheReference(t *testing.T) {
 	s := &score{compared: map[string]int{}, missed: map[string][]int{}, firstMiss: map[int]string{}}
-	count := eachSeed(4, func(seed int) {
+	count := eachSeed(t, 4, func(seed int) {
 		c, err := compare(generator.Draw(seed, generator.Everything), fmt.Sprint("seed-", seed))
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
@@ -119,16 +119,23 @@ func TestAgainstTheReference(t *testing.T) {
 	if float64(len(missing)) > mostMissing*float64(count) {
 		t.Errorf("%d of %d scenarios miss, and at most %.0f%% may", len(missing), count, 100*mostMissing)
 	}
-	for _, seed := range missing[:min(len(missing), *toShrink)] {
-		t.Logf("seed %d still misses on %s as\n%s", seed, s.firstMiss[seed], shrink(t, seed, s.firstMiss[seed]))
+	shrunk := *toShrink
+	if shrunk < 0 && t.Failed() {
+		shrunk = 1
+	}
+	for _, seed := range missing[:max(0, min(len(missing), shrunk))] {
+		t.Run(fmt.Sprint("shrinking-", seed), func(t *testing.T) {
+			t.Parallel()
+			t.Logf("it still misses on %s as\n%s", s.firstMiss[seed], shrink(t, seed, s.firstMiss[seed]))
+		})
 	}
 }
 
 // shrink returns the least of a scenario that still misses on a figure, and writes it beside the whole.
 func shrink(t *testing.T, seed int, figure string) string {
-	const mostTries = 120
+	const mostTries = 250
 	small := generator.Shrink(generator.Draw(seed, generator.Everything), func(smaller generator.Scenario) bool {
-		c, err := compare(smaller, "shrinking")
+		c, err := compare(smaller, fmt.Sprint("shrinking-", seed))
 		return err == nil && slices.ContainsFunc(c.misses, func(m miss) bool { return m.figure == figure })
 	}, mostTries)
 	if _, err := small.Write(workDir, fmt.Sprint("seed-", seed, "-small")); err != nil {

@@ -53,6 +53,8 @@ func (d *drawing) design() Map {
 	case d.chance(0.15):
 		return d.withOwnStep(main)
 	}
+	// The manual does not say what a write's measured charge means for its copy.
+	d.operations[0].settings = d.operations[0].settings.Without("ru")
 	second := Of("key", oneOf(d, "/user", "/tenant", "/status"))
 	if d.chance(0.3) {
 		second = append(second, Of("index_of", "main", "mode", "autoscale", "throughput", 8000, "partitions", 2)...)

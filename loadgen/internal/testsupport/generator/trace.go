@@ -72,8 +72,11 @@ func (d *drawing) traced() Scenario {
 	operations := Of("add", Of("kind", "create"), "get", Of("kind", "read", "knows", List{"tenant", "user", "order"}),
 		"lines", Of("kind", "query", "where", List{"order"}), "list", list)
 	key := oneOf[any](d, "/tenant", "/tenant", "/user", "/order", "/order", "{tenant}_{order}", List{"/tenant", "/user"})
-	document := Of("container", d.container(math.Round(rate*d.writeRU())),
-		"items", Of("size", kilobytes(d.itemKB), "existing", max(d.existing, rows+3000)),
+	items := Of("existing", max(d.existing, rows+3000))
+	if !sized {
+		items = items.With("size", kilobytes(d.itemKB))
+	}
+	document := Of("container", d.container(math.Round(rate*d.writeRU())), "items", items,
 		"trace", trace, "operations", operations, "keys", Of("key", key))
 	return Scenario{Document: d.finish(document), Rows: text.String()}
 }

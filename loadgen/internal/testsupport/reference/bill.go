@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
 const (
@@ -58,13 +59,9 @@ func (c *ContainerDay) meanScale(maximum float64) float64 {
 // hourlyPeaks plays the load for whole hours, again and again if it is short, and returns each partition's peak RU/s
 // in each hour.
 func (c *ContainerDay) hourlyPeaks() [][]float64 {
-	const fewestHours = 2
 	d := c.day
 	phases, seconds := measured(d.world.Scenario)
-	hours := max(fewestHours, int(math.Ceil(seconds/secondsAnHour)))
-	if seconds > secondsAnHour && seconds < secondsADay {
-		hours = max(hours, 6)
-	}
+	hours := d.hoursToPlay(phases, seconds)
 	const spansAnHour = secondsAnHour / peakSeconds
 	spent := make([]float64, hours*spansAnHour*c.Partitions)
 	random := rand.New(rand.NewPCG(0, 2))
@@ -96,6 +93,18 @@ func (c *ContainerDay) hourlyPeaks() [][]float64 {
 		*peak = max(*peak, ru/peakSeconds)
 	}
 	return peaks
+}
+
+// hoursToPlay covers the whole load. Where calls are few their peaks vary much, so more hours are played.
+func (d *Day) hoursToPlay(phases []*scenario.Phase, seconds float64) int {
+	const fewestCalls, mostRepeats = 1e6, 48
+	calls := 0.0
+	for _, phase := range phases {
+		calls += d.traffic * phase.ExpectedOperations()
+	}
+	span := max(seconds, secondsAnHour)
+	repeats := min(math.Ceil(fewestCalls/(calls*span/seconds)), mostRepeats)
+	return int(math.Round(repeats * span / secondsAnHour))
 }
 
 // viewAt moves on to another view with each period of a dated key, and at least each hour.

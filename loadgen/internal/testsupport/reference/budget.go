@@ -13,11 +13,12 @@ type budget struct {
 	perSecond, balance float64
 	// bankLimit is 0 without burst capacity.
 	bank, bankLimit float64
-	spentThisSecond float64
+	// The bank is spent only while spentThisSecond is under burstCeiling.
+	spentThisSecond, burstCeiling float64
 }
 
 func newBudget(perSecond float64, burst bool) budget {
-	b := budget{perSecond: perSecond, balance: perSecond}
+	b := budget{perSecond: perSecond, balance: perSecond, burstCeiling: burstRU}
 	if burst && perSecond < burstRU {
 		b.bankLimit = burstSeconds * perSecond
 		b.bank = b.bankLimit
@@ -38,7 +39,7 @@ func (b *budget) admit(ru float64) bool {
 	switch {
 	case b.balance > 0:
 		b.balance -= ru
-	case b.bank > 0 && b.spentThisSecond < burstRU:
+	case b.bank > 0 && b.spentThisSecond < b.burstCeiling:
 		b.bank -= ru
 	default:
 		return false

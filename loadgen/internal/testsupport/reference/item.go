@@ -80,7 +80,7 @@ func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet,
 		it.bytes, it.indexed = by.operation.Shape(itemType)
 	}
 	w.written++
-	it.values[scenario.IDField] = cosmos.Text(strconv.Itoa(w.written))
+	it.values[scenario.IDField] = cosmos.Text(w.uniqueName())
 	if w.Items.Typed() {
 		it.values[scenario.TypeField] = cosmos.Text(itemType.Name)
 	}
@@ -88,6 +88,9 @@ func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet,
 	w.drawFields(it, w.writerOf(by.phase, by.operation, by.kind), ^taken)
 	return it
 }
+
+// uniqueName is no serial number, since those do not fall evenly into the buckets of a CRC.
+func (w *world) uniqueName() string { return strconv.FormatUint(w.random.Uint64(), 16) }
 
 // copyFields gives an item some fields of another, with all that follows from them. It returns those that it set.
 func (w *world) copyFields(it, other *item, shared scenario.FieldSet) scenario.FieldSet {
@@ -129,7 +132,7 @@ func (w *world) drawField(it *item, by *writer, f scenario.FieldID) cosmos.Value
 	case field.Kind == scenario.FieldIsSequence:
 		return cosmos.Num(float64(w.written))
 	case field.Kind == scenario.FieldIsUnique:
-		return cosmos.Text(field.Prefix + strconv.Itoa(w.written) + field.Suffix)
+		return cosmos.Text(field.Prefix + w.uniqueName() + field.Suffix)
 	case field.From == scenario.NoField:
 		return w.deal(it, by, f)
 	}

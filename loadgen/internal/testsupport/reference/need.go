@@ -115,7 +115,7 @@ func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
 	if !s.spike && c.overBudget(s, budgets, d) {
 		return false
 	}
-	return !slices.ContainsFunc(c.play(s, budgets), func(t tally) bool { return c.breaksLimit(&t, d) })
+	return !slices.ContainsFunc(c.play(s, budgets, d), func(t tally) bool { return c.breaksLimit(&t, d) })
 }
 
 func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {

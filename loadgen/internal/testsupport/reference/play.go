@@ -10,6 +10,7 @@ import (
 type play struct {
 	*ContainerDay
 	stretch *stretch
+	doubt   doubt
 	budgets []budget
 	second  int
 	// retries holds the refused requests by the second in which they come back.
@@ -50,10 +51,13 @@ type tally struct {
 	throttled, failed, slow []count
 }
 
-func (c *ContainerDay) play(s *stretch, perSecond []float64) []tally {
-	p := &play{ContainerDay: c, stretch: s, retries: map[int][]attempt{}, ends: make([]end, len(s.arrivals))}
+func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
+	p := &play{ContainerDay: c, stretch: s, doubt: d, retries: map[int][]attempt{}, ends: make([]end, len(s.arrivals))}
 	for _, ru := range perSecond {
-		p.budgets = append(p.budgets, newBudget(ru, c.Settings.Offer.Burst))
+		b := newBudget(ru, c.Settings.Offer.Burst)
+		// While a bank lasts, its ceiling decides and the throughput does not. So the doubt has to move that too.
+		b.burstCeiling *= 1 - 0.025*float64(d)
+		p.budgets = append(p.budgets, b)
 	}
 	operations := len(c.day.world.operations)
 	for range s.parts() {
@@ -113,8 +117,9 @@ func (p *play) send(a attempt, now float64) {
 	a.waited += float64(back) - now
 	a.delay += float64(back) - now
 	client := p.day.world.Client
+	retries := a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds()
 	switch {
-	case a.role == feed && a.waited < secondsAnHour, a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds():
+	case retries || a.role == feed:
 		p.retries[back] = append(p.retries[back], a)
 	case a.role == awaited:
 		ended.failed = true
@@ -122,6 +127,9 @@ func (p *play) send(a attempt, now float64) {
 }
 
 func (p *play) countRequest(a *attempt, refused bool) {
+	if a.role == feed && p.doubt == lenient {
+		return // the manual does not say whether a copier's 429s count
+	}
 	made := &p.stretch.arrivals[a.arrival]
 	t := &p.tallies[p.stretch.partOf(made)]
 	t.throttled[made.operation].add(refused)
