@@ -82,25 +82,18 @@ func (c *comparison) run() {
 func (c *comparison) compareCharges() {
 	// A result counts whole operations, so the mean of fewer is blurred.
 	const fewest = 50
-	want := c.outcome.Today.OperationRU()
 	for _, op := range c.key.ByOperation {
-		if ru, called := want[op.Name]; called && op.Operations >= fewest {
-			c.near("RU of an operation", op.Name, op.DemandRU/float64(op.Operations), exactly(ru))
+		if op.Operations >= fewest {
+			want := c.outcome.Today.OperationRU(op.Name)
+			c.near("RU of an operation", op.Name, op.DemandRU/float64(op.Operations), want)
 		}
 	}
 }
 
-func sum(figures []float64) float64 {
-	total := 0.0
-	for _, figure := range figures {
-		total += figure
-	}
-	return total
-}
-
 func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDay) {
 	demand, seconds := want.Demand(), c.outcome.Seconds
-	c.near("a container's demand", want.Name, got.DemandRU/seconds, exactly(sum(demand)))
+	total := want.TotalDemand()
+	c.near("a container's demand", want.Name, got.DemandRU/seconds, total)
 	if !want.Placed || len(got.Partitions) != len(demand) {
 		return
 	}
@@ -111,7 +104,7 @@ func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDa
 			allowed.Low = 0
 		}
 		// A nearly idle partition gets few of either side's samples, so its tolerance is that of half a mean one.
-		spare := tolerance * max(0, sum(demand)/float64(len(demand))/2-demand[i])
+		spare := tolerance * max(0, total.Low/float64(len(demand))/2-demand[i])
 		allowed = reference.Range{Low: allowed.Low - spare, High: allowed.High + spare}
 		of := fmt.Sprintf("%s, partition %d", want.Name, i)
 		c.within("a partition's demand", of, partition.RU/seconds, exactly(demand[i]), allowed)
@@ -151,11 +144,12 @@ func (c *comparison) compareNeed(when string, got *reports.Need, want *reference
 		allowed.High = math.Inf(1)
 	case allowed.High > most:
 		// These partitions may be too few, and the reference does not add any.
-		c.within("RU/s needed "+when, want.Name, needed, need, reference.Range{Low: min(allowed.Low, most), High: math.Inf(1)})
-		return
-	case got.RUNeeded != nil && partitionsOf(got) != want.Partitions:
+		allowed = reference.Range{Low: min(allowed.Low, most), High: math.Inf(1)}
+	case got.RUNeeded != nil:
 		c.near("partitions "+when, want.Name, float64(partitionsOf(got)), want.MayHave)
-		return
+		if partitionsOf(got) != want.Partitions {
+			return
+		}
 	}
 	c.within("RU/s needed "+when, want.Name, needed, need, allowed)
 	if got.Cost != nil && partitionsOf(got) == want.Partitions {

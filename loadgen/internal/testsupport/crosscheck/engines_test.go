@@ -166,8 +166,8 @@ func farOverALimit(s *scenario.Scenario, key *reports.Key) error {
 		return float64(bad) > math.Max(handful, 2*limit*float64(all))
 	}
 	for _, got := range key.ByOperation {
-		op := s.Operations[slices.IndexFunc(s.Operations, func(op scenario.Operation) bool { return op.Name == got.Name })]
-		switch {
+		index := slices.IndexFunc(s.Operations, func(op scenario.Operation) bool { return op.Name == got.Name })
+		switch op := s.Operations[index]; {
 		case op.Exempt:
 		case farOver(got.FailedOperations, got.Operations, op.Limits.Failed):
 			return fmt.Errorf("it passes, though %d of %d of %s failed", got.FailedOperations, got.Operations, op.Name)

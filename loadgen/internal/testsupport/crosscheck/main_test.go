@@ -22,7 +22,7 @@ var (
 	firstSeed = flag.Int("first", 1, "the first seed")
 	seedCount = flag.Int("scenarios", 0, "how many seeds each test draws; by default a few")
 	keepIn    = flag.String("keep", "", "a folder to keep the scenarios and results in")
-	toShrink  = flag.Int("shrink", -1, "how many of the scenarios that miss are shrunk; by default one, if the test fails")
+	toShrink  = flag.Int("shrink", -1, "how many misses are shrunk; by default one, if the test fails")
 )
 
 // workDir holds the scenarios and their results.
@@ -52,7 +52,8 @@ func runIn(m *testing.M) error {
 	}
 	if *binary == "" {
 		*binary = filepath.Join(scratch, "loadgen.exe") // Windows needs the ending, and no other system minds it
-		if out, err := exec.Command("go", "build", "-o", *binary, "cosmos-loadgen/loadgen").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-o", *binary, "cosmos-loadgen/loadgen")
+		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("building loadgen: %w\n%s", err, out)
 		}
 	}
@@ -66,8 +67,9 @@ func runIn(m *testing.M) error {
 // result after those have changed.
 var lookAtSources = sync.OnceValue(func() error {
 	var errs []error
+	look := func(_ string, _ fs.DirEntry, err error) error { return err }
 	for _, dir := range []string{"loadgen", "reports", "internal"} {
-		errs = append(errs, filepath.WalkDir("../../../../"+dir, func(_ string, _ fs.DirEntry, err error) error { return err }))
+		errs = append(errs, filepath.WalkDir("../../../../"+dir, look))
 	}
 	return errors.Join(errs...)
 })

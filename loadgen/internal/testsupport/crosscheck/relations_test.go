@@ -199,7 +199,8 @@ func withTheKeyAsADesign(document gen.Map) gen.Map {
 	if key == nil {
 		return nil
 	}
-	return document.Without("keys").With("designs", gen.Of("key", gen.Of("containers", gen.Of("only", gen.Of("key", key)))))
+	design := gen.Of("containers", gen.Of("main", gen.Of("key", key)))
+	return document.Without("keys").With("designs", gen.Of("key", design))
 }
 
 func aLosingKeyChangesNothing(s gen.Scenario, name string) error {
@@ -218,7 +219,10 @@ func aLosingKeyChangesNothing(s gen.Scenario, name string) error {
 		return fmt.Errorf("the ranking was %v, and is %v", before.Verdict.Ranking, after.Verdict.Ranking)
 	}
 	step := stepOf(s.Document)
-	return errors.Join(comparePlans(&before.Keys[0], &after.Keys[0], step), comparePlans(&before.Keys[1], &after.Keys[1], step))
+	return errors.Join(
+		comparePlans(&before.Keys[0], &after.Keys[0], step),
+		comparePlans(&before.Keys[1], &after.Keys[1], step),
+	)
 }
 
 func aTraceAsksTheSame(s gen.Scenario, name string) error {
@@ -246,8 +250,8 @@ func aTraceAsksTheSame(s gen.Scenario, name string) error {
 	for i, partition := range drawn.Partitions {
 		// A nearly idle partition gets few rows.
 		allowed := tolerance * max(partition.RU, drawn.RU/float64(len(drawn.Partitions))/2)
-		if math.Abs(traced.Partitions[i].RU-partition.RU) > allowed {
-			return fmt.Errorf("partition %d is asked %g RU, and %g by the trace", i, partition.RU, traced.Partitions[i].RU)
+		if replayed := traced.Partitions[i].RU; math.Abs(replayed-partition.RU) > allowed {
+			return fmt.Errorf("partition %d is asked %g RU, and %g by the trace", i, partition.RU, replayed)
 		}
 	}
 	return nil
@@ -279,14 +283,15 @@ func moreThroughputIsNoWorse(s gen.Scenario, name string) error {
 	if !stated || !counted || more > float64(partitions)*cosmos.MaxPartitionRU || container.Get("burst") != nil {
 		return errNotApplicable
 	}
-	before, after, err := runBoth(s, s.Document.With("container", container.With("throughput", more)), name, "--no-sizing")
+	raised := s.Document.With("container", container.With("throughput", more))
+	before, after, err := runBoth(s, raised, name, "--no-sizing")
 	if err != nil {
 		return err
 	}
 	a, b := &before.Keys[0], &after.Keys[0]
 	const rounding = 0.001
-	if a.Pass && !b.Pass || b.ThrottledShare() > a.ThrottledShare()+rounding || b.FailedShare() > a.FailedShare()+rounding {
-		return fmt.Errorf("pass, the 429 rate and the failed share were %t, %g and %g, and are %t, %g and %g on %g RU/s",
+	if a.Pass && !b.Pass || max(b.ThrottledShare()-a.ThrottledShare(), b.FailedShare()-a.FailedShare()) > rounding {
+		return fmt.Errorf("pass, 429 rate and failed share go from %t, %g and %g to %t, %g and %g on %g RU/s",
 			a.Pass, a.ThrottledShare(), a.FailedShare(), b.Pass, b.ThrottledShare(), b.FailedShare(), more)
 	}
 	return nil

@@ -96,10 +96,11 @@ func (d *drawing) drawScale() {
 		return
 	}
 	if d.heavy = d.chance(0.45); d.heavy {
-		d.itemKB = oneOf(d, 1024.0, 1024, 1500, 2048)
+		d.itemKB = oneOf(d, 1024.0, 1500, 2048, 2048)
+		d.existing = 1000 * d.between(6, 16)
 	}
 	d.allDay = d.chance(0.25)
-	if d.chance(0.7) {
+	if d.chance(0.6) || d.heavy && d.chance(0.7) {
 		d.horizonDays = oneOf(d, 120, 180, 365, 730)
 		d.traffic = oneOf(d, 1.0, 1, 2, 3)
 		d.rareInserts = d.allDay && d.chance(0.7)

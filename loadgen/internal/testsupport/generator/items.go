@@ -34,9 +34,10 @@ func (d *drawing) tenant() Map {
 	d.shares["tenant"] = float64(big) / 100
 	hot := Of("big", percent(big))
 	if d.chance(0.25) {
-		return d.maybe(0.5, Of("values", List{"big", "acme", "north", "south", "zenith", "orbit"}, "hot", hot), "zipf", 1)
+		listed := List{"big", "acme", "north", "south", "zenith", "orbit"}
+		return d.maybe(0.5, Of("values", listed, "hot", hot), "zipf", 1)
 	}
-	return d.maybe(0.5, Of("distinct", d.between(6, 30), "hot", d.maybe(0.3, hot, "acme", "10%")), "zipf", 1)
+	return d.maybe(0.5, Of("distinct", d.between(6, 30), "hot", d.maybe(0.5, hot, "acme", "10%")), "zipf", 1)
 }
 
 func (d *drawing) user() Map {
@@ -92,11 +93,24 @@ func (d *drawing) types() Map {
 	return Of("event", Of("share", percent(98-share)), "note", note, "profile", profile)
 }
 
+// otherHotTenants names just the tenants that the field does. The manual gives no share to one that is named only
+// here, or only there.
+func (d *drawing) otherHotTenants() Map {
+	tenant, share := d.fields.Map("tenant"), percent(oneOf(d, 5, 50, 90))
+	switch {
+	case tenant.Get("values") != nil:
+		return Of(oneOf(d, "big", "acme"), share)
+	case tenant.Map("hot").Get("acme") != nil:
+		return oneOf(d, Of("big", share, "acme", "5%"), Of("big", "5%", "acme", share))
+	}
+	return Of("big", share)
+}
+
 // override returns other skews for a phase or an operation.
 func (d *drawing) override() Map {
 	switch {
 	case d.chance(0.6):
-		return Of("tenant", Of("hot", Of(oneOf(d, "big", "acme"), percent(oneOf(d, 5, 50, 90)))))
+		return Of("tenant", Of("hot", d.otherHotTenants()))
 	case d.chance(0.4):
 		return Of("status", Of("values", Of("open", "85%", "held", "10%", "done", "5%")))
 	case d.fields.Map("region").Get("missing") != nil:

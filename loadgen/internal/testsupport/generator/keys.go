@@ -15,6 +15,10 @@ func (d *drawing) candidate() Entry {
 }
 
 func (d *drawing) key() any {
+	if d.heavy && d.chance(0.5) {
+		// These have values that fill, or that make partitions split unevenly.
+		return oneOf[any](d, "/tenant", "/tenant", "/status", "{tenant}-{random(2)}", List{"/tenant", "/user"})
+	}
 	buckets := oneOf(d, 2, 4, 10)
 	choices := []any{
 		"/tenant", "/tenant", "/tenant", "/user", "/user", "/id", "/order", "/status",
@@ -85,5 +89,6 @@ func (d *drawing) ownSettings(container Map) Map {
 	if d.chance(0.6) {
 		return container
 	}
-	return append(container, Of("mode", "manual", "throughput", 1000*d.between(2, 12), "partitions", d.between(2, 3))...)
+	own := Of("mode", "manual", "throughput", 1000*d.between(2, 12), "partitions", d.between(2, 3))
+	return slices.Concat(container, own)
 }

@@ -98,6 +98,9 @@ func (d *drawing) plus(inserts float64) Map {
 // container has a throughput that is about as likely to be too little as to be enough.
 func (d *drawing) container(demand float64) Map {
 	partitions := oneOf(d, 1, 2, 3, 4, 4, 6)
+	if d.heavy {
+		partitions = oneOf(d, 1, 1, 2, 3, 4) // so that the data often splits them
+	}
 	throughput := min(1000*math.Ceil(demand*(1+3*d.random.Float64())/1000), 10_000*float64(partitions))
 	container := Of("mode", "manual", "throughput", throughput, "partitions", partitions)
 	switch {

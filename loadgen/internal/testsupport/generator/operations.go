@@ -68,7 +68,7 @@ func (d *drawing) drawInserts() {
 	case d.chance(0.3):
 		second := d.overriding(0.7, d.ofType(Of("kind", "create"), 1))
 		second = d.maybe(0.5, second, "size", kilobytes(d.itemKB/4))
-		d.add(operation{name: "import", settings: second, weight: float64(d.between(1, 3)), ru: d.writeRU(), inserts: 1})
+		d.add(operation{name: "import", settings: second, weight: oneOf(d, 1.0, 2, 3), ru: d.writeRU(), inserts: 1})
 	case d.chance(0.3):
 		d.drawBatch()
 	}

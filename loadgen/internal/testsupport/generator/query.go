@@ -7,7 +7,12 @@ import (
 	"strings"
 )
 
-var fieldOf = regexp.MustCompile(`c\.\w+`)
+var (
+	fieldOf  = regexp.MustCompile(`c\.\w+`)
+	equality = regexp.MustCompile(`^c\.(tenant|user|status) = `)
+	// byEmail is on a field that is not declared.
+	byEmail = condition{"c.email = @email", 0.5}
+)
 
 // condition is a filter in SQL, and the largest share of the items that passes it, roughly.
 type condition struct {
@@ -30,6 +35,9 @@ func (d *drawing) drawQuery(name string) {
 	}
 	results := share * float64(d.existing)
 	shape := d.shape(results)
+	if seeksBesideNoEquality(conditions) {
+		shape = Map{}
+	}
 	if conditions != nil {
 		settings = settings.With("sql", sqlOf(conditions, shape))
 		settings = append(settings, shape.Without("aggregate", "limit", "order_by", "offset")...)
@@ -53,6 +61,12 @@ func (d *drawing) drawQuery(name string) {
 		op.weight /= 4
 	}
 	d.add(op)
+}
+
+// seeksBesideNoEquality finds filters for which the manual has a guess only if they neither sort, count nor limit.
+func seeksBesideNoEquality(conditions []condition) bool {
+	seeks := slices.Contains(conditions, byEmail)
+	return seeks && len(conditions) > 1 && !equality.MatchString(conditions[0].sql)
 }
 
 func (d *drawing) resultRU() float64 { return 0.024 + 0.035*d.itemKB }
@@ -96,7 +110,7 @@ func (d *drawing) conditions() (Map, []condition) {
 		condition{"(c.user = @user OR c.status = 'held')", 0.1},
 		condition{"(c.tenant = 'big' OR c.status = 'open')", tenant + 0.2},
 		condition{"c.score > 45", 0.1},
-		condition{"c.email = @email", 0.5},
+		byEmail,
 	)
 	all := []condition{first}
 	settings := d.picking(d.ofType(Map{}, 0.3))
@@ -126,7 +140,7 @@ func (d *drawing) furtherCondition() condition {
 		{"(c.status = 'open' OR c.score <= 20)", 0.6},
 		{"c.score BETWEEN 10 AND 34", 0.5},
 		{"c.score < 21", 0.5},
-		{"c.email = @email", 0.5},
+		byEmail,
 		{"c.price > 10", 0.5},
 	}
 	if d.fields.Map("region").Get("missing") != nil {

@@ -61,7 +61,8 @@ func (d *drawing) traced() Scenario {
 		}
 		write("lines", tenant, user, order)
 		for d.chance(readShare) {
-			write(oneOf(d, "get", "get", "get", "list"), tenantOf(bigReads), fmt.Sprint("u", d.random.IntN(users)), order)
+			reader := fmt.Sprint("u", d.random.IntN(users))
+			write(oneOf(d, "get", "get", "get", "list"), tenantOf(bigReads), reader, order)
 		}
 	}
 
@@ -71,7 +72,7 @@ func (d *drawing) traced() Scenario {
 	}
 	operations := Of("add", Of("kind", "create"), "get", Of("kind", "read", "knows", List{"tenant", "user", "order"}),
 		"lines", Of("kind", "query", "where", List{"order"}), "list", list)
-	key := oneOf[any](d, "/tenant", "/tenant", "/user", "/order", "/order", "{tenant}_{order}", List{"/tenant", "/user"})
+	key := oneOf[any](d, "/tenant", "/tenant", "/user", "/order", "{tenant}_{order}", List{"/tenant", "/user"})
 	items := Of("existing", max(d.existing, rows+3000))
 	if !sized {
 		items = items.With("size", kilobytes(d.itemKB))

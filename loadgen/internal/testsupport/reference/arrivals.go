@@ -15,7 +15,9 @@ type arrival struct {
 }
 
 // arrivals yields a phase's Poisson arrivals for so many seconds, while its rate moves from one figure to another.
-func (d *Day) arrivals(sampled view, phase *scenario.Phase, rate Range, seconds float64, random *rand.Rand) iter.Seq[arrival] {
+func (d *Day) arrivals(
+	sampled view, phase *scenario.Phase, rate Range, seconds float64, random *rand.Rand,
+) iter.Seq[arrival] {
 	operations := d.world.operations
 	calls := sampled[d.world.alike(phase)]
 	top := max(rate.Low, rate.High)

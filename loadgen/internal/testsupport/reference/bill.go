@@ -24,10 +24,7 @@ func (c *ContainerDay) Bill(throughput float64) (float64, bool) {
 	case cosmos.Manual:
 		bill += throughput / 100 * prices.ManualPer100RUHour * hoursAMonth
 	case cosmos.Serverless:
-		used := c.expiring
-		for _, ru := range c.Demand() {
-			used += ru
-		}
+		used := sum(c.Demand()) + c.expiring
 		bill += used * secondsAnHour * hoursAMonth / 1e6 * prices.ServerlessPerMillion
 	case cosmos.Autoscale:
 		if c.day.replay != nil {
@@ -104,6 +101,8 @@ func (d *Day) hoursToPlay(phases []*scenario.Phase, seconds float64) int {
 	}
 	span := max(seconds, secondsAnHour)
 	repeats := min(math.Ceil(fewestCalls/(calls*span/seconds)), mostRepeats)
+	// Each view needs an hour of its own.
+	repeats = max(repeats, math.Ceil(float64(len(d.views))*secondsAnHour/span))
 	return int(math.Round(repeats * span / secondsAnHour))
 }
 

@@ -178,7 +178,8 @@ func (c *caller) surcharge(t touch) float64 {
 		return 0
 	}
 	owner := c.ownerOf(t.item)
-	if !slices.ContainsFunc(c.containers, func(other *container) bool { return other.Index && other.Source == owner.index }) {
+	isItsIndex := func(other *container) bool { return other.Index && other.Source == owner.index }
+	if !slices.ContainsFunc(c.containers, isItsIndex) {
 		return 0
 	}
 	bytes, _ := t.shapeAt(owner)
@@ -195,12 +196,23 @@ func (c *caller) copied(made call, t touch, source *container) call {
 			continue
 		}
 		bytes, _ := t.shapeAt(source)
-		read := c.requestFor(t.item, source, cosmos.FeedRU(bytes))
-		write := c.requestFor(t.item, target, c.charge(t, target))
-		read.role, write.role = feed, feed
-		made = c.copied(append(made, read, write), t, target)
+		for _, r := range append(c.writeCopy(t, target), c.requestFor(t.item, source, cosmos.FeedRU(bytes))) {
+			r.role = feed
+			made = append(made, r)
+		}
+		made = c.copied(made, t, target)
 	}
 	return made
+}
+
+// writeCopy repeats a write in a copy. One that changes the copy's key deletes the item, and creates it elsewhere.
+func (c *caller) writeCopy(t touch, target *container) call {
+	if t.kind == scenario.Create || t.operation.Changes&target.keyFields() == 0 {
+		return call{c.requestFor(t.item, target, c.charge(t, target))}
+	}
+	moved := c.redrawn(t.item, c.writerOf(nil, nil, t.item.kind), t.operation.Changes)
+	ru := cosmos.CreateRU(t.shapeAt(target))
+	return call{c.requestFor(t.item, target, ru), c.requestFor(moved, target, ru)}
 }
 
 func (c *caller) membersOf(phase *scenario.Phase, op *scenario.Operation) []touch {
@@ -232,7 +244,8 @@ func (c *caller) batch(op *scenario.Operation, members []touch) call {
 		copies = c.copied(copies, t, owner)
 	}
 	whole := singles[0]
-	if slices.ContainsFunc(singles, func(r request) bool { return r.container != whole.container || r.value != whole.value }) {
+	isElsewhere := func(r request) bool { return r.container != whole.container || r.value != whole.value }
+	if slices.ContainsFunc(singles, isElsewhere) {
 		c.splitsBatch = true
 		return append(singles, copies...)
 	}

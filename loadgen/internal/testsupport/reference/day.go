@@ -3,6 +3,7 @@ package reference
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -44,12 +45,8 @@ type ContainerDay struct {
 func newContainerDay(day *Day, c *container) *ContainerDay {
 	w := day.world
 	counts := []int{len(c.layout.starts), len(c.early.starts), len(c.late.starts)}
-	bytes := 0.0
-	for _, held := range c.layout.bytes {
-		bytes += held
-	}
 	return &ContainerDay{
-		Name: c.Key.Name, Settings: c.Container, GB: bytes / cosmos.GB,
+		Name: c.Key.Name, Settings: c.Container, GB: sum(c.layout.bytes) / cosmos.GB,
 		Partitions: counts[0], MayHave: Range{float64(slices.Min(counts)), float64(slices.Max(counts))},
 		Placed: w.isFixed(c.Key.Levels[:1]) && slices.Max(counts) == len(c.Ranges),
 		day:    day, container: c, expiring: w.expiringRU(c) * day.traffic, stretches: map[int][]stretch{},
@@ -77,44 +74,74 @@ func (d *Day) callsIn(sampled view, phase *scenario.Phase, rate float64) iter.Se
 	}
 }
 
-// allCalls yields the calls of the whole load, each at its mean rate over the measured phases and the views.
-func (d *Day) allCalls(yield func(weighed) bool) {
-	for _, a := range d.replay {
-		if !yield(weighed{a.operation, a.call, d.traffic / d.world.rows.seconds}) {
-			return
-		}
-	}
+// callsOf yields the calls of the whole load under some views, each at its mean rate over the measured phases.
+func (d *Day) callsOf(views []view) iter.Seq[weighed] {
 	phases, seconds := measured(d.world.Scenario)
-	for _, sampled := range d.views {
-		for _, phase := range phases {
-			for c := range d.callsIn(sampled, phase, (phase.Rate+phase.To)/2) {
-				c.rate *= phase.Duration.Seconds() / seconds / float64(len(d.views))
-				if !yield(c) {
-					return
+	return func(yield func(weighed) bool) {
+		for _, a := range d.replay {
+			if !yield(weighed{a.operation, a.call, d.traffic / d.world.rows.seconds}) {
+				return
+			}
+		}
+		for _, sampled := range views {
+			for _, phase := range phases {
+				for c := range d.callsIn(sampled, phase, (phase.Rate+phase.To)/2) {
+					c.rate *= phase.Duration.Seconds() / seconds / float64(len(views))
+					if !yield(c) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
 
-// OperationRU is the mean charge of each operation that the load calls, with its steps and copies.
-func (d *Day) OperationRU() map[string]float64 {
-	ru, rates := make([]float64, len(d.world.operations)), make([]float64, len(d.world.operations))
-	for c := range d.allCalls {
-		ru[c.operation] += c.rate * c.call.ru()
-		rates[c.operation] += c.rate
+// meanOf takes a figure under each view. Whether two dates share a partition is a toss-up in each, so the mean comes
+// with two standard errors on either side.
+func (d *Day) meanOf(figure func(calls iter.Seq[weighed]) float64) Range {
+	if len(d.views) <= 1 {
+		return exactly(figure(d.callsOf(d.views)))
 	}
-	means := map[string]float64{}
-	for i, rate := range rates {
-		if rate > 0 {
-			means[d.world.operations[i].Name] = ru[i] / rate
+	count := float64(len(d.views))
+	mean, meanSquare := 0.0, 0.0
+	for i := range d.views {
+		own := figure(d.callsOf(d.views[i : i+1]))
+		mean += own / count
+		meanSquare += own * own / count
+	}
+	standardError := math.Sqrt(max(0, meanSquare-mean*mean) / (count - 1))
+	return Range{mean - 2*standardError, mean + 2*standardError}
+}
+
+// OperationRU is the mean charge of an operation that the load calls, with its steps and copies.
+func (d *Day) OperationRU(name string) Range {
+	return d.meanOf(func(calls iter.Seq[weighed]) float64 {
+		ru, rate := 0.0, 0.0
+		for c := range calls {
+			if d.world.operations[c.operation].Name == name {
+				ru += c.rate * c.call.ru()
+				rate += c.rate
+			}
 		}
-	}
-	return means
+		return ru / rate
+	})
 }
 
 // Demand is the mean RU/s that first attempts ask of each partition.
-func (c *ContainerDay) Demand() []float64 { return c.demandOf(c.day.allCalls) }
+func (c *ContainerDay) Demand() []float64 { return c.demandOf(c.day.callsOf(c.day.views)) }
+
+// TotalDemand is that of all its partitions.
+func (c *ContainerDay) TotalDemand() Range {
+	return c.day.meanOf(func(calls iter.Seq[weighed]) float64 { return sum(c.demandOf(calls)) })
+}
+
+func sum(figures []float64) float64 {
+	total := 0.0
+	for _, figure := range figures {
+		total += figure
+	}
+	return total
+}
 
 func (c *ContainerDay) demandOf(calls iter.Seq[weighed]) []float64 {
 	demand := make([]float64, c.Partitions)

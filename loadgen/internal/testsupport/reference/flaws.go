@@ -13,13 +13,15 @@ func (w *world) flaws() []string {
 		flaws = append(flaws, "a batch spans key values")
 	}
 	for _, c := range w.containers {
-		var used, whole scenario.FieldSet
+		if !c.Owns() {
+			continue
+		}
+		var whole scenario.FieldSet
+		used := c.keyFields()
 		random := false
 		for _, t := range templatesOf(c.Key.Levels) {
-			used, whole, random = used|t.Fields(), whole|t.Whole(), random || t.IsRandom()
-		}
-		for _, level := range c.Key.Levels {
-			used |= level.By.Set()
+			whole |= t.Whole()
+			random = random || t.IsRandom()
 		}
 		if slices.ContainsFunc(w.operations, func(op scenario.Operation) bool { return op.Changes&used != 0 }) {
 			flaws = append(flaws, "an operation changes the key")

@@ -59,8 +59,9 @@ func (w *world) flowsIn(phase *scenario.Phase) []flow {
 func (w *world) listFlows(operations []scenario.Operation, phase *scenario.Phase) []flow {
 	var flows []flow
 	for i := range operations {
-		rate := rateOf(operations, i, phase, (phase.Rate+phase.To)/2)
-		flows = append(flows, w.flowsOf(operations, i, flow{writerKey: writerKey{phase: w.alike(phase)}, rate: rate})...)
+		base := flow{rate: rateOf(operations, i, phase, (phase.Rate+phase.To)/2)}
+		base.phase = w.alike(phase)
+		flows = append(flows, w.flowsOf(operations, i, base)...)
 	}
 	return slices.DeleteFunc(flows, func(f flow) bool { return f.rate == 0 })
 }

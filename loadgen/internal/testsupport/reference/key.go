@@ -125,6 +125,17 @@ func longestPeriod(levels []scenario.Level) time.Duration {
 	return longest
 }
 
+func (c *container) keyFields() scenario.FieldSet {
+	var fields scenario.FieldSet
+	for _, t := range templatesOf(c.Key.Levels) {
+		fields |= t.Fields()
+	}
+	for _, level := range c.Key.Levels {
+		fields |= level.By.Set()
+	}
+	return fields
+}
+
 // longestPeriod is 0 for a key that is made of no date.
 func (c *container) longestPeriod() time.Duration { return longestPeriod(c.Key.Levels) }
 

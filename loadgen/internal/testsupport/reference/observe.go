@@ -12,8 +12,8 @@ import (
 const (
 	callsUnderOneLens = 10_000
 	// A key whose values move, or lie where only loadgen knows, is seen through several lenses.
-	lenses             = 16
-	callsUnderEachLens = 1_500
+	lenses             = 24
+	callsUnderEachLens = 1_000
 	// Calls of very many requests vary less, so their sample is smaller.
 	requestsACall = 8
 )
@@ -109,7 +109,8 @@ func (c *caller) routeReads() {
 	const trialCalls, closeCall = 500, 1.15
 	for i := range c.operations {
 		op := &c.operations[i]
-		if named := slices.IndexFunc(c.containers, func(held *container) bool { return held.Key.Name == op.In }); named >= 0 {
+		named := slices.IndexFunc(c.containers, func(held *container) bool { return held.Key.Name == op.In })
+		if named >= 0 {
 			if !c.containers[named].Owns() {
 				c.servedBy[op] = c.containers[named]
 			}

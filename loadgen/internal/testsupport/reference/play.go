@@ -62,7 +62,8 @@ func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
 	operations := len(c.day.world.operations)
 	for range s.parts() {
 		p.tallies = append(p.tallies, tally{
-			make([]count, c.Partitions), make([]count, operations), make([]count, operations), make([]count, operations),
+			throttledAt: make([]count, c.Partitions), throttled: make([]count, operations),
+			failed: make([]count, operations), slow: make([]count, operations),
 		})
 	}
 	random := rand.New(rand.NewPCG(0, 0))

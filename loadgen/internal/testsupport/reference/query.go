@@ -94,8 +94,7 @@ func (w *world) knowledgeOfType(op *scenario.Operation) knowledge {
 func (s *statement) findsOne(op *scenario.Operation) bool {
 	q := &op.Query
 	lists := q.Aggregate || q.OrderBy != scenario.NoField || q.Limit > 1
-	alone := s.filter.operator == and && len(s.filter.terms) == 0
-	return s.seeks && (alone || !lists)
+	return s.seeks && (!s.declared || !lists)
 }
 
 // weight is how many matches each item that passes the declared filters stands for.

@@ -48,12 +48,17 @@ func holds(t *testing.T, what string, got reference.Range, want, width float64) 
 	}
 }
 
+func ruOf(day *reference.Day, operation string) float64 {
+	ru := day.OperationRU(operation)
+	return (ru.Low + ru.High) / 2
+}
+
 // A query costs 2.8 RU, and this for each result of 1 KB.
 const resultRU = 0.024 + 0.035
 
 func TestAQueryFindsWhatLogicSays(t *testing.T) {
 	for filter, want := range map[string]float64{
-		"c.status = @status":                          10_000 * (0.2*0.2 + 0.8*0.8) / 4,
+		"c.status = @status":                          2_500 * (0.2*0.2 + 0.8*0.8),
 		"c.status != 'open' AND c.score <= 5":         2_500 * 0.8 * 0.5,
 		"c.status = 'open' OR c.score IN (1, 2)":      2_500 * (1 - 0.8*0.8),
 		"NOT (c.region = 'east')":                     2_500 * 0.6 / 2,
@@ -72,7 +77,7 @@ items:
 operations: {find: {sql: "SELECT * FROM c WHERE `+filter+`"}}
 load: [{for: 1min, rate: 1}]
 keys: {key: /id}`)
-		near(t, filter, (outcome.Today.OperationRU()["find"]-2.8)/resultRU, want)
+		near(t, filter, (ruOf(outcome.Today, "find")-2.8)/resultRU, want)
 	}
 }
 
@@ -96,7 +101,7 @@ items: {existing: 100, fields: {at: {time: true}}}
 operations: {late: {kind: query, since: {at: 6h}, ru_per_partition: 1}}
 load: [{for: 1min, rate: 10}]
 keys: {key: "{day(at)}"}`)
-	near(t, "the visits", outcome.Today.OperationRU()["late"], 1.25)
+	near(t, "the visits", ruOf(outcome.Today, "late"), 1.25)
 }
 
 const growing = `
@@ -128,9 +133,9 @@ operations: {list: {kind: query, where: [user]}}
 load: [{for: 1min, rate: 1}]
 keys: {key: /user}
 growth: {per_day: 2000, horizon: 100d, ttl: 2d}`)
-	near(t, "the results today", (outcome.Today.OperationRU()["list"]-2.8)/resultRU, 10)
+	near(t, "the results today", (ruOf(outcome.Today, "list")-2.8)/resultRU, 10)
 	// The last two days' 4,000 items were written when there were 389 to 400 users.
-	near(t, "the results at the horizon", (outcome.Horizon.OperationRU()["list"]-2.8)/resultRU, 4000/394.5)
+	near(t, "the results at the horizon", (ruOf(outcome.Horizon, "list")-2.8)/resultRU, 4000/394.5)
 }
 
 func steady(container, load string) string {
@@ -174,11 +179,11 @@ func TestATracesOrdersKeepTheirSizeAndItsTenantsGrow(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "rows.csv"), []byte(rows), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	ru := runAt(t, filepath.Join(dir, "test.yaml"), `
+	today := runAt(t, filepath.Join(dir, "test.yaml"), `
 items: {existing: 3000}
 trace: {file: rows.csv, rate: 10, operation: op}
 operations: {add: {kind: create}, lines: {kind: query, where: [order]}, all: {kind: query, where: [tenant]}}
-keys: {key: /tenant}`).Today.OperationRU()
-	near(t, "an order's lines", (ru["lines"]-2.8)/resultRU, 3)
-	near(t, "a tenant's items", (ru["all"]-2.8)/resultRU, 3000)
+keys: {key: /tenant}`).Today
+	near(t, "an order's lines", (ruOf(today, "lines")-2.8)/resultRU, 3)
+	near(t, "a tenant's items", (ruOf(today, "all")-2.8)/resultRU, 3000)
 }

@@ -17,6 +17,8 @@ type statement struct {
 	parameters []parameter
 	// guesses marks a filter on a field that is not declared, and seeks one that is an equality with a parameter.
 	guesses, seeks bool
+	// declared marks a filter on a field that is.
+	declared bool
 }
 
 // parameter stands for a field's value in the pick-th picked item.
@@ -116,12 +118,14 @@ func (p *sqlParser) term() filter {
 		defer p.expect(")")
 		return p.alternatives()
 	case p.accept("IS_DEFINED"):
+		p.declared = true
 		p.expect("(")
 		defer p.expect(")")
 		return filter{operator: isDefined, field: p.field()}
 	}
 	field := p.field()
 	if field != scenario.NoField {
+		p.declared = true
 		return p.predicate(field)
 	}
 	// What passes is guessed apart, which is sound only for a comparison that the whole filter is ANDed with.

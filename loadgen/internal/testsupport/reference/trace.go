@@ -76,9 +76,10 @@ func (w *world) readRow(index int, record, first []string) (row, error) {
 	if t.Operation == scenario.NoColumn {
 		return r, fmt.Errorf("the reference needs trace.operation")
 	}
-	r.operation = slices.IndexFunc(w.operations, func(op scenario.Operation) bool { return op.Name == record[t.Operation] })
+	name := record[t.Operation]
+	r.operation = slices.IndexFunc(w.operations, func(op scenario.Operation) bool { return op.Name == name })
 	if r.operation < 0 {
-		return r, fmt.Errorf("no operation is named %q", record[t.Operation])
+		return r, fmt.Errorf("no operation is named %q", name)
 	}
 	r.item = &item{values: make([]cosmos.Value, len(w.Items.Fields)), luck: w.random.Uint32()}
 	r.item.bytes, r.item.indexed = w.operations[r.operation].Shape(itemType)
