@@ -35,10 +35,10 @@ func (d *drawing) minutes(rate float64) List {
 		phases = append(phases, Of("for", "20s", "rate", rate, "warmup", true))
 	}
 	first := Of("name", "usual", "for", oneOf(d, "1min", "5min"), "rate", rate)
-	switch {
-	case d.chance(0.15):
+	switch lot := d.random.Float64(); {
+	case lot < 0.15:
 		first = first.With("rate", math.Ceil(rate/3)).With("to", rate)
-	case d.chance(0.15):
+	case lot < 0.3:
 		first = first.With("curve", List{"30%", "100%", "60%"})
 	}
 	phases = append(phases, first)
@@ -103,10 +103,10 @@ func (d *drawing) container(demand float64) Map {
 	}
 	throughput := min(1000*math.Ceil(demand*(1+3*d.random.Float64())/1000), 10_000*float64(partitions))
 	container := Of("mode", "manual", "throughput", throughput, "partitions", partitions)
-	switch {
-	case d.scope == Everything && d.chance(0.08):
+	switch lot := d.random.Float64(); {
+	case d.scope == Everything && lot < 0.08:
 		container = Of("mode", "serverless", "partitions", partitions)
-	case d.scope == Everything && d.chance(0.08):
+	case d.scope == Everything && lot < 0.16:
 		container = Of("mode", oneOf(d, "manual", "autoscale"), "throughput", "auto")
 	case d.chance(0.3):
 		container = d.maybe(0.3, container.With("mode", "autoscale"), "scaling", "hottest")

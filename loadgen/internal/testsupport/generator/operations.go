@@ -64,12 +64,12 @@ func (d *drawing) drawInserts() {
 	if d.scope == Traceable {
 		return
 	}
-	switch {
-	case d.chance(0.3):
+	switch lot := d.random.Float64(); {
+	case lot < 0.3:
 		second := d.overriding(0.7, d.ofType(Of("kind", "create"), 1))
 		second = d.maybe(0.5, second, "size", kilobytes(d.itemKB/4))
 		d.add(operation{name: "import", settings: second, weight: oneOf(d, 1.0, 2, 3), ru: d.writeRU(), inserts: 1})
-	case d.chance(0.3):
+	case lot < 0.5:
 		d.drawBatch()
 	}
 }
