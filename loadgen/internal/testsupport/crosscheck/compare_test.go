@@ -63,11 +63,12 @@ func (c *comparison) run() {
 	c.compareCharges()
 	for i, got := range containersOf(c.key) {
 		today := c.outcome.Today.Containers[i]
+		full := c.outcome.Largest[i].DaysToLimit.Low == 0
 		if !c.outcome.Tied {
-			c.compareDemand(&got, today)
+			c.compareDemand(&got, today, full)
 		}
 		if got.Sizing != nil {
-			c.compareNeed("today", &got.Sizing.Need, today, c.outcome.Largest[i].DaysToLimit.Low == 0)
+			c.compareNeed("today", &got.Sizing.Need, today, full)
 			c.comparePresentBill(got.Sizing, today)
 		}
 		if c.outcome.Horizon != nil {
@@ -90,7 +91,7 @@ func (c *comparison) compareCharges() {
 	}
 }
 
-func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDay) {
+func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDay, full bool) {
 	demand, seconds := want.Demand(), c.outcome.Seconds
 	total := want.TotalDemand()
 	c.near("a container's demand", want.Name, got.DemandRU/seconds, total)
@@ -99,8 +100,9 @@ func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDa
 	}
 	for i, partition := range got.Partitions {
 		// A result has only the RU that a partition served, which is all that it was asked if it refused little.
+		// A value that is full has its writes refused.
 		allowed := widened(exactly(demand[i]))
-		if float64(partition.ThrottledRequests) > 0.01*float64(partition.Requests) {
+		if full || float64(partition.ThrottledRequests) > 0.01*float64(partition.Requests) {
 			allowed.Low = 0
 		}
 		// A nearly idle partition gets few of either side's samples, so its tolerance is that of half a mean one.

@@ -61,7 +61,8 @@ type drawing struct {
 	horizonDays int
 	traffic     float64
 
-	// fields lists them in the order written, and shares gives the part of the items that a common value has.
+	// fields lists them in the order written, and shares gives the part of the items that a common value, or a
+	// type, has.
 	fields   Map
 	shares   map[string]float64
 	typed    bool

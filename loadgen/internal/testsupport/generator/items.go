@@ -82,6 +82,7 @@ func (d *drawing) has(field string) bool { return d.fields.Get(field) != nil }
 // types has events and notes, which differ in size, and perhaps a profile for each user, which is only read.
 func (d *drawing) types() Map {
 	share := oneOf(d, 20, 50, 80)
+	d.shares["note"], d.shares["event"] = float64(share)/100, 1-float64(share)/100
 	note := Of("share", percent(share), "size", kilobytes(d.itemKB/oneOf(d, 2.0, 4)), "indexed", 3)
 	if d.horizonDays > 0 {
 		note = d.maybe(0.3, note, "ttl", days(oneOf(d, 40, 100)))

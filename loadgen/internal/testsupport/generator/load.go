@@ -44,7 +44,9 @@ func (d *drawing) minutes(rate float64) List {
 	phases = append(phases, first)
 	if d.chance(0.3) {
 		second := Of("name", "other", "for", "2min", "rate", math.Ceil(rate*oneOf(d, 0.5, 1)))
-		second = d.maybe(0.3, second, "plus", Of("add", math.Ceil(rate/10)))
+		if !d.deletes() {
+			second = d.maybe(0.4, second, "plus", Of("add", math.Ceil(rate/10)))
+		}
 		phases = append(phases, d.maybe(0.8, second, "fields", d.override()))
 	}
 	if d.chance(0.3) {

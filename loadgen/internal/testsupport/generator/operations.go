@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -38,9 +39,9 @@ func (d *drawing) drawOperations() {
 		d.drawUpdate()
 	}
 	if d.scope != Traceable && d.chance(0.35) {
-		// It may outnumber the inserts of its type.
-		weight := d.operations[0].weight * oneOf(d, 0.3, 0.5, 0.5, 1.5)
 		settings := d.overriding(0.3, d.ofType(d.point("delete"), 1))
+		// It may outnumber the inserts of its type. If it about matched them, per_day would scale both without bound.
+		weight := cmp.Or(d.insertsOf(settings.Get("type"))*oneOf(d, 0.3, 0.5, 0.5, 1.5), 0.5)
 		d.add(operation{name: "drop", settings: settings, weight: weight, ru: d.writeRU(), inserts: -1})
 	}
 	for i := range oneOf(d, 0, 1, 1, 2, 2, 3) {
@@ -50,6 +51,28 @@ func (d *drawing) drawOperations() {
 		limits := oneOf[any](d, "none", Of("throttled", "20%", "failed", "5%"))
 		d.operations[last].settings = d.operations[last].settings.With("limits", limits)
 	}
+}
+
+// insertsOf is the weight of the new items of a type, which is nil where there are no types.
+func (d *drawing) insertsOf(itemType any) float64 {
+	sum := 0.0
+	for i, op := range d.operations {
+		settings := op.settings
+		if settings.Get("steps") != nil {
+			settings = d.operations[i+1].settings // of the member that creates
+		}
+		switch settings.Get("type") {
+		case itemType:
+			sum += op.weight * op.inserts
+		case nil:
+			sum += op.weight * op.inserts * d.shares[fmt.Sprint(itemType)]
+		}
+	}
+	return sum
+}
+
+func (d *drawing) deletes() bool {
+	return slices.ContainsFunc(d.operations, func(op operation) bool { return op.inserts < 0 })
 }
 
 func (d *drawing) drawInserts() {
@@ -161,7 +184,7 @@ func (d *drawing) drawSteps(name string, results float64) (steps List, ru float6
 	switch {
 	case d.profiles:
 		step.settings = Of("kind", "read", "type", "profile", "knows", List{"tenant"})
-	case !d.rareInserts && !d.heavy && d.chance(0.3):
+	case !d.rareInserts && !d.heavy && !d.deletes() && d.chance(0.3):
 		step.settings = d.ofType(Of("kind", "create"), 1)
 		ru = repeats * d.writeRU()
 	case d.heavy:

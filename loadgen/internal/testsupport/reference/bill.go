@@ -103,7 +103,7 @@ func (d *Day) hoursToPlay(phases []*scenario.Phase, seconds float64) int {
 	repeats := min(math.Ceil(fewestCalls/(calls*span/seconds)), mostRepeats)
 	// Each view needs an hour of its own.
 	repeats = max(repeats, math.Ceil(float64(len(d.views))*secondsAnHour/span))
-	return int(math.Round(repeats * span / secondsAnHour))
+	return int(math.Ceil(repeats * span / secondsAnHour))
 }
 
 // viewAt moves on to another view with each period of a dated key, and at least each hour.

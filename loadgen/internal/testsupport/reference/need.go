@@ -22,8 +22,8 @@ type stretch struct {
 	seconds  float64
 	// A spike and a trace are judged minute by minute, and only a spike may ask more than the budget.
 	byMinute, spike bool
-	// repeat tells the plays of one spike apart.
-	repeat int
+	// again holds further plays of a spike, which is too short to tell much in one.
+	again []stretch
 	// pace divides the budgets, for a trace that cannot be made busier.
 	pace float64
 }
@@ -47,9 +47,6 @@ const (
 
 func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 	d := c.day
-	if d.replay != nil {
-		return []stretch{{arrivals: d.replay, seconds: d.world.rows.seconds, byMinute: true, pace: d.traffic}}
-	}
 	if known, found := c.stretches[viewIndex]; found {
 		return known
 	}
@@ -63,22 +60,35 @@ func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 			rate, seconds = Range{phase.Rate, phase.To}, phase.Duration.Seconds()
 			repeats = int(min(math.Ceil(steadyCalls/calls/seconds), mostSpikes))
 		}
-		for repeat := range repeats {
-			stretches = append(stretches, stretch{
+		var plays []stretch
+		for range repeats {
+			plays = append(plays, stretch{
 				arrivals: slices.Collect(d.arrivals(d.views[viewIndex], phase, rate, seconds, random)),
-				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, repeat: repeat, pace: 1,
+				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, pace: 1,
 			})
 		}
+		plays[0].again = plays[1:]
+		stretches = append(stretches, plays[0])
 	}
 	c.stretches[viewIndex] = stretches
 	return stretches
 }
 
-// judged lists the stretches that must hold. The manual takes a spike as busy as one in 20, which lies between the
-// first that was played and the busiest.
+// judged lists the stretches that must hold. More traffic makes a trace either faster or, what is harder since its
+// peaks then grow in step, poorer in budget.
 func (c *ContainerDay) judged(d doubt) []stretch {
-	stretches := slices.Clone(c.stretchesOf(c.viewFor(d)))
-	return slices.DeleteFunc(stretches, func(s stretch) bool { return d == lenient && s.repeat > 0 })
+	day := c.day
+	if day.replay == nil {
+		return c.stretchesOf(c.viewFor(d))
+	}
+	s := stretch{arrivals: slices.Clone(day.replay), seconds: day.world.rows.seconds, byMinute: true, pace: day.traffic}
+	if d == lenient {
+		for i := range s.arrivals {
+			s.arrivals[i].at /= day.traffic
+		}
+		s.seconds, s.pace = s.seconds/day.traffic, 1
+	}
+	return []stretch{s}
 }
 
 // viewFor returns the view that loads its hottest partition most or, in leniency, least. A dated key is judged at
@@ -115,7 +125,19 @@ func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
 	if !s.spike && c.overBudget(s, budgets, d) {
 		return false
 	}
-	return !slices.ContainsFunc(c.play(s, budgets, d), func(t tally) bool { return c.breaksLimit(&t, d) })
+	// The manual takes a spike as busy as one in 20, which lies between all its plays together and the worst of them.
+	tallies := c.play(s, budgets, d)
+	for i := range s.again {
+		further := c.play(&s.again[i], budgets, d)
+		if d == strict {
+			tallies = append(tallies, further...)
+			continue
+		}
+		for minute := range further {
+			tallies[minute].add(&further[minute])
+		}
+	}
+	return !slices.ContainsFunc(tallies, func(t tally) bool { return c.breaksLimit(&t, d) })
 }
 
 func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {

@@ -51,6 +51,16 @@ type tally struct {
 	throttled, failed, slow []count
 }
 
+func (t *tally) add(other *tally) {
+	theirs := [][]count{other.throttledAt, other.throttled, other.failed, other.slow}
+	for kind, counts := range [][]count{t.throttledAt, t.throttled, t.failed, t.slow} {
+		for i, counted := range theirs[kind] {
+			counts[i].bad += counted.bad
+			counts[i].all += counted.all
+		}
+	}
+}
+
 func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
 	p := &play{ContainerDay: c, stretch: s, doubt: d, retries: map[int][]attempt{}, ends: make([]end, len(s.arrivals))}
 	for _, ru := range perSecond {

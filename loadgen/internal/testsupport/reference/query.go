@@ -56,7 +56,7 @@ func (c *caller) query(op *scenario.Operation, pick func(scenario.FieldSet) *ite
 	if !s.findsOne(op) {
 		a.matches = c.scan(q, alternatives)
 	}
-	fromPicked := s.findsOne(op) || len(a.matches) == 0 && len(s.parameters) > 0
+	fromPicked := s.findsOne(op) || len(a.matches) == 0 && (len(s.parameters) > 0 || op.Query.Matches != nil)
 	if fromPicked {
 		a.matches = []*item{c.amongWanted(picked[0], alternatives)}
 	}

@@ -22,13 +22,10 @@ type knowledge struct {
 	since float64
 }
 
-// knowledgeOf is what the caller of a point operation has.
+// knowledgeOf is what the caller of a point operation has. That includes the type, and so the fields that it lacks.
 func (w *world) knowledgeOf(op *scenario.Operation, it *item) knowledge {
 	itemType := &w.Items.Types[it.kind]
-	known := itemType.WithID(op.Knows)
-	if op.Type != scenario.AnyType {
-		known |= scenario.TypeField.Set() | ^itemType.Has
-	}
+	known := itemType.WithID(op.Knows) | scenario.TypeField.Set() | ^itemType.Has
 	return knowledge{like: it, known: known, timed: scenario.NoField}
 }
 
