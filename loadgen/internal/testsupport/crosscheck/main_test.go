@@ -1,6 +1,7 @@
 package crosscheck
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -9,9 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"cosmos-loadgen/loadgen/internal/testsupport/generator"
 	"cosmos-loadgen/reports"
@@ -30,6 +33,7 @@ var workDir string
 
 func TestMain(m *testing.M) {
 	flag.Parse()
+	debug.SetGCPercent(400) // the reference makes much that it soon drops
 	if err := runIn(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -104,6 +108,9 @@ func eachSeed(t *testing.T, byDefault int, check func(seed int)) (count int) {
 // errRefused is loadgen's answer to a scenario that it will not run.
 var errRefused = errors.New("loadgen refused the scenario")
 
+// longestRun is some fifty times what a run takes.
+const longestRun = 90 * time.Second
+
 // run is one run of loadgen on the model.
 type run struct {
 	*reports.Result
@@ -120,12 +127,17 @@ func runModel(s generator.Scenario, name string, flags ...string) (run, error) {
 	if err != nil {
 		return run{}, err
 	}
-	command := exec.Command(*binary, append([]string{"run", "--target", "model", "--out", out, file}, flags...)...)
+	ctx, cancel := context.WithTimeout(context.Background(), longestRun)
+	defer cancel()
+	arguments := append([]string{"run", "--target", "model", "--out", out, file}, flags...)
+	command := exec.CommandContext(ctx, *binary, arguments...)
 	// The seeds already keep every core busy.
 	command.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400")
 	output, err := command.CombinedOutput()
 	const noKeyPasses, badInput = 1, 2
 	switch status := command.ProcessState.ExitCode(); {
+	case ctx.Err() != nil:
+		return run{}, fmt.Errorf("loadgen had not finished after %v", longestRun)
 	case status == badInput && !strings.Contains(string(output), "goroutine "):
 		return run{}, fmt.Errorf("%w: %s", errRefused, strings.TrimSpace(string(output)))
 	case err != nil && status != noKeyPasses:

@@ -75,7 +75,7 @@ var notDrawn = map[string]string{
 	"trace.max_gap":   onlyReading,
 	"trace.batch":     "the reference replays a trace row by row",
 
-	"limits.lag": "the reference retries a copy's writes in no order, so it has no lag to judge",
+	"limits.lag": "the reference does not follow a change from a source's feed to its copy, so it has no lag",
 }
 
 // schemaNode is as much of a JSON schema as leads to the settings.

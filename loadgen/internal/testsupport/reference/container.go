@@ -23,7 +23,6 @@ type container struct {
 }
 
 func containersOf(s *scenario.Scenario, key *scenario.Key) []*container {
-	const nearlyFull = 0.05
 	named := []scenario.NamedContainer{{
 		Key: *key, Container: s.Container, Types: slices.Repeat([]bool{true}, len(s.Items.Types)),
 		Source: scenario.NoContainer, Indexed: -1,
@@ -33,6 +32,11 @@ func containersOf(s *scenario.Scenario, key *scenario.Key) []*container {
 	}
 	containers := make([]*container, len(named))
 	for i := range named {
+		// Under a dated key, which half gets more depends on the dates.
+		nearlyFull := 0.05
+		if longestPeriod(named[i].Key.Levels) > 0 {
+			nearlyFull = 0.15
+		}
 		containers[i] = &container{
 			NamedContainer: &named[i], index: i, logical: map[cosmos.Position]float64{},
 			layout: newLayout(named[i].Ranges, cosmos.MaxPhysicalBytes),

@@ -38,8 +38,9 @@ type ContainerDay struct {
 	expiring float64
 	// stretches holds what there is to play under each view.
 	stretches map[int][]stretch
-	// peaks holds the RU/s of each hour and partition, once they have been played.
+	// peaks holds the RU/s of each hour and partition. It and need are empty until they are asked for.
 	peaks [][]float64
+	need  Range
 }
 
 func newContainerDay(day *Day, c *container) *ContainerDay {

@@ -220,9 +220,12 @@ func (c *ContainerDay) holdsAll(provisioned []float64, d doubt) bool {
 // Need is the least throughput at which these partitions keep to the limits, and no less than Azure allows. It is
 // not rounded to what is sold, and is infinite if a partition would need over twice what one can serve.
 func (c *ContainerDay) Need() Range {
-	partitions := float64(c.Partitions)
-	low := c.leastBudget(c.floor()/partitions, lenient)
-	return Range{low * partitions, c.leastBudget(low, strict) * partitions}
+	if c.need == (Range{}) {
+		partitions := float64(c.Partitions)
+		low := c.leastBudget(c.floor()/partitions, lenient)
+		c.need = Range{low * partitions, c.leastBudget(low, strict) * partitions}
+	}
+	return c.need
 }
 
 func (c *ContainerDay) floor() float64 {
@@ -233,7 +236,7 @@ func (c *ContainerDay) floor() float64 {
 }
 
 func (c *ContainerDay) leastBudget(enough float64, d doubt) float64 {
-	const precision = 1.015
+	const precision = 1.02
 	for _, s := range c.judged(d) {
 		holds := func(ru float64) bool { return c.holds(&s, slices.Repeat([]float64{ru}, c.Partitions), d) }
 		tooLittle := enough

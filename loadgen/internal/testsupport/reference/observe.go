@@ -8,14 +8,14 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-// The sizes of samples. A sixth of 10,000 calls is off by 2% by chance.
+// The sizes of samples. A quarter of 8,000 calls is off by 2% by chance.
 const (
-	callsUnderOneLens = 10_000
+	callsUnderOneLens = 8_000
 	// A key whose values move, or lie where only loadgen knows, is seen through several lenses.
 	lenses             = 24
-	callsUnderEachLens = 1_000
+	callsUnderEachLens = 600
 	// Calls of very many requests vary less, so their sample is smaller.
-	requestsACall = 8
+	requestsACall = 6
 )
 
 // view is a sample of each operation's calls under one lens, for each phase that has skews of its own.

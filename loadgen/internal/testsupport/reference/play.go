@@ -15,6 +15,8 @@ type play struct {
 	second  int
 	// retries holds the refused requests by the second in which they come back.
 	retries map[int][]attempt
+	// behind holds each partition's feed work that has been refused. A copier goes on in order, and never gives up.
+	behind  [][]attempt
 	tallies []tally
 	// ends holds what became of each arrival.
 	ends []end
@@ -69,6 +71,7 @@ func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
 		b.burstCeiling *= 1 - 0.025*float64(d)
 		p.budgets = append(p.budgets, b)
 	}
+	p.behind = make([][]attempt, c.Partitions)
 	operations := len(c.day.world.operations)
 	for range s.parts() {
 		p.tallies = append(p.tallies, tally{
@@ -106,31 +109,43 @@ func (p *play) nextSecond(random *rand.Rand) {
 	for _, a := range due {
 		p.send(a, float64(p.second))
 	}
+	for partition := range p.behind {
+		for len(p.behind[partition]) > 0 && p.admit(&p.behind[partition][0]) {
+			p.behind[partition] = p.behind[partition][1:]
+		}
+	}
 }
 
-func (p *play) send(a attempt, now float64) {
-	b := &p.budgets[a.partition]
-	for a.pagesLeft > 0 && b.admit(a.ru) {
-		p.countRequest(&a, false)
+// admit serves a request's pages until one is refused, and reports whether none was.
+func (p *play) admit(a *attempt) bool {
+	for a.pagesLeft > 0 && p.budgets[a.partition].admit(a.ru) {
+		p.countRequest(a, false)
 		a.pagesLeft--
 		a.refusals, a.waited = 0, 0
 	}
+	if a.pagesLeft > 0 {
+		p.countRequest(a, true)
+	}
+	return a.pagesLeft == 0
+}
+
+func (p *play) send(a attempt, now float64) {
 	ended := &p.ends[a.arrival]
-	if a.pagesLeft == 0 {
+	if p.admit(&a) {
 		if a.role == awaited {
 			ended.delay = max(ended.delay, a.delay)
 		}
 		return
 	}
-	p.countRequest(&a, true)
-	back := p.second + b.wait()
+	back := p.second + p.budgets[a.partition].wait()
 	a.refusals++
 	a.waited += float64(back) - now
 	a.delay += float64(back) - now
 	client := p.day.world.Client
-	retries := a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds()
 	switch {
-	case retries || a.role == feed:
+	case a.role == feed:
+		p.behind[a.partition] = append(p.behind[a.partition], a)
+	case a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds():
 		p.retries[back] = append(p.retries[back], a)
 	case a.role == awaited:
 		ended.failed = true
