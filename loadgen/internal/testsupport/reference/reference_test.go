@@ -58,14 +58,14 @@ const resultRU = 0.024 + 0.035
 
 func TestAQueryFindsWhatLogicSays(t *testing.T) {
 	for filter, want := range map[string]float64{
-		"c.status = @status":                          2_500 * (0.2*0.2 + 0.8*0.8),
-		"c.status != 'open' AND c.score <= 5":         2_500 * 0.8 * 0.5,
-		"c.status = 'open' OR c.score IN (1, 2)":      2_500 * (1 - 0.8*0.8),
-		"NOT (c.region = 'east')":                     2_500 * 0.6 / 2,
-		"NOT IS_DEFINED(c.region)":                    2_500 * 0.4,
-		"c.score BETWEEN 2 AND 4 AND c.price > 5":     100,
-		"c.status = 'open' AND c.email = @email":      1,
-		"c.score NOT IN (1) AND c.region != 'nobody'": 2_500 * 0.9 * 0.6,
+		"c.status = @status":                        2_500 * (0.2*0.2 + 0.8*0.8),
+		"c.status != 'open' AND c.score <= 5":       2_500 * 0.8 * 0.5,
+		"c.status = 'open' OR c.score IN (1, 2)":    2_500 * (1 - 0.8*0.8),
+		"NOT (c.region = 'east')":                   2_500 * 0.6 / 2,
+		"NOT IS_DEFINED(c.region)":                  2_500 * 0.4,
+		"c.score BETWEEN 2 AND 4 AND c.price > 5":   100,
+		"c.status = 'open' AND c.email = @email":    1,
+		"c.score NOT IN (1) AND c.region != 'east'": 2_500 * 0.9 * 0.3,
 	} {
 		outcome := run(t, `
 items:

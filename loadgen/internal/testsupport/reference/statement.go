@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -77,7 +78,9 @@ type sqlParser struct {
 	*statement
 	items  *scenario.Items
 	tokens []string
-	err    error
+	// depth counts the terms that are being read, one inside another.
+	depth int
+	err   error
 }
 
 func parseStatement(text string, items *scenario.Items) (*statement, error) {
@@ -87,7 +90,9 @@ func parseStatement(text string, items *scenario.Items) (*statement, error) {
 	}
 	p := &sqlParser{statement: &statement{}, items: items, tokens: sqlToken.FindAllString(clause[1], -1)}
 	p.filter = p.alternatives()
-	if p.err != nil || len(p.tokens) > 0 || len(p.parameters) > mostArguments {
+	// What passes a filter on a field that is not declared is guessed apart, which is sound only under an AND.
+	unsound := p.guesses && p.filter.operator == or
+	if p.err != nil || unsound || len(p.tokens) > 0 || len(p.parameters) > mostArguments {
 		return nil, fmt.Errorf("the reference cannot read %q", text)
 	}
 	return p.statement, nil
@@ -111,6 +116,8 @@ func (p *sqlParser) joined(by operator, word string, term func() filter) filter 
 func negated(f filter) filter { return filter{operator: not, terms: []filter{f}} }
 
 func (p *sqlParser) term() filter {
+	p.depth++
+	defer func() { p.depth-- }()
 	switch {
 	case p.accept("NOT"):
 		return negated(p.term())
@@ -121,14 +128,20 @@ func (p *sqlParser) term() filter {
 		p.declared = true
 		p.expect("(")
 		defer p.expect(")")
-		return filter{operator: isDefined, field: p.field()}
+		field := p.field()
+		if field == scenario.NoField {
+			p.err = errors.ErrUnsupported
+		}
+		return filter{operator: isDefined, field: field}
 	}
 	field := p.field()
 	if field != scenario.NoField {
 		p.declared = true
 		return p.predicate(field)
 	}
-	// What passes is guessed apart, which is sound only for a comparison that the whole filter is ANDed with.
+	if p.depth > 1 {
+		p.err = errors.ErrUnsupported
+	}
 	sign, operand := p.next(), p.next()
 	p.guesses = true
 	p.seeks = p.seeks || sign == "=" && strings.HasPrefix(operand, "@")
@@ -164,6 +177,10 @@ func (p *sqlParser) comparison(by operator, field scenario.FieldID) filter {
 		f.argument = p.argument(token, field)
 	case strings.HasPrefix(token, "'"):
 		f.literal = cosmos.Text(strings.Trim(token, "'"))
+		// The manual takes a value that its field does not name for a middling one, and no stored item has it.
+		if field != scenario.TypeField && !slices.Contains(p.items.Fields[field].Named, f.literal) {
+			p.err = errors.ErrUnsupported
+		}
 	default:
 		number, err := strconv.ParseFloat(token, 64)
 		if err != nil {
