@@ -56,8 +56,10 @@ func (s *SpreadSample) Add(sample Lump) (hits int) {
 // Name names the first level of the last sample, and so of all that share it.
 func (s *SpreadSample) Name(name Value) { s.samples[len(s.samples)-1].Name = name }
 
-// Repeats counts the samples whose first level had come before.
-func (s *SpreadSample) Repeats() int { return len(s.samples) - len(s.hits) }
+// AllDiffer reports whether there are at least so many samples, and no two share their first level.
+func (s *SpreadSample) AllDiffer(least int) bool {
+	return len(s.hits) >= least && len(s.hits) == len(s.samples)
+}
 
 // Total is the weight of all the samples.
 func (s *SpreadSample) Total() float64 { return s.total }

@@ -40,6 +40,9 @@ type asking struct {
 	from, to traffic.Millis
 	// findsPicked marks one that the item from which it takes its values passes.
 	findsPicked bool
+	// modelled is what its declared fields find, of which no earlier branch finds the share fresh.
+	modelled traffic.Amount
+	fresh    float64
 	// loads is the part of its filter that decides what it loads, and items how many that is.
 	loads traffic.Filter
 	items float64

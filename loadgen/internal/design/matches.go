@@ -46,13 +46,26 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	types := len(f.scenario.Items.Types)
 	f.loaded = slices.Grow(f.loaded[:0], len(f.askings)*types)[:len(f.askings)*types]
 	clear(f.loaded)
+	// A guess holds for the whole query, however many values it lists.
+	guessedAmong := 0.0
 	for i := range f.askings {
-		a, byType := &f.askings[i], f.loaded[i*types:(i+1)*types]
+		a := &f.askings[i]
 		a.loads = a.filter(op.Now)
-		modelled := f.count(q, a, op, byType)
-		passing := modelled.Times(othersPass(q, a, modelled.Items) * f.notFoundEarlier(q, i, op, modelled.Items))
+		a.modelled = f.count(q, a, op, f.loaded[i*types:(i+1)*types])
+		a.fresh = f.notFoundEarlier(q, i, op, a.modelled.Items)
+		if len(a.Others) > 0 {
+			guessedAmong += a.fresh * a.modelled.Items
+		}
+	}
+	for i := range f.askings {
+		a := &f.askings[i]
+		modelled, pass := a.modelled, othersPass(q, a, guessedAmong)
+		passing := modelled.Times(a.fresh * pass)
+		if a.Seeks && pass*guessedAmong <= 1+1e-9 {
+			passing.Bytes = passing.Items * op.Actions[0].Bytes // the one item is the picked one
+		}
 		results.Add(passing)
-		read, scans := f.scan(q, a, named, op, byType)
+		read, scans := f.scan(q, a, named, op, f.loaded[i*types:(i+1)*types])
 		switch {
 		case !scans:
 			read = passing

@@ -19,7 +19,7 @@ func (f *finder) notFoundEarlier(q *query, index int, op *traffic.Op, items floa
 		if i > 0 && earlier.shape != f.askings[i-1].shape {
 			left, inShape = left*max(0, 1-inShape), 0
 		}
-		if earlier.shape != a.shape && len(earlier.Others) == 0 {
+		if earlier.shape != a.shape && (len(earlier.Others) == 0 || slices.Equal(earlier.Others, a.Others)) {
 			inShape += f.countBoth(q, a, earlier, op) / items
 		}
 	}

@@ -183,20 +183,22 @@ func (p *plan) servesAll(index int, op *scenario.Operation) bool {
 	return true
 }
 
-// costIn is the RU of a read in a copy, or in the owners, over a few stored items. It is taken on many partitions,
-// since a fan-out that is free on one will not stay so. searches is whether the read takes a query.
+// costIn is the RU of a read in a copy, or in the owners, over a few stored items. It is taken on their own
+// partitions and on many, since a fan-out that is free on one will not stay so. searches is whether it takes a query.
 func (p *plan) costIn(operation, index int) (ru float64, searches bool) {
 	const items, partitions = 64, 32
 	p.readsIn[operation] = index
-	planner, ranges := p.newPlanner(p.containers), cosmos.EvenRanges(partitions)
+	planner, many := p.newPlanner(p.containers), cosmos.EvenRanges(partitions)
 	planner.noSteps = true
 	spec := &p.containers[0].Scenario.Operations[operation]
 	p.today.Examples(operation, spec, items, func(op *traffic.Op) {
-		for _, access := range planner.Route(op) {
-			access.Place(ranges)
-			for _, call := range access.Calls {
-				ru += call.Charge()
-				searches = searches || call.Scope != cosmos.ScopeItem
+		for c, access := range planner.Route(op) {
+			for _, ranges := range []cosmos.Ranges{p.Containers[c].Ranges, many} {
+				access.Place(ranges)
+				for _, call := range access.Calls {
+					ru += call.Charge()
+					searches = searches || call.Scope != cosmos.ScopeItem
+				}
 			}
 		}
 	})

@@ -59,6 +59,11 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	if known := r.matches[key]; known != nil {
 		return known
 	}
+	// Matches that lie in so many ways fall about evenly in sum.
+	const mostSpreads = 2000
+	if len(r.matches) == mostSpreads {
+		return nil
+	}
 	d, all := r.design, slices.Clone(r.sought)
 	known, _ := d.matches.LoadOrStore(key, cosmos.NewMatches(func() *cosmos.Spread {
 		return d.sampleSpread(key.operation, all, now, least)
@@ -105,15 +110,13 @@ func (r *Router) coarsen(s *sought, least, allItems float64) draw.Key {
 		loads.Newest, loads.Oldest = 0, stock.Never
 	}
 	switch {
+	case len(r.askings) == 1:
 	case s.items == 0:
 		s.weight = 0
-	case s.literal == s.Knows && s.Window.Path == "":
-		s.weight = s.items
 	case len(r.askings) <= fewBranches:
-		s.weight = math.Exp2(math.Round(math.Log2(s.items / allItems)))
-	}
-	if len(r.askings) == 1 {
-		s.weight = 1
+		s.weight = math.Exp2(math.Round(2*math.Log2(s.items/allItems)) / 2)
+	case s.literal == s.Knows:
+		s.weight = roughly(s.items / allItems)
 	}
 	return s.item.Signature(loads.Fields).For(s.shape).For(uint64(s.rare)).For(uint64(s.item.Type())).
 		For(math.Float64bits(loads.Newest)).For(math.Float64bits(loads.Oldest)).For(math.Float64bits(s.weight))

@@ -34,9 +34,11 @@ func (d *Design) sampleSpread(operation int, branches []sought, now traffic.Mill
 		samples = max(fewest, samples*min(1, 4*first.item.Likelihood(&first.item, picked)))
 	}
 	// Values that a few samples never meet twice are too many to lie unevenly.
-	if samples > 4*pilot && sampler.sample(branches, pilot).Repeats() == 0 {
+	if samples > 4*pilot && sampler.sample(branches, pilot).AllDiffer(fewest) {
 		return &cosmos.Spread{Even: 1}
 	}
+	sampler.splits = d.stored.Bytes > cosmos.MaxPhysicalBytes ||
+		d.stored.Changes() && d.stored.On(d.Scenario.Growth.HorizonDays).Bytes > cosmos.MaxPhysicalBytes
 	return new(sampler.sample(branches, samples).Spread(leastHits))
 }
 
@@ -49,6 +51,8 @@ type spreadSampler struct {
 	least float64
 	found *cosmos.SpreadSample
 	drawn uint64
+	// splits says that the data may split a partition, today or later.
+	splits bool
 }
 
 func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.SpreadSample {
@@ -94,12 +98,11 @@ func (s *spreadSampler) sampleCohort(b *sought, cohort *traffic.StoredCohort, sh
 			items = append(items, item)
 		}
 	}
-	splits := s.stored.Bytes > cosmos.MaxPhysicalBytes || s.stored.Changes()
 	for i := range items {
 		lump := cosmos.Lump{Position: s.namer.Position(&items[i]), Share: share / float64(len(items))}
 		lump.Given = s.namer.names[0].Given
 		// Only data splits a first-level value.
-		if !splits {
+		if !s.splits {
 			lump.Position = cosmos.Position{lump.Position[0]}
 		}
 		if s.found.Add(lump) == 2 {

@@ -158,9 +158,21 @@ func (pl *mixPlacement) followPiece(peaks []float64, p piece, alone bool, firstT
 		turned := pl.turned(firstTurn + turn)
 		for partition := range peaks {
 			l := turned.loadAt(p.phase, p.part, partition, multiple)
-			peaks[partition] = max(peaks[partition], l.ru+deviations*math.Sqrt(l.ru2/peakSeconds))
+			peaks[partition] = max(peaks[partition], l.peak(deviations, p.seconds))
 		}
 	}
+}
+
+// peak is the load's busiest peakSeconds in so long, which a normal one would have so many deviations above its mean.
+// Large requests give it a longer tail, by Cornish and Fisher's expansion, as far as any comes in that time.
+func (l load) peak(deviations, seconds float64) float64 {
+	if l.ru2 == 0 {
+		return l.ru
+	}
+	jump := l.jump()
+	comes := -math.Expm1(-seconds * l.ru2 / (jump * jump))
+	tail := max(0, deviations*deviations-1) / 6 * jump / peakSeconds
+	return l.ru + deviations*math.Sqrt(l.ru2/peakSeconds) + comes*tail
 }
 
 // turned returns the placement of a moving key's values after so many turns.

@@ -36,6 +36,7 @@ func Run(ctx context.Context, d *design.Design, options engine.Options) (*outcom
 // Expect is Run for generated traffic whose profiles have been made already.
 func Expect(d *design.Design, profiles []Profile, layouts []cosmos.Layout) *outcome.Outcome {
 	e := &expectation{design: d, profiles: profiles, layouts: layouts}
+	e.expected = make([]float64, len(d.Scenario.Operations))
 	var schedule traffic.Schedule
 	for _, ph := range e.phases() {
 		schedule = append(schedule, ph.Span)
@@ -64,6 +65,8 @@ type expectation struct {
 	profiles []Profile
 	layouts  []cosmos.Layout
 	tallies  *outcome.Tallies
+	// expected counts each operation so far.
+	expected []float64
 	// met holds the alignments that the run's clock has met so far, the last of which is the current one.
 	met []*metAlignment
 	*metAlignment
@@ -136,7 +139,10 @@ func (e *expectation) addPhase(i int) {
 		for operation := 0; operation < len(ph.from) && !ph.Warmup; operation++ {
 			count := e.moments[0].sent[lookupRow(operation)] * length.Seconds()
 			e.counts[ph.mix][operation] += count
-			e.addEnds(i, operation, count)
+			// A rare operation comes in only some of the steps.
+			before := e.expected[operation]
+			e.expected[operation] += count
+			e.addEnds(i, operation, math.Round(e.expected[operation])-math.Round(before))
 		}
 	}
 }
