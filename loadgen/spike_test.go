@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -117,5 +118,24 @@ func TestBurstIsAdvisedAtWhatTheWholeSpikeNeeds(t *testing.T) {
 				t.Errorf("%s, at %s RU/s: pass is %v, with %+v", engine, throughput, key.Pass, key.Reasons)
 			}
 		}
+	}
+}
+
+func TestAFullBankStillSpendsNoMoreThanTheBurstRate(t *testing.T) {
+	t.Parallel()
+	key := modelled(t, writeScenario(t, `
+container: {throughput: 800, partitions: 1, burst: true}
+items: {fields: {tenant: {distinct: 100}}}
+operations: {add: {kind: create, ru: 1250}}
+load: [{for: 20h, rate: 0.5}]
+client: {retries: 0}
+keys: {tenant: /tenant}
+`), "--no-sizing", "--engine", "demand").Keys[0]
+	// Three writes spend a second's 3,000 RU. Of the n in a second n-3 fail, and n is Poisson with a mean of 0.5.
+	const mean = 0.5
+	beyondThree := mean - 3 + math.Exp(-mean)*(3+2*mean+mean*mean/2)
+	scenariotest.Within(t, "the share that fails", failedIn(key.ByPhase[0]), beyondThree/mean, 0.05)
+	if key.Pass {
+		t.Error("the key passes")
 	}
 }

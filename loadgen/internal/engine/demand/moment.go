@@ -79,7 +79,7 @@ func (m *moment) findFates() {
 				l.add(stage[partition].load, sent)
 			}
 		}
-		m.fates[partition] = m.steady.fate(l, m.layout.Budget(partition), m.layout.BurstRate(partition) > 0)
+		m.fates[partition] = m.steady.fate(l, m.layout.Budget(partition), m.layout.BurstRate(partition))
 	}
 }
 

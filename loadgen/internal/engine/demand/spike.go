@@ -217,5 +217,8 @@ func (s *spike) noise(own line, elapsed float64, inHand reserve) fate {
 	budget := m.layout.Budget(s.partition)
 	var lasting load
 	lasting.add(s.top, (1-spare)*budget/s.top.ru)
-	return m.steady.fate(lasting, budget, inHand.bank > 1)
+	if inHand.bank <= 1 {
+		return m.steady.fate(lasting, budget, 0)
+	}
+	return m.steady.fate(lasting, budget, m.layout.BurstRate(s.partition))
 }

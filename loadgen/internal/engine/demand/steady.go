@@ -77,16 +77,22 @@ const (
 	cellRequests, enoughRequests = 100_000, 100
 )
 
-func (s *steady) fate(l load, budget float64, bursts bool) fate {
+// fate takes a burst rate of 0 for a partition that has no bank to draw on.
+func (s *steady) fate(l load, budget, burstRate float64) fate {
 	switch {
 	case l.ru2 == 0:
 		return fate{}
 	case l.ru >= budget:
 		// A backlog that stands follows the load's variance, and not its rare jumps.
 		return s.overBudget(l.ru/budget, l.ru2/l.ru/budget)
-	default:
-		return s.underBudget(l, budget, bursts)
+	case burstRate == 0:
+		return s.underBudget(l, budget, false)
 	}
+	drained, capped := s.underBudget(l, budget, true), atCeiling(l, budget, burstRate, s.policy)
+	if capped.refusals > drained.refusals {
+		return capped
+	}
+	return drained
 }
 
 func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
