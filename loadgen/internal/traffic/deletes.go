@@ -20,7 +20,8 @@ type deletion struct {
 }
 
 func (g *generator) deletionOf(w way, itemType int, perDay float64) deletion {
-	d := deletion{perDay: perDay, clears: w.clears, drawn: w.recipe.view.pinned, declared: newDeclared(w.recipe.view, 0, itemType)}
+	view := w.recipe.view
+	d := deletion{perDay: perDay, clears: w.clears, drawn: view.pinned, declared: newDeclared(view, 0, itemType)}
 	if w.anchor != nil {
 		d.anchors = g.newAnchors(w.anchor, w.same, w.anchor.view)
 		d.drawn |= w.same & w.anchor.view.pinned

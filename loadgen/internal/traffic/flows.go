@@ -91,7 +91,7 @@ func (f *flowFinder) inPhase(index int) []phaseFlow {
 	return f.followRecent(f.found)
 }
 
-// follow adds so many of an operation. Where it is a step, its item can take the fields of after from that one's anchor.
+// follow adds so many of an operation. Where it is a step, its item can take fields from the anchor of after.
 func (f *flowFinder) follow(operation int, times float64, after way) {
 	if times == 0 {
 		return

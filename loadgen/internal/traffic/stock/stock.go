@@ -72,7 +72,8 @@ func (l *Life) Left(day, from, to float64) float64 {
 	return old*math.Exp(-exposure) + max(0, surviving(to)-surviving(from))
 }
 
-// Rewritten returns the life of items whose time to live starts anew with each of so many updates a day, of any of them.
+// Rewritten returns the life of items whose time to live starts anew with each update, of which there are so
+// many a day among them all.
 // It is their mean life once their count has settled.
 func (l Life) Rewritten(f Flows, updatesPerDay float64) *Life {
 	if l.TTLDays < Never && updatesPerDay > 0 {
