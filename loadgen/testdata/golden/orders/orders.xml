@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="orders" tests="32" failures="0" errors="0" skipped="6">
-  <testsuite name="orders" tests="32" failures="0" errors="0" skipped="6">
+<testsuites name="orders" tests="32" failures="0" errors="0" skipped="7">
+  <testsuite name="orders" tests="32" failures="0" errors="0" skipped="7">
     <testcase classname="orders" name="the run is valid and complete"></testcase>
     <testcase classname="orders" name="some key passes"></testcase>
     <testcase classname="orders.customer" name="key never changes"></testcase>
@@ -30,21 +30,23 @@
     <testcase classname="orders.status" name="ids stay unique"></testcase>
     <testcase classname="orders.status" name="batches stay atomic"></testcase>
     <testcase classname="orders.status" name="429 rate">
-      <skipped message="Breached, outside the gate. Partition 2 has 80.8% of its requests throttled during “nightly job” (limit 5%).">Partition 2 has 80.8% of its requests throttled during “nightly job” (limit 5%).&#xA;Partition 2 has 39.9% of its requests throttled during “daytime” (limit 5%).</skipped>
+      <skipped message="Breached, outside the gate. Partition 2 has 80.3% of its requests throttled during “nightly job” (limit 5%).">Partition 2 has 80.3% of its requests throttled during “nightly job” (limit 5%).&#xA;Partition 2 has 37.7% of its requests throttled during “daytime” (limit 5%).</skipped>
     </testcase>
     <testcase classname="orders.status" name="partition budget">
-      <skipped message="Breached, outside the gate. Partition 2 is asked for 8,081 RU/s during “nightly job”, over its budget of 6,000 RU/s.">Partition 2 is asked for 8,081 RU/s during “nightly job”, over its budget of 6,000 RU/s.&#xA;Partition 2 is asked for 7,839 RU/s during “daytime”, over its budget of 6,000 RU/s.</skipped>
+      <skipped message="Breached, outside the gate. Partition 2 is asked for 8,016 RU/s during “nightly job”, over its budget of 6,000 RU/s.">Partition 2 is asked for 8,016 RU/s during “nightly job”, over its budget of 6,000 RU/s.&#xA;Partition 2 is asked for 7,775 RU/s during “daytime”, over its budget of 6,000 RU/s.</skipped>
     </testcase>
     <testcase classname="orders.status" name="failed operations">
-      <skipped message="Breached, outside the gate. Operation “ship” fails 9.31% of the time during “nightly job” (limit 0.1%).">Operation “ship” fails 9.31% of the time during “nightly job” (limit 0.1%).&#xA;Operation “view” fails 6.54% of the time during “nightly job” (limit 0.1%).&#xA;Operation “my-orders” fails 6.41% of the time during “nightly job” (limit 0.1%).&#xA;Operation “checkout” fails 6.26% of the time during “nightly job” (limit 0.1%).&#xA;Operation “ship” fails 0.96% of the time during “daytime” (limit 0.1%).&#xA;Operation “my-orders” fails 0.74% of the time during “daytime” (limit 0.1%).&#xA;Operation “checkout” fails 0.38% of the time during “daytime” (limit 0.1%).&#xA;Operation “view” fails 0.36% of the time during “daytime” (limit 0.1%).</skipped>
+      <skipped message="Breached, outside the gate. Operation “ship” fails 8.56% of the time during “nightly job” (limit 0.1%).">Operation “ship” fails 8.56% of the time during “nightly job” (limit 0.1%).&#xA;Operation “view” fails 5.99% of the time during “nightly job” (limit 0.1%).&#xA;Operation “checkout” fails 5.87% of the time during “nightly job” (limit 0.1%).&#xA;Operation “my-orders” fails 5.73% of the time during “nightly job” (limit 0.1%).&#xA;Operation “ship” fails 0.84% of the time during “daytime” (limit 0.1%).&#xA;Operation “my-orders” fails 0.47% of the time during “daytime” (limit 0.1%).&#xA;Operation “view” fails 0.33% of the time during “daytime” (limit 0.1%).&#xA;Operation “checkout” fails 0.32% of the time during “daytime” (limit 0.1%).</skipped>
     </testcase>
     <testcase classname="orders.status" name="20 GB a logical partition">
-      <skipped message="Breached, outside the gate. “placed” fills its 20 GB logical partition in 104 days, within the horizon of 3 years.">“placed” fills its 20 GB logical partition in 104 days, within the horizon of 3 years.</skipped>
+      <skipped message="Breached, outside the gate. “placed” fills its 20 GB logical partition in 198 days, within the horizon of 3 years.">“placed” fills its 20 GB logical partition in 198 days, within the horizon of 3 years.</skipped>
     </testcase>
-    <testcase classname="orders.status" name="throughput at the horizon"></testcase>
+    <testcase classname="orders.status" name="throughput at the horizon">
+      <skipped message="Breached, outside the gate. In 4 days no throughput is enough for “placed”.">In 4 days no throughput is enough for “placed”.</skipped>
+    </testcase>
     <testcase classname="orders.status" name="p99 latency">
-      <skipped message="Breached, outside the gate. Operation “checkout” has a p99 of 8,708 ms during “nightly job” (limit 250 ms).">Operation “checkout” has a p99 of 8,708 ms during “nightly job” (limit 250 ms).&#xA;Operation “checkout” has a p99 of 4,903 ms during “daytime” (limit 250 ms).</skipped>
+      <skipped message="Breached, outside the gate. Operation “checkout” has a p99 of 8,675 ms during “nightly job” (limit 250 ms).">Operation “checkout” has a p99 of 8,675 ms during “nightly job” (limit 250 ms).&#xA;Operation “checkout” has a p99 of 4,641 ms during “daytime” (limit 250 ms).</skipped>
     </testcase>
-    <system-out>customer is the best key: a new container costs $27,199 over 3 years, against $30,849 under order.&#xA;Every figure is modelled: 429s, charges and latencies come from Cosmos DB&#39;s partitioning rules, and no request was sent.&#xA;Buy: A new container for customer needs 12,300 RU/s on 2 partitions, manual: $719 a month if this ran all month. Create at 12,000 RU/s, then raise to 12,300; the partitions stay. Manual is cheapest, at $719: $418 (36.8%) less than autoscale.&#xA;Now: Under customer, this container costs $1,052 a month as it is set, and $725 at the 12,400 RU/s that it needs.&#xA;How sure: With enough RU/s, customer takes 296× today&#39;s load; here it passes in 20 of 20 placements of its values.</system-out>
+    <system-out>customer is the best key: a new container costs $29,882 over 3 years, against $33,608 under order.&#xA;Every figure is modelled: 429s, charges and latencies come from Cosmos DB&#39;s partitioning rules, and no request was sent.&#xA;Buy: A new container for customer needs 12,300 RU/s on 2 partitions, manual: $719 a month if this ran all month. Create at 12,000 RU/s, then raise to 12,300; the partitions stay. Manual is cheapest, at $719: $420 (36.9%) less than autoscale.&#xA;Now: Under customer, this container costs $1,052 a month as it is set, and $719 at the 12,300 RU/s that it needs.&#xA;How sure: With enough RU/s, customer takes 302× today&#39;s load; here it passes in 20 of 20 placements of its values.</system-out>
   </testsuite>
 </testsuites>

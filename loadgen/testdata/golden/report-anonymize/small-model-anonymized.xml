@@ -20,21 +20,21 @@
       <skipped message="Breached, outside the gate. “value-1” fills its 20 GB logical partition in 262 days, within the horizon of 2 years.">“value-1” fills its 20 GB logical partition in 262 days, within the horizon of 2 years.</skipped>
     </testcase>
     <testcase classname="small-model-anonymized.tenant" name="throughput at the horizon"></testcase>
-    <testcase classname="small-model-anonymized.nested" name="key never changes"></testcase>
-    <testcase classname="small-model-anonymized.nested" name="ids stay apart"></testcase>
-    <testcase classname="small-model-anonymized.nested" name="ids stay unique"></testcase>
-    <testcase classname="small-model-anonymized.nested" name="batches stay atomic"></testcase>
-    <testcase classname="small-model-anonymized.nested" name="429 rate">
+    <testcase classname="small-model-anonymized.name-1" name="key never changes"></testcase>
+    <testcase classname="small-model-anonymized.name-1" name="ids stay apart"></testcase>
+    <testcase classname="small-model-anonymized.name-1" name="ids stay unique"></testcase>
+    <testcase classname="small-model-anonymized.name-1" name="batches stay atomic"></testcase>
+    <testcase classname="small-model-anonymized.name-1" name="429 rate">
       <skipped message="Breached, outside the gate. Partition 0 has 33.1% of its requests throttled during “busy” (limit 5%).">Partition 0 has 33.1% of its requests throttled during “busy” (limit 5%).</skipped>
     </testcase>
-    <testcase classname="small-model-anonymized.nested" name="partition budget">
+    <testcase classname="small-model-anonymized.name-1" name="partition budget">
       <skipped message="Breached, outside the gate. Partition 0 is asked for 1,375 RU/s during “busy”, over its budget of 1,000 RU/s.">Partition 0 is asked for 1,375 RU/s during “busy”, over its budget of 1,000 RU/s.</skipped>
     </testcase>
-    <testcase classname="small-model-anonymized.nested" name="failed operations">
+    <testcase classname="small-model-anonymized.name-1" name="failed operations">
       <skipped message="Breached, outside the gate. Operation “add” fails 4.34% of the time during “busy” (limit 0.1%).">Operation “add” fails 4.34% of the time during “busy” (limit 0.1%).&#xA;Operation “find” fails 4.26% of the time during “busy” (limit 0.1%).</skipped>
     </testcase>
-    <testcase classname="small-model-anonymized.nested" name="20 GB a logical partition"></testcase>
-    <testcase classname="small-model-anonymized.nested" name="throughput at the horizon"></testcase>
+    <testcase classname="small-model-anonymized.name-1" name="20 GB a logical partition"></testcase>
+    <testcase classname="small-model-anonymized.name-1" name="throughput at the horizon"></testcase>
     <testcase classname="small-model-anonymized.id" name="key never changes"></testcase>
     <testcase classname="small-model-anonymized.id" name="ids stay apart"></testcase>
     <testcase classname="small-model-anonymized.id" name="ids stay unique"></testcase>
