@@ -11,14 +11,8 @@ import (
 
 // dataOf returns all of a scenario's items over time.
 func dataOf(s *scenario.Scenario, source traffic.Source) *traffic.Data {
-	return source.Data(s, func(operation int, day *traffic.Stored) float64 {
-		const samples = 1000
-		spec, sum := &s.Operations[operation], 0.0
-		finder := newFinder(s, day, func(int) bool { return true })
-		day.Examples(operation, spec, samples, func(op *traffic.Op) {
-			sum += returned(&spec.Query, finder.Results(op))
-		})
-		return sum / samples
+	return source.Data(s, func(operation int, day *traffic.Stored) traffic.Found {
+		return foundOn(s, operation, day)
 	})
 }
 

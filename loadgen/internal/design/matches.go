@@ -101,6 +101,10 @@ func (a *asking) filter(now traffic.Millis) traffic.Filter {
 	}
 	if a.Window.Path != "" {
 		filter.Newest, filter.Oldest = now.DaysSince(a.to), now.DaysSince(a.from)
+		filter.Stamp = a.Window.Timed().Set()
+	}
+	if a.Window.Path == "/_ts" {
+		filter.Stamp = scenario.AllFields
 	}
 	return filter
 }

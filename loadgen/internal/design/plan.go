@@ -176,8 +176,26 @@ func (p *plan) cheapestReader(index int, op *scenario.Operation) int {
 func (p *plan) servesAll(index int, op *scenario.Operation) bool {
 	items := &p.written.Items
 	for t := range items.Types {
-		if op.Reaches(items, t) && !p.holdsAll(index, t) {
+		if op.Reaches(items, t) && !p.holdsFound(index, t, op) {
 			return false
+		}
+	}
+	return true
+}
+
+// holdsFound reports whether a container has every item of a type that a read can find.
+func (p *plan) holdsFound(index, itemType int, op *scenario.Operation) bool {
+	if op.Kind != scenario.Query || !p.Containers[index].Types[itemType] {
+		return p.holdsAll(index, itemType)
+	}
+	for _, branch := range op.Branches(&p.written.Items) {
+		for _, held := range p.conditions(index, itemType) {
+			spelt := slices.ContainsFunc(branch.Bindings, func(b scenario.Binding) bool {
+				return b.Field == held.Field && b.Literal != nil && held.Allows(*b.Literal)
+			})
+			if !spelt {
+				return false
+			}
 		}
 	}
 	return true

@@ -65,7 +65,7 @@ func (d *Design) Breaches() []Breach {
 	}
 	for i := range d.Scenario.Operations {
 		op := &d.Scenario.Operations[i]
-		if changed := d.changedParts(op); changed != 0 {
+		if changed := d.changedParts(op) | d.changedOwner(op); changed != 0 {
 			breaches = append(breaches, Breach{Rule: KeyChanges, Operation: op.Name, Fields: items.Names(changed)})
 		}
 	}
@@ -86,6 +86,18 @@ func (d *Design) changedParts(op *scenario.Operation) scenario.FieldSet {
 		if op.Reaches(items, t) && d.holdsType(t) {
 			_, ever := d.partsFor(itemType)
 			changed |= ever.fields() & itemType.Has & items.Dependents(op.Changes&itemType.Has)
+		}
+	}
+	return changed
+}
+
+// changedOwner returns the field that keeps items in this container, if an operation changes it. No update can move an
+// item to another container, any more than to another key value.
+func (d *Design) changedOwner(op *scenario.Operation) (changed scenario.FieldSet) {
+	items, role := &d.Scenario.Items, d.Role()
+	for t := 0; role != nil && role.Only != nil && t < len(items.Types); t++ {
+		if op.Reaches(items, t) && d.holdsType(t) {
+			changed |= role.Only.Field.Set() & items.Dependents(op.Changes&items.Types[t].Has)
 		}
 	}
 	return changed

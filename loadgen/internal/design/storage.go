@@ -69,7 +69,7 @@ func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 		for _, day := range []float64{in.From, in.To, in.From + stays, in.To + stays} {
 			turns = append(turns, min(max(0, day), last))
 		}
-		if in.DailyRate != 0 || in.Deletes() {
+		if in.DailyRate != 0 || in.Deletes() || in.Part != nil {
 			curvesUntil = in.HorizonDays
 		}
 	}

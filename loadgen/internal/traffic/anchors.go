@@ -45,6 +45,10 @@ func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, v *view) *anch
 		rest:      1,
 		drawn:     r.view.pinned | growing(items),
 	}
+	a.fresh = scenario.NoField
+	if a.areNew() && same.Has(r.types[0].fresh) {
+		a.fresh = r.types[0].fresh
+	}
 	if r.Pick.Zipf == 0 {
 		return a
 	}
@@ -67,6 +71,9 @@ func (a *anchors) join(item *Item) {
 	anchor.key = key
 	anchor.pins = key
 	anchor.identity = key
+	if a.fresh != scenario.NoField {
+		anchor.fresh, anchor.serial = a.fresh, uint64(key)>>16
+	}
 	if a.hotItems != nil {
 		t := a.recipe.chooseType(key.For(forType))
 		rank := uint64(0)

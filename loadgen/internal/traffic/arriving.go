@@ -45,6 +45,7 @@ func (b *builder) build() *Data {
 	repeats := b.repeats()
 	flows := b.flowsOf(s.Operations, repeats)
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
+	b.data.stampings = b.stampings(flows, b.wholeLoad())
 	switch {
 	case !s.Growth.ProjectsData():
 	case s.Growth.Basis == scenario.FromLoad:
@@ -60,26 +61,33 @@ func (b *builder) build() *Data {
 	return b.data
 }
 
-// repeats tells how many results a query has: today for a step that deletes them all, which then follows their count,
-// and otherwise half way to the horizon.
-func (b *builder) repeats() func(operation int, clears bool) float64 {
+// repeats tells what a query finds: today for a sweep, whose deletes then follow the count of the items, and otherwise
+// half way to the horizon.
+func (b *builder) repeats() func(operation int, deleted bool) Found {
 	today, later := sync.OnceValue(func() *Stored { return b.data.On(0) }), sync.OnceValue(func() *Stored {
 		return b.draft.On(b.own.Growth.HorizonDays / 2)
 	})
-	known := map[*Stored]map[int]float64{}
-	return func(operation int, clears bool) float64 {
-		day := today()
-		b.looksAhead = b.looksAhead || !clears
-		if b.draft != nil && !clears {
-			day = later()
+	type asked struct {
+		operation int
+		day       *Stored
+	}
+	known := map[asked]Found{}
+	foundOn := func(operation int, day *Stored) Found {
+		if _, counted := known[asked{operation, day}]; !counted {
+			known[asked{operation, day}] = b.results(operation, day)
 		}
-		if known[day] == nil {
-			known[day] = map[int]float64{}
+		return known[asked{operation, day}]
+	}
+	return func(operation int, deleted bool) Found {
+		found := foundOn(operation, today())
+		if deleted && found.Sweep != nil {
+			return found
 		}
-		if _, counted := known[day][operation]; !counted {
-			known[day][operation] = b.results(operation, day)
+		b.looksAhead = true
+		if b.draft != nil {
+			found.Results = foundOn(operation, later()).Results
 		}
-		return known[day][operation]
+		return found
 	}
 }
 
@@ -104,7 +112,7 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		alike := likeExisting * b.own.Items.Types[t].Share
 		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts], always)}
 		old.addTo(&all)
-		old.Life = old.Rewritten(all, perDayOf(by[updates], func(u typed) bool { return u.picksAny() }))
+		old.Life = b.renewed(old.Life, all, by[updates])
 		if like := *old; alike > 0 {
 			like.PerDay = alike
 			b.addEras(like, look{view: b.base}, nil)
@@ -112,6 +120,7 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		for _, in := range by[inserts] {
 			b.addInserts(in, old, by[updates], all.InsertsPerDay)
 		}
+		b.resizeExisting(old, all, by[updates])
 		// A stated growth is net of deletes, which then take no more than arrives.
 		taken := 1.0
 		if b.own.Growth.Basis == scenario.Stated {

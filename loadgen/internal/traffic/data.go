@@ -19,10 +19,11 @@ type Data struct {
 	whole *Data
 	// netPerDay is what a day of the load adds, net of deletes, whatever the growth says.
 	netPerDay float64
+	stampings []stamping
 }
 
-// Results is how many results a query has on a day, on average. A step may write an item for each.
-type Results func(operation int, day *Stored) float64
+// Results tells what a query finds on a day.
+type Results func(operation int, day *Stored) Found
 
 // Cohort is items that come to be in one way, and so have one type, one size and one set of skews.
 type Cohort struct {
@@ -47,11 +48,13 @@ type Cohort struct {
 type Timing struct {
 	*stock.Life
 	From, To float64
+	// Part is set where updates move items into these, or out of them.
+	Part *stock.Part
 }
 
 // Left is how much is stored on a day of one item a day, of those that were written between two days.
 func (t Timing) Left(day, from, to float64) float64 {
-	return t.Life.Left(day, max(from, t.From), min(to, t.To))
+	return t.Life.Left(day, max(from, t.From), min(to, t.To)) * t.Part.On(t.Traffic, day)
 }
 
 // Exists reports whether the items were written before today.
@@ -94,7 +97,7 @@ func (d *Data) existing(itemType int, life *stock.Life, population Population) *
 	age := min(scenario.Days(items.Age), life.TTLDays)
 	return &Cohort{
 		Type: itemType, Bytes: items.Types[itemType].Bytes, Population: population, writer: noWriter,
-		Timing: Timing{life, -age, 0}, PerDay: items.Existing * items.Types[itemType].Share / age,
+		Timing: Timing{Life: life, From: -age}, PerDay: items.Existing * items.Types[itemType].Share / age,
 	}
 }
 

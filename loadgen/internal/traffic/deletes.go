@@ -12,8 +12,7 @@ import (
 // deletion is one flow of deletes, of one type.
 type deletion struct {
 	perDay float64
-	// clears marks one that takes all that a query finds, and so more as there are more.
-	clears bool
+	sweeping
 	// drawn are the fields that it draws from its population, before it picks among the items that have them.
 	drawn scenario.FieldSet
 	*declared
@@ -21,7 +20,7 @@ type deletion struct {
 
 func (g *generator) deletionOf(w way, itemType int, perDay float64) deletion {
 	view := w.recipe.view
-	d := deletion{perDay: perDay, clears: w.clears, drawn: view.pinned, declared: newDeclared(view, 0, itemType)}
+	d := deletion{perDay: perDay, sweeping: w.sweeping, drawn: view.pinned, declared: newDeclared(view, 0, itemType)}
 	if w.anchor != nil {
 		d.anchors = g.newAnchors(w.anchor, w.same, w.anchor.view)
 		d.drawn |= w.same & w.anchor.view.pinned
@@ -53,10 +52,7 @@ func (d *Data) applyDeletes(itemType int, deletes []deletion) {
 		}
 	}
 	for _, deletion := range deletes {
-		for i, share := range deletion.sharesOf(strata, flows, d.scenario.Growth.HorizonDays) {
-			flows[i].DeletesPerDay += deletion.perDay * share
-			flows[i].InProportion = flows[i].InProportion || deletion.clears && share > 0
-		}
+		deletion.addTo(flows, strata, d.scenario.Growth.HorizonDays)
 	}
 	for i := range strata {
 		life := cohorts[0].Under(flows[i])
@@ -77,33 +73,54 @@ func (c *Cohort) addTo(flows *stock.Flows) {
 	}
 }
 
-// sharesOf divides the deletes among the strata: as they draw the field that parts those or, if they do not, as the
-// items lie half way to the horizon.
-func (d deletion) sharesOf(strata []scenario.Conditions, flows []stock.Flows, horizonDays float64) []float64 {
-	if len(strata) == 1 {
-		return []float64{1}
-	}
-	shares, total := make([]float64, len(strata)), 0.0
+// addTo divides the deletes among the strata: as they draw the field that parts those or, if they do not, as the items
+// lie half way to the horizon.
+func (d deletion) addTo(flows []stock.Flows, strata []scenario.Conditions, horizonDays float64) {
+	items, picks := make([]float64, len(strata)), make([]float64, len(strata))
 	for i, conditions := range strata {
-		shares[i] = flows[i].ExistingPerDay*flows[i].ExistingDays + flows[i].InsertsPerDay*horizonDays/2
-		if d.view.items.Dependents(d.drawn).Covers(conditions.Fields()) {
-			_, shares[i] = d.Where(conditions)
+		items[i] = flows[i].ExistingPerDay*flows[i].ExistingDays + flows[i].InsertsPerDay*horizonDays/2
+		picks[i] = items[i]
+		if len(strata) > 1 && d.view.items.Dependents(d.drawn).Covers(conditions.Fields()) {
+			_, picks[i] = d.Where(conditions)
 		}
-		total += shares[i]
 	}
-	for i := range shares {
-		shares[i] /= cmp.Or(total, 1)
+	items, picks = asShares(items), asShares(picks)
+	for i, conditions := range strata {
+		switch {
+		case items[i] == 0:
+		case d.Sweep == nil:
+			flows[i].DeletesPerDay += d.perDay * picks[i]
+		case d.Only == nil || conditions.Fields() != d.Only.Field.Set():
+			sweep := *d.Sweep
+			sweep.Limit *= picks[i]
+			sweep.addTo(&flows[i], d.perDay/d.each, picks[i]/items[i])
+		case d.takes(conditions[0]):
+			d.Sweep.addTo(&flows[i], d.perDay/d.each, 1)
+		}
 	}
-	return shares
+}
+
+func asShares(amounts []float64) []float64 {
+	total := 0.0
+	for _, amount := range amounts {
+		total += amount
+	}
+	for i := range amounts {
+		amounts[i] /= cmp.Or(total, 1)
+	}
+	return amounts
 }
 
 // strataOf parts the items by the common values of the drawn field that has the commonest: one for each, and one for
-// the rest.
+// the rest. A sweep of some values comes first.
 func (d *Data) strataOf(cohorts []*Cohort, deletes []deletion) []scenario.Conditions {
 	const mostValues, leastShare = 16, 0.02
 	var drawn scenario.FieldSet
 	var populations []*declared
 	for _, deletion := range deletes {
+		if deletion.Sweep != nil && deletion.Only != nil {
+			return deletion.strata()
+		}
 		drawn |= deletion.drawn
 		populations = append(populations, deletion.declared)
 	}

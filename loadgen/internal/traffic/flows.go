@@ -20,8 +20,8 @@ type way struct {
 	anchor *recipe
 	same   scenario.FieldSet
 	effect effect
-	// clears marks a delete of each result of a query that has no limit.
-	clears bool
+	// sweeping is set for a delete of each result of a query that finds more among more items.
+	sweeping sweeping
 }
 
 // freshField is the field of a natural id of which each new item of a type has a value of its own, or NoField.
@@ -53,13 +53,13 @@ type flowFinder struct {
 	*generator
 	// operations are the scenario's, as a design may have changed them.
 	operations []scenario.Operation
-	results    func(operation int, clears bool) float64
+	results    func(operation int, deleted bool) Found
 	phase      int
 	found      []phaseFlow
 }
 
 // flowsOf returns those of the measured phases.
-func (g *generator) flowsOf(operations []scenario.Operation, results func(operation int, clears bool) float64) []flow {
+func (g *generator) flowsOf(operations []scenario.Operation, results func(operation int, deleted bool) Found) []flow {
 	var flows []flow
 	places := map[way]int{}
 	finder := &flowFinder{generator: g, operations: operations, results: results}
@@ -97,7 +97,7 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 		return
 	}
 	r := &f.recipes[f.phase][operation]
-	own := way{recipe: r, clears: after.clears}
+	own := way{recipe: r, sweeping: after.sweeping}
 	if shared := after.same & r.inherits(&f.operations[operation]); shared != 0 {
 		own.anchor, own.same = after.anchor, shared
 	}
@@ -119,10 +119,18 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 		own.same = own.anchor.has
 	}
 	for _, step := range f.operations[operation].Then {
-		repeats, unlimited := float64(step.Times), f.operations[operation].Query.Limit == 0
-		own.clears = step.Times == 0 && unlimited && f.operations[step.Operation].Kind == scenario.Delete
+		repeats := float64(step.Times)
+		own.sweeping = sweeping{}
 		if step.Times == 0 && f.changesData(step.Operation) {
-			repeats = f.results(operation, own.clears)
+			deleted := f.operations[step.Operation].Kind == scenario.Delete
+			found := f.results(operation, deleted)
+			repeats = found.Results
+			if deleted && found.Sweep != nil {
+				// A sweep that finds nothing today may do so later.
+				const hardlyAny = 1e-12
+				repeats = max(repeats, hardlyAny)
+				own.sweeping = sweeping{found.Sweep, repeats}
+			}
 		}
 		f.follow(step.Operation, times*repeats, own)
 	}

@@ -145,15 +145,15 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 	return r
 }
 
-// freshField chooses the field of a natural id that a new item must have to itself: the one with most values, so that
-// the skew of the others stays. An id that holds a unique field, a sequence or a time needs none.
+// freshField chooses the field of a natural id that a new item must have to itself: the one with most values, and
+// without hot ones if there is such a one, so that the skew stays. An id that holds a unique field, a sequence or a time needs none.
 func freshField(v *view, itemType int, same scenario.FieldSet) scenario.FieldID {
 	fields := v.items.Types[itemType].ID.Fields() &^ scenario.TypeField.Set()
 	if own := fields &^ v.items.Determined(same); own != 0 {
 		fields = own
 	}
 	fresh := scenario.NoField
-	most := 0.0
+	most, isHot := 0.0, true
 	for f := range fields.All() {
 		if v.fields[f].Kind != scenario.FieldIsDrawn {
 			return scenario.NoField
@@ -162,9 +162,8 @@ func freshField(v *view, itemType int, same scenario.FieldSet) scenario.FieldID 
 		for enclosing := range v.items.Enclosing(f.Set()).All() {
 			count *= float64(max(v.fields[enclosing].stride, uint64(len(v.fields[enclosing].Named))))
 		}
-		if count >= most {
-			fresh = f
-			most = count
+		if hot := len(v.fields[f].skew.Hot) > 0; isHot && !hot || hot == isHot && count >= most {
+			fresh, most, isHot = f, count, hot
 		}
 	}
 	return fresh

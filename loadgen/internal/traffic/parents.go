@@ -46,10 +46,17 @@ func (d *Data) parents(of *Cohort) iter.Seq[*Cohort] {
 	}
 }
 
+// areNew reports whether each parent gets its children as it is written, or soon after, and none later.
+func (a *anchors) areNew() bool { return a.recipe.Inserts() >= 1 }
+
 // parentsOf counts those that a day's items were added to, which may have gone since.
 func (d *Data) parentsOf(children *Cohort, day float64) (count float64) {
 	first := max(0, day-children.TTLDays)
 	for c := range d.parents(children) {
+		if children.anchors.areNew() {
+			count += c.PerDay * children.Life.Left(day, max(0, c.From), c.To)
+			continue
+		}
 		count += c.PerDay * c.Left(first, -stock.Never, first)
 		if from, to := max(first, c.From), min(day, c.To); from < to {
 			count += c.PerDay * (c.DaysWorth(to) - c.DaysWorth(from))
@@ -68,6 +75,9 @@ func (a *anchors) existingParents() (items float64) {
 
 // ofOneParent is the share of a cohort's items with the item's values, times the parents that they divide among.
 func (a *anchors) ofOneParent(population Population, item *Item, fields scenario.FieldSet) float64 {
+	if fields.Has(a.fresh) && item.drawCell(a.fresh).kind != singleCell {
+		return 0
+	}
 	if share := population.Probability(item, fields); share > 0 {
 		return share * a.existingParents()
 	}
@@ -92,7 +102,7 @@ func (d *Data) Shares(c *Cohort, item *Item, fields scenario.FieldSet) iter.Seq2
 		}
 		ofOne := c.anchors.ofOneParent(c.Population, item, fields)
 		for _, spell := range c.anchors.spells(d.whole, c) {
-			timing := Timing{c.Life, max(c.From, spell.from), min(c.To, spell.to)}
+			timing := Timing{Life: c.Life, From: max(c.From, spell.from), To: min(c.To, spell.to)}
 			if timing.From < timing.To && !yield(timing, min(1, ofOne*spell.share)) {
 				return
 			}
@@ -112,9 +122,12 @@ type lazySpells struct {
 func (a *anchors) spells(d *Data, children *Cohort) []spell {
 	const first, longer, count = 1.0 / 64, 2, 9
 	a.picks.once.Do(func() {
-		// A parent that is written with its children gets no more.
+		if a.areNew() {
+			a.picks.all = d.spellsOfNew(children)
+			return
+		}
 		from, to := 0.0, first*children.HorizonDays
-		for i := 0; i < count && a.recipe.Inserts() < 1; i++ {
+		for i := range count {
 			own := spell{from, to, d.pickShare(children, from, to)}
 			if i == count-1 {
 				own.to = stock.Never
@@ -130,6 +143,24 @@ func (a *anchors) spells(d *Data, children *Cohort) []spell {
 	return a.picks.all
 }
 
+// spellsOfNew gives the first new parent all the children that come before the second. One at the horizon makes up for
+// those that have left by then.
+func (d *Data) spellsOfNew(children *Cohort) []spell {
+	perDay, horizon := 0.0, children.HorizonDays
+	for c := range d.parents(children) {
+		if c.From == 0 {
+			perDay += c.PerDay
+		}
+	}
+	gap := min(1/perDay, stock.Never)
+	spells := []spell{{0, gap, 1}}
+	if gap < horizon/2 {
+		gone := children.DaysWorth(gap) - children.Life.Left(horizon, 0, gap)
+		spells = append(spells, spell{horizon - gap, horizon, gone / children.Life.Left(horizon, horizon-gap, horizon)})
+	}
+	return spells
+}
+
 func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
 	const points = 8
 	for point := 0.5; point < points; point++ {
@@ -138,7 +169,7 @@ func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
 			left := c.Left(day, -stock.Never, day)
 			stored += c.PerDay * left
 			if c.Exists() {
-				survives = max(survives, left/-c.From)
+				survives = max(survives, c.Life.Left(day, c.From, 0)/-c.From)
 			}
 		}
 		share += survives / max(1, stored) / points

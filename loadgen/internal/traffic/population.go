@@ -79,6 +79,9 @@ func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
 	if itemType.WithID(fields).Has(scenario.IDField) || fields.Has(d.fresh) {
 		return 0
 	}
+	if d.anchors != nil && fields.Has(d.anchors.fresh) {
+		return 0
+	}
 	return d.joint(item, fields&^scenario.TypeField.Set())
 }
 

@@ -1,10 +1,14 @@
 package traffic
 
 import (
+	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
+
+// rounding is how far two rates that are meant to be equal may differ.
+const rounding = 1e-9
 
 // rates turns the items that flows have in each phase into items a day.
 type rates struct {
@@ -33,7 +37,6 @@ func (r rates) net(flows []flow, types int) (items float64) {
 			byType[t.index] += perDay * t.share
 		}
 	}
-	const rounding = 1e-9
 	for _, own := range byType {
 		if own > rounding {
 			items += own
@@ -107,14 +110,12 @@ func (c *Cohort) Peak(days float64) float64 {
 	for _, length := range b.days {
 		cycle += length
 	}
-	if days >= cycle {
-		return 1
-	}
+	cycles, rest := math.Floor(days/cycle), math.Mod(days, cycle)
 	// The busiest stretch begins or ends with a phase.
 	most, count := 0.0, len(b.days)
 	for first := range count {
 		for _, direction := range []int{1, count - 1} {
-			share, left := 0.0, days
+			share, left := 0.0, rest
 			for i := first; left > 0; i = (i + direction) % count {
 				share += b.shares[i] * min(1, left/b.days[i])
 				left -= b.days[i]
@@ -122,5 +123,5 @@ func (c *Cohort) Peak(days float64) float64 {
 			most = max(most, share)
 		}
 	}
-	return most * cycle / days
+	return (cycles + most) * cycle / days
 }

@@ -88,6 +88,8 @@ type Filter struct {
 	Differs scenario.FieldSet
 	// Their age in days must lie between Newest and Oldest.
 	Newest, Oldest float64
+	// Stamp is the field that tells that age, or all fields where any update renews it.
+	Stamp scenario.FieldSet
 }
 
 // Amount is so many items, of so many bytes in all.
@@ -130,7 +132,7 @@ func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
 	population, share := c.Passing(f.Conditions)
 	items := c.Items * share
 	if f.Newest > 0 || f.Oldest < s.Day-c.From {
-		items = c.PerDay * c.Left(s.Day, s.Day-f.Oldest, s.Day-f.Newest) * share
+		items = s.inWindow(c, f) * share
 	}
 	if items == 0 {
 		return 0

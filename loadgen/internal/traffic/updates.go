@@ -3,16 +3,51 @@ package traffic
 import (
 	"slices"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// picksAny reports whether every stored item is as likely to be the flow's.
-func (w *way) picksAny() bool {
-	return w.recipe.Pick == scenario.Pick{} && !w.recipe.overridden && (w.anchor == nil || w.anchor.picksAny())
+// ofAnyAge reports whether an old item is as likely to be the flow's as a new one.
+func (w *way) ofAnyAge() bool {
+	return w.recipe.Pick == scenario.Pick{} && (w.anchor == nil || w.anchor.picksAny())
 }
 
 func (r *recipe) picksAny() bool { return r.Pick == scenario.Pick{} && r.Inserts() == 0 }
+
+// renewed returns the life of a type's items, whose time to live starts anew with each update.
+func (b *builder) renewed(life *stock.Life, all stock.Flows, updating []typed) *stock.Life {
+	// An update that takes an item out of the values that it picks meets each one once, soon after it is written.
+	ofAny := perDayOf(updating, func(u typed) bool {
+		return u.ofAnyAge() && b.own.Operations[u.recipe.index].Changes&u.recipe.view.pinned == 0
+	})
+	recent, withinDays := 0.0, 0.0
+	for _, u := range updating {
+		if window := scenario.Days(u.recipe.Pick.Recent); window > 0 {
+			recent += u.perDay
+			withinDays += (window - withinDays) * u.perDay / recent
+		}
+	}
+	return life.Rewritten(all, ofAny).RewrittenWithin(all, recent, withinDays)
+}
+
+// resizeExisting moves the existing items of a type, as updates meet them, to cohorts of those updates' sizes.
+func (b *builder) resizeExisting(old *Cohort, all stock.Flows, updating []typed) {
+	resizes := func(u typed) bool { return u.ofAnyAge() && b.own.Operations[u.recipe.index].Bytes > 0 }
+	perDay := perDayOf(updating, resizes)
+	if perDay == 0 || old.PerDay == 0 {
+		return
+	}
+	for _, u := range updating {
+		if resizes(u) {
+			resized := *old
+			resized.writer = u.recipe.index
+			resized.Bytes, _ = b.own.Operations[resized.writer].Shape(&b.own.Items.Types[old.Type])
+			resized.Part = stock.Updated(all, perDay, u.perDay/perDay)
+			b.data.Cohorts = append(b.data.Cohorts, &resized)
+		}
+	}
+	old.Part = stock.NotUpdated(all, perDay)
+}
 
 // look is the values that a share of a flow's items have in the end: those of a view that pass some conditions.
 type look struct {
@@ -26,8 +61,9 @@ func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay 
 	s := b.own
 	// The favourites of Zipf's law are too few to change a cohort.
 	updating = slices.DeleteFunc(slices.Clone(updating), func(u typed) bool { return u.recipe.Pick.Zipf > 0 })
+	looks := b.looks(in, updating, allPerDay)
 	for _, writer := range b.lastWriters(in, updating, allPerDay) {
-		for _, own := range b.looks(in, updating, allPerDay) {
+		for _, own := range b.looksOf(writer, in, looks) {
 			cohort := Cohort{Type: old.Type, PerDay: writer.perDay * own.share, writer: writer.recipe.index}
 			cohort.Life = old.Life
 			cohort.Bytes, _ = s.Operations[cohort.writer].Shape(&s.Items.Types[old.Type])
@@ -41,18 +77,40 @@ func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay 
 	}
 }
 
+// looksOf takes one writer's items out of the looks that are left of a flow's. An update that gives items their size
+// leaves its other marks on the same ones.
+func (b *builder) looksOf(writer, in typed, left []look) []look {
+	kept, changed := &left[0], &left[1]
+	wanted := writer.perDay / in.perDay
+	changes, picks := b.own.Operations[writer.recipe.index].Changes, writer.recipe.view
+	ofChanged := wanted * changed.share / (kept.share + changed.share)
+	if changes&in.recipe.view.pinned != 0 {
+		ofChanged = min(wanted, changed.share)
+	}
+	if !(wanted > 0 && ofChanged >= 0) {
+		return nil
+	}
+	own := []look{*kept, *changed}
+	own[0].share, own[1].share = 1-ofChanged/wanted, ofChanged/wanted
+	kept.share, changed.share = max(0, kept.share-wanted+ofChanged), changed.share-ofChanged
+	if in.recipe.view.pinned == 0 && picks.pinned&changes == 0 {
+		own[0].view = picks
+	}
+	return own
+}
+
 // lastWriters divides a flow's items by the operation that gives them their size.
 func (b *builder) lastWriters(in typed, updating []typed, allPerDay float64) []typed {
 	resizes := func(u typed) bool { return b.own.Operations[u.recipe.index].Bytes > 0 }
 	resized := perDayOf(updating, resizes)
 	each := in.perDay / max(allPerDay, resized)
-	writers := []typed{{in.flow, max(0, allPerDay-resized) * each}}
+	var writers []typed
 	for _, u := range updating {
 		if resizes(u) {
 			writers = append(writers, typed{u.flow, u.perDay * each})
 		}
 	}
-	return writers
+	return append(writers, typed{in.flow, max(0, allPerDay-resized) * each})
 }
 
 // looks divides a flow's items into those that keep its overrides, and those that updates change to declared values.
@@ -66,10 +124,15 @@ func (b *builder) looks(in typed, updating []typed, allPerDay float64) []look {
 		}
 		fields |= own
 		changed.share = min(1, changed.share+u.perDay/allPerDay)
-		// An update that picks the items with one value takes them out of it.
+		// An update takes items out of the values that it picks, if there is one for each that an item goes through.
 		for f := range (own & u.recipe.view.pinned).All() {
-			if listed := u.recipe.view.fields[f].skew.Values; len(listed) == 1 {
-				left := scenario.Condition{Field: f, NoneOf: []cosmos.Value{listed[0].Value}}
+			skew, left := &u.recipe.view.fields[f].skew, scenario.Condition{Field: f}
+			left.Present = skew.Missing == 1
+			for _, listed := range skew.Values {
+				left.NoneOf = append(left.NoneOf, listed.Value)
+			}
+			stages := float64(len(left.NoneOf))
+			if left.Present || stages == 1 || stages > 1 && u.perDay >= stages*allPerDay*(1-rounding) {
 				changed.conditions = append(changed.conditions, left)
 			}
 		}

@@ -30,6 +30,8 @@ func (t Traffic) DaysWorth(day float64) float64 {
 type Life struct {
 	Traffic
 	TTLDays float64
+	// unsweptDays is how far beyond that today's items reach, which no sweep has met yet.
+	unsweptDays float64
 	// steps is nil where nothing deletes the items.
 	steps []step
 }
@@ -48,14 +50,23 @@ type Flows struct {
 	// ExistingPerDay items were written on each of the last ExistingDays.
 	ExistingPerDay, ExistingDays float64
 	InsertsPerDay, DeletesPerDay float64
-	// InProportion marks deletes that take the same share of the items as they do today, however many there are.
-	InProportion bool
+	// Sweeps delete SweptShare of the items a day, however many there are, but no more than MostSwept.
+	SweptShare, MostSwept float64
+	// SweptAtDays is the age at which a sweep of old items takes them, or 0.
+	SweptAtDays float64
 }
+
+// Unlimited is the MostSwept of a sweep without a limit.
+const Unlimited = 1e30
 
 // Left is how much is still stored on a day of one item a day, written between two days. From today on that one item
 // follows the traffic.
 func (l *Life) Left(day, from, to float64) float64 {
-	from, to = max(from, day-l.TTLDays), min(to, day)
+	oldest := day - l.TTLDays
+	if day == 0 {
+		oldest -= l.unsweptDays
+	}
+	from, to = max(from, oldest), min(to, day)
 	if from >= to {
 		return 0
 	}
@@ -70,19 +81,6 @@ func (l *Life) Left(day, from, to float64) float64 {
 		return left * math.Exp(then-exposure)
 	}
 	return old*math.Exp(-exposure) + max(0, surviving(to)-surviving(from))
-}
-
-// Rewritten returns the life of items whose time to live starts anew with each update, of which there are so
-// many a day among them all.
-// It is their mean life once their count has settled.
-func (l Life) Rewritten(f Flows, updatesPerDay float64) *Life {
-	if l.TTLDays < Never && updatesPerDay > 0 {
-		// As many expire as are inserted where the count is this.
-		settled := updatesPerDay * l.TTLDays / math.Log1p(updatesPerDay/f.InsertsPerDay)
-		each := updatesPerDay / max(1, settled, f.ExistingPerDay*f.ExistingDays)
-		l.TTLDays = min(Never, math.Expm1(each*l.TTLDays)/each)
-	}
-	return &l
 }
 
 // Deletes reports whether anything but their time to live removes the items.
@@ -106,19 +104,27 @@ func (l *Life) at(day float64) (exposure, left float64) {
 func (l Life) Under(f Flows) *Life {
 	// Each step is a little longer than the last, so that the count changes little in any. They end after a century.
 	const firstDay, longer, lastDay = 1e-4, 1.04, 40_000
-	if f.DeletesPerDay == 0 {
+	if f.SweptAtDays > 0 && f.SweptAtDays < l.TTLDays {
+		l.TTLDays, l.unsweptDays = f.SweptAtDays, l.TTLDays-f.SweptAtDays
+	}
+	if f.DeletesPerDay+f.SweptShare == 0 {
 		return &l
 	}
+	picked := f.DeletesPerDay
+	f.DeletesPerDay += f.MostSwept
 	l.steps = []step{{}}
 	for start, end := 0.0, firstDay; start < lastDay; start, end = end, end*longer {
 		end = min(end, start+l.longestStep(f, start))
 		if start < l.HorizonDays {
 			end = min(end, l.HorizonDays)
 		}
-		if f.InProportion {
-			l.steps[len(l.steps)-1].hazard = l.on(start) * f.DeletesPerDay / max(1, f.ExistingPerDay*f.ExistingDays)
-		} else {
+		swept := l.on(start) * (f.SweptShare + picked/max(1, l.stored(f, start)))
+		last := &l.steps[len(l.steps)-1]
+		if f.MostSwept < Unlimited {
 			l.fitHazard(f, start, end)
+		}
+		if f.MostSwept >= Unlimited || f.SweptShare > 0 && swept < last.hazard {
+			last.hazard = swept
 		}
 		next := step{start: end, hazard: l.steps[len(l.steps)-1].hazard}
 		next.exposure, next.left = l.at(end)
@@ -136,7 +142,7 @@ func (l *Life) longestStep(f Flows, start float64) float64 {
 	const turnedOver, change, shortest = 0.3, 0.01, 0.002
 	net := f.InsertsPerDay - f.DeletesPerDay
 	usedUp := net < 0 && -net*l.DaysWorth(start) > f.ExistingPerDay*f.ExistingDays
-	if start == 0 || f.InProportion || net == 0 || usedUp || start > l.TTLDays-f.ExistingDays {
+	if start == 0 || f.MostSwept >= Unlimited || net == 0 || usedUp || start > l.TTLDays-f.ExistingDays {
 		return Never
 	}
 	days := l.stored(f, start) / l.on(start) * max(turnedOver/f.DeletesPerDay, change/math.Abs(net))

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"math"
+	"testing"
+
+	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/reports"
+)
+
+func TestAValueFillsWithWhatUpdatesAndImportsMakeOfIt(t *testing.T) {
+	t.Parallel()
+	for name, days := range map[string]float64{
+		"import-jobs":        fullKB / (231.5 * 86400 * 2),
+		"recent-renewals":    (fullKB - 0.4*2e6*0.4) / (0.4 * 10 * 86400 * 2),
+		"stored-items-grow":  -math.Log(1-(fullKB/4e6-1)/7) * 1e7 / (50 * 86400),
+		"one-tenant-resizes": fullKB / (0.08 * 64 * 86400),
+		"paid-carts":         fullKB / (0.3 * 0.5 * 8 * 86400),
+	} {
+		key := unsized(t, name).Keys[0]
+		scenariotest.Within(t, name, reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
+	}
+	for _, key := range unsized(t, "weekly-import").Keys {
+		if byDay := key.Name == "d"; key.Pass != byDay {
+			t.Errorf("two imports of 13.7 GB under %s: pass is %v", key.Name, key.Pass)
+		}
+	}
+}
+
+func TestTheWorkAtTheHorizonFollowsWhatArrives(t *testing.T) {
+	t.Parallel()
+	scenariotest.Long(t)
+	const patchRU = 11.1
+	for name, ru := range map[string]float64{
+		"outbox":        2*200*createRU + 50*(queryRU+4*resultRU),
+		"sweep-of-done": 95*(2*createRU+patchRU) + 10*(queryRU+9.5*resultRU),
+		"purged-carts":  2*10*21*createRU + 90*(queryRU+20*resultRU),
+		"recent-posts":  50*(createRU+patchRU) + 50*(queryRU+500*resultRU),
+		"two-stages":    10*createRU + 20*patchRU + 70*(queryRU+10*resultRU),
+	} {
+		need := *modelCase(t, name, longRun).Keys[0].Growth.Horizon.RUNeeded
+		// The need leaves room for chance, and comes in steps of 100.
+		if float64(need) < ru || float64(need) > 1.1*ru+100 {
+			t.Errorf("%s needs %v RU/s for a demand of %.0f", name, need, ru)
+		}
+	}
+}
+
+func TestASweepOfOldItemsKeepsTheRest(t *testing.T) {
+	t.Parallel()
+	key := unsized(t, "retention-sweep").Keys[0]
+	scenariotest.Within(t, "30 days of items", key.Growth.TotalGB, 3.87*86400*30/kbPerGB, 0.01)
+}
+
+func TestAWindowHoldsTheItemsWhoseTimeWasChanged(t *testing.T) {
+	t.Parallel()
+	if key := modelCase(t, "delta-sync", longRun).Keys[0]; key.Pass {
+		t.Error("a tenant that syncs 27,000 items ten times a second passes")
+	}
+}
+
+func TestAHotValueStaysHotInANaturalID(t *testing.T) {
+	t.Parallel()
+	if keys := unsized(t, "hot-in-id").Keys; keys[0].Pass || !keys[1].Pass {
+		t.Errorf("with 13,140 RU/s on one post, pass is %v by post and %v by user", keys[0].Pass, keys[1].Pass)
+	}
+}
+
+func TestNoUpdateMovesAnItemToAnotherContainer(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "changed-owner", []string{"--engine", "demand"}).Keys[0]
+	if got := reason(t, &key, reports.ReasonKeyChanges).Operation; got != "finish" {
+		t.Errorf("the reason names %q", got)
+	}
+}
+
+func TestAQueryGoesToACopyOfJustItsItems(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "alarms-copy", []string{"--engine", "demand", "--keys", "only"}).Keys[0]
+	// 100 queries a second of ten results, and the 2 alarms a second that are copied.
+	if need := *key.Containers[1].Sizing.RUNeeded; need < 400+1 {
+		t.Errorf("the copy needs %v RU/s, as if nothing read it", need)
+	}
+}
