@@ -115,12 +115,18 @@ func (c *ContainerDay) viewAt(second float64) view {
 	return c.day.views[int(second/stay)%len(c.day.views)]
 }
 
+// expiresInTime reports whether a type has a TTL that ends within the horizon.
+func (w *world) expiresInTime(kind int) bool {
+	ttl := w.Items.Types[kind].TTL.Seconds()
+	return ttl > 0 && (w.Growth == nil || ttl <= w.Growth.HorizonDays*secondsADay)
+}
+
 // expiringRU is what serverless pays each second, at today's traffic, to delete the load's new items at their TTL.
 func (w *world) expiringRU(c *container) float64 {
 	const trials = 100
 	sum := 0.0
 	for _, f := range w.meanFlows(w.operations, true) {
-		if f.deletes() || w.Items.Types[f.kind].TTL == 0 || c.Offer.Mode != cosmos.Serverless {
+		if f.effect != adds || !w.expiresInTime(f.kind) || c.Offer.Mode != cosmos.Serverless {
 			continue
 		}
 		for range trials {

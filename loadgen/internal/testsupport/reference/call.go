@@ -47,11 +47,14 @@ func (c call) ru() float64 {
 // caller turns operations into requests, on the items of one day.
 type caller struct {
 	*world
-	lens       lens
-	statements map[*scenario.Operation]*statement
+	lens lens
 	// scans hold under any lens, and answers under this one.
 	scans   map[question][]*item
 	answers map[question]answer
+}
+
+func (w *world) newCaller() *caller {
+	return &caller{world: w, scans: map[question][]*item{}, answers: map[question]answer{}}
 }
 
 // call makes an operation and its steps. parent is the item of the operation that it follows, or nil.
@@ -66,11 +69,7 @@ func (c *caller) call(phase *scenario.Phase, op *scenario.Operation, parent *ite
 	case scenario.Batch:
 		made = c.batch(op, c.membersOf(phase, op))
 	default:
-		var shared scenario.FieldSet
-		if op.Type != scenario.AnyType {
-			shared = c.Items.Types[op.Type].ID.Fields()
-		}
-		t := c.touchOf(phase, op, shared, parent)
+		t := c.touchOf(phase, op, c.fromParent(op), parent)
 		made, subjects = c.point(t), []*item{t.item}
 	}
 	made = slices.Clip(made) // an answer's requests are shared
@@ -102,7 +101,8 @@ func (c *caller) touchOf(phase *scenario.Phase, op *scenario.Operation, shared s
 	inserts := op.Kind == scenario.Create || op.Kind == scenario.Batch ||
 		op.Kind == scenario.Upsert && c.random.Float64() < op.New
 	if inserts {
-		return touch{op, scenario.Create, c.newItem(writerKey{phase, op, c.drawKind(op)}, c.now, shared, other)}
+		by := writerKey{phase, op, c.drawKind(op)}
+		return touch{op, scenario.Create, c.newItem(by, c.now+c.instant(), shared, other)}
 	}
 	return touch{op, op.Kind, c.pickBeside(phase, op, shared, other)}
 }
@@ -228,7 +228,7 @@ func (c *caller) membersOf(phase *scenario.Phase, op *scenario.Operation) []touc
 	members[leader] = c.touchOf(phase, operations[leader], 0, nil)
 	for i, member := range operations {
 		if i != leader {
-			members[i] = c.touchOf(phase, member, op.Batch.Same, members[leader].item)
+			members[i] = c.touchOf(phase, member, c.Items.Determined(op.Batch.Same), members[leader].item)
 		}
 	}
 	return members

@@ -1,36 +1,51 @@
 package reference
 
 import (
+	"cmp"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-// flow is one way in which items of one type arrive or leave.
+// effect is what a flow does to the stored items.
+type effect uint8
+
+const (
+	adds effect = iota
+	removes
+	alters
+)
+
+// flow is one way in which items of one type arrive, change or leave. An update may be of any type.
 type flow struct {
 	writerKey
+	effect effect
 	// rate is how often it happens in a second.
 	rate float64
-	// A new item takes its shared fields from the item that anchor picks or, without one, from its batch's first.
+	// due is the part of a time that has yet to happen.
+	due float64
+	// A new item takes its shared fields from the item of anchor or, without one, from its batch's first.
 	shared scenario.FieldSet
 	anchor *scenario.Operation
+	// clears is the mean count of results, where each time deletes all those of the query that is its anchor.
+	clears float64
 }
 
-func (f *flow) deletes() bool { return f.operation.Kind == scenario.Delete }
-
-// items is how many arrive or leave in a second.
+// items is how many arrive, change or leave in a second.
 func (f *flow) items() float64 {
 	if batch := f.operation.Batch; f.operation.Kind == scenario.Batch {
 		return f.rate * float64(batch.Least+batch.Most) / 2
 	}
-	return f.rate
+	return f.rate * cmp.Or(f.clears, 1)
 }
 
 func (w *world) anchorOf(f *flow) *item {
-	if f.anchor == nil {
+	switch {
+	case f.anchor == nil:
 		return nil
-	}
-	if f.anchor.Pick.Recent > 0 {
+	case f.anchor.Kind == scenario.Query:
+		return w.anyResult(f.anchor)
+	case f.anchor.Kind == scenario.Create || f.anchor.Pick.Recent > 0:
 		// A recent pick would come back here for its item.
 		return w.newItem(writerKey{f.phase, f.anchor, w.drawKind(f.anchor)}, w.now, 0, nil)
 	}
@@ -73,27 +88,29 @@ func (w *world) flowsOf(operations []scenario.Operation, index int, base flow) [
 	own := base
 	own.operation = op
 	switch {
-	case op.Kind == scenario.Create || op.Kind == scenario.Delete:
+	case op.Kind == scenario.Create:
 		flows = w.byKind(own)
-	case op.Kind == scenario.Upsert:
+	case op.Kind == scenario.Delete:
+		own.effect = removes
+		flows = w.byKind(own)
+	case op.Kind == scenario.Upsert || op.Kind == scenario.Replace || op.Kind == scenario.Patch:
+		update := own
+		update.effect, update.kind = alters, op.Type
+		update.rate *= 1 - op.New
 		own.rate *= op.New
-		flows = w.byKind(own)
+		flows = append(w.byKind(own), update)
 	case op.Kind == scenario.Batch && op.Batch.Steps == nil:
-		own.shared = op.Batch.Same
+		own.shared = w.Items.Determined(op.Batch.Same)
 		flows = w.byKind(own)
 	case op.Kind == scenario.Batch:
-		own.shared = op.Batch.Same
+		own.shared = w.Items.Determined(op.Batch.Same)
 		own.anchor = firstOnExisting(operations, op)
 		for _, member := range op.Batch.Steps {
 			flows = append(flows, w.flowsOf(operations, member, own)...)
 		}
 	}
 	for _, step := range op.Then {
-		times := float64(step.Times)
-		if step.Times == 0 {
-			times = w.resultsToday[&w.operations[index]]
-		}
-		next := flow{writerKey: writerKey{phase: base.phase}, rate: base.rate * times}
+		next := w.stepOf(&w.operations[index], step, base)
 		flows = append(flows, w.flowsOf(operations, step.Operation, next)...)
 	}
 	return flows

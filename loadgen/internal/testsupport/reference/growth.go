@@ -26,36 +26,59 @@ func (w *world) traffic() float64 {
 	return math.Pow(w.Growth.Traffic, w.shareOfHorizon())
 }
 
-// growToHorizon writes, deletes and expires items hour by hour.
+// growToHorizon writes, updates, deletes and expires items hour by hour.
 func (w *world) growToHorizon() error {
 	if w.Growth.Basis == scenario.Unknown {
 		// The data stays as it is, and so must its age.
 		w.frozen = true
 		return nil
 	}
+	// What a query finds changes with the data, and with that what its steps write.
+	const samplings = 12
+	hours := int(math.Round(w.Growth.HorizonDays * 24))
 	flows := w.lastingFlows()
-	due := make([]float64, len(flows))
-	for i := range due {
-		due[i] = w.random.Float64()
-	}
-	mostWritten := w.written + mostItems
-	for hour := range int(math.Round(w.Growth.HorizonDays * 24)) {
-		w.now += secondsAnHour / 2
-		for i := range flows {
-			for due[i] += flows[i].rate * secondsAnHour * w.traffic(); due[i] >= 1; due[i]-- {
-				w.happen(&flows[i])
-				if w.written > mostWritten {
-					return ErrTooLarge
-				}
+	for hour := range hours {
+		if hour > 0 && hour%max(1, hours/samplings) == 0 && slices.ContainsFunc(flows, followsQuery) {
+			if err := w.readStatements(); err != nil {
+				return err
 			}
+			w.newCaller().sampleResults()
+			flows = w.lastingFlows()
 		}
-		w.now += secondsAnHour / 2
-		w.expire()
+		if err := w.pass(flows, secondsAnHour); err != nil {
+			return err
+		}
 		if hour%24 == 23 {
 			w.endDay()
 		}
 	}
 	w.store.sweep()
+	return nil
+}
+
+func followsQuery(f flow) bool { return f.anchor != nil && f.anchor.Kind == scenario.Query }
+
+// pass lets the flows run for so many seconds.
+func (w *world) pass(flows []flow, seconds float64) error {
+	w.now += seconds / 2
+	for i := range flows {
+		f := &flows[i]
+		if f.effect == alters {
+			w.renew(f, seconds)
+			continue
+		}
+		if f.due == 0 {
+			f.due = w.random.Float64()
+		}
+		for f.due += f.rate * seconds * w.traffic(); f.due >= 1; f.due-- {
+			w.happen(f, flows, w.now+(w.random.Float64()-0.5)*seconds)
+			if w.store.countEver > int(w.Items.Existing)+mostItems {
+				return ErrTooLarge
+			}
+		}
+	}
+	w.now += seconds / 2
+	w.expire()
 	return nil
 }
 
@@ -65,19 +88,23 @@ func (w *world) endDay() {
 	}
 }
 
-func (w *world) happen(f *flow) {
-	written := w.now + (w.random.Float64()-0.5)*secondsAnHour
+func (w *world) happen(f *flow, flows []flow, at float64) {
 	switch {
 	case f.operation == nil:
-		w.insert(w.likeExisting(f.kind, written))
-	case f.deletes():
-		w.deleteOne(f)
+		w.insert(w.likeExisting(f.kind, at))
+	case f.clears > 0:
+		w.clearResults(f)
+	case f.effect == removes:
+		if it := w.targetOf(f.writerKey, w.store.byKind[f.kind]); it != nil {
+			w.remove(it)
+		}
 	default:
 		other := w.anchorOf(f)
 		for range w.batchSize(f.operation) {
-			it := w.newItem(f.writerKey, written, f.shared, other)
+			it := w.newItem(f.writerKey, at, f.shared, other)
+			other = it.clone()
+			w.mark(it, f, flows)
 			w.insert(it)
-			other = it
 		}
 	}
 }
@@ -87,22 +114,6 @@ func (w *world) batchSize(op *scenario.Operation) int {
 		return 1
 	}
 	return op.Batch.Least + w.random.IntN(op.Batch.Most-op.Batch.Least+1)
-}
-
-func (w *world) deleteOne(f *flow) {
-	items := w.store.byKind[f.kind]
-	fits := anything
-	if fields := w.writerOf(f.phase, f.operation, f.kind).overridden & w.Items.Types[f.kind].Has; fields != 0 {
-		wanted := w.newItem(f.writerKey, w.now, 0, nil)
-		all := slices.Collect(fields.All())
-		items = w.store.having(f.kind, all[0], wanted.values[all[0]])
-		fits = func(it *item) bool {
-			return !slices.ContainsFunc(all, func(f scenario.FieldID) bool { return it.values[f] != wanted.values[f] })
-		}
-	}
-	if it := w.anyOf(items, fits); it != nil {
-		w.remove(it)
-	}
 }
 
 // lastingFlows lists the flows at the rates that they keep from day to day.
@@ -125,11 +136,11 @@ func (w *world) lastingFlows() []flow {
 	for i := range flows {
 		f := &flows[i]
 		switch {
-		case total.gain == 0 && f.deletes():
+		case total.gain == 0 && f.effect == removes:
 			f.rate = 0
 		case total.gain == 0:
 			f.rate *= stated / total.inserts
-		case f.deletes():
+		case f.effect == removes:
 			f.rate *= stated / total.gain * min(1, total.insertsOf[f.kind]/total.deletesOf[f.kind])
 		default:
 			f.rate *= stated / total.gain
@@ -163,9 +174,10 @@ type total struct {
 func (w *world) totalOf(flows []flow) total {
 	t := total{insertsOf: make([]float64, len(w.Items.Types)), deletesOf: make([]float64, len(w.Items.Types))}
 	for _, f := range flows {
-		if f.deletes() {
+		switch f.effect {
+		case removes:
 			t.deletesOf[f.kind] += f.items()
-		} else {
+		case adds:
 			t.insertsOf[f.kind] += f.items()
 		}
 	}

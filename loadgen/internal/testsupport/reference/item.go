@@ -16,6 +16,8 @@ type item struct {
 	// written is in seconds from the scenario's start, and so is the value of a time field.
 	written float64
 	values  []cosmos.Value
+	// expires is when its TTL ends, if it is stored and has one.
+	expires float64
 	// luck decides its random buckets.
 	luck uint32
 	gone bool
@@ -92,23 +94,27 @@ func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet,
 // uniqueName is no serial number, since those do not fall evenly into the buckets of a CRC.
 func (w *world) uniqueName() string { return strconv.FormatUint(w.random.Uint64(), 16) }
 
-// copyFields gives an item some fields of another, with all that follows from them. It returns those that it set.
+// copyFields gives an item some fields of another. It returns those that it set.
 func (w *world) copyFields(it, other *item, shared scenario.FieldSet) scenario.FieldSet {
 	if other == nil {
 		return 0
 	}
-	shared = w.Items.Determined(shared) & w.Items.Types[it.kind].Has & w.Items.Types[other.kind].Has
+	shared &= w.declared() & w.Items.Types[it.kind].Has & w.Items.Types[other.kind].Has
 	for f := range shared.All() {
 		it.values[f] = other.values[f]
 	}
 	return shared
 }
 
+// declared is all the fields but for the id and the type.
+func (w *world) declared() scenario.FieldSet {
+	return (1<<len(w.Items.Fields) - 1) &^ (scenario.IDField.Set() | scenario.TypeField.Set())
+}
+
 // drawFields draws some of an item's fields, each after the one that it depends on.
 func (w *world) drawFields(it *item, by *writer, fields scenario.FieldSet) {
 	itemType := &w.Items.Types[it.kind]
-	fields &= itemType.Has & (1<<len(w.Items.Fields) - 1)
-	fields &^= scenario.IDField.Set() | scenario.TypeField.Set()
+	fields &= itemType.Has & w.declared()
 	for fields != 0 {
 		for f := range fields.All() {
 			if !fields.Has(w.Items.Fields[f].Parent()) {

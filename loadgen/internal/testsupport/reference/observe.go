@@ -23,22 +23,14 @@ type view map[*scenario.Phase][][]call
 
 // observe samples the traffic on the items as they are now.
 func (w *world) observe() (*Day, error) {
-	c := &caller{
-		world: w, statements: map[*scenario.Operation]*statement{},
-		scans: map[question][]*item{}, answers: map[question]answer{},
+	if err := w.readStatements(); err != nil {
+		return nil, err
 	}
-	for i := range w.operations {
-		if op := &w.operations[i]; op.Kind == scenario.Query {
-			var err error
-			if c.statements[op], err = w.statementOf(op); err != nil {
-				return nil, err
-			}
-		}
-	}
+	c := w.newCaller()
 	if w.now == 0 && !w.frozen {
 		c.routeReads()
-		c.countResults()
 	}
+	c.sampleResults()
 	day := &Day{world: w, traffic: w.traffic()}
 	if w.rows != nil {
 		day.replay = c.replay()
@@ -159,21 +151,6 @@ func (c *caller) copiesFor(op *scenario.Operation) []*container {
 		}
 	}
 	return copies
-}
-
-func (c *caller) countResults() {
-	const trialCalls = 2000
-	for op := range c.operations {
-		op := &c.operations[op]
-		if op.Kind != scenario.Query || len(op.Then) == 0 {
-			continue
-		}
-		for range trialCalls {
-			a := c.query(op, func(fields scenario.FieldSet) *item { return c.pick(&c.Phases[0], op, fields) })
-			c.resultsToday[op] += a.results(&op.Query) / trialCalls
-		}
-	}
-	clear(c.flows) // any that were listed lack the steps that follow results
 }
 
 func meanRU(calls []call) float64 {

@@ -33,9 +33,12 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 // pickRecent makes an item as the phase writes them, since far more are written than a stated per_day keeps.
 func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) *item {
 	age := op.Pick.Recent.Seconds() * (float64(w.random.IntN(recentAges)) + 0.5) / recentAges
+	if op.Kind != scenario.Query {
+		age -= w.instant()
+	}
 	flows := w.flowsIn(phase)
 	chosen := w.choose(len(flows), func(i int) float64 {
-		return weightIf(suits(flows[i].kind) && !flows[i].deletes(), flows[i].items())
+		return weightIf(suits(flows[i].kind) && flows[i].effect == adds, flows[i].items())
 	})
 	if chosen < 0 {
 		kind := w.choose(len(w.Items.Types), func(kind int) float64 {
@@ -47,6 +50,9 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 	it := w.newItem(f.writerKey, w.now-age, f.shared, w.anchorOf(f))
 	return w.redrawn(it, w.writerOf(phase, op, it.kind), w.writerOf(nil, op, it.kind).overridden)
 }
+
+// instant sets the times of items apart, since a key may be made of them.
+func (w *world) instant() float64 { return w.random.Float64() / 1000 }
 
 func (w *world) redrawn(it *item, by *writer, fields scenario.FieldSet) *item {
 	if fields == 0 {

@@ -24,6 +24,10 @@ type answer struct {
 	matches  []*item
 	weight   float64
 	requests []request
+	// alternatives are what the caller knows of the items that it wants.
+	alternatives []knowledge
+	// stored marks matches that do not depend on the picked item.
+	stored bool
 }
 
 func (a *answer) results(q *scenario.QuerySettings) float64 {
@@ -39,6 +43,20 @@ func (a *answer) results(q *scenario.QuerySettings) float64 {
 
 // query runs a query whose arguments come from picked items.
 func (c *caller) query(op *scenario.Operation, pick func(scenario.FieldSet) *item) answer {
+	q, picked := c.questionOf(op, pick)
+	if known, found := c.answers[q]; found {
+		return known
+	}
+	a := c.find(q, picked)
+	a.requests = c.ask(op, a.alternatives, a)
+	if a.stored {
+		c.answers[q] = a
+	}
+	return a
+}
+
+// questionOf also returns the first of the items that the arguments come from.
+func (c *caller) questionOf(op *scenario.Operation, pick func(scenario.FieldSet) *item) (question, *item) {
 	s := c.statements[op]
 	picked := []*item{pick(s.parameterFields())}
 	q := question{operation: op}
@@ -48,23 +66,27 @@ func (c *caller) query(op *scenario.Operation, pick func(scenario.FieldSet) *ite
 		}
 		q.given[i] = picked[p.pick].values[p.field]
 	}
-	if known, found := c.answers[q]; found {
-		return known
-	}
-	alternatives := c.narrow(c.knowledgeOfType(op), &s.filter, &q.given)
-	a := answer{matches: picked[:1], weight: 1}
+	return q, picked[0]
+}
+
+// find returns an answer without its requests.
+func (c *caller) find(q question, picked *item) answer {
+	op := q.operation
+	s := c.statements[op]
+	a := answer{alternatives: c.narrow(c.knowledgeOfType(op), &s.filter, &q.given)}
 	if !s.findsOne(op) {
-		a.matches = c.scan(q, alternatives)
+		a.matches = c.scan(q, a.alternatives)
 	}
-	fromPicked := s.findsOne(op) || len(a.matches) == 0 && (len(s.parameters) > 0 || op.Query.Matches != nil)
-	if fromPicked {
-		a.matches = []*item{c.amongWanted(picked[0], alternatives)}
+	switch {
+	case len(a.matches) > 0:
+		a.stored = true
+	case s.findsOne(op) || op.Query.Matches != nil:
+		a.matches = []*item{c.amongWanted(picked, a.alternatives)}
+	case len(s.parameters) > 0 && s.filter.of(picked, &q.given) == yes:
+		// A recent pick, or one with overrides, is not among the stored items.
+		a.matches = []*item{picked}
 	}
 	a.weight = s.weight(op, float64(len(a.matches)))
-	a.requests = c.ask(op, alternatives, a)
-	if !fromPicked {
-		c.answers[q] = a
-	}
 	return a
 }
 
@@ -125,7 +147,7 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 			continue
 		}
 		for _, it := range c.candidates(kind, alternatives) {
-			if passes.of(it, &q.given) == yes {
+			if !it.gone && passes.of(it, &q.given) == yes {
 				matches = append(matches, it)
 			}
 		}

@@ -58,8 +58,9 @@ type world struct {
 	rows *rows
 	// servedBy holds the copy that serves a read. The owners serve the others.
 	servedBy map[*scenario.Operation]*container
-	// resultsToday is each query's mean count of results.
-	resultsToday map[*scenario.Operation]float64
+	// statements and found are by query, and found has only those with steps.
+	statements map[*scenario.Operation]*statement
+	found      map[*scenario.Operation]found
 	// now is in seconds from the scenario's start.
 	now     float64
 	written int
@@ -91,6 +92,11 @@ func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
 	for _, c := range w.containers {
 		outcome.Largest = append(outcome.Largest, w.largestOf(c))
 	}
+	if _, seconds := measured(s); s.Growth == nil && s.Trace == nil && seconds >= secondsADay {
+		if err := w.fillWithinLoad(key, outcome.Largest); err != nil {
+			return nil, err
+		}
+	}
 	outcome.Flaws = w.flaws()
 	outcome.Tied = w.tied
 	outcome.WrittenGB = w.store.bytesEver / cosmos.GB
@@ -106,16 +112,17 @@ func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
 		return nil, ErrTooLarge
 	}
 	w := &world{
-		Scenario:     s,
-		operations:   operationsUnder(s, key),
-		containers:   containersOf(s, key),
-		store:        newStore(len(s.Items.Types)),
-		writers:      map[writerKey]*writer{},
-		values:       newValueTables(),
-		flows:        map[*scenario.Phase][]flow{},
-		servedBy:     map[*scenario.Operation]*container{},
-		resultsToday: map[*scenario.Operation]float64{},
-		random:       rand.New(rand.NewPCG(s.Seed, 0)),
+		Scenario:   s,
+		operations: operationsUnder(s, key),
+		containers: containersOf(s, key),
+		store:      newStore(len(s.Items.Types)),
+		writers:    map[writerKey]*writer{},
+		values:     newValueTables(),
+		flows:      map[*scenario.Phase][]flow{},
+		servedBy:   map[*scenario.Operation]*container{},
+		statements: map[*scenario.Operation]*statement{},
+		found:      map[*scenario.Operation]found{},
+		random:     rand.New(rand.NewPCG(s.Seed, 0)),
 	}
 	if s.Trace != nil {
 		var err error

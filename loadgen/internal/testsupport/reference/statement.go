@@ -51,6 +51,18 @@ func (s *statement) argument(name string, field scenario.FieldID) int {
 	return len(s.parameters) - 1
 }
 
+// readStatements must be called anew when the clock has moved, since windows end now.
+func (w *world) readStatements() (err error) {
+	for i := range w.operations {
+		if op := &w.operations[i]; op.Kind == scenario.Query {
+			if w.statements[op], err = w.statementOf(op); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (w *world) statementOf(op *scenario.Operation) (*statement, error) {
 	if op.Query.SQL != nil {
 		return parseStatement(op.Query.SQL.Text, &w.Items)

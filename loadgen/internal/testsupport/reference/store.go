@@ -16,8 +16,16 @@ type store struct {
 	// byValue lists the items that have a value, for the fields that have been asked for.
 	byValue map[indexKey][]*item
 	indexed scenario.FieldSet
+	// expiries lists, for each type, when TTLs end, from the first on. An update leaves a stale entry behind.
+	expiries [][]expiry
 
+	countEver int
 	bytesEver float64
+}
+
+type expiry struct {
+	item *item
+	at   float64
 }
 
 type indexKey struct {
@@ -26,7 +34,10 @@ type indexKey struct {
 }
 
 func newStore(kinds int) store {
-	return store{byKind: make([][]*item, kinds), count: make([]int, kinds), byValue: map[indexKey][]*item{}}
+	return store{
+		byKind: make([][]*item, kinds), count: make([]int, kinds), byValue: map[indexKey][]*item{},
+		expiries: make([][]expiry, kinds),
+	}
 }
 
 func (s *store) index(it *item, fields scenario.FieldSet) {
@@ -61,9 +72,18 @@ func (s *store) sweep() {
 func (w *world) insert(it *item) {
 	w.store.byKind[it.kind] = append(w.store.byKind[it.kind], it)
 	w.store.count[it.kind]++
+	w.store.countEver++
 	w.store.bytesEver += it.bytes
 	w.store.index(it, w.store.indexed)
 	w.weigh(it, +1)
+	w.startTTL(it, it.written)
+}
+
+func (w *world) startTTL(it *item, at float64) {
+	if ttl := w.Items.Types[it.kind].TTL; ttl > 0 {
+		it.expires = at + ttl.Seconds()
+		w.store.expiries[it.kind] = append(w.store.expiries[it.kind], expiry{it, it.expires})
+	}
 }
 
 func (w *world) remove(it *item) {
@@ -103,15 +123,17 @@ func (w *world) likeExisting(kind int, written float64) *item {
 }
 
 func (w *world) expire() {
-	for kind, itemType := range w.Items.Types {
-		items := w.store.byKind[kind]
-		for itemType.TTL > 0 && len(items) > 0 && items[0].written+itemType.TTL.Seconds() <= w.now {
-			if !items[0].gone {
-				w.remove(items[0])
+	for kind, due := range w.store.expiries {
+		for ; len(due) > 0 && due[0].at <= w.now; due = due[1:] {
+			if it := due[0].item; !it.gone && it.expires == due[0].at {
+				w.remove(it)
 			}
-			items = items[1:]
 		}
-		w.store.byKind[kind] = items
+		w.store.expiries[kind] = due
+		// anyOf is slow where most of a list is gone.
+		if len(w.store.byKind[kind]) > 2*w.store.count[kind] {
+			w.store.sweep()
+		}
 	}
 }
 

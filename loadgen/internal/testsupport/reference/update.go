@@ -1,0 +1,108 @@
+package reference
+
+import (
+	"slices"
+	"sort"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// mostRenewals is how many updates an item gets within its TTL, on average. More would save one item in 3,000.
+const mostRenewals = 8
+
+// updatesOf is how many times a second a flow updates an item of a type.
+func (w *world) updatesOf(f *flow, kind int) float64 {
+	if f.effect != alters || f.kind != kind && f.kind != scenario.AnyType {
+		return 0
+	}
+	if f.kind == kind {
+		return f.rate
+	}
+	stored := 0
+	for _, count := range w.store.count {
+		stored += count
+	}
+	return f.rate * float64(w.store.count[kind]) / float64(max(1, stored))
+}
+
+// renew starts the TTL anew for each item that a flow updates in so many seconds.
+func (w *world) renew(f *flow, seconds float64) {
+	for kind, itemType := range w.Items.Types {
+		if itemType.TTL == 0 {
+			continue
+		}
+		items := w.store.byKind[kind]
+		if window := f.operation.Pick.Recent.Seconds(); window > 0 {
+			items = items[sort.Search(len(items), func(i int) bool { return items[i].written >= w.now-window }):]
+		}
+		rate := min(w.updatesOf(f, kind)*w.traffic(), mostRenewals*float64(len(items))/itemType.TTL.Seconds())
+		for range w.round(rate * seconds) {
+			if it := w.targetOf(writerKey{f.phase, f.operation, kind}, items); it != nil {
+				w.startTTL(it, w.now)
+			}
+		}
+	}
+}
+
+// mark leaves a new item as its updates will. Each update reaches one new item.
+func (w *world) mark(it *item, insert *flow, flows []flow) {
+	arriving := 0.0
+	for i := range flows {
+		if f := &flows[i]; f.effect == adds && f.kind == it.kind && f.operation != nil {
+			arriving += f.items()
+		}
+	}
+	// The flows of one operation, one for each phase, reach different items.
+	lots := map[*scenario.Operation]float64{}
+	for i := range flows {
+		f := &flows[i]
+		if f.effect != alters || f.operation.Changes == 0 && f.operation.Bytes == 0 {
+			continue
+		}
+		lot, drawn := lots[f.operation]
+		if !drawn {
+			lot = w.random.Float64() * arriving
+		}
+		lots[f.operation] = lot - w.updatesOf(f, it.kind)
+		if lot >= 0 && lots[f.operation] < 0 {
+			w.alter(it, insert, f.operation)
+		}
+	}
+}
+
+// alter gives an item an update's size, and the fields that it changes as items declares them.
+func (w *world) alter(it *item, insert *flow, update *scenario.Operation) {
+	if update.Bytes > 0 {
+		it.bytes = update.Bytes
+	}
+	declared := w.writerOf(nil, nil, it.kind)
+	overridden := w.writerOf(insert.phase, insert.operation, it.kind).overridden
+	w.drawFields(it, declared, w.Items.Dependents(update.Changes&overridden))
+	for _, override := range update.Overrides {
+		if !update.Changes.Has(override.Field) || override.Values == nil || len(*override.Values) != 1 {
+			continue
+		}
+		// A field with no other value keeps it.
+		const tries = 100
+		left := (*override.Values)[0].Value
+		for try := 0; try < tries && it.values[override.Field] == left; try++ {
+			w.drawFields(it, declared, w.Items.Dependents(override.Field.Set()))
+		}
+	}
+}
+
+// targetOf returns the one of some items that a write picks, or nil. It has the values that the overrides draw.
+func (w *world) targetOf(by writerKey, items []*item) *item {
+	fields := w.writerOf(by.phase, by.operation, by.kind).overridden & w.Items.Types[by.kind].Has
+	if fields == 0 {
+		return w.anyOf(items, anything)
+	}
+	wanted := w.newItem(by, w.now, 0, nil)
+	all := slices.Collect(fields.All())
+	if by.operation.Pick.Recent == 0 {
+		items = w.store.having(by.kind, all[0], wanted.values[all[0]])
+	}
+	return w.anyOf(items, func(it *item) bool {
+		return !slices.ContainsFunc(all, func(f scenario.FieldID) bool { return it.values[f] != wanted.values[f] })
+	})
+}
