@@ -297,13 +297,16 @@ func moreThroughputIsNoWorse(s gen.Scenario, name string) error {
 	return nil
 }
 
+// aNarrowerFilterFindsNoMore goes by RU, since the results that a report lists come from a small sample.
 func aNarrowerFilterFindsNoMore(s gen.Scenario, name string) error {
 	operations := s.Document.Map("operations")
 	query := slices.IndexFunc(operations, func(e gen.Entry) bool { return e.Value.(gen.Map).Get("sql") != nil })
 	if query < 0 || s.Document.Get("keys") == nil {
 		return errNotApplicable
 	}
-	op := operations[query].Value.(gen.Map).Without("then")
+	// Steps and a measured charge would hide what the query finds.
+	op := operations[query].Value.(gen.Map).Without("then", "ru_per_partition")
+	operations = operations.With("wide", op)
 	text := op.Get("sql").(string)
 	// Each narrower query stands beside the wide one, as an operation of its own.
 	narrower := []string{"c.score != 7", "c.score <= 30", "c.price < 5", "c.phone = @phone", "IS_DEFINED(c.user)"}
@@ -316,14 +319,15 @@ func aNarrowerFilterFindsNoMore(s gen.Scenario, name string) error {
 	if err != nil {
 		return err
 	}
-	results := map[string]float64{}
-	for _, q := range ran.Keys[0].Queries {
-		results[q.Operation] = q.Results
+	// All these queries have the same share, so their totals compare.
+	asked := map[string]float64{}
+	for _, op := range ran.Keys[0].ByOperation {
+		asked[op.Name] = op.DemandRU
 	}
-	wide := results[operations[query].Name]
+	wide := asked["wide"]
 	for i, condition := range narrower {
-		if found, listed := results[fmt.Sprint("narrower-", i)]; !listed || found > wide*(1+samePlan) {
-			return fmt.Errorf("%s finds %g, and %g with %s", operations[query].Name, wide, found, condition)
+		if ru, listed := asked[fmt.Sprint("narrower-", i)]; !listed || ru > wide*(1+samePlan) {
+			return fmt.Errorf("%s asks %g RU, and %g with %s", operations[query].Name, wide, ru, condition)
 		}
 	}
 	return nil
