@@ -102,17 +102,20 @@ func (d *Day) hoursToPlay(phases []*scenario.Phase, seconds float64) int {
 	span := max(seconds, secondsAnHour)
 	repeats := min(math.Ceil(fewestCalls/(calls*span/seconds)), mostRepeats)
 	// Each view needs an hour of its own.
-	repeats = max(repeats, math.Ceil(float64(len(d.views))*secondsAnHour/span))
+	repeats = max(repeats, math.Ceil(float64(len(d.moments))*secondsAnHour/span))
 	return int(math.Ceil(repeats * span / secondsAnHour))
 }
 
-// viewAt moves on to another view with each period of a dated key, and at least each hour.
+// viewAt moves on to another view with each period of a dated key or window of few items, and at least each hour.
 func (c *ContainerDay) viewAt(second float64) view {
 	stay := float64(secondsAnHour)
 	if period := c.container.longestPeriod().Seconds(); period > 0 {
 		stay = min(stay, period)
 	}
-	return c.day.views[int(second/stay)%len(c.day.views)]
+	if window := c.day.fewFor.Seconds(); window > 0 {
+		stay = min(stay, max(window, 60))
+	}
+	return c.day.moments[int(second/stay)%len(c.day.moments)]
 }
 
 // expiresInTime reports whether a type has a TTL that ends within the horizon.

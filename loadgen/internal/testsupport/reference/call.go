@@ -48,6 +48,8 @@ func (c call) ru() float64 {
 type caller struct {
 	*world
 	lens lens
+	// instant is how long after now the call is made. All its new items have that time.
+	instant float64
 	// scans hold under any lens, and answers under this one.
 	scans   map[question][]*item
 	answers map[question]answer
@@ -102,7 +104,7 @@ func (c *caller) touchOf(phase *scenario.Phase, op *scenario.Operation, shared s
 		op.Kind == scenario.Upsert && c.random.Float64() < op.New
 	if inserts {
 		by := writerKey{phase, op, c.drawKind(op)}
-		return touch{op, scenario.Create, c.newItem(by, c.now+c.instant(), shared, other)}
+		return touch{op, scenario.Create, c.newItem(by, c.now+c.instant, shared, other)}
 	}
 	return touch{op, op.Kind, c.pickBeside(phase, op, shared, other)}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -19,6 +20,11 @@ type Day struct {
 	// A day has either views or, for a trace, a replay.
 	views  []view
 	replay []arrival
+	// Views are of all times, and ofTheRun of the time that the load covers.
+	ofTheRun []view
+	// moments are views in which a recent window that holds few items stands still. fewFor is the longest such.
+	moments []view
+	fewFor  time.Duration
 }
 
 // ContainerDay is one container on one day.
@@ -97,16 +103,16 @@ func (d *Day) callsOf(views []view) iter.Seq[weighed] {
 	}
 }
 
-// meanOf takes a figure under each view. Whether two dates share a partition is a toss-up in each, so the mean comes
-// with two standard errors on either side.
+// meanOf takes a figure under each view of the run. Whether two dates share a partition is a toss-up in each, so
+// the mean comes with two standard errors on either side.
 func (d *Day) meanOf(figure func(calls iter.Seq[weighed]) float64) Range {
-	if len(d.views) <= 1 {
-		return exactly(figure(d.callsOf(d.views)))
+	if len(d.ofTheRun) <= 1 {
+		return exactly(figure(d.callsOf(d.ofTheRun)))
 	}
-	count := float64(len(d.views))
+	count := float64(len(d.ofTheRun))
 	mean, meanSquare := 0.0, 0.0
-	for i := range d.views {
-		own := figure(d.callsOf(d.views[i : i+1]))
+	for i := range d.ofTheRun {
+		own := figure(d.callsOf(d.ofTheRun[i : i+1]))
 		mean += own / count
 		meanSquare += own * own / count
 	}
@@ -161,7 +167,7 @@ func (c *ContainerDay) HottestValue() float64 {
 	hottest := 0.0
 	for _, phase := range c.day.hardestPhases() {
 		demand := map[cosmos.Position]float64{{}: 0}
-		for made := range c.day.callsIn(c.day.views[0], phase, max(phase.Rate, phase.To)) {
+		for made := range c.day.callsIn(c.day.moments[0], phase, max(phase.Rate, phase.To)) {
 			for _, r := range made.call {
 				if r.container == c.container.index && r.value != (cosmos.Position{}) && !phase.Spike {
 					demand[r.value] += made.rate * r.ru

@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"cmp"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -27,8 +26,9 @@ type flow struct {
 	// A new item takes its shared fields from the item of anchor or, without one, from its batch's first.
 	shared scenario.FieldSet
 	anchor *scenario.Operation
-	// clears is the mean count of results, where each time deletes all those of the query that is its anchor.
-	clears float64
+	// clears marks a flow that deletes all the results of its anchor each time, and results is their mean count.
+	clears  bool
+	results float64
 }
 
 // items is how many arrive, change or leave in a second.
@@ -36,7 +36,10 @@ func (f *flow) items() float64 {
 	if batch := f.operation.Batch; f.operation.Kind == scenario.Batch {
 		return f.rate * float64(batch.Least+batch.Most) / 2
 	}
-	return f.rate * cmp.Or(f.clears, 1)
+	if f.clears {
+		return f.rate * f.results
+	}
+	return f.rate
 }
 
 func (w *world) anchorOf(f *flow) *item {

@@ -38,7 +38,7 @@ func (w *world) growToHorizon() error {
 	hours := int(math.Round(w.Growth.HorizonDays * 24))
 	flows := w.lastingFlows()
 	for hour := range hours {
-		if hour > 0 && hour%max(1, hours/samplings) == 0 && slices.ContainsFunc(flows, followsQuery) {
+		if hour > 0 && hour%max(1, hours/samplings) == 0 && slices.ContainsFunc(w.operations, w.writesAfterQuery) {
 			if err := w.readStatements(); err != nil {
 				return err
 			}
@@ -56,7 +56,10 @@ func (w *world) growToHorizon() error {
 	return nil
 }
 
-func followsQuery(f flow) bool { return f.anchor != nil && f.anchor.Kind == scenario.Query }
+func (w *world) writesAfterQuery(op scenario.Operation) bool {
+	writes := func(step scenario.Step) bool { return w.operations[step.Operation].Writes() }
+	return op.Kind == scenario.Query && slices.ContainsFunc(op.Then, writes)
+}
 
 // pass lets the flows run for so many seconds.
 func (w *world) pass(flows []flow, seconds float64) error {
@@ -92,7 +95,7 @@ func (w *world) happen(f *flow, flows []flow, at float64) {
 	switch {
 	case f.operation == nil:
 		w.insert(w.likeExisting(f.kind, at))
-	case f.clears > 0:
+	case f.clears:
 		w.clearResults(f)
 	case f.effect == removes:
 		if it := w.targetOf(f.writerKey, w.store.byKind[f.kind]); it != nil {

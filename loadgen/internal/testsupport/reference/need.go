@@ -63,7 +63,7 @@ func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 		var plays []stretch
 		for range repeats {
 			plays = append(plays, stretch{
-				arrivals: slices.Collect(d.arrivals(d.views[viewIndex], phase, rate, seconds, random)),
+				arrivals: slices.Collect(d.arrivals(d.moments[viewIndex], phase, rate, seconds, random)),
 				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, pace: 1,
 			})
 		}
@@ -91,15 +91,15 @@ func (c *ContainerDay) judged(d doubt) []stretch {
 	return []stretch{s}
 }
 
-// viewFor returns the view that loads its hottest partition most or, in leniency, least. A dated key is judged at
-// its worst time, which is surely no better than two views in three.
+// viewFor returns the view that loads its hottest partition most or, in leniency, least. A dated key, or a few
+// recent items that stay for long, are judged at their worst time, which is surely no better than two views in three.
 func (c *ContainerDay) viewFor(d doubt) int {
-	if len(c.day.views) <= 1 {
+	if len(c.day.moments) <= 1 {
 		return 0
 	}
-	order := make([]int, len(c.day.views))
+	order := make([]int, len(c.day.moments))
 	hottest := make([]float64, len(order))
-	for i, sampled := range c.day.views {
+	for i, sampled := range c.day.moments {
 		order[i] = i
 		for _, phase := range c.day.hardestPhases() {
 			demand := c.demandOf(c.day.callsIn(sampled, phase, max(phase.Rate, phase.To)))
@@ -110,7 +110,7 @@ func (c *ContainerDay) viewFor(d doubt) int {
 	switch {
 	case d == strict:
 		return order[len(order)-1]
-	case c.container.longestPeriod() > 0:
+	case c.container.longestPeriod() > 0 || c.day.fewFor.Seconds() >= shortestSteady:
 		return order[len(order)*2/3]
 	}
 	return order[0]

@@ -35,11 +35,7 @@ func (w *world) observe() (*Day, error) {
 	if w.rows != nil {
 		day.replay = c.replay()
 	} else {
-		for _, through := range w.lenses() {
-			c.lens = through
-			clear(c.answers)
-			day.views = append(day.views, c.sample())
-		}
+		c.sampleViews(day)
 	}
 	for _, held := range w.containers {
 		day.Containers = append(day.Containers, newContainerDay(day, held))
@@ -47,17 +43,43 @@ func (w *world) observe() (*Day, error) {
 	return day, nil
 }
 
-func (w *world) lenses() []lens {
+func (c *caller) sampleViews(day *Day) {
+	all := c.lenses()
+	c.fewFor = 0
+	for _, through := range all {
+		day.views = append(day.views, c.sample(through, len(all)))
+	}
+	day.ofTheRun, day.moments, day.fewFor = day.views, day.views, c.fewFor
+	if c.longestPeriod() > 0 && c.now == 0 {
+		day.ofTheRun = nil
+		for _, through := range c.lensesOfTheRun() {
+			day.ofTheRun = append(day.ofTheRun, c.sample(through, lenses))
+		}
+	}
+	if c.fewFor > 0 {
+		day.moments = nil
+		for i := range lenses {
+			c.windows = map[window][]*item{}
+			day.moments = append(day.moments, c.sample(all[i%len(all)], lenses))
+		}
+		c.windows = nil
+	}
+}
+
+func (w *world) longestPeriod() time.Duration {
 	var period time.Duration
-	fixed := true
 	for _, c := range w.containers {
-		fixed = fixed && w.isFixed(c.Key.Levels)
 		period = max(period, c.longestPeriod())
 	}
-	if fixed {
+	return period
+}
+
+func (w *world) lenses() []lens {
+	if !slices.ContainsFunc(w.containers, func(c *container) bool { return !w.isFixed(c.Key.Levels) }) {
 		return []lens{realClock}
 	}
 	// Each lens is in another period, and a little further into it.
+	period := w.longestPeriod()
 	all := make([]lens, lenses)
 	for i := range all {
 		all[i] = lens{shift: time.Duration(i) * (period + period/lenses), salt: uint64(i + 1)}
@@ -65,9 +87,37 @@ func (w *world) lenses() []lens {
 	return all
 }
 
-func (c *caller) sample() view {
+// lensesOfTheRun lie in the time that the measured load covers, with as many calls between any two.
+func (w *world) lensesOfTheRun() []lens {
+	phases, _ := measured(w.Scenario)
+	calls := 0.0
+	for _, phase := range phases {
+		calls += phase.ExpectedOperations()
+	}
+	var all []lens
+	var start time.Duration
+	next := calls / lenses / 2
+	for i := range w.Phases {
+		phase := &w.Phases[i]
+		own := weightIf(!phase.Warmup, phase.ExpectedOperations())
+		for ; next < own; next += calls / lenses {
+			into := time.Duration(next / own * float64(phase.Duration))
+			all = append(all, lens{shift: start + into, salt: uint64(len(all) + 1)})
+		}
+		next -= own
+		start += phase.Duration
+	}
+	return all
+}
+
+// sample takes one of so many views.
+func (c *caller) sample(through lens, views int) view {
+	if through != c.lens {
+		c.lens = through
+		clear(c.answers)
+	}
 	count := callsUnderEachLens
-	if c.lens == realClock {
+	if views == 1 {
 		count = callsUnderOneLens
 	}
 	sampled := view{}
@@ -89,6 +139,7 @@ func (c *caller) sample() view {
 func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int) []call {
 	var calls []call
 	for requests := 0; len(calls) < count && requests < count*requestsACall; {
+		c.instant = c.drawInstant()
 		made := c.call(phase, op, nil)
 		calls = append(calls, made)
 		requests += len(made)

@@ -4,9 +4,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-// recentAges is how many ages, evenly spaced, a recent pick has. Queries that are alike can then share a scan.
-const recentAges = 32
-
 // pick returns the item that an operation is about. It has the given fields.
 func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scenario.FieldSet) *item {
 	suits := func(kind int) bool {
@@ -29,30 +26,6 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 	by := w.writerOf(phase, op, kind)
 	return w.redrawn(it, by, by.overridden)
 }
-
-// pickRecent makes an item as the phase writes them, since far more are written than a stated per_day keeps.
-func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) *item {
-	age := op.Pick.Recent.Seconds() * (float64(w.random.IntN(recentAges)) + 0.5) / recentAges
-	if op.Kind != scenario.Query {
-		age -= w.instant()
-	}
-	flows := w.flowsIn(phase)
-	chosen := w.choose(len(flows), func(i int) float64 {
-		return weightIf(suits(flows[i].kind) && flows[i].effect == adds, flows[i].items())
-	})
-	if chosen < 0 {
-		kind := w.choose(len(w.Items.Types), func(kind int) float64 {
-			return weightIf(suits(kind), w.Items.Types[kind].Share)
-		})
-		return w.newItem(writerKey{phase, op, kind}, w.now-age, 0, nil)
-	}
-	f := &flows[chosen]
-	it := w.newItem(f.writerKey, w.now-age, f.shared, w.anchorOf(f))
-	return w.redrawn(it, w.writerOf(phase, op, it.kind), w.writerOf(nil, op, it.kind).overridden)
-}
-
-// instant sets the times of items apart, since a key may be made of them.
-func (w *world) instant() float64 { return w.random.Float64() / 1000 }
 
 func (w *world) redrawn(it *item, by *writer, fields scenario.FieldSet) *item {
 	if fields == 0 {

@@ -8,6 +8,7 @@ package reference
 import (
 	"errors"
 	"math/rand/v2"
+	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -61,6 +62,10 @@ type world struct {
 	// statements and found are by query, and found has only those with steps.
 	statements map[*scenario.Operation]*statement
 	found      map[*scenario.Operation]found
+	// windows holds the items of each recent window that has few, and is nil unless one moment is being sampled.
+	windows map[window][]*item
+	// fewFor is the longest such window.
+	fewFor time.Duration
 	// now is in seconds from the scenario's start.
 	now     float64
 	written int

@@ -99,7 +99,8 @@ func TestAWindowLiesInTwoPeriodsSomeOfTheTime(t *testing.T) {
 container: {throughput: 10000, partitions: 1000}
 items: {existing: 100, fields: {at: {time: true}}}
 operations: {late: {kind: query, since: {at: 6h}, ru_per_partition: 1}}
-load: [{for: 1min, rate: 10}]
+load: [{for: 24h, rate: 10}]
+start: "2026-03-02T00:00:00Z"
 keys: {key: "{day(at)}"}`)
 	near(t, "the visits", ruOf(outcome.Today, "late"), 1.25)
 }

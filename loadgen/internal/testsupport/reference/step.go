@@ -30,8 +30,8 @@ func (w *world) stepOf(parent *scenario.Operation, step scenario.Step, base flow
 	switch {
 	case step.Times > 0:
 		next.rate *= float64(step.Times)
-	case op.Kind == scenario.Delete && results > 0:
-		next.clears = results
+	case op.Kind == scenario.Delete:
+		next.clears, next.results = true, results
 	default:
 		next.rate *= results
 	}

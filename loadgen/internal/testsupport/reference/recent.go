@@ -1,0 +1,70 @@
+package reference
+
+import (
+	"math"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+const (
+	// recentAges is how many ages, evenly spaced, a recent pick has. Queries that are alike can then share a scan.
+	recentAges = 32
+	// fewRecent is the most items in a window that are told apart. More lie about evenly.
+	fewRecent = 64
+)
+
+// window is the items that an operation's recent picks choose among in a phase.
+type window struct {
+	phase     *scenario.Phase
+	operation *scenario.Operation
+}
+
+// pickRecent makes an item as the phase writes them, since far more are written than a stated per_day keeps.
+func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) *item {
+	age := op.Pick.Recent.Seconds() * (float64(w.random.IntN(recentAges)) + 0.5) / recentAges
+	if op.Kind != scenario.Query {
+		age -= w.drawInstant()
+	}
+	flows := w.flowsIn(phase)
+	rate := func(i int) float64 {
+		return weightIf(flows[i].effect == adds && suits(flows[i].kind), flows[i].items())
+	}
+	held := 0.0
+	for i := range flows {
+		held += rate(i) * w.traffic() * op.Pick.Recent.Seconds()
+	}
+	if held == 0 {
+		kind := w.choose(len(w.Items.Types), func(kind int) float64 {
+			return weightIf(suits(kind), w.Items.Types[kind].Share)
+		})
+		return w.newItem(writerKey{phase, op, kind}, w.now-age, 0, nil)
+	}
+	it := w.inWindow(window{phase, op}, held, func() *item {
+		f := &flows[w.choose(len(flows), rate)]
+		return w.newItem(f.writerKey, w.now-age, f.shared, w.anchorOf(f))
+	})
+	return w.redrawn(it, w.writerOf(phase, op, it.kind), w.writerOf(nil, op, it.kind).overridden)
+}
+
+// inWindow returns one of the so many items that a window holds. Over time each is another, but at one moment a
+// few take all the picks.
+func (w *world) inWindow(of window, held float64, write func() *item) *item {
+	if held > fewRecent {
+		return write()
+	}
+	w.fewFor = max(w.fewFor, of.operation.Pick.Recent)
+	if w.windows == nil {
+		return write()
+	}
+	if w.windows[of] == nil {
+		w.windows[of] = make([]*item, max(1, int(math.Round(held))))
+	}
+	slot := &w.windows[of][w.random.IntN(len(w.windows[of]))]
+	if *slot == nil {
+		*slot = write()
+	}
+	return *slot
+}
+
+// drawInstant sets the times of items apart, since a key may be made of them.
+func (w *world) drawInstant() float64 { return w.random.Float64() / 1000 }
