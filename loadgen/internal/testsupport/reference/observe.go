@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -149,7 +150,7 @@ func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int)
 
 // routeReads sends each read, once and for all, to the owners or to the copy that serves it most cheaply.
 func (c *caller) routeReads() {
-	const trialCalls, closeCall = 500, 1.15
+	const closeCall = 1.15
 	for i := range c.operations {
 		op := &c.operations[i]
 		named := slices.IndexFunc(c.containers, func(held *container) bool { return held.Key.Name == op.In })
@@ -168,8 +169,7 @@ func (c *caller) routeReads() {
 		op.Then = nil
 		for j, candidate := range candidates {
 			c.servedBy[op] = candidate
-			clear(c.answers)
-			charges[j] = meanRU(c.calls(c.alike(&c.Phases[0]), op, trialCalls))
+			charges[j] = c.chargeToChooseBy(op)
 		}
 		*op = alone
 		least := slices.Min(charges)
@@ -178,6 +178,21 @@ func (c *caller) routeReads() {
 		c.tied = c.tied || slices.Min(charges) < closeCall*least
 	}
 	clear(c.answers)
+}
+
+// chargeToChooseBy is an operation's charge today plus that on many partitions, which a container may come to have.
+func (c *caller) chargeToChooseBy(op *scenario.Operation) float64 {
+	const trialCalls, many = 500, 32
+	charge := func() float64 {
+		clear(c.answers)
+		return meanRU(c.calls(c.alike(&c.Phases[0]), op, trialCalls))
+	}
+	today := charge()
+	for _, held := range c.containers {
+		defer func(own layout) { held.layout = own }(held.layout)
+		held.layout = newLayout(cosmos.EvenRanges(many), cosmos.MaxPhysicalBytes)
+	}
+	return today + charge()
 }
 
 // copiesFor lists the copies that may serve an operation.
