@@ -81,7 +81,8 @@ func (d *drawing) withClearing(document Map) Map {
 		return document
 	}
 	query := Of("kind", "query", "where", List{"user"}, "then", List{Of("do", "remove", "times", "results")})
-	operations := document.Map("operations").With("clear", query).
+	// The reference plays too few of its calls to judge them by a limit.
+	operations := document.Map("operations").With("clear", query.With("limits", "none")).
 		With("remove", Of("kind", "delete", "knows", d.everyField()))
 	// Each user is cleared about twice by the horizon.
 	rate := 2 * float64(d.fields.Map("user").Get("distinct").(int)) / float64(d.horizonDays) / 86400
