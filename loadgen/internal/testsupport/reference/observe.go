@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -23,31 +24,19 @@ type view map[*scenario.Phase][][]call
 
 // observe samples the traffic on the items as they are now.
 func (w *world) observe() (*Day, error) {
-	c := &caller{
-		world: w, statements: map[*scenario.Operation]*statement{},
-		scans: map[question][]*item{}, answers: map[question]answer{},
+	if err := w.readStatements(); err != nil {
+		return nil, err
 	}
-	for i := range w.operations {
-		if op := &w.operations[i]; op.Kind == scenario.Query {
-			var err error
-			if c.statements[op], err = w.statementOf(op); err != nil {
-				return nil, err
-			}
-		}
-	}
+	c := w.newCaller()
 	if w.now == 0 && !w.frozen {
 		c.routeReads()
-		c.countResults()
 	}
+	c.sampleResults()
 	day := &Day{world: w, traffic: w.traffic()}
 	if w.rows != nil {
 		day.replay = c.replay()
 	} else {
-		for _, through := range w.lenses() {
-			c.lens = through
-			clear(c.answers)
-			day.views = append(day.views, c.sample())
-		}
+		c.sampleViews(day)
 	}
 	for _, held := range w.containers {
 		day.Containers = append(day.Containers, newContainerDay(day, held))
@@ -55,17 +44,43 @@ func (w *world) observe() (*Day, error) {
 	return day, nil
 }
 
-func (w *world) lenses() []lens {
+func (c *caller) sampleViews(day *Day) {
+	all := c.lenses()
+	c.fewFor = 0
+	for _, through := range all {
+		day.views = append(day.views, c.sample(through, len(all)))
+	}
+	day.ofTheRun, day.moments, day.fewFor = day.views, day.views, c.fewFor
+	if c.longestPeriod() > 0 && c.now == 0 {
+		day.ofTheRun = nil
+		for _, through := range c.lensesOfTheRun() {
+			day.ofTheRun = append(day.ofTheRun, c.sample(through, lenses))
+		}
+	}
+	if c.fewFor > 0 {
+		day.moments = nil
+		for i := range lenses {
+			c.windows = map[window][]*item{}
+			day.moments = append(day.moments, c.sample(all[i%len(all)], lenses))
+		}
+		c.windows = nil
+	}
+}
+
+func (w *world) longestPeriod() time.Duration {
 	var period time.Duration
-	fixed := true
 	for _, c := range w.containers {
-		fixed = fixed && w.isFixed(c.Key.Levels)
 		period = max(period, c.longestPeriod())
 	}
-	if fixed {
+	return period
+}
+
+func (w *world) lenses() []lens {
+	if !slices.ContainsFunc(w.containers, func(c *container) bool { return !w.isFixed(c.Key.Levels) }) {
 		return []lens{realClock}
 	}
 	// Each lens is in another period, and a little further into it.
+	period := w.longestPeriod()
 	all := make([]lens, lenses)
 	for i := range all {
 		all[i] = lens{shift: time.Duration(i) * (period + period/lenses), salt: uint64(i + 1)}
@@ -73,9 +88,37 @@ func (w *world) lenses() []lens {
 	return all
 }
 
-func (c *caller) sample() view {
+// lensesOfTheRun lie in the time that the measured load covers, with as many calls between any two.
+func (w *world) lensesOfTheRun() []lens {
+	phases, _ := measured(w.Scenario)
+	calls := 0.0
+	for _, phase := range phases {
+		calls += phase.ExpectedOperations()
+	}
+	var all []lens
+	var start time.Duration
+	next := calls / lenses / 2
+	for i := range w.Phases {
+		phase := &w.Phases[i]
+		own := weightIf(!phase.Warmup, phase.ExpectedOperations())
+		for ; next < own; next += calls / lenses {
+			into := time.Duration(next / own * float64(phase.Duration))
+			all = append(all, lens{shift: start + into, salt: uint64(len(all) + 1)})
+		}
+		next -= own
+		start += phase.Duration
+	}
+	return all
+}
+
+// sample takes one of so many views.
+func (c *caller) sample(through lens, views int) view {
+	if through != c.lens {
+		c.lens = through
+		clear(c.answers)
+	}
 	count := callsUnderEachLens
-	if c.lens == realClock {
+	if views == 1 {
 		count = callsUnderOneLens
 	}
 	sampled := view{}
@@ -97,6 +140,7 @@ func (c *caller) sample() view {
 func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int) []call {
 	var calls []call
 	for requests := 0; len(calls) < count && requests < count*requestsACall; {
+		c.instant = c.drawInstant()
 		made := c.call(phase, op, nil)
 		calls = append(calls, made)
 		requests += len(made)
@@ -106,7 +150,7 @@ func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int)
 
 // routeReads sends each read, once and for all, to the owners or to the copy that serves it most cheaply.
 func (c *caller) routeReads() {
-	const trialCalls, closeCall = 500, 1.15
+	const closeCall = 1.15
 	for i := range c.operations {
 		op := &c.operations[i]
 		named := slices.IndexFunc(c.containers, func(held *container) bool { return held.Key.Name == op.In })
@@ -125,8 +169,7 @@ func (c *caller) routeReads() {
 		op.Then = nil
 		for j, candidate := range candidates {
 			c.servedBy[op] = candidate
-			clear(c.answers)
-			charges[j] = meanRU(c.calls(c.alike(&c.Phases[0]), op, trialCalls))
+			charges[j] = c.chargeToChooseBy(op)
 		}
 		*op = alone
 		least := slices.Min(charges)
@@ -135,6 +178,21 @@ func (c *caller) routeReads() {
 		c.tied = c.tied || slices.Min(charges) < closeCall*least
 	}
 	clear(c.answers)
+}
+
+// chargeToChooseBy is an operation's charge today plus that on many partitions, which a container may come to have.
+func (c *caller) chargeToChooseBy(op *scenario.Operation) float64 {
+	const trialCalls, many = 500, 32
+	charge := func() float64 {
+		clear(c.answers)
+		return meanRU(c.calls(c.alike(&c.Phases[0]), op, trialCalls))
+	}
+	today := charge()
+	for _, held := range c.containers {
+		defer func(own layout) { held.layout = own }(held.layout)
+		held.layout = newLayout(cosmos.EvenRanges(many), cosmos.MaxPhysicalBytes)
+	}
+	return today + charge()
 }
 
 // copiesFor lists the copies that may serve an operation.
@@ -159,21 +217,6 @@ func (c *caller) copiesFor(op *scenario.Operation) []*container {
 		}
 	}
 	return copies
-}
-
-func (c *caller) countResults() {
-	const trialCalls = 2000
-	for op := range c.operations {
-		op := &c.operations[op]
-		if op.Kind != scenario.Query || len(op.Then) == 0 {
-			continue
-		}
-		for range trialCalls {
-			a := c.query(op, func(fields scenario.FieldSet) *item { return c.pick(&c.Phases[0], op, fields) })
-			c.resultsToday[op] += a.results(&op.Query) / trialCalls
-		}
-	}
-	clear(c.flows) // any that were listed lack the steps that follow results
 }
 
 func meanRU(calls []call) float64 {
