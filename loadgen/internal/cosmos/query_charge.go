@@ -19,6 +19,9 @@ const (
 	uncomposedFactor = (44.28 - firstPageRU) / (8.86 - firstPageRU)
 )
 
+// ResultRU is what one result of a size adds to a query's charge.
+func ResultRU(bytes float64) float64 { return itemRU + resultRUPerKB*bytes/KB }
+
 // topPrefetch is how many times its even share of a sorted TOP an SDK first asks of each partition.
 const topPrefetch = 5
 

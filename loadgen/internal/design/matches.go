@@ -154,7 +154,7 @@ func othersPass(q *query, a *asking, items float64) float64 {
 		return 1
 	case a.Seeks && (!several || !a.Narrows()):
 		return 1 / items
-	case a.Seeks || q.Query.Aggregate || q.Query.Limit > 0:
+	case a.Seeks && len(a.Others) == 1 || q.Query.Aggregate || q.Query.Limit > 0:
 		return max(scenario.OthersPass, 1/items)
 	default:
 		return max(min(scenario.OthersPass, scenario.OthersFind/items), 1/items)

@@ -67,7 +67,7 @@ func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.Sprea
 		counts, items := make([]float64, len(s.stored.Present)), 0.0
 		for j, cohort := range s.stored.Present {
 			if s.loadsType(s.query, &b.asking, cohort.Type) {
-				counts[j] = s.stored.CountIn(cohort, &b.loads)
+				counts[j] = s.stored.CountIn(cohort, &b.loads) * s.weightOf(cohort)
 				items += counts[j]
 			}
 		}
@@ -78,6 +78,14 @@ func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.Sprea
 		}
 	}
 	return s.found
+}
+
+// weightOf is one match's part in the work. Where all are returned, a partition with larger ones pays more.
+func (s *spreadSampler) weightOf(cohort *traffic.StoredCohort) float64 {
+	if q := s.query; q.Query.Aggregate || q.Query.Limit > 0 || q.Bytes > 0 {
+		return 1
+	}
+	return cosmos.ResultRU(cohort.Bytes)
 }
 
 // sampleCohort adds so many of the items that a branch loads of one cohort, which are a share of all its matches.

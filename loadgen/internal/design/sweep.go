@@ -14,7 +14,10 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 	const samples = 1000
 	f := newFinder(s, day, func(int) bool { return true })
 	q := &f.queries[operation]
-	sweep := &traffic.Sweep{Limit: float64(q.Query.Limit)}
+	sweep := &traffic.Sweep{Grows: 1, Limit: float64(q.Query.Limit)}
+	for picked := range (q.branches[0].Knows &^ q.branches[0].literal).All() {
+		sweep.Grows *= s.Items.Fields[picked].Grows
+	}
 	plain := len(q.branches) == 1 && len(q.branches[0].Others) == 0
 	if plain {
 		sweep.Only, sweep.AfterDays = q.branches[0].only(), q.branches[0].afterDays()

@@ -43,16 +43,21 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 		age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
 		picked := c.Sample(sample, op.Now.DaysEarlier(age))
 		picked.writtenBy = int8(c.writer + 1)
-		if r.view.pinned == 0 {
-			*item = picked
-			return true
-		}
-		item.itemType, item.written, item.writtenBy = picked.itemType, picked.written, picked.writtenBy
-		item.stored, item.fresh = true, scenario.NoField
-		item.anchor, item.same = new(picked), scenario.AllFields&^r.view.items.Dependents(r.view.pinned)
+		item.become(picked, r.view.pinned)
 		return true
 	}
 	return false
+}
+
+// become makes the item a picked one, but for some fields that it draws anew.
+func (it *Item) become(picked Item, drawn scenario.FieldSet) {
+	if drawn == 0 {
+		*it = picked
+		return
+	}
+	it.itemType, it.written, it.writtenBy = picked.itemType, picked.written, picked.writtenBy
+	it.stored, it.fresh = true, scenario.NoField
+	it.anchor, it.same = new(picked), scenario.AllFields&^it.view.items.Dependents(drawn)
 }
 
 // pickRecent takes an item that the run wrote at a random time in the window. Where it wrote none that fits, the item

@@ -143,7 +143,11 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 		s.writer.Now = s.op.Now.Add(-time.Duration(part * float64(r.Pick.Recent)))
 	}
 	item.written = s.writer.Now
-	for try := uint64(0); try < tries && !r.overridden && !s.writing; try++ {
+	var drawn scenario.FieldSet
+	if r.overridden {
+		drawn = r.view.pinned
+	}
+	for try := uint64(0); try < tries && !s.writing; try++ {
 		writer := weighted(s.inserts, point.Along(writerAxis, key.For(forPick).For(try)).Unit())
 		if writer < 0 {
 			break
@@ -154,7 +158,7 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 		s.writing = false
 		for _, action := range s.writer.Actions {
 			if action.Inserts && r.reaches(action.Item.itemType) {
-				*item = action.Item
+				item.become(action.Item, drawn)
 				return
 			}
 		}

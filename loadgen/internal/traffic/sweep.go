@@ -18,6 +18,8 @@ type Sweep struct {
 	Share     float64
 	Only      *scenario.Condition
 	AfterDays float64
+	// Grows is how many times as many values it chooses from at the horizon, each with a smaller share.
+	Grows float64
 	// Limit is 0 where it has none.
 	Limit float64
 }
@@ -54,6 +56,7 @@ func (s *Sweep) addTo(flows *stock.Flows, perDay, favour float64) {
 		flows.SweptAtDays = s.AfterDays + 1/hazard
 	default:
 		flows.SweptShare += hazard
+		flows.LastSweptShare += hazard / s.Grows
 		flows.MostSwept += most
 	}
 }

@@ -144,6 +144,9 @@ func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {
 	type sums struct{ ru, squares float64 }
 	demand := make([]sums, s.parts()*len(budgets))
 	for i := range s.arrivals {
+		if c.day.world.operations[s.arrivals[i].operation].Exempt {
+			continue
+		}
 		for _, r := range s.arrivals[i].call {
 			if r.container == c.container.index {
 				ru := r.ru * float64(r.pages)

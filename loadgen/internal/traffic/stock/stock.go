@@ -51,7 +51,8 @@ type Flows struct {
 	ExistingPerDay, ExistingDays float64
 	InsertsPerDay, DeletesPerDay float64
 	// Sweeps delete SweptShare of the items a day, however many there are, but no more than MostSwept.
-	SweptShare, MostSwept float64
+	// At the horizon it is LastSweptShare.
+	SweptShare, LastSweptShare, MostSwept float64
 	// SweptAtDays is the age at which a sweep of old items takes them, or 0.
 	SweptAtDays float64
 }
@@ -118,7 +119,7 @@ func (l Life) Under(f Flows) *Life {
 		if start < l.HorizonDays {
 			end = min(end, l.HorizonDays)
 		}
-		swept := l.on(start) * (f.SweptShare + picked/max(1, l.stored(f, start)))
+		swept := l.on(start) * (l.sweptShare(f, (start+end)/2) + picked/max(1, l.stored(f, start)))
 		last := &l.steps[len(l.steps)-1]
 		if f.MostSwept < Unlimited {
 			l.fitHazard(f, start, end)
@@ -131,6 +132,13 @@ func (l Life) Under(f Flows) *Life {
 		l.steps = append(l.steps, next)
 	}
 	return &l
+}
+
+func (l *Life) sweptShare(f Flows, day float64) float64 {
+	if f.SweptShare == 0 {
+		return 0
+	}
+	return f.SweptShare * math.Pow(f.LastSweptShare/f.SweptShare, min(1, day/l.HorizonDays))
 }
 
 func (l *Life) stored(f Flows, day float64) float64 {
