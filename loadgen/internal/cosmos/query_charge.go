@@ -32,6 +32,8 @@ type Query struct {
 	Matches   float64
 	Discarded float64
 	ItemBytes float64
+	// ByChance says that a partition's share of the matches is their mean, and no count.
+	ByChance bool
 	// Limit is the most results that the caller wants, after it has skipped Offset; 0 means all.
 	Limit, Offset float64
 	// Page is the most results in one answer; 0 means as many as fit.
@@ -93,10 +95,30 @@ func (q *Query) Whole() (loaded, results float64) {
 func (q *Query) load(share float64) (loaded, passing float64) {
 	loaded = q.Matches * share
 	passing = loaded * (1 - q.Discarded)
-	if wanted := q.wanted(share); passing > wanted {
+	wanted := q.wanted(share)
+	if q.ByChance {
+		wanted = heldUpTo(wanted, q.Matches*(1-q.Discarded), share)
+	}
+	if passing > wanted {
 		return loaded * wanted / passing, wanted
 	}
 	return loaded, passing
+}
+
+// heldUpTo is how many of a few matches a partition has on average, counting no more than are wanted. Each lies there by
+// chance, so it has none at some times and too many at others.
+func heldUpTo(wanted, matches, share float64) (held float64) {
+	const few = 32
+	if mean := matches * share; wanted > few || share >= 1 || matches <= wanted || mean > 2*wanted+8 {
+		return wanted
+	}
+	exactly, more := math.Exp(matches*math.Log1p(-share)), 1.0
+	for count := 0.0; count < wanted; count++ {
+		more -= exactly
+		held += max(0, more)
+		exactly *= (matches - count) / (count + 1) * share / (1 - share)
+	}
+	return held
 }
 
 // wanted is the most results that are asked of a partition with the given share of the matches.

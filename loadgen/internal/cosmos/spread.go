@@ -2,6 +2,7 @@ package cosmos
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -11,12 +12,16 @@ type Spread struct {
 	Lumps []Lump
 	// Even is the share that falls evenly.
 	Even float64
+	// Sized says that some lumps have larger items than others.
+	Sized bool
 }
 
 // Lump is a key value and its share.
 type Lump struct {
 	Position Position
 	Share    float64
+	// Bytes is its share of the bytes.
+	Bytes float64
 	// Name is its first level. Given marks one of the user's own values, whose hash is the real one.
 	Name  Value
 	Given bool
@@ -34,12 +39,22 @@ func (s *Spread) Shares(r Ranges) []float64 {
 	return shares
 }
 
+// ofBytes returns where the bytes lie.
+func (s *Spread) ofBytes() *Spread {
+	bytes := &Spread{Lumps: slices.Clone(s.Lumps), Even: 1}
+	for i := range bytes.Lumps {
+		bytes.Lumps[i].Share = bytes.Lumps[i].Bytes
+		bytes.Even = max(0, bytes.Even-bytes.Lumps[i].Bytes)
+	}
+	return bytes
+}
+
 // SpreadSample finds a Spread from samples.
 type SpreadSample struct {
 	samples []Lump
 	// hits counts the samples of each first-level value.
-	hits  map[uint64]int
-	total float64
+	hits         map[uint64]int
+	total, bytes float64
 }
 
 // Add adds a sample, whose Share is its weight. It needs no name yet. Add returns how often its first level has come.
@@ -49,6 +64,7 @@ func (s *SpreadSample) Add(sample Lump) (hits int) {
 	}
 	s.samples = append(s.samples, sample)
 	s.total += sample.Share
+	s.bytes += sample.Bytes
 	s.hits[sample.Position[0]]++
 	return s.hits[sample.Position[0]]
 }
@@ -74,10 +90,13 @@ func (s *SpreadSample) Spread(leastHits int) Spread {
 			continue
 		}
 		sample.Share /= s.total
+		sample.Bytes /= cmp.Or(s.bytes, 1)
+		spread.Sized = spread.Sized || s.bytes > 0 && math.Abs(sample.Bytes-sample.Share) > sample.Share/100
 		spread.Even -= sample.Share
 		names[sample.Position[0]] = cmp.Or(sample.Name, names[sample.Position[0]])
 		if place, known := places[sample.Position]; known {
 			spread.Lumps[place].Share += sample.Share
+			spread.Lumps[place].Bytes += sample.Bytes
 			continue
 		}
 		places[sample.Position] = len(spread.Lumps)

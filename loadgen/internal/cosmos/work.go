@@ -41,6 +41,8 @@ type Work struct {
 // Matches is the spread of a query's matches. It is found when first needed, and is safe to share.
 type Matches struct {
 	Spread func() *Spread
+	// bytes is the spread of their bytes.
+	bytes *Matches
 	// last holds the shares on the ranges that were last asked about, since a run asks about no others.
 	last atomic.Pointer[placedMatches]
 }
@@ -51,7 +53,30 @@ type placedMatches struct {
 }
 
 // NewMatches returns the matches whose spread find works out.
-func NewMatches(find func() *Spread) *Matches { return &Matches{Spread: sync.OnceValue(find)} }
+func NewMatches(find func() *Spread) *Matches {
+	m := &Matches{Spread: sync.OnceValue(find)}
+	m.bytes = &Matches{Spread: sync.OnceValue(func() *Spread { return m.Spread().ofBytes() })}
+	return m
+}
+
+// Sizes holds the shares that each partition has of some matches, and of their bytes.
+type Sizes struct{ items, bytes []float64 }
+
+// SizesOn takes the caller's word on how matches fall on the partitions.
+func (m *Matches) SizesOn(r Ranges, shares func(*Matches, Ranges) []float64) Sizes {
+	if !m.Spread().Sized {
+		return Sizes{}
+	}
+	return Sizes{shares(m, r), shares(m.bytes, r)}
+}
+
+// At is the mean size of a partition's matches, over that of all.
+func (s Sizes) At(partition int) float64 {
+	if s.items == nil || s.items[partition] == 0 {
+		return 1
+	}
+	return s.bytes[partition] / s.items[partition]
+}
 
 func (m *Matches) sharesOn(r Ranges) []float64 {
 	last := m.last.Load()
@@ -84,7 +109,9 @@ func (r Ranges) AppendVisitsAs(dst []Visit, work *Work, shares func(*Matches, Ra
 	}
 	start := len(dst)
 	dst = r.appendShares(dst, work)
+	var sizes Sizes
 	if work.Matches != nil && len(dst) > start+1 {
+		sizes = work.Matches.SizesOn(r, shares)
 		reshare(dst[start:], shares(work.Matches, r))
 	}
 	home := -1
@@ -99,7 +126,9 @@ func (r Ranges) AppendVisitsAs(dst []Visit, work *Work, shares func(*Matches, Ra
 		} else if work.Gathered {
 			share = 0
 		}
-		visit.Pages, visit.RU = work.Query.At(share)
+		query := work.Query
+		query.ItemBytes *= sizes.At(visit.Partition)
+		visit.Pages, visit.RU = query.At(share)
 	}
 	return dst
 }

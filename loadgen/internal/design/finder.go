@@ -16,7 +16,7 @@ type finder struct {
 	// askings are the branches of the last query, and asked their signatures.
 	askings []asking
 	asked   map[draw.Key]bool
-	// loaded holds what each asking loads of each type.
+	// loaded holds the work that each asking does for each type.
 	loaded []float64
 }
 

@@ -172,7 +172,7 @@ func (f *finder) asksFor(q *query, a *asking, t int) bool {
 	return asksFor(q.Operation, &a.Branch, &f.scenario.Items, &a.item, t)
 }
 
-// count weighs the stored items that pass a.loads, and notes each type's in byType.
+// count weighs the stored items that pass a.loads, and notes each type's part of the work in byType.
 func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (sum traffic.Amount) {
 	filter := a.loads
 	// No item is equal to a missing value. A scan finds that out only item by item.
@@ -199,7 +199,7 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 			// The fields make up this type's id, so one such item goes with the picked one.
 			found = traffic.Amount{Items: 1, Bytes: itemType.Bytes}
 		}
-		byType[t] = found.Items
+		byType[t] = q.workOf(found)
 		sum.Add(found)
 	}
 	return sum

@@ -44,6 +44,14 @@ type queryBranch struct {
 	shape uint64
 }
 
+// workOf weighs some matches against others. Where all are returned, the larger ones cost more.
+func (q *query) workOf(matches traffic.Amount) float64 {
+	if q.Query.Aggregate || q.Query.Limit > 0 || q.Bytes > 0 || matches.Items == 0 {
+		return matches.Items
+	}
+	return matches.Items * cosmos.ResultRU(matches.Bytes/matches.Items)
+}
+
 // LoadsMatches reports whether a query has an aggregate that the index cannot answer.
 func LoadsMatches(policy *index.Policy, query *sql.Query) bool {
 	return query.GroupBy || slices.ContainsFunc(query.Aggregates, func(aggregate sql.Aggregate) bool {
@@ -63,7 +71,7 @@ func newQuery(s *scenario.Scenario, op *scenario.Operation) query {
 		Limit: float64(settings.Limit), Offset: float64(settings.Offset), Page: float64(settings.Page),
 		Sorted:    len(parsed.OrderBy) > 0,
 		Aggregate: settings.Aggregate, FromIndex: !settings.RateStated, RUPer1000Matches: settings.RUPer1000Matches,
-		Consistency: s.Container.Consistency,
+		Consistency: s.Container.Consistency, ByChance: true,
 	}}
 	q.work.Uncomposed = indexing.Stated() && Uncomposed(parsed, policy.Serve(parsed))
 	for i, c := range op.Branches(&s.Items) {

@@ -1,7 +1,9 @@
 package design
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -67,29 +69,23 @@ func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.Sprea
 		counts, items := make([]float64, len(s.stored.Present)), 0.0
 		for j, cohort := range s.stored.Present {
 			if s.loadsType(s.query, &b.asking, cohort.Type) {
-				counts[j] = s.stored.CountIn(cohort, &b.loads) * s.weightOf(cohort)
+				counts[j] = s.stored.CountIn(cohort, &b.loads)
 				items += counts[j]
 			}
 		}
 		for j, cohort := range s.stored.Present {
 			if share := b.weight / total * counts[j] / items; share > 0 {
-				s.sampleCohort(b, cohort, share, int(math.Ceil(share*samples)))
+				s.sampleCohort(b, branches[:i], cohort, share, int(math.Ceil(share*samples)))
 			}
 		}
 	}
 	return s.found
 }
 
-// weightOf is one match's part in the work. Where all are returned, a partition with larger ones pays more.
-func (s *spreadSampler) weightOf(cohort *traffic.StoredCohort) float64 {
-	if q := s.query; q.Query.Aggregate || q.Query.Limit > 0 || q.Bytes > 0 {
-		return 1
-	}
-	return cosmos.ResultRU(cohort.Bytes)
-}
-
 // sampleCohort adds so many of the items that a branch loads of one cohort, which are a share of all its matches.
-func (s *spreadSampler) sampleCohort(b *sought, cohort *traffic.StoredCohort, share float64, samples int) {
+func (s *spreadSampler) sampleCohort(
+	b *sought, earlier []sought, cohort *traffic.StoredCohort, share float64, samples int,
+) {
 	population, _ := cohort.Passing(b.loads.Conditions)
 	newest, oldest := cohort.ShareUnder(b.loads.Newest), cohort.ShareUnder(b.loads.Oldest)
 	// A value that follows from others cannot be given to an item, and no value can be given to a row.
@@ -102,12 +98,16 @@ func (s *spreadSampler) sampleCohort(b *sought, cohort *traffic.StoredCohort, sh
 		if given != 0 {
 			item = item.Taking(&b.item, given)
 		}
+		if s.query.overlaps && slices.ContainsFunc(earlier, func(e sought) bool { return e.surelyFinds(&item) }) {
+			continue
+		}
 		if agree(&item, &b.item, b.loads.Fields&^given) && (b.rare == 0 || b.item.Likelihood(&item, b.rare) < s.least) {
 			items = append(items, item)
 		}
 	}
 	for i := range items {
 		lump := cosmos.Lump{Position: s.namer.Position(&items[i]), Share: share / float64(len(items))}
+		lump.Bytes = lump.Share * cmp.Or(s.query.Bytes, cohort.Bytes)
 		lump.Given = s.namer.names[0].Given
 		// Only data splits a first-level value.
 		if !s.splits {
@@ -117,6 +117,15 @@ func (s *spreadSampler) sampleCohort(b *sought, cohort *traffic.StoredCohort, sh
 			s.found.Name(cosmos.Decode(s.namer.names[0].Encoded)[0])
 		}
 	}
+}
+
+// surelyFinds reports whether the branch spells out all that it asks for, and the item has that.
+func (b *sought) surelyFinds(item *traffic.Item) bool {
+	if b.Knows != b.literal || b.Differs != 0 || b.Window.Path != "" || len(b.Others) > 0 || b.scans {
+		return false
+	}
+	fails := func(c scenario.Condition) bool { return !c.Allows(item.Value(c.Field)) }
+	return !b.Knows.Has(scenario.TypeField) && agree(item, &b.item, b.Knows) && !slices.ContainsFunc(b.conditions, fails)
 }
 
 func agree(a, b *traffic.Item, fields scenario.FieldSet) bool {

@@ -22,6 +22,9 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 	if plain {
 		sweep.Only, sweep.AfterDays = q.branches[0].only(), q.branches[0].afterDays()
 	}
+	if plain && sweep.Only == nil && q.branches[0].Window.Path == "" && sweep.Limit == 0 {
+		sweep.Empties = q.branches[0].Knows &^ scenario.TypeField.Set()
+	}
 	var found traffic.Found
 	reached := 0.0
 	day.Examples(operation, q.Operation, samples, func(op *traffic.Op) {

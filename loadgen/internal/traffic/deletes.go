@@ -51,13 +51,17 @@ func (d *Data) applyDeletes(itemType int, deletes []deletion) {
 			}
 		}
 	}
+	var emptied scenario.FieldSet
 	for _, deletion := range deletes {
+		if deletion.Sweep != nil {
+			emptied = cmp.Or(emptied, deletion.Empties)
+		}
 		deletion.addTo(flows, strata, d.scenario.Growth.HorizonDays)
 	}
 	for i := range strata {
 		life := cohorts[0].Under(flows[i])
 		for _, part := range parts[i] {
-			part.Life = life
+			part.Life, part.emptied = life, emptied
 		}
 		d.Cohorts = append(d.Cohorts, parts[i]...)
 	}

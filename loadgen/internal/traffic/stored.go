@@ -139,6 +139,9 @@ func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
 	}
 	agreeing := c.shareOf(population, f.Item, f.Fields)
 	items *= agreeing
+	if c.emptied != 0 && f.Fields.Covers(c.emptied) {
+		items *= c.Unevenness(s.Day)
+	}
 	for differs := range f.Differs.All() {
 		if agreeing > 0 {
 			items *= max(0, 1-population.Probability(f.Item, f.Fields|differs.Set())/agreeing)

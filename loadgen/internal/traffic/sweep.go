@@ -20,6 +20,8 @@ type Sweep struct {
 	AfterDays float64
 	// Grows is how many times as many values it chooses from at the horizon, each with a smaller share.
 	Grows float64
+	// Empties are the fields of which it leaves no item with the value that it picks, if there are such.
+	Empties scenario.FieldSet
 	// Limit is 0 where it has none.
 	Limit float64
 }
@@ -58,5 +60,6 @@ func (s *Sweep) addTo(flows *stock.Flows, perDay, favour float64) {
 		flows.SweptShare += hazard
 		flows.LastSweptShare += hazard / s.Grows
 		flows.MostSwept += most
+		flows.Empties = flows.Empties || s.Empties != 0
 	}
 }

@@ -227,10 +227,13 @@ func (p *placer) placeFanOut(c *class) {
 		return
 	}
 	var shares []float64
+	var sizes cosmos.Sizes
 	if spread := c.spread(); spread != nil && len(spread.Lumps) > 0 {
+		sizes = c.work.Matches.SizesOn(p.ranges, p.sharesOfMatches)
 		shares = p.sharesOfMatches(c.work.Matches, p.ranges)
 	}
 	visit, lastShare, visited := stageLoad{legs: 1}, -1.0, 0.0
+	sized := *c
 	for partition := range p.ranges {
 		width := p.width(partition)
 		share := width
@@ -238,12 +241,13 @@ func (p *placer) placeFanOut(c *class) {
 			share = shares[partition]
 		}
 		// Most ranges hold as much as the one before, to within rounding.
-		if math.Abs(share-lastShare) > 1e-9 {
-			lastShare, visited = share, 1
+		bytes := c.work.Query.ItemBytes * sizes.At(partition)
+		if math.Abs(share-lastShare) > 1e-9 || math.Abs(bytes-sized.work.Query.ItemBytes) > 1e-3 {
+			lastShare, visited, sized.work.Query.ItemBytes = share, 1, bytes
 			if c.targets > 0 {
 				visited = -math.Expm1(float64(c.values) * math.Log1p(-width))
 			}
-			visit.load = c.inCompany(c.visitLoad(min(1, share/max(visited, math.SmallestNonzeroFloat32))), width)
+			visit.load = c.inCompany(sized.visitLoad(min(1, share/max(visited, math.SmallestNonzeroFloat32))), width)
 		}
 		p.add(c, partition, &visit, c.even*visited)
 	}

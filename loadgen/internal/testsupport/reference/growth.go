@@ -68,6 +68,7 @@ func (w *world) pass(flows []flow, seconds float64) error {
 		f := &flows[i]
 		if f.effect == alters {
 			w.renew(f, seconds)
+			w.resizeExisting(f, seconds)
 			continue
 		}
 		if f.due == 0 {

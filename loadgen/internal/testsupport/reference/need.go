@@ -144,7 +144,8 @@ func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {
 	type sums struct{ ru, squares float64 }
 	demand := make([]sums, s.parts()*len(budgets))
 	for i := range s.arrivals {
-		if c.day.world.operations[s.arrivals[i].operation].Exempt {
+		// The play shows the 429s that exempt work causes the rest, unless a bank outlasts it.
+		if c.day.world.operations[s.arrivals[i].operation].Exempt && !c.Settings.Offer.Burst {
 			continue
 		}
 		for _, r := range s.arrivals[i].call {

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -39,6 +40,24 @@ func (w *world) renew(f *flow, seconds float64) {
 		for range w.round(rate * seconds) {
 			if it := w.targetOf(writerKey{f.phase, f.operation, kind}, items); it != nil {
 				w.startTTL(it, w.now)
+			}
+		}
+	}
+}
+
+// resizeExisting gives a flow's size to the existing items that it picks in so many seconds. New ones have their mark.
+func (w *world) resizeExisting(f *flow, seconds float64) {
+	if f.operation.Bytes == 0 || f.operation.Pick != (scenario.Pick{}) {
+		return
+	}
+	for kind, items := range w.store.byKind {
+		each := w.updatesOf(f, kind) * w.traffic() * seconds / float64(max(1, w.store.count[kind]))
+		picked := -math.Expm1(-each)
+		for i := 0; picked > 0 && i < len(items) && items[i].written < 0; i++ {
+			if it := items[i]; !it.gone && it.bytes != f.operation.Bytes && w.random.Float64() < picked {
+				w.weigh(it, -1)
+				it.bytes = f.operation.Bytes
+				w.weigh(it, +1)
 			}
 		}
 	}

@@ -53,6 +53,8 @@ type Flows struct {
 	// Sweeps delete SweptShare of the items a day, however many there are, but no more than MostSwept.
 	// At the horizon it is LastSweptShare.
 	SweptShare, LastSweptShare, MostSwept float64
+	// Empties marks sweeps that take all the items of one value.
+	Empties bool
 	// SweptAtDays is the age at which a sweep of old items takes them, or 0.
 	SweptAtDays float64
 }
@@ -138,7 +140,21 @@ func (l *Life) sweptShare(f Flows, day float64) float64 {
 	if f.SweptShare == 0 {
 		return 0
 	}
-	return f.SweptShare * math.Pow(f.LastSweptShare/f.SweptShare, min(1, day/l.HorizonDays))
+	share := f.SweptShare * math.Pow(f.LastSweptShare/f.SweptShare, min(1, day/l.HorizonDays))
+	if f.Empties {
+		share *= l.Unevenness(day)
+	}
+	return share
+}
+
+// Unevenness is how many times the mean a picked item's value holds, where sweeps empty one value at a time. The
+// sizes come to follow half a normal curve, and larger ones are picked more.
+func (l *Life) Unevenness(day float64) float64 {
+	if l.steps == nil {
+		return 1
+	}
+	exposure, _ := l.at(day)
+	return 1 - (math.Pi/2-1)*math.Expm1(-2*exposure)
 }
 
 func (l *Life) stored(f Flows, day float64) float64 {
