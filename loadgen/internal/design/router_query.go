@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -89,7 +90,9 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	}
 	item := &r.askings[0].item
 	parts := partsOf(r.namer.levels, item)
-	if parts.random || found.scans || !r.callers[op.Operation][item.Type()].determined.Covers(parts.fields()) {
+	determined := r.callers[op.Operation][item.Type()].determined
+	apartByType := parts.fields().Has(scenario.TypeField) && r.findsSeveralTypes()
+	if parts.random || found.scans || apartByType || !determined.Covers(parts.fields()) {
 		call.Matches = r.whereMatchesLie(op, &call, parts)
 		return call
 	}
@@ -98,6 +101,16 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	call.Home = r.namer.positions[len(r.namer.positions)-1]
 	call.HomeName = r.namer.names[len(r.namer.names)-1]
 	return call
+}
+
+func (r *Router) findsSeveralTypes() bool {
+	types := len(r.scenario.Items.Types)
+	for place, work := range r.loaded {
+		if work > 0 && place%types != r.askings[0].item.Type() {
+			return true
+		}
+	}
+	return false
 }
 
 // eachAsked sets r.retyped and r.knows for each branch and type in turn. A query finds items of every type that has its

@@ -76,7 +76,7 @@ func (m *moment) findFates() {
 		var l load
 		for row, sent := range m.sent {
 			if stage := m.stage(row); stage != nil {
-				l.add(stage[partition].load, sent)
+				l.add(stage[partition].paced(m.layout.Budget(partition)), sent)
 			}
 		}
 		m.fates[partition] = m.steady.fate(l, m.layout.Budget(partition), m.layout.BurstRate(partition))

@@ -29,6 +29,20 @@ func (l *load) add(other load, times float64) {
 // the same mean, variance and skew as the load has.
 func (l load) jump() float64 { return l.ru3 / l.ru2 }
 
+// paced cuts long chains of requests into jumps of a few seconds' budget. A chain waits whenever it is refused, so it
+// keeps a partition as busy, but other requests get their turn in between.
+func (l load) paced(budget float64) load {
+	const seconds = 4
+	if l.following == 0 {
+		return l
+	}
+	cut := (seconds*budget + l.ru/l.requests) / l.jump()
+	if chained := l.following/l.requests > l.jump()/4; chained && cut < 1 {
+		l.ru2, l.ru3, l.following = l.ru2*cut, l.ru3*cut*cut, l.following*cut
+	}
+	return l
+}
+
 // steady says what becomes of requests at a partition whose load lasts for ever.
 //
 // Two numbers decide that: the grain, which is a request's charge over the budget, and the pressure. Each point of a

@@ -14,6 +14,8 @@ const indexSurcharge = 0.75
 
 // request is what an operation asks of one physical partition: so many pages, one after another, at ru each.
 type request struct {
+	// turn counts the steps before its own, which go in order.
+	turn                 int
 	container, partition int
 	pages                int
 	ru                   float64
@@ -81,7 +83,12 @@ func (c *caller) call(phase *scenario.Phase, op *scenario.Operation, parent *ite
 			if len(subjects) > 0 {
 				subject = subjects[c.random.IntN(len(subjects))]
 			}
+			turn := 0
+			if len(made) > 0 {
+				turn = made[len(made)-1].turn + 1
+			}
 			for _, r := range c.call(phase, &c.operations[step.Operation], subject) {
+				r.turn += turn
 				if step.Async {
 					r.role = max(r.role, async)
 				}

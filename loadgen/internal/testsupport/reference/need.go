@@ -24,6 +24,8 @@ type stretch struct {
 	byMinute, spike bool
 	// again holds further plays of a spike, which is too short to tell much in one.
 	again []stretch
+	// rare holds the plays of the operations that a steady stretch leaves out.
+	rare []rareCall
 	// pace divides the budgets, for a trace that cannot be made busier.
 	pace float64
 }
@@ -68,6 +70,9 @@ func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 			})
 		}
 		plays[0].again = plays[1:]
+		if !phase.Spike {
+			d.takeRare(&plays[0], d.moments[viewIndex], phase, top, random)
+		}
 		stretches = append(stretches, plays[0])
 	}
 	c.stretches[viewIndex] = stretches
@@ -127,6 +132,7 @@ func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
 	}
 	// The manual takes a spike as busy as one in 20, which lies between all its plays together and the worst of them.
 	tallies := c.play(s, budgets, d)
+	c.addRare(&tallies[0], s, budgets, d)
 	for i := range s.again {
 		further := c.play(&s.again[i], budgets, d)
 		if d == strict {
@@ -134,7 +140,7 @@ func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
 			continue
 		}
 		for minute := range further {
-			tallies[minute].add(&further[minute])
+			tallies[minute].addTimes(&further[minute], 1)
 		}
 	}
 	return !slices.ContainsFunc(tallies, func(t tally) bool { return c.breaksLimit(&t, d) })
@@ -174,7 +180,7 @@ func (c *ContainerDay) breaksLimit(t *tally, d doubt) bool {
 	over := func(counted count, limit float64) bool {
 		// 429s come in runs, of a second's requests or so, and vary the more for it.
 		const run = 4
-		return counted.bad+float64(d)*math.Sqrt(run*counted.bad) > limit*counted.all
+		return counted.bad+float64(d)*math.Sqrt(run*max(0, counted.bad)) > limit*counted.all
 	}
 	w := c.day.world
 	for i := range w.operations {

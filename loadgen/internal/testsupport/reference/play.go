@@ -34,6 +34,8 @@ type attempt struct {
 type end struct {
 	failed bool
 	delay  float64
+	// sent counts the call's requests that have had their turn, and waiting those that the next turn waits for.
+	sent, waiting int
 }
 
 // count is so many bad ones among so many.
@@ -53,12 +55,12 @@ type tally struct {
 	throttled, failed, slow []count
 }
 
-func (t *tally) add(other *tally) {
+func (t *tally) addTimes(other *tally, times float64) {
 	theirs := [][]count{other.throttledAt, other.throttled, other.failed, other.slow}
 	for kind, counts := range [][]count{t.throttledAt, t.throttled, t.failed, t.slow} {
 		for i, counted := range theirs[kind] {
-			counts[i].bad += counted.bad
-			counts[i].all += counted.all
+			counts[i].bad += times * counted.bad
+			counts[i].all += times * counted.all
 		}
 	}
 }
@@ -84,17 +86,31 @@ func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
 		for p.second < int(a.at) {
 			p.nextSecond(random)
 		}
-		for j := range a.call {
-			if r := &a.call[j]; r.container == c.container.index {
-				p.send(attempt{request: r, arrival: i, pagesLeft: r.pages}, a.at)
-			}
-		}
+		p.goOn(i, a.at)
 	}
 	for len(p.retries) > 0 {
 		p.nextSecond(random)
 	}
 	p.tallyEnds()
 	return p.tallies
+}
+
+// goOn sends a call's further turns, until one has to wait or has failed.
+func (p *play) goOn(index int, now float64) {
+	made, ended := p.stretch.arrivals[index].call, &p.ends[index]
+	for ended.sent < len(made) && ended.waiting == 0 && !ended.failed {
+		turn, delay := made[ended.sent].turn, ended.delay
+		for ; ended.sent < len(made) && made[ended.sent].turn == turn; ended.sent++ {
+			r := &made[ended.sent]
+			if r.container != p.container.index {
+				continue
+			}
+			if r.role == awaited {
+				ended.waiting++
+			}
+			p.send(attempt{request: r, arrival: index, pagesLeft: r.pages, delay: delay}, now)
+		}
+	}
 }
 
 // nextSecond refills the budgets. The retries come first, since they were told to come at the second's start.
@@ -108,6 +124,7 @@ func (p *play) nextSecond(random *rand.Rand) {
 	random.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 	for _, a := range due {
 		p.send(a, float64(p.second))
+		p.goOn(a.arrival, float64(p.second))
 	}
 	for partition := range p.behind {
 		for len(p.behind[partition]) > 0 && p.admit(&p.behind[partition][0]) {
@@ -134,6 +151,7 @@ func (p *play) send(a attempt, now float64) {
 	if p.admit(&a) {
 		if a.role == awaited {
 			ended.delay = max(ended.delay, a.delay)
+			ended.waiting--
 		}
 		return
 	}
