@@ -115,8 +115,8 @@ func asShares(amounts []float64) []float64 {
 	return amounts
 }
 
-// strataOf parts the items by the common values of the drawn field that has the commonest: one for each, and one for
-// the rest. A sweep of some values comes first.
+// strataOf parts the items by the common values of the drawn field that skews most deletes most: one for each, and one
+// for the rest. A sweep of some values comes first.
 func (d *Data) strataOf(cohorts []*Cohort, deletes []deletion) []scenario.Conditions {
 	const mostValues, leastShare = 16, 0.02
 	var drawn scenario.FieldSet
@@ -136,6 +136,7 @@ func (d *Data) strataOf(cohorts []*Cohort, deletes []deletion) []scenario.Condit
 	field, values, widest := scenario.NoField, []cosmos.Value(nil), 0.0
 	for f := range drawn.All() {
 		own, gap := commonValues(populations, f, leastShare)
+		gap *= perDayDrawing(deletes, f)
 		if len(own) > 0 && gap >= widest {
 			field, values, widest = f, own[:min(len(own), mostValues)], gap
 		}
@@ -148,6 +149,15 @@ func (d *Data) strataOf(cohorts []*Cohort, deletes []deletion) []scenario.Condit
 		strata = append(strata, scenario.Conditions{{Field: field, OneOf: values[i : i+1]}})
 	}
 	return strata
+}
+
+func perDayDrawing(deletes []deletion, f scenario.FieldID) (perDay float64) {
+	for _, deletion := range deletes {
+		if deletion.drawn.Has(f) {
+			perDay += deletion.perDay
+		}
+	}
+	return perDay
 }
 
 // commonValues returns the values of a field that have at least some share in any of the populations, and the most
