@@ -59,7 +59,8 @@ func (p *Planner) askedIn(index int, op *traffic.Op) (traffic.Item, bool) {
 				continue
 			}
 			retyped, itemType := bound.As(t), &items.Types[t]
-			knows := items.Determined(itemType.WithID(asked.Knows) | ^itemType.Has)
+			// A user lies within one tenant, but its name does not tell the caller which.
+			knows := itemType.WithID(asked.Knows) | ^itemType.Has
 			if !c.Owns() || p.couldOwn(index, &retyped, knows) {
 				return item.As(t), true
 			}

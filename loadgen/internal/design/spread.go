@@ -42,7 +42,7 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 		return nil
 	}
 	key := matchesKey{operation: op.Operation}
-	now, least := r.epoch(op.Now), r.leastCommon()
+	now, least := r.epoch(op.Now), r.leastCommon(&r.queries[op.Operation])
 	r.sought = r.sought[:0]
 	for i := range r.askings {
 		r.sought = append(r.sought, sought{asking: r.askings[i], weight: 1})
@@ -73,7 +73,11 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 }
 
 // leastCommon is commonShare, raised so that the values of several branches make no more combinations than one's.
-func (r *Router) leastCommon() float64 {
+func (r *Router) leastCommon(q *query) float64 {
+	// Branches that take their values from one item make no more combinations than that item does.
+	if !q.assorted {
+		return commonShare
+	}
 	picked := 0.0
 	for i := range r.askings {
 		if a := &r.askings[i]; a.Knows&r.related&^a.literal != 0 {
@@ -103,6 +107,7 @@ func (r *Router) coarsen(s *sought, least, allItems float64) draw.Key {
 		loads.Fields |= picked
 	default:
 		s.rare = picked
+		loads.Fields |= r.commonParents(&s.item, picked, least)
 	}
 	loads.Differs = 0
 	loads.Newest, loads.Oldest = roughly(loads.Newest), roughly(loads.Oldest)
@@ -120,6 +125,20 @@ func (r *Router) coarsen(s *sought, least, allItems float64) draw.Key {
 	}
 	return s.item.Signature(loads.Fields).For(s.shape).For(uint64(s.rare)).For(uint64(s.item.Type())).
 		For(math.Float64bits(loads.Newest)).For(math.Float64bits(loads.Oldest)).For(math.Float64bits(s.weight))
+}
+
+// commonParents returns the fields that an item's rare values lie within, as far out as it takes to be common.
+// However rare a user is, all its items lie with its tenant's.
+func (r *Router) commonParents(item *traffic.Item, rare scenario.FieldSet, least float64) scenario.FieldSet {
+	var parents scenario.FieldSet
+	for f := range rare.All() {
+		parents |= item.Enclosing(f.Set()) &^ f.Set()
+	}
+	parents &= r.scenario.Items.Types[item.Type()].Has
+	if parents == 0 || item.Likelihood(item, parents) >= least {
+		return parents
+	}
+	return r.commonParents(item, parents, least)
 }
 
 // roughly keeps three binary digits.
