@@ -112,7 +112,9 @@ func (c *caller) touchOf(phase *scenario.Phase, op *scenario.Operation, shared s
 func (c *caller) point(t touch) call {
 	op := t.operation
 	var made call
-	if t.kind != scenario.Create && op.Knows != scenario.AllFields {
+	// A random bucket is no field. Only a caller who has read the item, to replace it, has that too.
+	hasRead := op.Kind == scenario.Replace && op.Knows == scenario.AllFields
+	if t.kind != scenario.Create && !hasRead {
 		k := c.knowledgeOf(op, t.item)
 		if !k.namesKey(c.homeOf(t)) {
 			found := t.item.clone()
