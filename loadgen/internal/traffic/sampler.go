@@ -26,7 +26,9 @@ const countlessItems = 250_000
 // spread evenly over the declared shares, and not by chance.
 type Sampler struct {
 	// Over spreads the operations over so long from now, in place of that moment.
-	Over    time.Duration
+	Over time.Duration
+	// InTurn picks among all the items that pass through a recent window in time, and not the few that it holds now.
+	InTurn  bool
 	now     Millis
 	stream  *stream
 	recipes []recipe
@@ -38,6 +40,8 @@ type Sampler struct {
 	writing bool
 	// recent holds what recentItems has found.
 	recent map[*recipe]float64
+	// fewFor is the longest window of few items in which the last operation picked.
+	fewFor time.Duration
 }
 
 // NewSampler returns a sampler of the day's data, for a phase whose operations have the given rates.
@@ -60,7 +64,7 @@ func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 // Next returns one operation of a kind, which is valid until the next call.
 func (s *Sampler) Next(operation int) *Op {
 	s.stream.point++
-	s.op.Now = s.now
+	s.op.Now, s.fewFor = s.now, 0
 	if s.Over > 0 {
 		s.op.Now = s.now.Add(time.Duration(draw.Key(0).For(s.stream.seq).Unit() * float64(s.Over)))
 	}
@@ -70,6 +74,10 @@ func (s *Sampler) Next(operation int) *Op {
 
 // Sequence says which of draw.Sequences independent parts of the sample the last operation belongs to.
 func (s *Sampler) Sequence() int { return s.stream.point.Sequence() }
+
+// FewFor is how long it takes until the few recent items that the last operation picked among are all others. It is 0
+// if there were many.
+func (s *Sampler) FewFor() time.Duration { return s.fewFor }
 
 func (s *Sampler) make(op *Op, operation int) {
 	s.stream.seq++
@@ -133,8 +141,9 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 	// Writers are numbered apart from the sample's own operations.
 	const writers = 1 << 40
 	s.stream.seq = writers + tries*s.stream.seq
-	if few := s.recentItems(r); few > 0 {
+	if few := s.recentItems(r); few > 0 && !s.InTurn {
 		// Every pick then goes to one of the same few.
+		s.fewFor = max(s.fewFor, r.Pick.Recent)
 		place := math.Floor(part * few)
 		point, part = draw.Point(place+1), (place+0.5)/few
 		key, s.stream.seq = s.stream.key.For(uint64(point)), 2*writers+tries*uint64(point)

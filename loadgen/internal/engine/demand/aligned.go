@@ -113,17 +113,17 @@ func (pl *alignedPlacement) Usage() (mean Usage) {
 }
 
 // peaksByHour gives each alignment its share of the hours. An hour that holds whole periods meets them all.
-func (pl *alignedPlacement) peaksByHour(multiple float64) iter.Seq2[float64, []float64] {
+func (pl *alignedPlacement) peaksByHour(multiple, maximum float64) iter.Seq2[float64, []float64] {
 	first := pl.placed[0]
 	if first.design.Period().Longest() <= time.Hour {
-		return peaksOf(pl.placed, multiple)
+		return peaksOf(pl.placed, multiple, maximum)
 	}
 	return func(yield func(float64, []float64) bool) {
 		for i, alignment := range pl.alignments {
 			if alignment.Share == 0 {
 				continue
 			}
-			for share, peaks := range peaksOf(pl.placed[i:i+1], multiple) {
+			for share, peaks := range peaksOf(pl.placed[i:i+1], multiple, maximum) {
 				if !yield(share*alignment.Share, peaks) {
 					return
 				}

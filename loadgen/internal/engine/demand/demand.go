@@ -65,8 +65,9 @@ type Usage struct {
 	// RUPerSecond is the mean, and ExpiryRUPerSecond what deleting expired items would add to it.
 	RUPerSecond, ExpiryRUPerSecond float64
 	RUPerOperation                 float64
-	// Hours yields each distinct hour's share of all hours, and each partition's peak in it: RU/s over 5 s.
-	Hours func(multiple float64) iter.Seq2[float64, []float64]
+	// Hours yields each distinct hour's share of all hours, and each partition's peak in it: RU/s over 5 s. A peak
+	// that is left to chance is given as the mean of what autoscale bills for it under that maximum.
+	Hours func(multiple, maximum float64) iter.Seq2[float64, []float64]
 }
 
 // peakSeconds is the time over which autoscale takes a peak.

@@ -76,8 +76,8 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 }
 
 func (pl *mixPlacement) Usage() Usage {
-	usage := Usage{Hours: func(multiple float64) iter.Seq2[float64, []float64] {
-		return peaksOf([]*mixPlacement{pl}, multiple)
+	usage := Usage{Hours: func(multiple, maximum float64) iter.Seq2[float64, []float64] {
+		return peaksOf([]*mixPlacement{pl}, multiple, maximum)
 	}}
 	var seconds, operations float64
 	for i := range pl.phases {
@@ -102,24 +102,24 @@ func (pl *mixPlacement) Usage() Usage {
 }
 
 // peaksOf yields the hours of a load that meets all of some placements in each.
-func peaksOf(placed []*mixPlacement, multiple float64) iter.Seq2[float64, []float64] {
+func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float64, []float64] {
 	return func(yield func(float64, []float64) bool) {
 		first := placed[0]
-		peaks, turns := make([]float64, len(first.ranges)), first.turnsAnHour()
-		// The values of a few turns may land anywhere, so several such hours are drawn.
+		peaks, turns := newPeaks(first), first.turnsAnHour()
+		// A moving key's values may land anywhere, so several hours are drawn, even where a turn outlasts one.
 		draws := 1
-		if turns > 1 {
+		if first.moves() {
 			draws = max(1, mostTurns/3/turns)
 		}
 		for _, h := range first.hours {
 			for drawn := range draws {
-				clear(peaks)
+				peaks.clear()
 				for _, pl := range placed {
 					for _, p := range h.pieces {
-						pl.followPiece(peaks, p, len(h.pieces) == 1, drawn*turns, multiple)
+						pl.followPiece(peaks, p, len(h.pieces) == 1, drawn*turns, multiple, 1/float64(len(placed)))
 					}
 				}
-				if !yield(h.share/float64(draws), peaks) {
+				if !yield(h.share/float64(draws), peaks.billed(maximum)) {
 					return
 				}
 			}
@@ -130,12 +130,15 @@ func peaksOf(placed []*mixPlacement, multiple float64) iter.Seq2[float64, []floa
 // mostTurns is the most placements that are followed in an hour, which a key by the minute has.
 const mostTurns = 60
 
+// moves reports whether the load comes to lie on other partitions as time goes by.
+func (pl *mixPlacement) moves() bool { return pl.design.Moves() && len(pl.ranges) > 1 && pl.renames() }
+
 // turnsAnHour is how many times in an hour a moving key's values are others, and so land anew.
 func (pl *mixPlacement) turnsAnHour() int {
-	turnover := pl.design.Turnover()
-	if turnover == 0 || len(pl.ranges) == 1 || !pl.renames() {
+	if !pl.moves() {
 		return 1
 	}
+	turnover := pl.design.Turnover()
 	turns := float64(time.Hour) / float64(turnover)
 	// Periods begin with the hour, and sessions at any time.
 	if pl.design.Period() == "" || pl.design.Period().Longest() != turnover {
@@ -145,8 +148,9 @@ func (pl *mixPlacement) turnsAnHour() int {
 }
 
 // followPiece raises each partition's peak to what it is in one piece of an hour, whose first turn is given.
-func (pl *mixPlacement) followPiece(peaks []float64, p piece, alone bool, firstTurn int, multiple float64) {
-	ph, deviations := &pl.phases[p.phase], expectedMaximum(p.seconds/peakSeconds)
+// The placement holds for a share of the piece.
+func (pl *mixPlacement) followPiece(peaks *peaks, p piece, alone bool, firstTurn int, multiple, share float64) {
+	ph := &pl.phases[p.phase]
 	// A phase shorter than a peak's time fills only a part of it, unless it is all there is.
 	if !alone && ph.Spike {
 		multiple *= min(1, ph.length().Seconds()/peakSeconds)
@@ -154,25 +158,10 @@ func (pl *mixPlacement) followPiece(peaks []float64, p piece, alone bool, firstT
 	// A piece meets the turns that it lasts through, or one for each time that it comes.
 	all := pl.turnsAnHour()
 	turns := max(p.seconds/time.Hour.Seconds()*float64(all), p.seconds/max(ph.length().Seconds(), peakSeconds))
-	for turn := range min(all, int(math.Ceil(turns))) {
-		turned := pl.turned(firstTurn + turn)
-		for partition := range peaks {
-			l := turned.loadAt(p.phase, p.part, partition, multiple)
-			peaks[partition] = max(peaks[partition], l.peak(deviations, p.seconds))
-		}
+	met := min(all, int(math.Ceil(turns)))
+	for turn := range met {
+		peaks.meet(pl.turned(firstTurn+turn), p, multiple, share/float64(met))
 	}
-}
-
-// peak is the load's busiest peakSeconds in so long, which a normal one would have so many deviations above its mean.
-// Large requests give it a longer tail, by Cornish and Fisher's expansion, as far as any comes in that time.
-func (l load) peak(deviations, seconds float64) float64 {
-	if l.ru2 == 0 {
-		return l.ru
-	}
-	jump := l.jump()
-	comes := -math.Expm1(-seconds * l.ru2 / (jump * jump))
-	tail := max(0, deviations*deviations-1) / 6 * jump / peakSeconds
-	return l.ru + deviations*math.Sqrt(l.ru2/peakSeconds) + comes*tail
 }
 
 // turned returns the placement of a moving key's values after so many turns.
@@ -186,11 +175,4 @@ func (pl *mixPlacement) turned(turns int) *mixPlacement {
 		known, _ = pl.turns.LoadOrStore(turns, pl.place(renamed))
 	}
 	return known.(*mixPlacement)
-}
-
-// expectedMaximum is about how many standard deviations the largest of n normal draws lies above their mean, by
-// Blom's formula.
-func expectedMaximum(n float64) float64 {
-	n = max(1, n)
-	return math.Sqrt2 * math.Erfinv(2*(n-0.375)/(n+0.25)-1)
 }

@@ -20,6 +20,8 @@ type mixProfile struct {
 	// otherShare.
 	mixes, other []*mix
 	otherShare   float64
+	// inTurn returns today's mixes as they are over time, in which a window of few recent items holds ever others.
+	inTurn func() []*mix
 	// days returns the days that are sampled, from today to the horizon.
 	days   func() []sampledDay
 	steady *steady
@@ -84,6 +86,7 @@ func sampleProfile(
 		return nil, err
 	}
 	p.days = sync.OnceValue(func() []sampledDay { return sampleDays(d, parts, samples, p.mixes) })
+	p.inTurn = sync.OnceValue(func() []*mix { return sampleInTurn(d, parts, samples) })
 	p.markOutdone()
 	p.hours = distinctHours(p.phases)
 	return p, nil
@@ -101,6 +104,17 @@ func sampleMixes(ctx context.Context, d *design.Design, parts []sampled, samples
 		mixes = append(mixes, m)
 	}
 	return mixes, nil
+}
+
+func sampleInTurn(d *design.Design, parts []sampled, samples int) []*mix {
+	// It only shares out what the full sample found, so it is small, and need not wait for a context's end.
+	const smaller = 5
+	parts = slices.Clone(parts)
+	for i := range parts {
+		parts[i].inTurn = true
+	}
+	mixes, _ := sampleMixes(context.Background(), d, parts, samples/smaller)
+	return mixes
 }
 
 func ratesOf(s *scenario.Scenario, p *scenario.Phase, shared, load float64) []float64 {

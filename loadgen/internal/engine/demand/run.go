@@ -154,17 +154,14 @@ func (m *moment) addRequests(t *outcome.Tally, start, length time.Duration) {
 	var requestsPerSecond, throttledPerSecond float64
 	for row := range m.sent {
 		operation := operationOf(row)
-		for partition, at := range m.stage(row) {
-			requests, throttled := m.requests(row, partition)
-			requestsPerSecond += requests
-			throttledPerSecond += throttled
-			demandRU := at.ru * m.sent[lookupRow(operation)]
-			t.Detail.Timeline.SpreadDemand(partition, start, length, demandRU)
+		for partition, at := range m.flowsOf(row) {
+			requestsPerSecond += at.requests
+			throttledPerSecond += at.throttled
+			t.Detail.Timeline.SpreadDemand(partition, start, length, at.demandRU)
 			if window != nil {
-				servedRU := at.ru * m.sent[row] * (1 - m.fates[partition].failed)
 				t.AddRequests(window, operation, partition, outcome.Requests{
-					All: whole(requests * seconds), Throttled: whole(throttled * seconds),
-					DemandRU: demandRU * seconds, ServedRU: servedRU * seconds, Async: row == asyncRow(operation),
+					All: whole(at.requests * seconds), Throttled: whole(at.throttled * seconds),
+					DemandRU: at.demandRU * seconds, ServedRU: at.servedRU * seconds, Async: row == asyncRow(operation),
 				})
 			}
 		}
@@ -175,6 +172,43 @@ func (m *moment) addRequests(t *outcome.Tally, start, length time.Duration) {
 	for step, lag := time.Duration(1), m.lag(); step <= lagSteps && lag > 0 && window != nil; step++ {
 		t.AddLag(window, max(lag/lagSteps*step, cosmos.ServiceTime(0.5, true)), whole(seconds)+1)
 	}
+}
+
+// rowFlow is a second of one row at one partition.
+type rowFlow struct{ requests, throttled, demandRU, servedRU float64 }
+
+// flowsOf returns a row's flow at each partition. A few recent items are throttled as the few that they are. But in a
+// run that outlasts them others take their place, so their flow is shared out as it falls over time.
+func (m *moment) flowsOf(row int) []rowFlow {
+	operation, flows := operationOf(row), make([]rowFlow, len(m.stage(row)))
+	var all rowFlow
+	for partition, at := range m.stage(row) {
+		own := &flows[partition]
+		own.requests, own.throttled = m.requests(row, partition)
+		own.demandRU = at.ru * m.sent[lookupRow(operation)]
+		own.servedRU = at.ru * m.sent[row] * (1 - m.fates[partition].failed)
+		all.requests += own.requests
+		all.throttled += own.throttled
+		all.demandRU += own.demandRU
+		all.servedRU += own.servedRU
+	}
+	fewFor := m.mixes[m.phase.mix].operations[operation].fewFor
+	if fewFor == 0 || fewFor >= m.phases[len(m.phases)-1].End {
+		return flows
+	}
+	inTurn := m.inTurn()[m.phase.mix].placed(m.where)[row]
+	var total stageLoad
+	for i := range inTurn {
+		total.add(&inTurn[i], 1)
+	}
+	if total.ru == 0 || total.requests == 0 {
+		return flows
+	}
+	for partition := range flows {
+		requests, ru := inTurn[partition].requests/total.requests, inTurn[partition].ru/total.ru
+		flows[partition] = rowFlow{all.requests * requests, all.throttled * requests, all.demandRU * ru, all.servedRU * ru}
+	}
+	return flows
 }
 
 // addEnds counts so many of an operation, and records how long they take.

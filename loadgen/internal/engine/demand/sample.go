@@ -47,6 +47,8 @@ type sampled struct {
 	phase int
 	rates []float64
 	now   traffic.Millis
+	// inTurn samples a window of few recent items over time, and not at that moment.
+	inTurn bool
 }
 
 // classSums adds up the figures of a class's calls.
@@ -94,6 +96,7 @@ func sampleMix(ctx context.Context, d *design.Design, at sampled, n int) (*mix, 
 		classIndex: map[classKey]int32{}, shareSums: map[[2]int32][]float64{},
 		sampled: make([]float64, len(rates)), weight: make([]float64, len(rates)),
 	}
+	s.source.InTurn = at.inTurn
 	stakes, callsEach := s.pilot(rates, min(100, n/100))
 	wanted, calls := make([]float64, len(rates)), 0.0
 	for operation := range rates {
@@ -155,6 +158,7 @@ func sum(values []float64) float64 {
 func (s *sampler) add(op *traffic.Op) (work int) {
 	access, own := s.router.Route(op), &s.mix.operations[op.Operation]
 	s.sampled[op.Operation]++
+	own.fewFor = max(own.fewFor, s.source.FewFor())
 	own.splits = own.splits || access.Route == design.RouteSplit
 	own.expiryRU += s.design.ExpiryCharge(op)
 	if len(access.Calls) > 0 {

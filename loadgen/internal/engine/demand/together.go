@@ -79,7 +79,7 @@ func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout
 	for mix := range first.mixes {
 		phase := slices.IndexFunc(first.phases, func(ph phase) bool { return ph.mix == mix })
 		t.latencies = append(t.latencies, sync.OnceValue(func() []baseLatency {
-			return sampleLatencies(d, sampled{phase, first.phases[phase].to, t.times[0]}, layouts)
+			return sampleLatencies(d, sampled{phase: phase, rates: first.phases[phase].to, now: t.times[0]}, layouts)
 		}))
 	}
 	return t

@@ -314,7 +314,7 @@ func (pl *tracePlacement) Usage() Usage {
 		}
 	}
 	ru := pl.ru * here / cmp.Or(asRecorded, 1)
-	hours := func(multiple float64) iter.Seq2[float64, []float64] {
+	hours := func(multiple, _ float64) iter.Seq2[float64, []float64] {
 		return func(yield func(float64, []float64) bool) {
 			peaks, all := make([]float64, len(shares)), max(float64(len(pl.hourPeaks)), math.Ceil(pl.spanSeconds/3600))
 			if !yield(1-float64(len(pl.hourPeaks))/all, peaks) { // the hours without a row

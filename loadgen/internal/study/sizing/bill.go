@@ -66,7 +66,7 @@ func (d *day) monthlyCost(placement demand.Placement, mode cosmos.Mode, throughp
 	billed := throughput
 	if mode == cosmos.Autoscale {
 		billed = 0
-		for share, peaks := range placement.Usage().Hours(multiple) {
+		for share, peaks := range placement.Usage().Hours(multiple, throughput) {
 			billed += share * s.Container.Scaling.Billed(throughput, peaks)
 		}
 	}

@@ -1,0 +1,195 @@
+package demand
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// peaks gathers how high each partition's load rises in one hour.
+type peaks struct {
+	// hottest bills every partition at the highest peak of any.
+	hottest bool
+	// usual is the peak of the calls that every such hour has, and lifts are what rare ones may raise it to.
+	usual []float64
+	lifts [][]lift
+	// loads and heights are the usual load and peak of the piece that was met last.
+	loads   []load
+	heights []float64
+}
+
+// lift is a peak that a rare call brings, and how many such calls an hour can expect.
+type lift struct{ ru, count float64 }
+
+// rareCalls in an hour, or fewer, do not fall in the same peakSeconds, and may not come at all.
+const rareCalls = 5
+
+func newPeaks(pl *mixPlacement) *peaks {
+	n := len(pl.ranges)
+	return &peaks{
+		hottest: pl.design.Scenario.Container.Scaling == cosmos.Hottest,
+		usual:   make([]float64, n), lifts: make([][]lift, n), loads: make([]load, n), heights: make([]float64, n),
+	}
+}
+
+func (k *peaks) clear() {
+	clear(k.usual)
+	for i := range k.lifts {
+		k.lifts[i] = k.lifts[i][:0]
+	}
+}
+
+// jumps is how many requests a second, each of the size of a jump, make the load as uneven as it is.
+func (l load) jumps() float64 {
+	if l.ru2 == 0 {
+		return 0
+	}
+	return l.ru2 / (l.jump() * l.jump())
+}
+
+// meet takes in a piece of the hour, through a share of which the load lies as it is placed.
+func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
+	ph := &pl.phases[p.phase]
+	stages := pl.stages[ph.mix]
+	rateOf := func(row int) float64 { return ph.rate(operationOf(row), p.part) * multiple }
+	isRare := func(jumps float64) bool { return jumps > 0 && jumps*p.seconds < rareCalls }
+	clear(k.loads)
+	for row, stage := range stages {
+		rate := rateOf(row)
+		for partition := range stage {
+			l := stage[partition].load
+			if isRare(rate * l.jumps()) {
+				l = load{ru: max(0, l.ru-l.ru2/l.jump())}
+			}
+			k.loads[partition].add(l, rate)
+		}
+	}
+	deviations := expectedMaximum(p.seconds / peakSeconds)
+	for partition, l := range k.loads {
+		k.heights[partition] = l.peak(deviations, p.seconds)
+		k.usual[partition] = max(k.usual[partition], k.heights[partition])
+	}
+	if k.hottest {
+		k.raiseHottest(stages, rateOf, p.seconds)
+	}
+	for row, stage := range stages {
+		rate, once := rateOf(row), 1.0
+		if k.hottest {
+			// A call that lifts many partitions at once lifts the hour just once.
+			once = 1 / max(1, stage.jumps())
+		}
+		for partition := range stage {
+			l, usual := stage[partition].load, &k.loads[partition]
+			if !isRare(rate * l.jumps()) {
+				continue
+			}
+			count := rate * l.jumps() * p.seconds
+			// The more of them come, the busier is the busiest moment that one meets.
+			ru := usual.ru + l.jump()/peakSeconds
+			if count > 1 {
+				ru += expectedMaximum(count) * math.Sqrt(usual.ru2/peakSeconds)
+			}
+			if ru > k.usual[partition] {
+				k.lifts[partition] = append(k.lifts[partition], lift{ru, count * share * once})
+			}
+		}
+	}
+}
+
+// jumps is how many one operation brings to all partitions.
+func (s stage) jumps() (all float64) {
+	for i := range s {
+		all += s[i].jumps()
+	}
+	return all
+}
+
+// raiseHottest gives the hottest partition the highest peak of any. Each that comes near it is another chance of one,
+// as more time would be, but for the calls that go to all at once.
+func (k *peaks) raiseHottest(stages []stage, rateOf func(row int) float64, seconds float64) {
+	top := slices.Index(k.heights, slices.Max(k.heights))
+	if top < 0 || k.loads[top].ru2 == 0 || len(k.loads) == 1 {
+		return
+	}
+	deviations, rivals := max(1, expectedMaximum(seconds/peakSeconds)), 0.0
+	for partition, height := range k.heights {
+		// The odds of a higher peak fall by e with each such step.
+		if step := (height - k.loads[partition].ru) / (deviations * deviations); step > 0 {
+			rivals += math.Exp((height - k.heights[top]) / step)
+		}
+	}
+	shared := 0.0
+	for row, stage := range stages {
+		if stage != nil && rateOf(row)*stage[top].jumps()*seconds >= rareCalls {
+			others := min(1, max(0, stage.jumps()-1)/float64(len(stage)-1))
+			shared += others * rateOf(row) * stage[top].ru2 / k.loads[top].ru2
+		}
+	}
+	seconds *= math.Pow(max(1, rivals), 1-shared)
+	k.usual[top] = max(k.usual[top], k.loads[top].peak(expectedMaximum(seconds/peakSeconds), seconds))
+}
+
+// billed returns the mean of what each partition is billed under a maximum. It is valid until the next hour.
+func (k *peaks) billed(maximum float64) []float64 {
+	most := maximum / float64(len(k.usual))
+	if k.hottest {
+		// One partition stands for all, since the bill follows the highest.
+		k.usual[0] = meanPeak(slices.Max(k.usual), slices.Concat(k.lifts...), most)
+		clear(k.usual[1:])
+		return k.usual
+	}
+	for partition, usual := range k.usual {
+		k.usual[partition] = meanPeak(usual, k.lifts[partition], most)
+	}
+	return k.usual
+}
+
+// meanPeak bounds each peak before it weighs it, since an hour costs no more than its maximum, however large the call.
+func meanPeak(usual float64, lifts []lift, most float64) float64 {
+	slices.SortFunc(lifts, func(a, b lift) int { return cmp.Compare(b.ru, a.ru) })
+	usual = min(max(usual, most/10), most)
+	mean, noneHigher := usual, 1.0
+	for _, l := range lifts {
+		comes := -math.Expm1(-l.count)
+		mean += noneHigher * comes * max(0, min(l.ru, most)-usual)
+		noneHigher *= 1 - comes
+	}
+	return mean
+}
+
+// peak is the load's busiest peakSeconds in so long, which a normal one would have so many deviations above its mean.
+// Large requests give it a longer tail, by Cornish and Fisher's expansion. Where they are too few for that, they are
+// counted.
+func (l load) peak(deviations, seconds float64) float64 {
+	const fewJumps = 4
+	if l.ru2 == 0 {
+		return l.ru
+	}
+	each := l.jump() / peakSeconds
+	if jumps := l.jumps() * peakSeconds; jumps < fewJumps {
+		return l.ru + (mostOfPoisson(jumps, seconds/peakSeconds)-jumps)*each
+	}
+	return l.ru + deviations*math.Sqrt(l.ru2/peakSeconds) + max(0, deviations*deviations-1)/6*each
+}
+
+// mostOfPoisson is the mean of the largest of n Poisson counts.
+func mostOfPoisson(mean, n float64) (most float64) {
+	const negligible = 1e-4
+	n = max(1, n)
+	exactly, above := math.Exp(-mean), -math.Expm1(-mean)
+	for count := 1.0; n*above > negligible && exactly > 0; count++ {
+		most -= math.Expm1(n * math.Log1p(-above))
+		exactly *= mean / count
+		above -= exactly
+	}
+	return max(most, mean)
+}
+
+// expectedMaximum is about how many standard deviations the largest of n normal draws lies above their mean, by
+// Blom's formula.
+func expectedMaximum(n float64) float64 {
+	n = max(1, n)
+	return math.Sqrt2 * math.Erfinv(2*(n-0.375)/(n+0.25)-1)
+}
