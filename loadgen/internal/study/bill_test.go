@@ -33,7 +33,7 @@ keys: {key: /user}
 // A partition gets Poisson(0.625) writes in 5 s, each of which is 250 RU/s. The largest of its own 720 such counts is
 // 4.26 on average, and that of all 2,880 is 4.89.
 func TestHottestScalingBillsTheHighestPeakOfAnyPartition(t *testing.T) {
-	for scaling, writes := range map[string]float64{"dynamic": 4.26, "hottest": 4.89} {
+	for scaling, writes := range map[string]float64{"per-partition": 4.26, "hottest": 4.89} {
 		got := billedRU(t, fmt.Sprintf(`
 container: {mode: autoscale, throughput: 8000, partitions: 4, scaling: %s}
 items: {existing: 1000, fields: {user: {distinct: 100}}}

@@ -66,11 +66,14 @@ func (c *ContainerDay) hourlyPeaks() [][]float64 {
 	for i, start := 0, 0.0; start < end; i++ {
 		phase := phases[i%len(phases)]
 		length := phase.Duration.Seconds()
-		for done := 0.0; done < length && start+done < end; done += 60 {
+		for done, minute := 0.0, 0.0; done < length && start+done < end; done += minute {
 			rateAt := func(at float64) float64 { return phase.Rate + (phase.To-phase.Rate)*at/length }
-			minute := min(60, length-done)
+			// A minute ends with its hour, or the next hour would be billed for this one's view as well as its own.
+			const instant = 1e-6
+			now := start + done + instant
+			minute = min(60, max(instant, length-done), secondsAnHour-math.Mod(now, secondsAnHour)+instant)
 			rate := Range{rateAt(done), rateAt(done + minute)}
-			for a := range d.arrivals(c.viewAt(start+done), phase, rate, min(minute, end-start-done), random) {
+			for a := range d.arrivals(c.viewAt(now), phase, rate, min(minute, end-start-done), random) {
 				span := int((start + done + a.at) / peakSeconds)
 				for _, r := range a.call {
 					if r.container == c.container.index {
