@@ -109,7 +109,7 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 		// A moving key's values may land anywhere, so several hours are drawn, even where a turn outlasts one.
 		draws := 1
 		if first.moves() {
-			draws = max(1, mostTurns/3/turns)
+			draws = mostTurns / turns
 		}
 		for _, h := range first.hours {
 			for drawn := range draws {

@@ -206,7 +206,10 @@ func (m *moment) flowsOf(row int) []rowFlow {
 	}
 	for partition := range flows {
 		requests, ru := inTurn[partition].requests/total.requests, inTurn[partition].ru/total.ru
-		flows[partition] = rowFlow{all.requests * requests, all.throttled * requests, all.demandRU * ru, all.servedRU * ru}
+		flows[partition] = rowFlow{
+			requests: all.requests * requests, throttled: all.throttled * requests,
+			demandRU: all.demandRU * ru, servedRU: all.servedRU * ru,
+		}
 	}
 	return flows
 }
