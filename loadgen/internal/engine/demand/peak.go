@@ -49,19 +49,30 @@ func (l load) jumps() float64 {
 	return l.ru2 / (l.jump() * l.jump())
 }
 
+// rare returns how many calls of one operation's load are rare among so many operations, and their size.
+func (l load) rare(operations float64) (calls, size float64) {
+	if l.ru2 == 0 || operations == 0 || l.jumps()*operations >= rareCalls {
+		return 0, 0
+	}
+	// Where all are rare, the smaller ones lift an hour too.
+	if size = l.ru2 / l.ru; l.ru/size*operations < rareCalls {
+		return l.ru / size, size
+	}
+	return l.jumps(), l.jump()
+}
+
 // meet takes in a piece of the hour, through a share of which the load lies as it is placed.
 func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 	ph := &pl.phases[p.phase]
 	stages := pl.stages[ph.mix]
 	rateOf := func(row int) float64 { return ph.rate(operationOf(row), p.part) * multiple }
-	isRare := func(jumps float64) bool { return jumps > 0 && jumps*p.seconds < rareCalls }
 	clear(k.loads)
 	for row, stage := range stages {
 		rate := rateOf(row)
 		for partition := range stage {
 			l := stage[partition].load
-			if isRare(rate * l.jumps()) {
-				l = load{ru: max(0, l.ru-l.ru2/l.jump())}
+			if calls, size := l.rare(rate * p.seconds); calls > 0 {
+				l = load{ru: max(0, l.ru-calls*size)}
 			}
 			k.loads[partition].add(l, rate)
 		}
@@ -78,16 +89,21 @@ func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 		rate, once := rateOf(row), 1.0
 		if k.hottest {
 			// A call that lifts many partitions at once lifts the hour just once.
-			once = 1 / max(1, stage.jumps())
+			all := 0.0
+			for i := range stage {
+				calls, _ := stage[i].rare(rate * p.seconds)
+				all += calls
+			}
+			once = 1 / max(1, all)
 		}
 		for partition := range stage {
-			l, usual := stage[partition].load, &k.loads[partition]
-			if !isRare(rate * l.jumps()) {
+			calls, size := stage[partition].rare(rate * p.seconds)
+			if calls == 0 {
 				continue
 			}
-			count := rate * l.jumps() * p.seconds
+			count, usual := calls*rate*p.seconds, &k.loads[partition]
 			// The more of them come, the busier is the busiest moment that one meets.
-			ru := usual.ru + l.jump()/peakSeconds
+			ru := usual.ru + size/peakSeconds
 			if count > 1 {
 				ru += expectedMaximum(count) * math.Sqrt(usual.ru2/peakSeconds)
 			}
