@@ -37,6 +37,9 @@ func Run(ctx context.Context, d *design.Design, options engine.Options) (*outcom
 func Expect(d *design.Design, profiles []Profile, layouts []cosmos.Layout) *outcome.Outcome {
 	e := &expectation{design: d, profiles: profiles, layouts: layouts}
 	e.expected = make([]float64, len(d.Scenario.Operations))
+	for range layouts {
+		e.reached = append(e.reached, make([]float64, len(e.expected)))
+	}
 	var schedule traffic.Schedule
 	for _, ph := range e.phases() {
 		schedule = append(schedule, ph.Span)
@@ -67,6 +70,8 @@ type expectation struct {
 	tallies  *outcome.Tallies
 	// expected counts each operation so far.
 	expected []float64
+	// reached counts those of them that each container has had.
+	reached [][]float64
 	// met holds the alignments that the run's clock has met so far, the last of which is the current one.
 	met []*metAlignment
 	*metAlignment
@@ -230,7 +235,10 @@ func (e *expectation) addEnds(phase, operation int, count float64) {
 			part.Errors[outcome.CausePartitionFull] += full
 		}
 		if part != t {
-			part.WindowOf(phase).Operations[operation].Operations += whole(count * own.reaches)
+			// A container that few of a step's operations reach must not lose them all to rounding.
+			before := e.reached[i][operation]
+			e.reached[i][operation] += count * own.reaches
+			part.WindowOf(phase).Operations[operation].Operations += whole(e.reached[i][operation]) - whole(before)
 		}
 	}
 	outcome.RecordMany(t.Detail.Failures, e.timeToFail(), failed)

@@ -25,7 +25,8 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 	if op.Kind != scenario.Query {
 		age -= w.drawInstant()
 	}
-	flows := w.flowsIn(phase)
+	// All designs meet the same operations, so what one's own steps write is not picked.
+	flows := w.listFlows(w.Operations, phase)
 	rate := func(i int) float64 {
 		return weightIf(flows[i].effect == adds && suits(flows[i].kind), flows[i].items())
 	}
