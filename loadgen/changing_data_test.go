@@ -40,8 +40,9 @@ func TestTheDataSettlesWhereItsRatesBalance(t *testing.T) {
 	t.Parallel()
 	for name, gb := range map[string]float64{
 		// As many expire as are created where e^(-90 × TTL / items) is a tenth.
-		"renewed-ttl":   4 * 90 * 7 * 86400 / math.Ln10 / kbPerGB,
-		"cleared-carts": 10 * 100_000.0 / kbPerGB,
+		"renewed-ttl": 4 * 90 * 7 * 86400 / math.Ln10 / kbPerGB,
+		// A checkout picks a fuller cart more often, so the ten items that it finds are π/2 times the mean.
+		"cleared-carts": 10 / (math.Pi / 2) * 100_000 / kbPerGB,
 		"queue":         1e6 / kbPerGB,
 	} {
 		scenariotest.Within(t, name, unsized(t, name).Keys[0].Growth.TotalGB, gb, 0.02)

@@ -11,7 +11,7 @@ import (
 func TestAValueFillsWithWhatUpdatesAndImportsMakeOfIt(t *testing.T) {
 	t.Parallel()
 	for name, days := range map[string]float64{
-		"import-jobs":        fullKB / (231.5 * 86400 * 2),
+		"import-jobs": fullKB / (231.5 * 86400 * 2),
 		// Renewed items live 39 days, so of those that exist 40% are left by then.
 		"recent-renewals":    (fullKB - 0.4*2e6*0.4) / (0.4 * 10 * 86400 * 2),
 		"stored-items-grow":  -math.Log(1-(fullKB/4e6-1)/7) * 1e7 / (50 * 86400),

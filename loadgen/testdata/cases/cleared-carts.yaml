@@ -1,4 +1,4 @@
-# A checkout empties its cart, so carts settle at ten items.
+# A checkout empties its cart, so those that are checked out settle at ten items.
 items:
   existing: 200k
   fields: {c: {distinct: 100k}}
