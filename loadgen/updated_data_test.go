@@ -83,3 +83,18 @@ func TestAQueryGoesToACopyOfJustItsItems(t *testing.T) {
 		t.Errorf("the copy needs %v RU/s, as if nothing read it", need)
 	}
 }
+
+func TestAQueryThatFeedsItselfRunsAway(t *testing.T) {
+	t.Parallel()
+	// Each call doubles a value. The year's 36,500 new items end up with one, whose every query then writes thousands.
+	key := modelled(t, writeScenario(t, `
+items: {existing: 10000, fields: {user: {distinct: 1000}}}
+operations:
+  find: {kind: query, where: [user], share: 100%, then: [{do: copy, times: results}]}
+  copy: {kind: create}
+load: [{for: 5min, rate: 5}]
+keys: {user: /user}
+growth: {horizon: 1y, per_day: 100}
+`), "--engine", "demand").Keys[0]
+	reason(t, &key, reports.ReasonNoThroughput)
+}

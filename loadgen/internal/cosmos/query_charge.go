@@ -105,8 +105,8 @@ func (q *Query) load(share float64) (loaded, passing float64) {
 	return loaded, passing
 }
 
-// heldUpTo is how many of a few matches a partition has on average, counting no more than are wanted. Each lies there by
-// chance, so it has none at some times and too many at others.
+// heldUpTo is how many of a few matches a partition has on average, counting no more than are wanted. Each lies there
+// by chance, so it has none at some times and too many at others.
 func heldUpTo(wanted, matches, share float64) (held float64) {
 	const few = 32
 	if mean := matches * share; wanted > few || share >= 1 || matches <= wanted || mean > 2*wanted+8 {

@@ -125,7 +125,8 @@ func (b *sought) surelyFinds(item *traffic.Item) bool {
 		return false
 	}
 	fails := func(c scenario.Condition) bool { return !c.Allows(item.Value(c.Field)) }
-	return !b.Knows.Has(scenario.TypeField) && agree(item, &b.item, b.Knows) && !slices.ContainsFunc(b.conditions, fails)
+	hasValues := !b.Knows.Has(scenario.TypeField) && agree(item, &b.item, b.Knows)
+	return hasValues && !slices.ContainsFunc(b.conditions, fails)
 }
 
 func agree(a, b *traffic.Item, fields scenario.FieldSet) bool {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
@@ -12,9 +14,9 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 
 // addEras adds a cohort of new items, which w may be nil for. Where later ones look otherwise, because values multiply
 // or the items that they are added to change, it adds one for each era.
-func (b *builder) addEras(cohort Cohort, l look, w *way) {
+func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
-	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 {
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && w.feeds != 0 {
 		ends = eraEnds
 	}
 	start := 0.0
@@ -35,7 +37,8 @@ func (b *builder) addEras(cohort Cohort, l look, w *way) {
 			}
 			own := era
 			own.Population, own.anchors, own.view = population, population.anchors, l.view
-			if passing, share := population.Where(l.conditions); len(l.conditions) > 0 && share > 0 {
+			conditions := slices.Concat(l.conditions, b.runaway(&era, population, w, horizon*middle))
+			if passing, share := population.Where(conditions); len(conditions) > 0 && share > 0 {
 				own.Population = passing
 			}
 			own.PerDay *= parents.share
@@ -47,6 +50,22 @@ func (b *builder) addEras(cohort Cohort, l look, w *way) {
 	}
 }
 
+// runaway keeps a day's new items to one value, where a query adds an item for each that it finds. A value then grows
+// as the square of its size, so the largest takes all from about when those items outnumber the rest.
+func (b *builder) runaway(c *Cohort, population *declared, w *typed, day float64) (one scenario.Conditions) {
+	if w == nil || w.feeds == 0 || b.draft == nil {
+		return nil
+	}
+	if others := min(b.own.Items.Existing, b.draft.On(day).Items); w.perDay*c.DaysWorth(day) < others {
+		return nil
+	}
+	largest := population.Sample(0, 0)
+	for f := range w.feeds.All() {
+		one = append(one, scenario.Condition{Field: f, OneOf: []cosmos.Value{largest.Value(f)}})
+	}
+	return one
+}
+
 // viewShare is the share of some items whose fields are as in a view.
 type viewShare struct {
 	view  *view
@@ -55,7 +74,7 @@ type viewShare struct {
 
 // parentViews says what the items that a flow adds to look like, a part of the way to the horizon. It has one entry
 // without a view where there are none.
-func (b *builder) parentViews(w *way, part float64) []viewShare {
+func (b *builder) parentViews(w *typed, part float64) []viewShare {
 	if w == nil || w.anchor == nil {
 		return []viewShare{{share: 1}}
 	}
@@ -93,11 +112,15 @@ func (b *builder) parentViews(w *way, part float64) []viewShare {
 func (b *builder) overridesInserts(picker *recipe) bool {
 	for _, recipes := range b.recipes {
 		if slices.ContainsFunc(recipes, func(r recipe) bool {
-			picked := slices.ContainsFunc(r.types, func(t typeChoice) bool { return picker.reaches(t.index) })
-			return picked && r.Inserts() > 0 && r.view.pinned != 0
+			return picker.reachesAny(&r) && r.Inserts() > 0 && r.view.pinned != 0
 		}) {
 			return true
 		}
 	}
 	return false
+}
+
+// reachesAny reports whether the recipe can pick an item of a type that another writes.
+func (r *recipe) reachesAny(writer *recipe) bool {
+	return slices.ContainsFunc(writer.types, func(t typeChoice) bool { return r.reaches(t.index) })
 }

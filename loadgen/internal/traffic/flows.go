@@ -22,6 +22,8 @@ type way struct {
 	effect effect
 	// sweeping is set for a delete of each result of a query that finds more among more items.
 	sweeping sweeping
+	// feeds is set for an insert for each result of a query that will find it. It holds the fields that the query picks.
+	feeds scenario.FieldSet
 }
 
 // freshField is the field of a natural id of which each new item of a type has a value of its own, or NoField.
@@ -100,6 +102,9 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 	own := way{recipe: r, sweeping: after.sweeping}
 	if shared := after.same & r.inherits(&f.operations[operation]); shared != 0 {
 		own.anchor, own.same = after.anchor, shared
+		if shared.Covers(after.feeds) && after.anchor.reachesAny(r) {
+			own.feeds = after.feeds
+		}
 	}
 	f.add(own, times)
 	// As in join: the first step whose item may exist already, or else the first.
@@ -120,11 +125,14 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 	}
 	for _, step := range f.operations[operation].Then {
 		repeats := float64(step.Times)
-		own.sweeping = sweeping{}
+		own.sweeping, own.feeds = sweeping{}, 0
 		if step.Times == 0 && f.changesData(step.Operation) {
 			deleted := f.operations[step.Operation].Kind == scenario.Delete
 			found := f.results(operation, deleted)
 			repeats = found.Results
+			if f.operations[step.Operation].Kind == scenario.Create && found.Sweep != nil {
+				own.feeds = found.Sweep.Empties
+			}
 			if deleted && found.Sweep != nil {
 				// A sweep that finds nothing today may do so later.
 				const hardlyAny = 1e-12

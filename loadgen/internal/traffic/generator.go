@@ -146,7 +146,8 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 }
 
 // freshField chooses the field of a natural id that a new item must have to itself: the one with most values, and
-// without hot ones if there is such a one, so that the skew stays. An id that holds a unique field, a sequence or a time needs none.
+// without hot ones if there is such a one, so that the skew stays. An id that holds a unique field, a sequence or a
+// time needs none.
 func freshField(v *view, itemType int, same scenario.FieldSet) scenario.FieldID {
 	fields := v.items.Types[itemType].ID.Fields() &^ scenario.TypeField.Set()
 	if own := fields &^ v.items.Determined(same); own != 0 {

@@ -71,7 +71,7 @@ func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay 
 				cohort.bursts = newBursts(s.Phases, in.counts)
 			}
 			if cohort.PerDay > 0 {
-				b.addEras(cohort, own, &in.way)
+				b.addEras(cohort, own, &in)
 			}
 		}
 	}

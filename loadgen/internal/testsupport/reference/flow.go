@@ -66,14 +66,6 @@ func rateOf(operations []scenario.Operation, index int, phase *scenario.Phase, r
 	return rate
 }
 
-// flowsIn lists the flows of one phase under the design.
-func (w *world) flowsIn(phase *scenario.Phase) []flow {
-	if _, known := w.flows[phase]; !known {
-		w.flows[phase] = w.listFlows(w.operations, phase)
-	}
-	return w.flows[phase]
-}
-
 func (w *world) listFlows(operations []scenario.Operation, phase *scenario.Phase) []flow {
 	var flows []flow
 	for i := range operations {

@@ -54,7 +54,6 @@ type world struct {
 	store      store
 	writers    map[writerKey]*writer
 	values     valueTables
-	flows      map[*scenario.Phase][]flow
 	// rows is nil without a trace.
 	rows *rows
 	// servedBy holds the copy that serves a read. The owners serve the others.
@@ -123,7 +122,6 @@ func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
 		store:      newStore(len(s.Items.Types)),
 		writers:    map[writerKey]*writer{},
 		values:     newValueTables(),
-		flows:      map[*scenario.Phase][]flow{},
 		servedBy:   map[*scenario.Operation]*container{},
 		statements: map[*scenario.Operation]*statement{},
 		found:      map[*scenario.Operation]found{},

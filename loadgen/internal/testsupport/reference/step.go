@@ -61,7 +61,6 @@ func (c *caller) sampleResults() {
 		}
 		c.found[op] = sample
 	}
-	clear(c.flows) // those that were listed follow other results
 }
 
 func (c *caller) findOnce(phase *scenario.Phase, op *scenario.Operation) answer {
