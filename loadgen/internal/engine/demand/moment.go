@@ -75,9 +75,16 @@ func (m *moment) findFates() {
 	for partition := range m.fates {
 		var l load
 		for row, sent := range m.sent {
-			if stage := m.stage(row); stage != nil {
-				l.add(stage[partition].paced(m.layout.Budget(partition)), sent)
+			stage := m.stage(row)
+			if stage == nil {
+				continue
 			}
+			own := stage[partition].load
+			// What an operation without limits gives up harms nobody. For any other it is a failure to count.
+			if op := &m.scenario.Operations[operationOf(row)]; op.Exempt && len(op.Then) > 0 {
+				own = own.served(m.layout.Budget(partition), m.steady.policy)
+			}
+			l.add(own, sent)
 		}
 		m.fates[partition] = m.steady.fate(l, m.layout.Budget(partition), m.layout.BurstRate(partition))
 	}

@@ -29,16 +29,15 @@ func (l *load) add(other load, times float64) {
 // the same mean, variance and skew as the load has.
 func (l load) jump() float64 { return l.ru3 / l.ru2 }
 
-// paced cuts long chains of requests into jumps of a few seconds' budget. A chain waits whenever it is refused, so it
-// keeps a partition as busy, but other requests get their turn in between.
-func (l load) paced(budget float64) load {
-	const seconds = 4
+// served leaves out the requests of a large jump that come side by side, and are given up before their turn.
+func (l load) served(budget float64, policy cosmos.RetryPolicy) load {
 	if l.following == 0 {
 		return l
 	}
+	seconds := min(policy.MaxWait.Seconds(), float64(policy.Retries)) + 2
 	cut := (seconds*budget + l.ru/l.requests) / l.jump()
-	if chained := l.following/l.requests > l.jump()/4; chained && cut < 1 {
-		l.ru2, l.ru3, l.following = l.ru2*cut, l.ru3*cut*cut, l.following*cut
+	if together := l.following/l.requests > l.jump()/4; together && cut < 1 {
+		l.ru, l.ru2, l.ru3, l.following = l.ru*cut, l.ru2*cut*cut, l.ru3*cut*cut*cut, l.following*cut
 	}
 	return l
 }

@@ -78,14 +78,15 @@ func (c *caller) call(phase *scenario.Phase, op *scenario.Operation, parent *ite
 	}
 	made = slices.Clip(made) // an answer's requests are shared
 	for _, step := range op.Then {
+		// A step's repeats go side by side.
+		turn, before := 0, len(made)
+		if before > 0 {
+			turn = made[before-1].turn + 1
+		}
 		for range cmp.Or(step.Times, c.round(results)) {
 			var subject *item
 			if len(subjects) > 0 {
 				subject = subjects[c.random.IntN(len(subjects))]
-			}
-			turn := 0
-			if len(made) > 0 {
-				turn = made[len(made)-1].turn + 1
 			}
 			for _, r := range c.call(phase, &c.operations[step.Operation], subject) {
 				r.turn += turn
@@ -95,6 +96,7 @@ func (c *caller) call(phase *scenario.Phase, op *scenario.Operation, parent *ite
 				made = append(made, r)
 			}
 		}
+		slices.SortStableFunc(made[before:], func(a, b request) int { return a.turn - b.turn })
 	}
 	return made
 }
