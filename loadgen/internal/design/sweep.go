@@ -22,7 +22,8 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 	if plain {
 		sweep.Only, sweep.AfterDays = q.branches[0].only(), q.branches[0].afterDays()
 	}
-	if plain && sweep.Only == nil && q.branches[0].Window.Path == "" && sweep.Limit == 0 {
+	// A value that multiplies is drawn anew, so its size has no say in how often it is picked.
+	if plain && sweep.Only == nil && q.branches[0].Window.Path == "" && sweep.Limit == 0 && sweep.Grows == 1 {
 		sweep.Empties = q.branches[0].Knows &^ scenario.TypeField.Set()
 	}
 	var found traffic.Found

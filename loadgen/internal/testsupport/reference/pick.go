@@ -24,7 +24,17 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 		}
 	}
 	by := w.writerOf(phase, op, kind)
-	return w.redrawn(it, by, by.overridden)
+	return w.redrawn(it, by, by.overridden|w.multiplied())
+}
+
+// multiplied returns the fields that have more values than today, which a pick draws from those of its day.
+func (w *world) multiplied() (fields scenario.FieldSet) {
+	for f := range w.declared().All() {
+		if w.Items.Fields[f].Grows > 1 && w.shareOfHorizon() > 0 {
+			fields |= f.Set()
+		}
+	}
+	return fields
 }
 
 func (w *world) redrawn(it *item, by *writer, fields scenario.FieldSet) *item {
