@@ -94,7 +94,8 @@ func (s *score) String() string {
 
 func TestAgainstTheReference(t *testing.T) {
 	s := &score{compared: map[string]int{}, missed: map[string][]int{}, firstMiss: map[int]string{}}
-	count := eachSeed(t, 4, func(seed int) {
+	// These are the fewest scenarios of which one is that share.
+	count := eachSeed(t, 1/mostMissing, func(seed int) {
 		c, err := compare(generator.Draw(seed, generator.Everything), fmt.Sprint("seed-", seed))
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
