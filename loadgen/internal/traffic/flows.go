@@ -22,7 +22,7 @@ type way struct {
 	effect effect
 	// sweeping is set for a delete of each result of a query that finds more among more items.
 	sweeping sweeping
-	// feeds is set for an insert for each result of a query that will find it. It holds the fields that the query picks.
+	// feeds is set for an insert for each result of a query that will find it: the fields that the query picks.
 	feeds scenario.FieldSet
 }
 
