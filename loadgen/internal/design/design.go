@@ -72,7 +72,7 @@ func All(s *scenario.Scenario, source traffic.Source) []*Design {
 func withFreshCaches(d Design) *Design {
 	d.full = sync.OnceValue(d.findFull)
 	d.matches, d.spreadSamples = new(sync.Map), mostSpreadSamples
-	d.spreadFinder = sync.OnceValue(func() *finder { return newFinder(d.Scenario, d.stored, d.holdsType) })
+	d.spreadFinder = sync.OnceValue(func() *finder { return newFinder(d.Scenario, d.stored, &d.Container) })
 	d.positions = sync.OnceValue(d.samplePositions)
 	return &d
 }

@@ -8,9 +8,10 @@ import (
 
 // finder asks the stored data what queries find. It reuses buffers, so each goroutine needs its own.
 type finder struct {
-	scenario  *scenario.Scenario
-	stored    *traffic.Stored
-	holdsType func(int) bool
+	scenario *scenario.Scenario
+	stored   *traffic.Stored
+	// container is the zero one for all of a design's items.
+	container *Container
 	// queries holds one for each operation, which is empty unless that is a query.
 	queries []query
 	// askings are the branches of the last query, and asked their signatures.
@@ -20,9 +21,9 @@ type finder struct {
 	loaded []float64
 }
 
-func newFinder(s *scenario.Scenario, stored *traffic.Stored, holdsType func(int) bool) *finder {
+func newFinder(s *scenario.Scenario, stored *traffic.Stored, container *Container) *finder {
 	f := &finder{
-		scenario: s, stored: stored, holdsType: holdsType, queries: make([]query, len(s.Operations)),
+		scenario: s, stored: stored, container: container, queries: make([]query, len(s.Operations)),
 		askings: traffic.Scratch[asking](), asked: map[draw.Key]bool{}, loaded: traffic.Scratch[float64](),
 	}
 	for i := range s.Operations {
@@ -40,6 +41,8 @@ type asking struct {
 	from, to traffic.Millis
 	// findsPicked marks one that the item from which it takes its values passes.
 	findsPicked bool
+	// elsewhere marks one whose picked item passes, but lies in another container.
+	elsewhere bool
 	// modelled is what its declared fields find, of which no earlier branch finds the share fresh.
 	modelled traffic.Amount
 	fresh    float64
@@ -70,7 +73,9 @@ func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.M
 			f.asked[signature] = true
 		}
 		a.from, a.to = picked.Window(&a.Window, now, f.stored.Day)
-		a.findsPicked = f.passes(picked, a)
+		passes := f.passes(picked, a)
+		a.elsewhere = passes && !f.container.Holds(picked)
+		a.findsPicked = passes && !a.elsewhere
 	}
 }
 

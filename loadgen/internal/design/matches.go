@@ -149,10 +149,13 @@ func (f *finder) scan(
 func othersPass(q *query, a *asking, items float64) float64 {
 	// Nobody sorts, counts or pages through one item.
 	several := q.Query.Aggregate || q.work.Sorted || q.Query.Limit > 1
+	one := a.Seeks && (!several || !a.Narrows())
 	switch {
+	case one && a.elsewhere:
+		return 0
 	case len(a.Others) == 0 || items <= 1:
 		return 1
-	case a.Seeks && (!several || !a.Narrows()):
+	case one:
 		return 1 / items
 	case a.Seeks && len(a.Others) == 1 || q.Query.Aggregate || q.Query.Limit > 0:
 		return max(scenario.OthersPass, 1/items)
@@ -194,7 +197,7 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 			if a.findsPicked && found.Items < least {
 				found.Add(traffic.Amount{Items: 1, Bytes: op.Actions[0].Bytes}.Times(least - found.Items))
 			}
-		case f.holdsType(t) && !filter.Fields.Has(scenario.IDField) &&
+		case f.container.holdsType(t) && !filter.Fields.Has(scenario.IDField) &&
 			itemType.WithID(filter.Fields).Has(scenario.IDField):
 			// The fields make up this type's id, so one such item goes with the picked one.
 			found = traffic.Amount{Items: 1, Bytes: itemType.Bytes}

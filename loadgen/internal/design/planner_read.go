@@ -87,7 +87,7 @@ func (p *Planner) results(op *traffic.Op) float64 {
 	for index, item := range p.readers(op) {
 		if p.counters[index] == nil {
 			c := p.containers[index]
-			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), c.holdsType)
+			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), &c.Container)
 		}
 		p.counted.Now, p.counted.Operation = op.Now, op.Operation
 		p.counted.Actions = append(p.counted.Actions[:0], op.Actions[0])

@@ -58,7 +58,7 @@ func (d *Design) NewSamplingRouter() *Router {
 // newOwnRouter returns a Router that sends every operation to this container, and follows no steps.
 func (d *Design) newOwnRouter() *Router {
 	r := &Router{
-		finder: newFinder(d.Scenario, d.stored, d.holdsType), keyFields: d.keyFields(), design: d, namer: d.NewNamer(),
+		finder: newFinder(d.Scenario, d.stored, &d.Container), keyFields: d.keyFields(), design: d, namer: d.NewNamer(),
 		full: d.full(), matches: map[matchesKey]*cosmos.Matches{}, oldestDays: d.stored.OldestDays(),
 	}
 	r.access = Access{Calls: traffic.Scratch[Call](), Visits: traffic.Scratch[cosmos.Visit]()}

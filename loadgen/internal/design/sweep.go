@@ -12,46 +12,38 @@ import (
 // foundOn samples what one of a scenario's queries finds in all of a day's items.
 func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.Found {
 	const samples = 1000
-	f := newFinder(s, day, func(int) bool { return true })
+	f := newFinder(s, day, new(Container))
 	q := &f.queries[operation]
-	sweep := &traffic.Sweep{Grows: 1, Limit: float64(q.Query.Limit)}
-	for picked := range (q.branches[0].Knows &^ q.branches[0].literal).All() {
-		sweep.Grows *= s.Items.Fields[picked].Grows
-	}
-	plain := len(q.branches) == 1 && len(q.branches[0].Others) == 0
+	first := &q.branches[0]
+	sweep := &traffic.Sweep{Picks: first.Knows &^ first.literal &^ scenario.TypeField.Set(), Limit: float64(q.Query.Limit)}
+	plain := len(q.branches) == 1 && len(first.Others) == 0
 	if plain {
-		sweep.Only, sweep.AfterDays = q.branches[0].only(), q.branches[0].afterDays()
+		sweep.Only, sweep.AfterDays = first.only(), first.afterDays()
 	}
-	// A value that multiplies is drawn anew, so its size has no say in how often it is picked.
-	if plain && sweep.Only == nil && q.branches[0].Window.Path == "" && sweep.Limit == 0 && sweep.Grows == 1 {
-		sweep.Empties = q.branches[0].Knows &^ scenario.TypeField.Set()
-	}
+	sweep.Empties = plain && sweep.Picks != 0 && sweep.Only == nil && first.Window.Path == "" && sweep.Limit == 0
 	var found traffic.Found
-	reached := 0.0
+	reached, ofValues := 0.0, 0.0
 	day.Examples(operation, q.Operation, samples, func(op *traffic.Op) {
 		matches := f.Results(op)
 		found.Results += returned(&q.Query, matches) / samples
 		if plain {
-			matches = f.reach(q, sweep, op.Now)
+			matches = f.passing(q, sweptFilter(&f.askings[0], sweep, op.Now))
 		}
-		reached += matches / samples
+		reached += matches
+		ofValues += f.passing(q, traffic.Filter{Item: &f.askings[0].item, Fields: sweep.Picks, Oldest: stock.Never})
 	})
-	items := 0.0
-	for _, c := range day.Present {
-		if q.Reaches(&s.Items, c.Type) {
-			items += c.Items
+	if q.findsMoreAmongMore(&s.Items) {
+		sweep.Share = 1
+		if ofValues > 0 {
+			sweep.Share = reached / ofValues
 		}
-	}
-	if items > 0 && q.findsMoreAmongMore(&s.Items) {
-		sweep.Share = reached / items
 		found.Sweep = sweep
 	}
 	return found
 }
 
-// reach is how many items the last query would have found, if all had the value and the age that its sweep asks for.
-func (f *finder) reach(q *query, sweep *traffic.Sweep, now traffic.Millis) (items float64) {
-	a := &f.askings[0]
+// sweptFilter is a branch's filter, as if all items had the value and the age that its sweep asks for.
+func sweptFilter(a *asking, sweep *traffic.Sweep, now traffic.Millis) traffic.Filter {
 	filter := a.filter(now)
 	if sweep.Only != nil {
 		swept := sweep.Only.Field.Set()
@@ -61,8 +53,13 @@ func (f *finder) reach(q *query, sweep *traffic.Sweep, now traffic.Millis) (item
 	if sweep.AfterDays > 0 {
 		filter.Newest, filter.Oldest = 0, stock.Never
 	}
+	return filter
+}
+
+// passing is how many items pass a filter, of the types that the last query asked for.
+func (f *finder) passing(q *query, filter traffic.Filter) (items float64) {
 	for filter.Type = range f.scenario.Items.Types {
-		if f.asksFor(q, a, filter.Type) {
+		if f.asksFor(q, &f.askings[0], filter.Type) {
 			items += f.stored.Count(&filter).Items
 		}
 	}

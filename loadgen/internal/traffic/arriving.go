@@ -128,7 +128,7 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		}
 		var deletions []deletion
 		for _, out := range by[deletes] {
-			deletions = append(deletions, b.deletionOf(out.way, t, taken*out.perDay))
+			deletions = append(deletions, deletionOf(out.way, taken*out.perDay))
 		}
 		b.data.applyDeletes(t, deletions)
 	}

@@ -40,8 +40,8 @@ type Cohort struct {
 	view *view
 	// anchors is set where the items take some fields from others.
 	anchors *anchors
-	// emptied are the fields whose values a sweep empties one at a time.
-	emptied scenario.FieldSet
+	// emptying is set where a sweep empties their values one at a time.
+	emptying *emptying
 	// bursts is set where the load that writes them repeats, and is uneven.
 	bursts *bursts
 }

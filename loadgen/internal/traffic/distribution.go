@@ -168,6 +168,14 @@ func (d *distribution) probability(value cell) float64 {
 	}
 }
 
+// ofRanks is the probability of the generated values from one rank up to another.
+func (d *distribution) ofRanks(from, to uint64) float64 {
+	if to = min(to, d.generated); from >= to {
+		return 0
+	}
+	return d.rest * (d.zipf.Below(to) - d.zipf.Below(from))
+}
+
 // likely returns the listed values and up to the given number of the likeliest others.
 func (d *distribution) likely(others uint64) []cell {
 	cells := slices.Clone(d.listed)

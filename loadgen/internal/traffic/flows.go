@@ -130,14 +130,14 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 			deleted := f.operations[step.Operation].Kind == scenario.Delete
 			found := f.results(operation, deleted)
 			repeats = found.Results
-			if f.operations[step.Operation].Kind == scenario.Create && found.Sweep != nil {
-				own.feeds = found.Sweep.Empties
+			if f.operations[step.Operation].Kind == scenario.Create && found.Sweep != nil && found.Sweep.bySize(r) {
+				own.feeds = found.Sweep.Picks
 			}
 			if deleted && found.Sweep != nil {
 				// A sweep that finds nothing today may do so later.
 				const hardlyAny = 1e-12
 				repeats = max(repeats, hardlyAny)
-				own.sweeping = sweeping{found.Sweep, repeats}
+				own.sweeping = sweeping{found.Sweep, r, repeats}
 			}
 		}
 		f.follow(step.Operation, times*repeats, own)

@@ -102,8 +102,12 @@ func (it *Item) Stored() bool { return it.stored }
 
 // Value returns a field's value.
 func (it *Item) Value(f scenario.FieldID) cosmos.Value {
-	encoded, _ := it.AppendEncoded(nil, f)
-	return cosmos.Decode(encoded)[0]
+	value := it.cell(f)
+	if typed, ok := it.typed(f, value); ok {
+		return typed
+	}
+	text, _ := it.appendMadeUp(nil, f, value)
+	return cosmos.Text(string(text))
 }
 
 // AppendEncoded appends a field's value as the service hashes it. given reports whether the value is the user's own,

@@ -93,16 +93,21 @@ func (c *StoredCohort) shareOf(population Population, item *Item, fields scenari
 }
 
 // Shares yields the share of a cohort's items that have the item's values, through the times at which they are written.
-// Where the values are one parent's, it is that of a parent that exists today, which collects most.
+// Where the values are one parent's, it is that of a parent that exists today, which collects most. Where sweeps empty
+// values, it is that of the one that they spare longest.
 func (d *Data) Shares(c *Cohort, item *Item, fields scenario.FieldSet) iter.Seq2[Timing, float64] {
 	return func(yield func(Timing, float64) bool) {
+		whole := c.Timing
+		if c.emptying.covers(fields) {
+			whole.Life = c.emptying.spared
+		}
 		if !c.anchors.dividesAmong(item, fields) {
-			yield(c.Timing, c.Probability(item, fields))
+			yield(whole, c.Probability(item, fields))
 			return
 		}
 		ofOne := c.anchors.ofOneParent(c.Population, item, fields)
 		for _, spell := range c.anchors.spells(d.whole, c) {
-			timing := Timing{Life: c.Life, From: max(c.From, spell.from), To: min(c.To, spell.to)}
+			timing := Timing{Life: whole.Life, From: max(c.From, spell.from), To: min(c.To, spell.to)}
 			if timing.From < timing.To && !yield(timing, min(1, ofOne*spell.share)) {
 				return
 			}

@@ -24,6 +24,8 @@ type testedField struct {
 	// allowed holds the only values that pass, where the conditions list them, and weights their shares.
 	allowed []*fixedValue
 	weights []float64
+	// ranks is set where only a band of the made-up values passes.
+	ranks *scenario.Ranks
 }
 
 func (d *declared) Where(conditions scenario.Conditions) (Population, float64) {
@@ -41,9 +43,14 @@ func (r *restricted) Where(conditions scenario.Conditions) (Population, float64)
 }
 
 func (r *restricted) test(f scenario.FieldID) testedField {
-	t, field, item := testedField{field: f}, r.view.fields[f], r.declared.Sample(1, 0)
+	t, field, item := testedField{field: f}, r.fieldOf(f), r.declared.Sample(1, 0)
+	for _, c := range r.conditions {
+		if c.Field == f && c.Ranks != nil {
+			t.ranks = c.Ranks
+		}
+	}
 	if f == scenario.TypeField || !r.view.items.Types[r.itemType].Has.Has(f) {
-		if r.conditions.Allow(f, item.Value(f)) {
+		if r.allows(&t, &item) {
 			t.share = 1
 		}
 		return t
@@ -52,8 +59,7 @@ func (r *restricted) test(f scenario.FieldID) testedField {
 	listing := slices.IndexFunc(r.conditions, func(c scenario.Condition) bool { return c.Field == f && c.OneOf != nil })
 	if listing >= 0 {
 		for _, value := range r.conditions[listing].OneOf {
-			if r.conditions.Allow(f, value) {
-				fixed := item.fix(f, value)
+			if fixed := item.fix(f, value); r.conditions.Allow(f, value) && t.inBand(fixed.cell) {
 				t.allowed, t.weights = append(t.allowed, fixed), append(t.weights, shareOf(fixed.cell))
 				t.share += t.weights[len(t.weights)-1]
 			}
@@ -68,7 +74,7 @@ func (r *restricted) test(f scenario.FieldID) testedField {
 		}
 		share := shareOf(own)
 		madeUp -= share
-		if r.conditions.Allow(f, value) {
+		if r.conditions.Allow(f, value) && t.inBand(own) {
 			t.share += share
 		}
 	}
@@ -76,6 +82,32 @@ func (r *restricted) test(f scenario.FieldID) testedField {
 		t.share += max(0, madeUp) * field.madeUpPassing(r.conditions, f)
 	}
 	return t
+}
+
+// fieldOf returns a field as the items draw it, or the items that they take it from.
+func (r *restricted) fieldOf(f scenario.FieldID) *fieldView {
+	if r.anchors != nil && r.anchors.shared.Has(f) {
+		return r.anchors.view.fields[f]
+	}
+	return r.view.fields[f]
+}
+
+func (t *testedField) inBand(value cell) bool {
+	switch {
+	case t.ranks == nil:
+		return true
+	case value.kind == generatedCell:
+		return t.ranks.From <= value.rank && value.rank < t.ranks.To
+	default:
+		return t.ranks.Last()
+	}
+}
+
+func (r *restricted) allows(t *testedField, item *Item) bool {
+	if t.ranks != nil && !t.inBand(item.cell(t.field)) {
+		return false
+	}
+	return r.conditions.Allow(t.field, item.Value(t.field))
 }
 
 // madeUpPassing is the share that passes, of the values that the scenario does not spell out.
@@ -93,6 +125,9 @@ func (f *fieldView) madeUpPassing(conditions scenario.Conditions, id scenario.Fi
 		case c.Bound != nil:
 			high = min(high, f.ranksUpTo(c.Bound.Value.Num, c.Bound.Inclusive))
 		}
+		if c.Ranks != nil {
+			low, high = max(low, float64(c.Ranks.From)), min(high, float64(c.Ranks.To))
+		}
 		for _, value := range c.NoneOf {
 			if own := f.cellOf(value); own.kind == generatedCell {
 				excluded = append(excluded, own.rank)
@@ -104,7 +139,7 @@ func (f *fieldView) madeUpPassing(conditions scenario.Conditions, id scenario.Fi
 	}
 	zipf, generated := f.values.zipf, f.values.generated
 	high = min(high, float64(generated))
-	share := zipf.Below(uint64(max(low, high))) - zipf.Below(uint64(low))
+	share := zipf.Below(uint64(high)) - zipf.Below(uint64(min(low, high)))
 	for _, rank := range excluded {
 		if low <= float64(rank) && float64(rank) < high {
 			share -= zipf.Probability(rank)
@@ -135,7 +170,7 @@ func (r *restricted) Probability(item *Item, fields scenario.FieldSet) float64 {
 	for i := range r.tested {
 		switch t := &r.tested[i]; {
 		case !determined.Has(t.field) || !r.view.items.Types[r.itemType].Has.Has(t.field):
-		case r.conditions.Allow(t.field, new(item.As(r.itemType)).Value(t.field)):
+		case r.allows(t, new(item.As(r.itemType))):
 			share /= t.share
 		default:
 			return 0
@@ -163,18 +198,31 @@ func (r *restricted) Sample(i uint64, written Millis) (item Item) {
 func (r *restricted) impose(item *Item, point draw.Point) bool {
 	for i := range r.tested {
 		t := &r.tested[i]
+		axis := firstFieldAxis + int(t.field)
+		if t.allowed == nil && t.ranks != nil && !t.ranks.Last() {
+			*item = item.withCell(t.field, r.fieldOf(t.field).inBand(t.ranks, point, axis))
+		}
 		if t.allowed == nil || t.share == 0 || r.view.fields[t.field].From != scenario.NoField {
 			continue
 		}
 		chosen := slices.Index(t.weights, slices.Max(t.weights))
 		if point != 0 {
-			chosen = max(0, weighted(t.weights, point.Along(firstFieldAxis+int(t.field), 0).Unit()))
+			chosen = max(0, weighted(t.weights, point.Along(axis, 0).Unit()))
 		}
 		fixed := *t.allowed[chosen]
 		fixed.next = item.fixed
 		item.fixed = &fixed
 	}
-	return !slices.ContainsFunc(r.tested, func(t testedField) bool {
-		return !r.conditions.Allow(t.field, item.Value(t.field))
-	})
+	return !slices.ContainsFunc(r.tested, func(t testedField) bool { return !r.allows(&t, item) })
+}
+
+// inBand draws one of a band's values. Point 0 has the likeliest.
+func (f *fieldView) inBand(ranks *scenario.Ranks, point draw.Point, axis int) cell {
+	rank, last := ranks.From, min(ranks.To, f.values.generated)-1
+	if zipf := f.values.zipf; point != 0 {
+		first := zipf.Below(ranks.From)
+		at := first + (zipf.Below(last+1)-first)*point.Along(axis, 0).Unit()
+		rank = min(max(zipf.Rank(draw.KeyAt(at)), ranks.From), last)
+	}
+	return f.numbered(cell{kind: generatedCell, rank: rank}, 0)
 }

@@ -49,7 +49,6 @@ func (s *Stored) stampedWithin(c *StoredCohort, stamp scenario.FieldSet, days fl
 	older := func(c *StoredCohort, than, upTo float64) float64 {
 		return c.PerDay * c.Left(s.Day, s.Day-upTo, s.Day-than)
 	}
-	traffic := c.DaysWorth(s.Day+1) - c.DaysWorth(s.Day)
 	for _, updates := range s.stampings {
 		if updates.itemType != c.Type || stamp != scenario.AllFields && updates.fields&stamp == 0 {
 			continue
@@ -60,7 +59,7 @@ func (s *Stored) stampedWithin(c *StoredCohort, stamp scenario.FieldSet, days fl
 				pool += older(other, 0, updates.withinDays)
 			}
 		}
-		each := traffic * updates.perDay * min(days, updates.withinDays) / max(1, pool)
+		each := c.Traffic.On(s.Day) * updates.perDay * min(days, updates.withinDays) / max(1, pool)
 		left := max(0, older(c, days, days+updates.withinDays)-items)
 		items -= left * math.Expm1(-each)
 	}

@@ -1,6 +1,10 @@
 package traffic
 
-import "cosmos-loadgen/loadgen/internal/input/scenario"
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
 
 // Stepper makes the operations that follow another. Each goroutine needs its own.
 type Stepper struct{ stream *stream }
@@ -12,14 +16,22 @@ func (s *Stored) NewStepper() *Stepper {
 	return &Stepper{&stream{generator: &g, day: s.wholeDay}}
 }
 
-// Result returns the n-th item that a query found: a stored one that has the values that one of its branches asked for.
-func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) Item {
+// Result returns the n-th item that a query found: a stored one that passes one of its branches.
+func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) (item Item) {
+	const mostTries = 100
 	found := new(query.Actions[0].Item.Bound(branch.Bindings))
 	r := &s.stream.recipes[query.Phase][query.Operation]
 	key := found.identity.For(query.Seq).For(n)
-	rank := r.types[0].stored.Rank(key)
-	item := s.stream.storedItem(found.view, found.itemType, rank, key.For(forPins), s.stream.start)
-	item.share(found, branch.Knows)
+	fails := func(c scenario.Condition) bool { return !c.Allows(item.Value(c.Field)) }
+	for try := range uint64(mostTries) {
+		rank := r.types[0].stored.Rank(key)
+		item = s.stream.storedItem(found.view, found.itemType, rank, key.For(forPins), s.stream.start)
+		item.share(found, branch.Knows)
+		if !slices.ContainsFunc(branch.Conditions, fails) {
+			break
+		}
+		key = key.For(try)
+	}
 	item.writtenBy = found.writtenBy
 	return item
 }

@@ -106,6 +106,12 @@ func (a Amount) Times(by float64) Amount { return Amount{a.Items * by, a.Bytes *
 
 // Count weighs the items that pass a filter.
 func (s *Stored) Count(f *Filter) Amount {
+	// Each cohort would draw the item's values again.
+	const fewCohorts = 4
+	if len(s.Present) > fewCohorts && f.Fields != 0 {
+		f = new(*f)
+		f.Item = new(f.Item.Taking(f.Item, f.Fields))
+	}
 	var sum, own Amount
 	for _, c := range s.Present {
 		if c.Type != f.Type {
@@ -139,7 +145,7 @@ func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
 	}
 	agreeing := c.shareOf(population, f.Item, f.Fields)
 	items *= agreeing
-	if c.emptied != 0 && f.Fields.Covers(c.emptied) {
+	if c.emptying.covers(f.Fields) && c.emptying.bySize {
 		items *= c.Unevenness(s.Day)
 	}
 	for differs := range f.Differs.All() {

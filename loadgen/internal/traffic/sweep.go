@@ -1,6 +1,8 @@
 package traffic
 
 import (
+	"math"
+
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -14,14 +16,14 @@ type Found struct {
 
 // Sweep says what a query takes out of the data, if each of its results is deleted.
 type Sweep struct {
-	// It finds a Share of the items that pass Only, if that is set, and are older than AfterDays.
+	// It finds a Share of the items that have the values it picks, pass Only, if that is set, and are older than
+	// AfterDays.
 	Share     float64
 	Only      *scenario.Condition
 	AfterDays float64
-	// Grows is how many times as many values it chooses from at the horizon, each with a smaller share.
-	Grows float64
-	// Empties are the fields of which it leaves no item with the value that it picks, if there are such.
-	Empties scenario.FieldSet
+	// Picks are the fields whose values it takes from an item. If it Empties, it leaves no item with those values.
+	Picks   scenario.FieldSet
+	Empties bool
 	// Limit is 0 where it has none.
 	Limit float64
 }
@@ -29,7 +31,15 @@ type Sweep struct {
 // sweeping is a query whose results are deleted, and the deletes that a flow counts for each time that it runs.
 type sweeping struct {
 	*Sweep
-	each float64
+	query *recipe
+	each  float64
+}
+
+// bySize reports whether a query empties values, and the larger ones more often. One that draws its values anew does
+// not look at their size.
+func (s *Sweep) bySize(query *recipe) bool {
+	drawn := query.view.items.Dependents(query.view.pinned | growing(query.view.items))
+	return s.Empties && s.Picks&drawn == 0
 }
 
 // strata parts the items into those that the sweep passes over, and those that it takes.
@@ -46,20 +56,69 @@ func (s *Sweep) takes(stratum scenario.Condition) bool {
 	return s.Only.Allows(stratum.OneOf[0])
 }
 
-// addTo counts so many sweeps a day among the flows of some items, which it favours by a factor.
-func (s *Sweep) addTo(flows *stock.Flows, perDay, favour float64) {
-	hazard, most := perDay*s.Share*favour, stock.Unlimited
-	if s.Limit > 0 {
-		most = perDay * s.Limit
-	}
-	switch {
-	case hazard == 0:
-	case s.AfterDays > 0 && most >= flows.InsertsPerDay:
-		flows.SweptAtDays = s.AfterDays + 1/hazard
-	default:
-		flows.SweptShare += hazard
-		flows.LastSweptShare += hazard / s.Grows
-		flows.MostSwept += most
-		flows.Empties = flows.Empties || s.Empties != 0
+// sweep counts a sweep among the strata's losses. Each item is met as often as its values are picked.
+func (st *strata) sweep(d deletion) {
+	perDay, bySize := d.perDay/d.each, d.bySize(d.query)
+	for _, s := range st.all {
+		ofOnly := d.Only != nil && s.conditions.Fields() == d.Only.Field.Set()
+		if ofOnly && !d.takes(s.conditions[0]) {
+			continue
+		}
+		for i := range s.Eras {
+			era, middle := &s.Eras[i], st.middles[i]
+			hazard, most := perDay*d.Share*st.odds(d, s, middle), stock.Unlimited
+			if d.Limit > 0 {
+				most = perDay * d.Limit
+			}
+			if d.Limit > 0 && !ofOnly {
+				most *= st.pickShare(d.query.view, d.Picks, s, middle)
+			}
+			switch {
+			case hazard == 0:
+			case d.AfterDays > 0 && most >= era.InsertsPerDay:
+				s.SweptAtDays = d.AfterDays + 1/hazard
+			case bySize:
+				era.EmptiedShare += hazard
+				era.MostSwept += most
+			default:
+				era.SweptShare += hazard
+				era.MostSwept += most
+			}
+		}
 	}
 }
+
+// odds is how likely a sweep's pick is to have the values of one of a stratum's items, a part of the way to the
+// horizon. For a sweep by size, that is a pick among the stratum's own.
+func (st *strata) odds(d deletion, s *stratum, part float64) float64 {
+	if d.bySize(d.query) {
+		return st.meanOver(s, part, func(c *Cohort, item *Item) float64 { return c.Probability(item, d.Picks) })
+	}
+	picker := newDeclared(d.query.view.grown(part), 0, st.itemType)
+	return st.meanOver(s, part, func(_ *Cohort, item *Item) float64 { return picker.joint(item, d.Picks) })
+}
+
+// emptying is how a sweep that empties values leaves some items uneven.
+type emptying struct {
+	fields scenario.FieldSet
+	bySize bool
+	// spared is the life of the items of the value that goes longest without it.
+	spared *stock.Life
+}
+
+// emptyingOf takes a stratum's life with the sweep, and without.
+func (st *strata) emptyingOf(d deletion, s *stratum, swept, unswept *stock.Life) *emptying {
+	hazard := max(0, swept.MeanHazard()-unswept.MeanHazard())
+	values := 1 / st.meanOver(s, 1, func(c *Cohort, item *Item) float64 { return c.Probability(item, d.Picks) })
+	// The longest of so many gaps is this many times the mean age. They are exponential, or half normal if by size.
+	e := &emptying{fields: d.Picks, bySize: d.bySize(d.query)}
+	longest := math.Log1p(values * (1 + hazard*swept.DaysWorth(st.horizonDays)))
+	if e.bySize {
+		longest = math.Sqrt(math.Pi * longest)
+	}
+	e.spared = unswept.UpTo(max(1, longest) / hazard / swept.On(st.horizonDays))
+	return e
+}
+
+// covers reports whether items that agree on some fields are emptied together. e may be nil.
+func (e *emptying) covers(fields scenario.FieldSet) bool { return e != nil && fields.Covers(e.fields) }

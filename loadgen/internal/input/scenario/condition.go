@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -14,7 +15,15 @@ type Condition struct {
 	Present, Absent bool
 	OneOf, NoneOf   []cosmos.Value
 	Bound           *Bound
+	// Ranks narrows the values that we make up. Their spelling does not tell it, so Allows leaves it to the traffic.
+	Ranks *Ranks
 }
+
+// Ranks is a band of a field's made-up values, counted from the likeliest. The band without end has all others too.
+type Ranks struct{ From, To uint64 }
+
+// Last reports whether the band has no end.
+func (r *Ranks) Last() bool { return r.To == math.MaxUint64 }
 
 // Bound is one end of a range.
 type Bound struct {

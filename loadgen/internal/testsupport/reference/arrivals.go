@@ -22,13 +22,18 @@ func (d *Day) arrivals(
 	calls := sampled[d.world.alike(phase)]
 	top := max(rate.Low, rate.High)
 	most := top + phase.PlusRate()
+	// An operation's rate is its share of the phase's, and what the phase adds.
+	added := make([]float64, len(operations))
+	for op := range operations {
+		added[op] = rateOf(operations, op, phase, 0)
+	}
 	return func(yield func(arrival) bool) {
 		// Candidates come at the highest rate, and those that the rate of the moment does not cover are dropped.
 		for at := random.ExpFloat64() / most / d.traffic; at < seconds; at += random.ExpFloat64() / most / d.traffic {
 			now := rate.Low + (rate.High-rate.Low)*at/seconds
 			lot := random.Float64() * most
 			for op := range operations {
-				lot -= rateOf(operations, op, phase, now)
+				lot -= now*operations[op].Share + added[op]
 				if lot >= 0 {
 					continue
 				}

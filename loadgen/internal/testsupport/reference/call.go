@@ -55,6 +55,8 @@ type caller struct {
 	// scans hold under any lens, and answers under this one.
 	scans   map[question][]*item
 	answers map[question]answer
+	// scanned is room for a scan's matches.
+	scanned []*item
 }
 
 func (w *world) newCaller() *caller {

@@ -64,7 +64,7 @@ func (f *filter) of(it *item, given *arguments) truth {
 	switch f.operator {
 	case and:
 		result := yes
-		for i := range f.terms {
+		for i := 0; i < len(f.terms) && result != no; i++ {
 			result = min(result, f.terms[i].of(it, given))
 		}
 		return result

@@ -21,6 +21,8 @@ type flow struct {
 	effect effect
 	// rate is how often it happens in a second.
 	rate float64
+	// If the load repeats, it happens only from one part of each repeat to another. Both are 0 if it is always.
+	from, to float64
 	// due is the part of a time that has yet to happen.
 	due float64
 	// A new item takes its shared fields from the item of anchor or, without one, from its batch's first.

@@ -74,7 +74,7 @@ func (w *world) pass(flows []flow, seconds float64) error {
 		if f.due == 0 {
 			f.due = w.random.Float64()
 		}
-		for f.due += f.rate * seconds * w.traffic(); f.due >= 1; f.due-- {
+		for f.due += f.rate * w.busySeconds(f, seconds) * w.traffic(); f.due >= 1; f.due-- {
 			w.happen(f, flows, w.now+(w.random.Float64()-0.5)*seconds)
 			if w.store.countEver > int(w.Items.Existing)+mostItems {
 				return ErrTooLarge
@@ -84,6 +84,19 @@ func (w *world) pass(flows []flow, seconds float64) error {
 	w.now += seconds / 2
 	w.expire()
 	return nil
+}
+
+// busySeconds is what the seconds around now are worth to a flow, at its mean rate.
+func (w *world) busySeconds(f *flow, seconds float64) float64 {
+	if f.to == 0 {
+		return seconds
+	}
+	_, cycle := measured(w.Scenario)
+	repeatsBy := func(second float64) float64 {
+		whole, part := math.Modf(second / cycle)
+		return whole + min(max(0, (part-f.from)/(f.to-f.from)), 1)
+	}
+	return cycle * (repeatsBy(w.now+seconds/2) - repeatsBy(w.now-seconds/2))
 }
 
 func (w *world) endDay() {
@@ -157,12 +170,18 @@ func (w *world) lastingFlows() []flow {
 func (w *world) meanFlows(operations []scenario.Operation, withSpikes bool) []flow {
 	var flows []flow
 	phases, seconds := measured(w.Scenario)
+	gone := 0.0
 	for _, phase := range phases {
+		share := phase.Duration.Seconds() / seconds
+		gone += share
 		if phase.Spike && !withSpikes {
 			continue
 		}
 		for _, f := range w.listFlows(operations, phase) {
-			f.rate *= phase.Duration.Seconds() / seconds
+			f.rate *= share
+			if w.Growth != nil && w.Growth.Basis == scenario.FromLoad {
+				f.from, f.to = gone-share, gone
+			}
 			flows = append(flows, f)
 		}
 	}

@@ -64,8 +64,9 @@ func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 		}
 		var plays []stretch
 		for range repeats {
+			room := make([]arrival, 0, int(1.05*calls*seconds))
 			plays = append(plays, stretch{
-				arrivals: slices.Collect(d.arrivals(d.moments[viewIndex], phase, rate, seconds, random)),
+				arrivals: slices.AppendSeq(room, d.arrivals(d.moments[viewIndex], phase, rate, seconds, random)),
 				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, pace: 1,
 			})
 		}

@@ -140,7 +140,7 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 	if known, found := c.scans[q]; found {
 		return known
 	}
-	var matches []*item
+	matches := c.scanned[:0]
 	passes := &c.statements[q.operation].filter
 	for kind := range c.Items.Types {
 		if q.operation.Type != scenario.AnyType && q.operation.Type != kind {
@@ -152,8 +152,8 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 			}
 		}
 	}
-	c.scans[q] = matches
-	return matches
+	c.scans[q], c.scanned = slices.Clone(matches), matches
+	return c.scans[q]
 }
 
 // candidates only saves time: it leaves out items that lack a value which each alternative asks for.

@@ -26,7 +26,11 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 		age -= w.drawInstant()
 	}
 	// All designs meet the same operations, so what one's own steps write is not picked.
-	flows := w.listFlows(w.Operations, phase)
+	flows := w.flowsIn[phase]
+	if flows == nil {
+		flows = w.listFlows(w.Operations, phase)
+		w.flowsIn[phase] = flows
+	}
 	rate := func(i int) float64 {
 		return weightIf(flows[i].effect == adds && suits(flows[i].kind), flows[i].items())
 	}

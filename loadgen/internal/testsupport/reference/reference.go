@@ -61,6 +61,8 @@ type world struct {
 	// statements and found are by query, and found has only those with steps.
 	statements map[*scenario.Operation]*statement
 	found      map[*scenario.Operation]found
+	// flowsIn holds the flows that follow from those, without a design's changes.
+	flowsIn map[*scenario.Phase][]flow
 	// windows holds the items of each recent window that has few, and is nil unless one moment is being sampled.
 	windows map[window][]*item
 	// fewFor is the longest such window.
@@ -125,6 +127,7 @@ func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
 		servedBy:   map[*scenario.Operation]*container{},
 		statements: map[*scenario.Operation]*statement{},
 		found:      map[*scenario.Operation]found{},
+		flowsIn:    map[*scenario.Phase][]flow{},
 		random:     rand.New(rand.NewPCG(s.Seed, 0)),
 	}
 	if s.Trace != nil {

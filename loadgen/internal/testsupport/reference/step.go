@@ -60,6 +60,7 @@ func (c *caller) sampleResults() {
 			sample.most = max(sample.most, a.results(&op.Query))
 		}
 		c.found[op] = sample
+		clear(c.flowsIn)
 	}
 }
 

@@ -1,0 +1,120 @@
+package stock
+
+import (
+	"math"
+	"slices"
+)
+
+// Flows are some items, and the deletes that can pick any of them.
+type Flows struct {
+	// ExistingPerDay items were written on each of the last ExistingDays.
+	ExistingPerDay, ExistingDays float64
+	InsertsPerDay, DeletesPerDay float64
+}
+
+// Stratum is a part of some items, within which deletes favour none.
+type Stratum struct {
+	// ExistingPerDay items were written on each of the last ExistingDays.
+	ExistingPerDay, ExistingDays float64
+	// SweptAtDays is the age at which a sweep of old items takes them, or 0.
+	SweptAtDays float64
+	// Eras end on the same days in all strata, and the last never does.
+	Eras []Era
+}
+
+// Era is what a stratum gains and loses in a day of today's traffic, up to the day End.
+type Era struct {
+	End float64
+	// DeletesPerDay are those that ask for its values.
+	InsertsPerDay, DeletesPerDay float64
+	// Sweeps delete SweptShare of its items, however many there are, but no more than MostSwept.
+	SweptShare, MostSwept float64
+	// EmptiedShare is that of sweeps that pick any item and empty its value, if the stratum had all the items.
+	EmptiedShare float64
+}
+
+// Unlimited is the MostSwept of a sweep without a limit.
+const Unlimited = 1e30
+
+// Under returns the life of items of which each delete picks one, old or new.
+func (l Life) Under(f Flows) *Life {
+	all := Stratum{ExistingPerDay: f.ExistingPerDay, ExistingDays: f.ExistingDays}
+	all.Eras = []Era{{End: Never, InsertsPerDay: f.InsertsPerDay}}
+	return l.OfStrata([]Stratum{all}, f.DeletesPerDay)[0]
+}
+
+// OfStrata returns the life of each stratum, where so many further deletes a day pick among all their items alike.
+func (l Life) OfStrata(strata []Stratum, deletesPerDay float64) []*Life {
+	// Each step is a little longer than the last, so that the count changes little in any. They end after a century.
+	const firstDay, longer, lastDay = 1e-4, 1.04, 40_000
+	lives, walks := make([]*Life, len(strata)), make([]*walk, 0, len(strata))
+	for i := range strata {
+		lives[i] = new(l)
+		if days := strata[i].SweptAtDays; days > 0 {
+			lives[i] = l.UpTo(days)
+		}
+		walks = append(walks, &walk{Life: lives[i], Stratum: &strata[i]})
+	}
+	if deletesPerDay == 0 && !slices.ContainsFunc(walks, (*walk).losesItems) {
+		return lives
+	}
+	for _, w := range walks {
+		w.steps = []step{{}}
+	}
+	for start, end := 0.0, firstDay; start < lastDay; start, end = end, end*longer {
+		all := 0.0
+		for _, w := range walks {
+			w.begin(start)
+			all += w.stored
+		}
+		for _, w := range walks {
+			w.weighAmong(all)
+			end = min(end, w.era.End, start+w.longestStep(deletesPerDay*w.weight))
+		}
+		if start < l.HorizonDays {
+			end = min(end, l.HorizonDays)
+		}
+		for _, w := range walks {
+			w.reach(end)
+		}
+		common := commonHazard(walks, deletesPerDay*(l.DaysWorth(end)-l.DaysWorth(start)))
+		for _, w := range walks {
+			w.finish(w.hazardBeside(common))
+		}
+	}
+	for _, w := range walks {
+		if !slices.ContainsFunc(w.steps, func(s step) bool { return s.hazard > 0 }) {
+			w.steps = nil
+		}
+	}
+	return lives
+}
+
+// commonHazard is that of so many deletes in the step, which pick any item.
+func commonHazard(walks []*walk, deletes float64) float64 {
+	if deletes == 0 {
+		return 0
+	}
+	return leastHazard(func(common float64) bool {
+		deleted := 0.0
+		for _, w := range walks {
+			hazard := w.hazardBeside(common)
+			deleted += w.deleted(hazard) * common / hazard
+		}
+		return deleted >= deletes
+	})
+}
+
+// leastHazard returns the least that is enough, or one that leaves no item for a second.
+func leastHazard(enough func(hazard float64) bool) float64 {
+	const halvings = 32
+	low, high := 1e-10, 1e6
+	for range halvings {
+		if middle := math.Sqrt(low * high); enough(middle) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return high
+}

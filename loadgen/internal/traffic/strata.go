@@ -1,0 +1,236 @@
+package traffic
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
+)
+
+// strata are a type's items, parted by the values of one field so that deletes favour none within a part.
+type strata struct {
+	items     *scenario.Items
+	itemType  int
+	all       []*stratum
+	undeleted *stock.Life
+	// ends and middles are those of the eras, as parts of the way to the horizon.
+	ends, middles []float64
+	horizonDays   float64
+}
+
+type stratum struct {
+	conditions scenario.Conditions
+	cohorts    []*Cohort
+	stock.Stratum
+}
+
+func (d *Data) newStrata(cohorts []*Cohort, deletes []deletion) *strata {
+	st := &strata{
+		items: &d.scenario.Items, itemType: cohorts[0].Type, undeleted: cohorts[0].Life,
+		ends: []float64{1}, horizonDays: d.scenario.Growth.HorizonDays,
+	}
+	if slices.ContainsFunc(cohorts, func(c *Cohort) bool { return c.From > 0 }) || d.Multiplies() {
+		st.ends = eraEnds
+	}
+	start := 0.0
+	for _, end := range st.ends {
+		st.middles, start = append(st.middles, (start+end)/2), end
+	}
+	for _, conditions := range st.parting(d.generator.base, cohorts, deletes) {
+		s := &stratum{conditions: conditions}
+		for _, cohort := range cohorts {
+			if part := cohort.where(conditions); part != nil {
+				s.cohorts = append(s.cohorts, part)
+			}
+		}
+		if s.cohorts != nil {
+			st.all = append(st.all, s)
+		}
+	}
+	return st
+}
+
+// inflowsOf returns a stratum's items, before anything deletes them.
+func (st *strata) inflowsOf(s *stratum) (counted stock.Stratum) {
+	for i, end := range st.ends {
+		era, day := stock.Era{End: end * st.horizonDays}, st.middles[i]*st.horizonDays
+		for _, c := range s.cohorts {
+			switch {
+			case c.Exists():
+				counted.ExistingPerDay, counted.ExistingDays = c.PerDay, -c.From
+			case c.From <= day && day < c.To:
+				era.InsertsPerDay += c.PerDay
+			}
+		}
+		counted.Eras = append(counted.Eras, era)
+	}
+	counted.Eras[len(st.ends)-1].End = stock.Never
+	return counted
+}
+
+// followsFrom reports whether some fields decide an item's stratum.
+func (st *strata) followsFrom(fields scenario.FieldSet) bool {
+	parted := st.all[0].conditions.Fields()
+	return parted != 0 && (st.items.Dependents(fields) | st.items.Enclosing(fields)).Covers(parted)
+}
+
+// pickShare is a stratum's share of the picks that draw some fields from a view, a part of the way to the horizon.
+func (st *strata) pickShare(v *view, drawn scenario.FieldSet, s *stratum, part float64) float64 {
+	if !st.followsFrom(drawn) {
+		return st.shareOn(s, part)
+	}
+	_, share := newDeclared(v.grown(part), 0, st.itemType).Where(s.conditions)
+	return share
+}
+
+// itemsOn is how many of a cohort's items there would be, a part of the way to the horizon, if none were deleted.
+func (st *strata) itemsOn(c *Cohort, part float64) float64 {
+	day := part * st.horizonDays
+	return c.PerDay * c.Left(day, -stock.Never, day)
+}
+
+// shareOn is a stratum's share of those.
+func (st *strata) shareOn(s *stratum, part float64) float64 {
+	own, all := 0.0, 0.0
+	for _, other := range st.all {
+		for _, c := range other.cohorts {
+			items := st.itemsOn(c, part)
+			all += items
+			if other == s {
+				own += items
+			}
+		}
+	}
+	return own / cmp.Or(all, 1)
+}
+
+// meanOver takes a figure of a sample of those.
+func (st *strata) meanOver(s *stratum, part float64, figure func(*Cohort, *Item) float64) float64 {
+	const samples = 32
+	sum, all := 0.0, 0.0
+	for _, c := range s.cohorts {
+		items := st.itemsOn(c, part)
+		all += items
+		for i := uint64(1); i <= samples && items > 0; i++ {
+			sum += items * figure(c, new(c.Sample(i, 0))) / samples
+		}
+	}
+	return sum / cmp.Or(all, 1)
+}
+
+// parting returns the conditions of each stratum. It takes the field of a sweep of some values, or else the one on
+// which most deletes are least even.
+func (st *strata) parting(base *view, cohorts []*Cohort, deletes []deletion) []scenario.Conditions {
+	views := []*view{base}
+	var drawn scenario.FieldSet
+	for _, d := range deletes {
+		if d.Sweep != nil && d.Only != nil {
+			return d.strata()
+		}
+		drawn |= st.items.Enclosing(d.drawn)
+		views = append(views, d.view)
+	}
+	for _, c := range cohorts {
+		if c.view != nil && !slices.Contains(views, c.view) {
+			views = append(views, c.view)
+		}
+	}
+	best, widest := []scenario.Conditions{nil}, 0.0
+	for f := range drawn.All() {
+		if st.items.Fields[f].Kind != scenario.FieldIsDrawn {
+			continue
+		}
+		parts, gap := partsOfField(views, f), 0.0
+		for _, d := range deletes {
+			if st.items.Enclosing(d.drawn).Has(f) {
+				gap += d.perDay * st.unevenness(d, views, parts)
+			}
+		}
+		if gap > widest {
+			best, widest = parts, gap
+		}
+	}
+	return best
+}
+
+// unevenness is the share of some deletes that fall on other parts than they would if they met all items alike.
+func (st *strata) unevenness(d deletion, views []*view, parts []scenario.Conditions) float64 {
+	if d.Sweep != nil && len(parts) > 1 {
+		return 1 // it meets the items of a common value more often
+	}
+	most := 0.0
+	for _, v := range views {
+		gap := 0.0
+		for _, conditions := range parts {
+			_, picks := newDeclared(d.view, 0, st.itemType).Where(conditions)
+			_, items := newDeclared(v, 0, st.itemType).Where(conditions)
+			gap += max(0, picks-items)
+		}
+		most = max(most, gap)
+	}
+	if most < rounding {
+		return 0
+	}
+	return most
+}
+
+// partsOfField has one part for each of the commonest values that the scenario names, and then bands of the others.
+func partsOfField(views []*view, f scenario.FieldID) (parts []scenario.Conditions) {
+	const mostNamed = 24
+	most := map[cosmos.Value]float64{}
+	for _, v := range views {
+		for rank, value := range v.fields[f].Named {
+			most[value] = max(most[value], v.fields[f].values.named[rank])
+		}
+	}
+	named := slices.Clone(views[0].fields[f].Named)
+	slices.SortStableFunc(named, func(a, b cosmos.Value) int { return cmp.Compare(most[b], most[a]) })
+	named = named[:min(len(named), mostNamed)]
+	for i := range named {
+		parts = append(parts, scenario.Conditions{{Field: f, OneOf: named[i : i+1]}})
+	}
+	from := uint64(0)
+	for _, to := range bandEnds(views, f) {
+		parts = append(parts, scenario.Conditions{{Field: f, NoneOf: named, Ranks: &scenario.Ranks{From: from, To: to}}})
+		from = to
+	}
+	return parts
+}
+
+// bandEnds cuts a field's made-up values where Zipf's law has made them rarer, and where some view has no more.
+func bandEnds(views []*view, f scenario.FieldID) (ends []uint64) {
+	const rarer, mostBands, leastShare = 2, 12, 0.02
+	// A value that we make up from or within another, or for a while, has no rank of its own.
+	if field := views[0].fields[f]; field.Parent() != scenario.NoField || field.Lifetime > 0 {
+		return []uint64{math.MaxUint64}
+	}
+	var cuts []uint64
+	for _, v := range views {
+		field := v.fields[f]
+		if field.skew.Distinct != views[0].fields[f].skew.Distinct {
+			for _, part := range []float64{0, 0.5, 1} {
+				cuts = append(cuts, v.grown(part).fields[f].values.generated)
+			}
+			cuts = append(cuts, views[0].fields[f].values.generated)
+		}
+		for rank := 1.0; field.skew.Zipf > 0 && rank < float64(field.values.generated); {
+			cuts = append(cuts, uint64(rank))
+			rank = math.Ceil(rank * math.Pow(rarer, 1/field.skew.Zipf))
+		}
+	}
+	slices.Sort(cuts)
+	for least := leastShare; ends == nil || len(ends) > mostBands; least *= 1.5 {
+		ends = []uint64{}
+		from := uint64(0)
+		for _, to := range cuts {
+			isCommon := func(v *view) bool { return v.grown(1).fields[f].values.ofRanks(from, to) >= least }
+			if slices.ContainsFunc(views, isCommon) {
+				ends, from = append(ends, to), to
+			}
+		}
+	}
+	return append(ends, math.MaxUint64)
+}
