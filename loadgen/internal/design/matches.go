@@ -78,7 +78,7 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	}
 	total.results, total.loaded, total.bytes = results.Items, loaded.Items, op.Actions[0].Bytes
 	// A trace's row, like an operation, may say how large its items are.
-	if loaded.Items > 0 && q.Bytes == 0 && (f.scenario.Trace == nil || f.scenario.Trace.Size == scenario.NoColumn) {
+	if loaded.Items > 0 && q.Bytes == 0 && !op.Actions[0].SizedByRow {
 		total.bytes = loaded.Bytes / loaded.Items
 	}
 	// One pass serves all the alternatives.

@@ -107,7 +107,7 @@ func (s *spreadSampler) sampleCohort(
 	}
 	for i := range items {
 		lump := cosmos.Lump{Position: s.namer.Position(&items[i]), Share: share / float64(len(items))}
-		lump.Bytes = lump.Share * cmp.Or(s.query.Bytes, cohort.Bytes)
+		lump.Bytes = lump.Share * cmp.Or(s.query.Bytes, cohort.BytesOfSample(&items[i]))
 		lump.Given = s.namer.names[0].Given
 		// Only data splits a first-level value.
 		if !s.splits {

@@ -116,7 +116,7 @@ func (d *Design) LargePartitions() []LogicalPartition {
 	probes := uint64(min(probesPerCohort, 1+mostWeighings/max(1, len(cohorts)*len(cohorts))))
 	for _, cohort := range cohorts {
 		for i := range probes {
-			probe(cohort.Sample(i, now))
+			probe(cohort.SampleByBytes(i, now))
 		}
 		// The likeliest value may be too rare for those to meet its fullest bucket.
 		likeliest := cohort.Sample(0, now)
@@ -190,8 +190,9 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 		if lasts := shorter(parts.period, peer.Lifetime(parts.whole)); lasts > 0 {
 			keepDays = scenario.Days(lasts)
 		}
-		p.least = max(p.least, cohort.Bytes*max(1, cohort.Own(&peer, parts.whole)))
-		bytesPerDay := cohort.PerDay * cohort.Peak(min(keepDays, cohort.TTLDays)) * cohort.Bytes
+		bytes := cohort.BytesOf(cohort.Population, &peer, parts.whole)
+		p.least = max(p.least, bytes*max(1, cohort.Own(&peer, parts.whole)))
+		bytesPerDay := cohort.PerDay * cohort.Peak(min(keepDays, cohort.TTLDays)) * bytes
 		bytesPerDay *= w.shareOfBuckets(cohort, &peer, parts.whole)
 		for timing, share := range w.stored.Shares(cohort, &peer, parts.whole) {
 			p.add(inflow{timing, keepDays, bytesPerDay * share})

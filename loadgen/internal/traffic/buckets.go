@@ -97,10 +97,10 @@ func (d *declared) followToBuckets(item *Item, by bucketing) bucketShares {
 	return shares
 }
 
-// bucketCounts holds, by the hash of some fields, the rows whose hashed value recurs: in all, and in each bucket.
+// bucketCounts holds, by the hash of some fields, the bytes of rows whose hashed value recurs: in all, and by bucket.
 type bucketCounts struct {
-	followed map[draw.Key]int
-	inBucket map[draw.Key]int
+	followed map[draw.Key]float64
+	inBucket map[draw.Key]float64
 }
 
 func (c *counted) BucketShare(item *Item, whole scenario.FieldSet, f scenario.FieldID, buckets int) float64 {
@@ -115,24 +115,24 @@ func (c *counted) BucketShare(item *Item, whole scenario.FieldSet, f scenario.Fi
 		known, _ = c.buckets.LoadOrStore(by, c.countBuckets(by))
 	}
 	counts, value := known.(bucketCounts), hashValues(item.row, whole)
-	rows := c.Probability(item, whole) * float64(len(c.rows))
-	sure := float64(counts.inBucket[value.For(uint64(item.bucket(f, item.cell(f), buckets)))])
-	return min(1, (sure+max(0, rows-float64(counts.followed[value]))/float64(buckets))/rows)
+	bytes := c.Probability(item, whole) * float64(len(c.rows)) * c.meanBytes(item, whole)
+	sure := counts.inBucket[value.For(uint64(item.bucket(f, item.cell(f), buckets)))]
+	return min(1, (sure+max(0, bytes-counts.followed[value])/float64(buckets))/bytes)
 }
 
 func (c *counted) countBuckets(by bucketing) bucketCounts {
-	counts := bucketCounts{followed: map[draw.Key]int{}, inBucket: map[draw.Key]int{}}
+	counts := bucketCounts{followed: map[draw.Key]float64{}, inBucket: map[draw.Key]float64{}}
 	// Among many values some recur by chance, and the fullest bucket would then be one of noise.
 	const often = 5
-	seen := c.tallyOf(by.field.Set()).rows
-	for _, values := range c.rows {
-		rare := seen[hashValues(values, by.field.Set())] < min(often, len(c.rows)/often+1)
-		if rare || c.view.turnover.passes(by.field, values[by.field]) {
+	seen := c.tallyOf(by.field.Set()).sums
+	for _, r := range c.rows {
+		rare := seen[hashValues(r.values, by.field.Set())].rows < min(often, len(c.rows)/often+1)
+		if rare || c.view.turnover.passes(by.field, r.values[by.field]) {
 			continue
 		}
-		value := hashValues(values, by.whole)
-		counts.followed[value]++
-		counts.inBucket[value.For(uint64(Bucket(values[by.field].AppendText(nil), by.buckets)))]++
+		value := hashValues(r.values, by.whole)
+		counts.followed[value] += r.bytes
+		counts.inBucket[value.For(uint64(Bucket(r.values[by.field].AppendText(nil), by.buckets)))] += r.bytes
 	}
 	return counts
 }

@@ -13,8 +13,11 @@ import (
 type counted struct {
 	view *view
 	key  draw.Key
-	// rows holds only the values, which take half the memory of whole rows.
-	rows [][]cosmos.Value
+	// rows take half the memory of whole ones.
+	rows []sizedRow
+	sum  rowSum
+	// bytesUpTo is the running sum of their sizes, and nil where they have one size.
+	bytesUpTo []float64
 	// sampled is the share of the trace's rows that the sample has.
 	sampled   float64
 	commonest func() []cosmos.Value
@@ -26,8 +29,11 @@ type counted struct {
 	buckets sync.Map
 }
 
-func newCounted(v *view, key draw.Key, rows [][]cosmos.Value, sampled float64) *counted {
-	c := &counted{view: v, key: key, rows: rows, sampled: sampled}
+func newCounted(v *view, key draw.Key, rows []sizedRow, sampled float64) *counted {
+	c := &counted{view: v, key: key, rows: rows, sampled: sampled, bytesUpTo: runningBytes(rows)}
+	for _, r := range rows {
+		c.sum = c.sum.with(r.bytes)
+	}
 	for f, field := range v.fields {
 		if field.Kind == scenario.FieldIsTime {
 			c.times |= scenario.FieldID(f).Set()
@@ -43,11 +49,11 @@ func (c *counted) findCommonest() []cosmos.Value {
 	for f := range commonest {
 		clear(counts)
 		most := 0
-		for _, values := range c.rows {
-			key := hashValue(0, values[f])
+		for _, r := range c.rows {
+			key := hashValue(0, r.values[f])
 			counts[key]++
 			if counts[key] > most {
-				commonest[f] = values[f]
+				commonest[f] = r.values[f]
 				most = counts[key]
 			}
 		}
@@ -56,13 +62,17 @@ func (c *counted) findCommonest() []cosmos.Value {
 }
 
 func (c *counted) Sample(i uint64, written Millis) Item {
-	key := c.key.For(i)
-	item := Item{view: c.view, identity: key, written: written, stored: true, sampled: true}
-	item.row = c.rows[draw.Point(i).Along(firstFieldAxis, key).Below(uint64(len(c.rows)))]
 	if i == 0 {
-		item.row = c.commonest()
+		return c.itemOf(sizedRow{values: c.commonest()}, i, written)
 	}
-	return item
+	return c.itemOf(c.rows[draw.Point(i).Along(firstFieldAxis, c.key.For(i)).Below(uint64(len(c.rows)))], i, written)
+}
+
+func (c *counted) itemOf(r sizedRow, i uint64, written Millis) Item {
+	return Item{
+		view: c.view, row: r.values, rowBytes: float32(r.bytes), identity: c.key.For(i), written: written,
+		stored: true, sampled: true,
+	}
 }
 
 func (c *counted) allFields() scenario.FieldSet {
@@ -70,8 +80,8 @@ func (c *counted) allFields() scenario.FieldSet {
 }
 
 func (c *counted) Where(conditions scenario.Conditions) (Population, float64) {
-	passing := slices.DeleteFunc(slices.Clone(c.rows), func(values []cosmos.Value) bool {
-		return slices.ContainsFunc(conditions, func(c scenario.Condition) bool { return !c.Allows(values[c.Field]) })
+	passing := slices.DeleteFunc(slices.Clone(c.rows), func(r sizedRow) bool {
+		return slices.ContainsFunc(conditions, func(c scenario.Condition) bool { return !c.Allows(r.values[c.Field]) })
 	})
 	return newCounted(c.view, c.key, passing, c.sampled), float64(len(passing)) / float64(len(c.rows))
 }
@@ -92,7 +102,7 @@ func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {
 		return 0
 	}
 	t := c.tallyOf(fields)
-	rows := t.rows[hashValues(item.row, fields)]
+	rows := t.sums[hashValues(item.row, fields)].rows
 	if rows < len(t.smoothed) {
 		return t.smoothed[rows] / float64(len(c.rows))
 	}
@@ -106,7 +116,7 @@ func (c *counted) Own(item *Item, fields scenario.FieldSet) float64 {
 		return 0
 	}
 	t := c.tallyOf(fields)
-	if rows := t.rows[hashValues(item.row, fields)]; rows >= fewRows || rows > 0 && c.sampled == 1 {
+	if rows := t.sums[hashValues(item.row, fields)].rows; rows >= fewRows || rows > 0 && c.sampled == 1 {
 		return float64(rows) / c.sampled
 	}
 	return t.usualSize
@@ -117,7 +127,9 @@ const fewRows = 5
 
 // tally counts the rows by their values of some fields.
 type tally struct {
-	rows map[draw.Key]int
+	sums map[draw.Key]rowSum
+	// metOnce sums the lasting values that have one row.
+	metOnce rowSum
 	// smoothed is the count to expect of a lasting value that has 0, 1 or a few rows.
 	smoothed [fewRows]float64
 	// usualSize is the items of the value that a row belongs to, among those that come and go.
@@ -133,17 +145,24 @@ func (c *counted) tallyOf(fields scenario.FieldSet) *tally {
 }
 
 func (c *counted) newTally(fields scenario.FieldSet) *tally {
-	t := &tally{rows: make(map[draw.Key]int, len(c.rows))}
+	t := &tally{sums: make(map[draw.Key]rowSum, len(c.rows))}
 	var valuesWith [fewRows + 1]float64
 	var passingRows, passingPairs float64
-	for _, values := range c.rows {
-		key := hashValues(values, fields)
-		before := t.rows[key]
-		t.rows[key]++
-		if c.view.turnover.anyPasses(values, fields) {
+	for _, r := range c.rows {
+		key := hashValues(r.values, fields)
+		earlier := t.sums[key]
+		before := earlier.rows
+		t.sums[key] = earlier.with(r.bytes)
+		if c.view.turnover.anyPasses(r.values, fields) {
 			passingRows++
 			passingPairs += 2 * float64(before)
 			continue
+		}
+		switch before {
+		case 0:
+			t.metOnce = t.metOnce.with(r.bytes)
+		case 1:
+			t.metOnce = rowSum{t.metOnce.rows - 1, t.metOnce.bytes - earlier.bytes}
 		}
 		if before > 0 && before <= fewRows {
 			valuesWith[before]--

@@ -25,7 +25,7 @@ type Data struct {
 // Results tells what a query finds on a day.
 type Results func(operation int, day *Stored) Found
 
-// Cohort is items that come to be in one way, and so have one type, one size and one set of skews.
+// Cohort is items that come to be in one way, and so have one type, one mean size and one set of skews.
 type Cohort struct {
 	Type  int
 	Bytes float64
@@ -71,7 +71,7 @@ type Population interface {
 	Probability(item *Item, fields scenario.FieldSet) float64
 	// Own is how many items agree with item on the fields, however many there are in all, or else 0.
 	Own(item *Item, fields scenario.FieldSet) float64
-	// BucketShare is the share of the items that agree with item on whole whose f hashes to the same bucket as its own.
+	// BucketShare is, by bytes, the share of the items that agree with item on whole whose f hashes to its own bucket.
 	// Some items must agree.
 	BucketShare(item *Item, whole scenario.FieldSet, f scenario.FieldID, buckets int) float64
 	// Where returns those of its items that pass some conditions, and their share.
@@ -113,6 +113,7 @@ func (c *Cohort) where(conditions scenario.Conditions) *Cohort {
 		return nil
 	}
 	part.PerDay *= share
+	part.Bytes = c.BytesOf(part.Population, nil, 0)
 	return &part
 }
 
@@ -134,7 +135,9 @@ func (d *Data) Held(h Holding) *Data {
 			continue
 		}
 		if part := cohort.where(h.Conditions[cohort.Type]); part != nil {
-			part.Bytes = cmp.Or(h.Bytes, part.Bytes)
+			if h.Bytes > 0 {
+				part.resize(h.Bytes)
+			}
 			held.Cohorts = append(held.Cohorts, part)
 		}
 	}

@@ -44,6 +44,8 @@ type Item struct {
 	writtenBy int8
 	// scatter, unless 0, gives a sampled row other values in place of those that come and go.
 	scatter uint32
+	// rowBytes is the size that a sampled row has in its trace, or 0.
+	rowBytes float32
 	// point, in a sample, draws the fields in place of key and pins.
 	point draw.Point
 }

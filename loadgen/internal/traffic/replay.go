@@ -35,8 +35,9 @@ type replay struct {
 	// items is what the rows insert, or else all of them, and insertBytes the mean size of an insert, or 0.
 	items       *counted
 	insertBytes float64
-	// sizes, if set, are those of some items, from which a row without one takes its own.
-	sizes      []float64
+	// sizes is nil unless the items' size is left to the rows.
+	sizes      *statedSizes
+	renewals   renewals
 	operations float64
 	// step is set where a log's rows are split into requests, and is the time that each is spread over.
 	step Millis
@@ -266,9 +267,9 @@ func (r *replay) action(read *row, key draw.Key) Action {
 	action.Inserts = action.Kind == scenario.Create || op.New > 0 && key.For(forInsert).Unit() < op.New
 	action.Bytes, action.Indexed = op.Shape(&s.Items.Types[0])
 	if read.bytes > 0 {
-		action.Bytes = read.bytes
+		action.Bytes, action.SizedByRow = read.bytes, true
 	} else if r.sizes != nil && op.Bytes == 0 && op.Kind != scenario.Query {
-		action.Bytes = r.sizes[key.For(forPick).Below(uint64(len(r.sizes)))]
+		action.Bytes = r.sizes.drawFor(read, key.For(forPick))
 	}
 	if read.ru > 0 {
 		action.RU = read.ru

@@ -35,46 +35,53 @@ func (s *rowSample) offer(read *row) {
 
 // describe learns from a sample of the rows what the items look like: like those that insert, or else like all.
 func (r *replay) describe(sample *rowSample) {
-	var inserting []*row
-	var inserted, all float64
-	for i, read := range sample.rows {
-		action := r.action(read, r.key.For(forArrivingItems).For(uint64(i)))
-		all += action.Bytes
-		if action.Inserts {
-			inserting = append(inserting, read)
-			inserted += action.Bytes
-		}
-	}
 	sampled := float64(len(sample.rows)) / float64(sample.offered)
-	inOrder := slices.SortedFunc(slices.Values(sample.rows), byTime)
-	r.view.traced = newCounted(r.view, r.key.For(forStoredItems), valuesOf(inOrder), sampled)
-	r.view.turnover = newTurnover(r.view.traced.rows)
+	rows := slices.SortedFunc(slices.Values(sample.rows), byTime)
+	itemType := &r.scenario.Items.Types[0]
+	if itemType.SizedByRows {
+		inserting := whereInserting(rows, r.actionsOf(rows))
+		r.sizes = cmp.Or(newStatedSizes(inserting), newStatedSizes(rows))
+	}
+	actions := r.actionsOf(rows)
+	sized := make([]sizedRow, len(rows))
+	for i, read := range rows {
+		sized[i] = sizedRow{read.values, actions[i].Bytes}
+	}
+	r.view.traced = newCounted(r.view, r.key.For(forStoredItems), sized, sampled)
+	r.view.turnover = newTurnover(sized)
 	r.items = r.view.traced
-	if len(inserting) > 0 {
-		slices.SortFunc(inserting, byTime)
-		r.items = newCounted(r.view, r.key.For(forArrivingItems), valuesOf(inserting), sampled)
-		r.insertBytes = inserted / float64(len(inserting))
+	if inserted := whereInserting(sized, actions); len(inserted) > 0 {
+		r.items = newCounted(r.view, r.key.For(forArrivingItems), inserted, sampled)
+		r.insertBytes = r.items.sum.mean()
 	}
-	if itemType := &r.scenario.Items.Types[0]; itemType.SizedByRows {
-		itemType.Bytes = cmp.Or(r.insertBytes, all/float64(len(sample.rows)))
-		for _, read := range inserting {
-			r.sizes = append(r.sizes, cmp.Or(read.bytes, itemType.Bytes))
-		}
+	if itemType.SizedByRows {
+		itemType.Bytes = r.items.sum.mean()
 	}
+	r.renewals = r.findRenewals(rows, actions, sampled)
 }
 
-func valuesOf(rows []*row) [][]cosmos.Value {
-	values := make([][]cosmos.Value, len(rows))
+func (r *replay) actionsOf(rows []*row) []Action {
+	actions := make([]Action, len(rows))
 	for i, read := range rows {
-		values[i] = read.values
+		actions[i] = r.action(read, r.key.For(forArrivingItems).For(uint64(i)))
 	}
-	return values
+	return actions
+}
+
+// whereInserting keeps the rows whose actions insert.
+func whereInserting[Row any](rows []Row, actions []Action) (inserting []Row) {
+	for i := range actions {
+		if actions[i].Inserts {
+			inserting = append(inserting, rows[i])
+		}
+	}
+	return inserting
 }
 
 // Data has a cohort of the items that exist, and one of those that arrive. Only a stated growth brings any.
 func (r *replay) Data(s *scenario.Scenario, _ Results) *Data {
 	d := newData(s, nil)
-	inserts, deletes := r.changes()
+	inserts, updates, deletes := r.changes()
 	d.netPerDay = max(0, inserts-deletes) / s.MeasuredDays()
 	existing := d.existing(0, new(d.lifeOf(0)), r.items)
 	d.Cohorts = []*Cohort{existing}
@@ -84,20 +91,26 @@ func (r *replay) Data(s *scenario.Scenario, _ Results) *Data {
 	arriving := *existing
 	arriving.From, arriving.To = 0, stock.Never
 	arriving.PerDay, arriving.Bytes = s.Growth.PerDay, cmp.Or(r.insertBytes, existing.Bytes)
+	var flows stock.Flows
 	if inserts > deletes {
 		arriving.PerDay *= inserts / (inserts - deletes)
-		flows := stock.Flows{DeletesPerDay: arriving.PerDay * deletes / inserts}
-		existing.addTo(&flows)
-		arriving.addTo(&flows)
-		existing.Life = existing.Under(flows)
-		arriving.Life = existing.Life
+		flows.DeletesPerDay = arriving.PerDay * deletes / inserts
 	}
+	existing.addTo(&flows)
+	arriving.addTo(&flows)
+	// Updates keep in step with the inserts, if there are any.
+	updatesPerDay := updates / s.MeasuredDays()
+	if inserts > 0 {
+		updatesPerDay = arriving.PerDay * updates / inserts
+	}
+	existing.Life = r.renewals.renew(existing.Life, flows, updatesPerDay).Under(flows)
+	arriving.Life = existing.Life
 	d.Cohorts = append(d.Cohorts, &arriving)
 	return d
 }
 
-// changes counts the items that the whole trace inserts, and those that it deletes.
-func (r *replay) changes() (inserts, deletes float64) {
+// changes counts the items that the whole trace inserts, updates and deletes.
+func (r *replay) changes() (inserts, updates, deletes float64) {
 	t := r.scenario.Trace
 	for i := range r.scenario.Operations {
 		op := &r.scenario.Operations[i]
@@ -113,6 +126,9 @@ func (r *replay) changes() (inserts, deletes float64) {
 		default:
 			inserts += rows * op.Inserts()
 		}
+		if isUpdate(op.Kind) {
+			updates += rows * (1 - op.Inserts())
+		}
 	}
-	return inserts, deletes
+	return inserts, updates, deletes
 }

@@ -111,14 +111,15 @@ func (s *Stored) Count(f *Filter) Amount {
 		if c.Type != f.Type {
 			continue
 		}
-		items := s.CountIn(c, f)
-		sum.Add(Amount{items, items * c.Bytes})
-		if items > 0 || own.Items > 0 {
+		population, share := c.Passing(f.Conditions)
+		if share == 0 {
 			continue
 		}
-		if population, share := c.Passing(f.Conditions); share > 0 {
+		items, bytes := s.CountIn(c, f), c.BytesOf(population, f.Item, f.Fields)
+		sum.Add(Amount{items, items * bytes})
+		if items == 0 && own.Items == 0 {
 			items = min(population.Own(f.Item, f.Fields), c.Items)
-			own = Amount{items, items * c.Bytes}
+			own = Amount{items, items * bytes}
 		}
 	}
 	if own.Items > sum.Items {
@@ -168,9 +169,9 @@ func (s *Stored) Sample(n int, yield func(item *Item, bytes float64)) {
 	now := Millis(s.scenario.Start.UnixMilli())
 	for _, c := range s.Present {
 		for i := range uint64(float64(n)*c.Items*c.Bytes/s.Bytes + 0.5) {
-			item := c.Sample(i+1, now.DaysEarlier(c.AgeAt(AgeQuantile(i+1)))).Scattered(i)
+			item := c.SampleByBytes(i+1, now.DaysEarlier(c.AgeAt(AgeQuantile(i+1)))).Scattered(i)
 			item.writtenBy = int8(c.writer + 1)
-			yield(&item, c.Bytes)
+			yield(&item, c.BytesOfSample(&item))
 		}
 	}
 }
@@ -187,7 +188,8 @@ func (s *Stored) Examples(operation int, spec *scenario.Operation, n int, yield 
 	}
 	rows := s.whole.Cohorts[0]
 	for i := range uint64(n) {
-		action := Action{Operation: operation, Kind: spec.Kind, Item: rows.Sample(i+1, now), Bytes: rows.Bytes}
+		action := Action{Operation: operation, Kind: spec.Kind, Item: rows.Sample(i+1, now)}
+		action.Bytes = rows.BytesOfSample(&action.Item)
 		yield(&Op{Now: now, Operation: operation, Actions: []Action{action}})
 	}
 }

@@ -60,6 +60,8 @@ type Action struct {
 	Inserts bool
 	// Remembered marks a new item that a later operation may pick.
 	Remembered bool
+	// SizedByRow marks Bytes that a trace's row states.
+	SizedByRow bool
 	Bytes      float64
 	Indexed    int
 	// RU is a measured charge, or 0.

@@ -16,9 +16,9 @@ type turnover struct {
 }
 
 // newTurnover takes rows in the order of their times.
-func newTurnover(rows [][]cosmos.Value) *turnover {
+func newTurnover(rows []sizedRow) *turnover {
 	t := &turnover{}
-	for f := range rows[0] {
+	for f := range rows[0].values {
 		t.lasting = append(t.lasting, sync.OnceValue(func() map[draw.Key]bool { return findLasting(rows, f) }))
 	}
 	return t
@@ -58,11 +58,11 @@ const longestPassing = 0.15
 
 // findLasting goes by the field first, since a few rows of one value say little. Its values come and go if most of
 // those that recur are bunched, and they are too many for a few tenants' busy spells.
-func findLasting(rows [][]cosmos.Value, f int) map[draw.Key]bool {
+func findLasting(rows []sizedRow, f int) map[draw.Key]bool {
 	const fewestPassing = 10
 	stays := map[draw.Key]stay{}
-	for i, values := range rows {
-		key := hashValue(0, values[f])
+	for i, r := range rows {
+		key := hashValue(0, r.values[f])
 		own, seen := stays[key]
 		if !seen {
 			own.first = i

@@ -145,6 +145,7 @@ func (d *draft) writeItems(t *text) {
 	case d.AzureLog:
 		t.guess("items.size", "the log does not say", "  size: %.0fB", d.itemBytes())
 		indexed = 15
+	case d.Size != nil && d.Replays(d.Options): // the column gives each row its own
 	case d.Size != nil:
 		t.explained("the mean of the size column", "  size: %.0fB", d.itemBytes())
 	case d.storedMark != nil:
