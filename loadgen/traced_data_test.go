@@ -118,3 +118,16 @@ func TestATracesUpdatesRenewTheTimeToLive(t *testing.T) {
 		scenariotest.Within(t, name+": the GB at the horizon", key.Growth.TotalGB, c.lives*oneLifeGB, 0.01)
 	}
 }
+
+// A query for all of ann's items loads 20 of 100 KB on big's partition, and at most 180 of 1 KB on any other.
+func TestAFanOutOfATracePaysForLargeItemsWhereTheyLie(t *testing.T) {
+	t.Parallel()
+	text := edited(t, sizedTrace, "existing: 0", "existing: 200", "where: [tenant]", "where: [user]",
+		"rate: 10", "rate: 240", "growth: {per_day: 100000, horizon: 60d}", "", "create", "create, ru: 0.01")
+	estimated := modelTrace(t, text, sizedHeader, 4800, sizedRow).Key("tenant")
+	busiest := 0.0
+	for _, partition := range estimated.Partitions {
+		busiest = max(busiest, partition.RU/20)
+	}
+	expectNeed(t, "tenant", estimated.Sizing.RUNeeded, 4*busiest*0.9, 0.2)
+}

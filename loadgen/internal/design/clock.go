@@ -12,11 +12,8 @@ import (
 // values then meet every placement sooner or later.
 func (d *Design) Moves() bool { return d.Turnover() > 0 }
 
-// Turnover is how long a value of the key's first level is in use, or 0 for good. A trace holds its own dates.
+// Turnover is how long a value of the key's first level is in use, or 0 for good.
 func (d *Design) Turnover() (shortest time.Duration) {
-	if d.Scenario.Trace != nil {
-		return 0
-	}
 	items := &d.Scenario.Items
 	for part := range d.Key.Levels[0].Parts() {
 		switch part.Kind {

@@ -72,7 +72,8 @@ type runner struct {
 
 func newRunner(ctx context.Context, d *design.Design, options Options, samples int) (*runner, error) {
 	r := &runner{ctx: ctx, design: d, options: options}
-	if options.NoSizing && r.judgesAsWritten() && !d.Unstated() {
+	runSuffices := r.judgesAsWritten() && !slices.ContainsFunc(d.Containers(), r.asksOtherDates)
+	if options.NoSizing && runSuffices && !d.Unstated() {
 		return r, nil
 	}
 	profiles, err := demand.NewProfiles(ctx, d, options.Load, samples)
@@ -206,7 +207,20 @@ func (r *runner) replay(layouts []cosmos.Layout) (*outcome.Outcome, error) {
 // breaches are the limits that one container breaks on the layout of its run.
 func (r *runner) breaches(container int, ran *outcome.Outcome) []judge.Reason {
 	own := ran.EachContainer()[container]
-	return r.ownBreaches(r.judged(own, func() []judge.Reason { return r.sizers[container].Breaches(own.Layout) }))
+	longRun := func() []judge.Reason { return r.sizers[container].Breaches(own.Layout) }
+	reasons := r.judged(own, longRun)
+	if len(reasons) == 0 && r.asksOtherDates(r.design.Containers()[container]) {
+		reasons = longRun()
+		for i := range reasons {
+			reasons[i].Elsewhere = true
+		}
+	}
+	return r.ownBreaches(reasons)
+}
+
+// asksOtherDates reports whether a container that passes its trace's replay is judged on other dates too.
+func (r *runner) asksOtherDates(c *design.Design) bool {
+	return r.options.Engine != Exact && c.DiffersByDate()
 }
 
 // ownBreaches leaves out how operations end, where that takes more than one call to say.

@@ -142,7 +142,7 @@ type Reason struct {
 	// AgainstLongRun marks a breach that the run showed beyond chance, and the long-run model missed. The key's Sizing
 	// comes from that model, and is then too low.
 	AgainstLongRun bool `json:"against_long_run,omitempty"`
-	// OnAnotherDate marks a breach that comes when a dated key's values have other hashes than in the run.
+	// OnAnotherDate marks a breach that comes when a dated key has other hashes, or other periods in a window.
 	OnAnotherDate bool `json:"on_another_date,omitempty"`
 	// InLaterPeriod marks a dated HotValue that stands for the value which has taken its place by then.
 	InLaterPeriod bool `json:"in_later_period,omitempty"`

@@ -19,7 +19,7 @@ func ReasonClause(r Reason) string {
 		r.Container = ""
 		return where + ReasonClause(r)
 	case r.OnAnotherDate:
-		return "on another date, when the key's values hash differently, " + breachClause(r)
+		return "on another date, when the key's values fall differently, " + breachClause(r)
 	case r.IfItLasts:
 		return "if it lasts, " + breachClause(r)
 	}

@@ -23,21 +23,29 @@ type traceProfile struct {
 	// examples holds one of each kind of query, and growth what multiplies the matches of that kind on a later day.
 	examples []traffic.Op
 	growth   []float64
+	// passes holds one for each of the design's clocks. The trace is judged at the worst, and billed at their mean.
+	passes  []*tracePass
+	renames bool
+	// passing says that some values come and go.
+	passing bool
+	splits  bool
+}
+
+// tracePass is the whole trace on one clock.
+type tracePass struct {
+	design.TraceClock
 	// RU are as the scenario's own ranges charge them. clockSeconds is the rows' own time, less for more load.
 	ru, expiryRU, operations, clockSeconds float64
 	// spanSeconds is the rows' own time.
 	spanSeconds float64
 	// hourPeaks holds the whole container's peak in each hour.
 	hourPeaks []float64
-	renames   bool
-	// passing says that some values come and go.
-	passing bool
-	splits  bool
 }
 
 // minute is one of the windows in which a trace is judged, call by call.
 type minute struct {
 	outcome.Window
+	pass *tracePass
 	// events begin with the last seconds of the window before, which leave their mark on the budgets.
 	events []event
 	// operations counts each kind.
@@ -66,6 +74,7 @@ type event struct {
 // recorder keeps the minutes that are busiest for the whole container, for one of its partitions, or for one value.
 type recorder struct {
 	*traceProfile
+	*tracePass
 	router *design.Router
 	// atHorizon is nil where the data stays as it is. kinds holds each example by its matches today and then.
 	atHorizon *design.Router
@@ -73,6 +82,8 @@ type recorder struct {
 	ranges    cosmos.Ranges
 	windows   []outcome.Window
 	current   *minute
+	// kept are the busiest minutes of the pass.
+	kept []*minute
 	// keep is how many minutes are kept for each score.
 	keep   int
 	bursts bursts
@@ -84,10 +95,20 @@ type recorder struct {
 const valueSlots = 1 << 13
 
 func recordTrace(ctx context.Context, d *design.Design, load float64) (*traceProfile, error) {
-	s, pace := d.Scenario, traffic.Pace{Load: load, Scale: 1}
+	p := &traceProfile{design: d, scenario: d.Scenario}
+	for _, clock := range d.TraceClocks() {
+		if err := p.record(ctx, &tracePass{TraceClock: clock}, load); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *traceProfile) record(ctx context.Context, pass *tracePass, load float64) error {
+	d, pace := p.design, traffic.Pace{Load: load, Scale: 1}
 	schedule := d.Source.Schedule(pace)
 	r := &recorder{
-		traceProfile: &traceProfile{design: d, scenario: s}, kinds: map[[3]uint64]int32{},
+		traceProfile: p, tracePass: pass, kinds: map[[3]uint64]int32{},
 		router: d.NewRouter(), ranges: d.Layout().Ranges, windows: outcome.Windows(schedule),
 		names: make([][]byte, valueSlots),
 	}
@@ -99,18 +120,20 @@ func recordTrace(ctx context.Context, d *design.Design, load float64) (*tracePro
 	r.bursts.slots = make([]burst, max(valueSlots, len(r.ranges)))
 	r.open(nil)
 	if err := traffic.Each(ctx, d.Source, pace, r.add); err != nil {
-		return nil, err
+		return err
 	}
 	r.close()
 	r.hourPeaks, r.clockSeconds = r.clock.end(load)
 	r.spanSeconds = r.clockSeconds * load
-	slices.SortFunc(r.minutes, func(a, b *minute) int { return cmp.Compare(a.Start, b.Start) })
-	return r.traceProfile, nil
+	slices.SortFunc(r.kept, func(a, b *minute) int { return cmp.Compare(a.Start, b.Start) })
+	p.minutes, p.passes = append(p.minutes, r.kept...), append(p.passes, pass)
+	return nil
 }
 
 // open begins the next window, after the events that led up to it.
 func (r *recorder) open(before []event) {
-	r.current = &minute{Window: r.windows[0], operations: make([]float64, len(r.scenario.Operations))}
+	r.current = &minute{Window: r.windows[0], pass: r.tracePass}
+	r.current.operations = make([]float64, len(r.scenario.Operations))
 	r.windows = r.windows[1:]
 	first := sort.Search(len(before), func(i int) bool { return before[i].at >= r.current.Start-leadIn })
 	r.current.events = append(make([]event, 0, len(before)), before[first:]...)
@@ -124,6 +147,8 @@ func (r *recorder) add(op *traffic.Op) {
 		}
 		r.open(r.current.events)
 	}
+	own := op.Now
+	op.Now = r.Now(own)
 	access := r.router.Route(op)
 	access.Place(r.ranges)
 	r.operations++
@@ -150,7 +175,7 @@ func (r *recorder) add(op *traffic.Op) {
 		r.current.events = append(r.current.events, e)
 		r.passing = r.passing || e.passes
 		r.ru += float64(e.ru)
-		r.clock.add(op.Now, float64(e.ru))
+		r.clock.add(own, float64(e.ru))
 	}
 }
 
@@ -202,9 +227,9 @@ func (r *recorder) close() {
 	if score > matters*m.scores[0] {
 		m.keepPlacesOver(matters)
 	}
-	r.minutes = append(r.minutes, m)
-	all := slices.Clone(r.minutes)
-	r.minutes = slices.DeleteFunc(r.minutes, func(own *minute) bool { return !own.isAmongBusiest(all, r.keep) })
+	r.kept = append(r.kept, m)
+	all := slices.Clone(r.kept)
+	r.kept = slices.DeleteFunc(r.kept, func(own *minute) bool { return !own.isAmongBusiest(all, r.keep) })
 }
 
 // matters is the share of a minute's load from which a value's place does.

@@ -12,8 +12,9 @@ import (
 type fanOut struct {
 	shares   []float64
 	heaviest []int
-	// usual is the share of each of the others.
-	usual float64
+	sizes    cosmos.Sizes
+	// usual is the share of each of the others, and usualSize how many times the mean their items are.
+	usual, usualSize float64
 }
 
 func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
@@ -25,19 +26,31 @@ func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
 	if matches != nil {
 		spread = matches.Spread()
 	}
-	f := &fanOut{shares: pl.sharesOf(spread), usual: pl.meanWidth()}
-	for partition, share := range f.shares {
-		if share > heavy*f.usual && pl.counts(partition) {
+	f := &fanOut{shares: pl.sharesOf(spread), usual: pl.meanWidth(), usualSize: 1}
+	if matches != nil {
+		f.sizes = matches.SizesOn(pl.ranges, func(m *cosmos.Matches, _ cosmos.Ranges) []float64 {
+			return pl.sharesOf(m.Spread())
+		})
+	}
+	// A partition is heavy by its share of the matches, or of their bytes.
+	weight := func(partition int) float64 { return f.shares[partition] * max(1, f.sizes.At(partition)) }
+	for partition := range f.shares {
+		if weight(partition) > heavy*f.usual && pl.counts(partition) {
 			f.heaviest = append(f.heaviest, partition)
 		}
 	}
-	slices.SortStableFunc(f.heaviest, func(a, b int) int { return cmp.Compare(f.shares[b], f.shares[a]) })
+	slices.SortStableFunc(f.heaviest, func(a, b int) int { return cmp.Compare(weight(b), weight(a)) })
 	f.heaviest = f.heaviest[:min(len(f.heaviest), mostHeavy)]
-	left := 1.0
+	left, bytesLeft := 1.0, 1.0
 	for _, partition := range f.heaviest {
 		left -= f.shares[partition]
+		bytesLeft -= f.shares[partition] * f.sizes.At(partition)
 	}
-	f.usual = max(0, left) / (1/f.usual - float64(len(f.heaviest)))
+	if left > 0 {
+		f.usualSize = max(0, bytesLeft) / left
+	}
+	// With few partitions every one can be heavy, some by matches and the others by bytes.
+	f.usual = max(0, left) / max(1, 1/f.usual-float64(len(f.heaviest)))
 	pl.fanOuts.Store(matches, f)
 	return f
 }
@@ -49,8 +62,13 @@ func (pl *tracePlacement) sharesOfMatches(matches *cosmos.Matches, _ cosmos.Rang
 // appendFanOut places a query that goes everywhere: what it asks of every partition, and what more of some.
 func (pl *tracePlacement) appendFanOut(visits []cosmos.Visit, work *cosmos.Work, given bool) []cosmos.Visit {
 	usual := cosmos.Visit{Partition: everyPartition}
-	addMore := func(partition int, share float64) {
-		pages, ru := work.Query.At(share)
+	charge := func(share, size float64) (pages int, ru float64) {
+		query := work.Query
+		query.ItemBytes *= size
+		return query.At(share)
+	}
+	addMore := func(partition int, share, size float64) {
+		pages, ru := charge(share, size)
 		if more := float64(pages)*ru - usual.Charge(); more > 0 {
 			pages = max(1, pages-usual.Pages)
 			visits = append(visits, cosmos.Visit{Partition: partition, Pages: pages, RU: more / float64(pages)})
@@ -58,13 +76,13 @@ func (pl *tracePlacement) appendFanOut(visits []cosmos.Visit, work *cosmos.Work,
 	}
 	if work.Gathered {
 		usual.Pages, usual.RU = work.Query.At(0)
-		addMore(pl.ranges.Find(pl.position(work.Home, given)), 1)
+		addMore(pl.ranges.Find(pl.position(work.Home, given)), 1, 1)
 		return append(visits, usual)
 	}
 	f := pl.fanOutOf(work.Matches)
-	usual.Pages, usual.RU = work.Query.At(f.usual)
+	usual.Pages, usual.RU = charge(f.usual, f.usualSize)
 	for _, partition := range f.heaviest {
-		addMore(partition, f.shares[partition])
+		addMore(partition, f.shares[partition], f.sizes.At(partition))
 	}
 	return append(visits, usual)
 }

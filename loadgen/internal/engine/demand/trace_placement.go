@@ -8,12 +8,13 @@ import (
 	"sync"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// tracePlacement is the Placement of a trace. Like its exact run, it is judged as it is written.
+// tracePlacement is the Placement of a trace. Like its exact run, it is judged minute by minute.
 type tracePlacement struct {
 	*traceProfile
 	where
@@ -295,11 +296,44 @@ func (pl *tracePlacement) Hottest() Hottest {
 	return hottest
 }
 
-// Usage knows each hour's peak for the whole container. It splits that among the partitions as the kept minutes do.
-func (pl *tracePlacement) Usage() Usage {
+func (pl *tracePlacement) Usage() (mean Usage) {
+	each := list.Map(pl.passes, pl.usageOf)
+	busiest := 0
+	for i, pass := range pl.passes {
+		mean.RUPerSecond += pass.Share * each[i].RUPerSecond
+		mean.ExpiryRUPerSecond += pass.Share * each[i].ExpiryRUPerSecond
+		mean.RUPerOperation += pass.Share * each[i].RUPerOperation
+		if each[i].RUPerSecond > each[busiest].RUPerSecond {
+			busiest = i
+		}
+	}
+	// An hour that holds whole periods meets every alignment.
+	if len(each) == 1 || pl.design.Period().Longest() <= time.Hour {
+		mean.Hours = each[busiest].Hours
+		return mean
+	}
+	mean.Hours = func(multiple, maximum float64) iter.Seq2[float64, []float64] {
+		return func(yield func(float64, []float64) bool) {
+			for i, pass := range pl.passes {
+				for share, peaks := range each[i].Hours(multiple, maximum) {
+					if !yield(share*pass.Share, peaks) {
+						return
+					}
+				}
+			}
+		}
+	}
+	return mean
+}
+
+// usageOf knows each hour's peak for the whole container. It splits that among the partitions as the kept minutes do.
+func (pl *tracePlacement) usageOf(pass *tracePass) Usage {
 	var here, asRecorded, busiestPeak float64
 	shares := make([]float64, len(pl.ranges))
 	for _, m := range pl.placed {
+		if m.pass != pass {
+			continue
+		}
 		var whole partitionSums
 		for i := range m.events {
 			if e := &m.events[i]; e.at >= m.Start {
@@ -313,14 +347,15 @@ func (pl *tracePlacement) Usage() Usage {
 			shares[i] = max(shares[i], m.partitions[i].peak+m.everywhere.peak)
 		}
 	}
-	ru := pl.ru * here / cmp.Or(asRecorded, 1)
+	ru := pass.ru * here / cmp.Or(asRecorded, 1)
 	hours := func(multiple, _ float64) iter.Seq2[float64, []float64] {
 		return func(yield func(float64, []float64) bool) {
-			peaks, all := make([]float64, len(shares)), max(float64(len(pl.hourPeaks)), math.Ceil(pl.spanSeconds/3600))
-			if !yield(1-float64(len(pl.hourPeaks))/all, peaks) { // the hours without a row
+			peaks := make([]float64, len(shares))
+			all := max(float64(len(pass.hourPeaks)), math.Ceil(pass.spanSeconds/3600))
+			if !yield(1-float64(len(pass.hourPeaks))/all, peaks) { // the hours without a row
 				return
 			}
-			for _, peak := range pl.hourPeaks {
+			for _, peak := range pass.hourPeaks {
 				for i, share := range shares {
 					peaks[i] = peak * multiple * share / cmp.Or(busiestPeak, 1)
 				}
@@ -331,7 +366,7 @@ func (pl *tracePlacement) Usage() Usage {
 		}
 	}
 	return Usage{
-		RUPerSecond: ru / pl.clockSeconds, ExpiryRUPerSecond: pl.expiryRU / pl.clockSeconds,
-		RUPerOperation: ru / pl.operations, Hours: hours,
+		RUPerSecond: ru / pass.clockSeconds, ExpiryRUPerSecond: pass.expiryRU / pass.clockSeconds,
+		RUPerOperation: ru / pass.operations, Hours: hours,
 	}
 }
