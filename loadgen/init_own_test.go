@@ -104,3 +104,19 @@ func TestDocumentsThatCouldBePagesStayTheSample(t *testing.T) {
 		}
 	}
 }
+
+func TestAnonymizingHidesTheNamesThatOnlyAPolicyHas(t *testing.T) {
+	const policy = `{"includedPaths": [{"path": "/*"}, {"path": "/secretEvents/[]/{secretName, secretKind}/?"}],
+		"excludedPaths": [{"path": "/\"region\"/?"}, {"path": "/secretClients/\"secret-corp\"/*"},
+			{"path": "/\"_etag\"/?"}],
+		"compositeIndexes": [[{"path": "/shopId"}, {"Path": "/secretClients/secretRank", "order": "descending"}]],
+		"spatialIndexes": [{"path": "/secretPlace/*", "types": ["Point"]}]}`
+	path, ran := initOwn(t, [][2]string{{"policy.json", policy}}, "--anonymize")
+	ran.expect(t, statusPassed)
+	text := readText(t, path)
+	if strings.Contains(text+ran.stdout, "secret") {
+		t.Errorf("a name is given away:\n%s\n%s", text, ran.stdout)
+	}
+	invocation{stdout: text}.expect(t, statusPassed, `"/region/?"`, `"/_etag/?"`, `"/shopId"`,
+		`"/property-1/property-2"`, `"/property-1/property-3/*"`, `"/property-4/[]/{property-5, property-6}/?"`)
+}

@@ -147,6 +147,9 @@ func (d *draft) writePolicy(t *text) {
 		}
 		return
 	}
+	if d.Anonymize {
+		policy = newPolicyAliases(d.fittedFields()).hide(policy).(map[string]any)
+	}
 	t.line("  indexing:")
 	for _, name := range slices.Sorted(maps.Keys(policy)) {
 		value, _ := json.Marshal(policy[name]) // it came from JSON, which YAML reads
