@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/progress"
 	"cosmos-loadgen/loadgen/internal/result"
@@ -61,10 +60,7 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 		if ctx.Err() != nil {
 			break
 		}
-		run, err := runModel(ctx, p, j, t.modelNote())
-		if err != nil {
-			break // the earlier scenarios still get their reports
-		}
+		run := runModel(ctx, p, j, t.modelNote())
 		runs = append(runs, run)
 		if run.Err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", j.Scenario.File, run.Err))
@@ -124,20 +120,16 @@ func (r *runFlags) checkEngine(jobs []*job.Job) error {
 }
 
 // runModel runs the full-size model and prints its verdict, with a note on what follows.
-// It fails only if the model had to be abandoned; other errors are in the run.
-func runModel(ctx context.Context, p *process, j *job.Job, note string) (*job.Run, error) {
+func runModel(ctx context.Context, p *process, j *job.Job, note string) *job.Run {
 	meter := progress.Start(p.stderr, "Modelling "+j.Scenario.Name)
-	run, err := abandon.OnCancel(ctx, func() (*job.Run, error) { return j.Model(ctx, meter.Set), nil })
+	run := j.Model(ctx, meter.Set)
 	meter.Stop()
-	if err != nil {
-		return nil, err
-	}
 	shown := *run
 	if run.Complete() {
 		shown.Note = note
 	}
 	printSummary(p, result.Of(&shown))
-	return run, nil
+	return run
 }
 
 // withGate adds the gate to whatever else went wrong.

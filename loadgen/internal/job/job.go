@@ -5,9 +5,11 @@ package job
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -75,9 +77,30 @@ func (j *Job) WithSource(source traffic.Source) *Job {
 }
 
 // Model studies each design on the full-size model. progress is told what share of the work is done.
+// It does not wait for a step that goes on after ctx has ended: the run then has the studies that had ended by then.
 func (j *Job) Model(ctx context.Context, progress func(share float64)) *Run {
+	ended := make([]atomic.Pointer[study.Study], len(j.Designs))
+	options := study.Options{
+		Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Progress: progress,
+		Ended: func(i int, s *study.Study) { ended[i].Store(s) },
+	}
+	run, err := abandon.OnCancel(ctx, func() (*Run, error) { return j.model(ctx, options), nil })
+	if err == nil {
+		return run
+	}
+	run = &Run{Job: j, Err: err}
+	for i, d := range j.Designs {
+		s := ended[i].Load()
+		if s == nil {
+			s = study.Unrun(d, j.Load)
+		}
+		run.Studies = append(run.Studies, s)
+	}
+	return run
+}
+
+func (j *Job) model(ctx context.Context, options study.Options) *Run {
 	run := &Run{Job: j}
-	options := study.Options{Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Progress: progress}
 	run.Studies, run.Err = study.All(ctx, j.Designs, options)
 	// From here on each design has the container that it was judged on.
 	sized := *j

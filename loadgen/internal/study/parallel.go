@@ -20,6 +20,9 @@ func All(ctx context.Context, designs []*design.Design, options Options) ([]*Stu
 		own.Progress = parts[i]
 		defer own.Progress(1)
 		studies[i], err = One(ctx, designs[i], own)
+		if options.Ended != nil {
+			options.Ended(i, studies[i])
+		}
 		if err != nil {
 			return fmt.Errorf("key %s: %w", designs[i].Name, err)
 		}

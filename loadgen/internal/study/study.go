@@ -24,6 +24,8 @@ type Options struct {
 	NoSizing bool
 	// Progress, if set, is told now and then about what share of the work is done.
 	Progress func(share float64)
+	// Ended, if set, is given each of All's studies as it ends, with its index.
+	Ended func(i int, s *Study)
 }
 
 // Study is what the model found out about one design.
