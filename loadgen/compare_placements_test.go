@@ -109,3 +109,30 @@ keys: {skewed: /FIELD}`).Keys[0].Sizing.Median
 		t.Errorf("the median needs %v RU/s, with a headroom of %v", *median.RUNeeded, *median.Headroom)
 	}
 }
+
+// The key that is named after its field has the lower median, but under some names it fails and its rival is the best.
+func TestRenamingAKeyWithItsFieldIsNoRegression(t *testing.T) {
+	scenariotest.Long(t)
+	t.Parallel()
+	const text = `
+container: {throughput: 22600, partitions: 8}
+items: {existing: 1M, fields: {FIELD: {distinct: 200, zipf: 0.9}, tenantId: {distinct: 200, zipf: 0.98}}}
+operations:
+  write: {kind: create, share: 60%}
+  get: {kind: read, share: 40%, knows: [id, FIELD, tenantId]}
+load: [{for: 5s, rate: 1600}]
+keys: {FIELD: /FIELD, rival: /tenantId}
+`
+	lucky, unlucky := withFieldNamed(t, "shop", text), withFieldNamed(t, "orgId", text)
+	expectFirst(t, lucky, "shop")
+	expectFirst(t, unlucky, "rival")
+	for _, sides := range [][2]*reports.Result{{lucky, unlucky}, {unlucky, lucky}} {
+		if count, text := regressions(t, sides[0], sides[1]); count > 0 {
+			t.Error(text)
+		}
+	}
+	hotter := withFieldNamed(t, "orgId", edited(t, text, "zipf: 0.9}", "zipf: 1.3}"))
+	if count, text := regressions(t, lucky, hotter); count == 0 {
+		t.Errorf("renamed and more skewed:\n%s", text)
+	}
+}

@@ -106,6 +106,29 @@ func (s sides) winsByLuck(p pair) bool {
 	if p.old == p.fresh || old.Verdict.Chosen != nil || fresh.Verdict.Chosen != nil {
 		return false
 	}
-	return s.placementsOf(pair{old: p.old, fresh: p.old}).rehashed ||
-		s.placementsOf(pair{old: p.fresh, fresh: p.fresh}).rehashed && fresh.Key(p.old) != nil
+	oldBest := pair{old: p.old, fresh: nameIn(fresh, old, p.old), gates: true}
+	newBest := pair{old: nameIn(old, fresh, p.fresh), fresh: p.fresh, gates: true}
+	if oldBest == p || !s.keepsUp(oldBest) {
+		return false
+	}
+	return s.placementsOf(oldBest).rehashed || s.placementsOf(newBest).rehashed && s.keepsUp(newBest)
+}
+
+// nameIn is what a result calls another's key: the same or, if that is gone, a new name in its place in the list.
+func nameIn(r, other *schema.Result, name string) string {
+	place := slices.IndexFunc(other.Keys, func(k schema.Key) bool { return k.Name == name })
+	if r.Key(name) != nil || place >= len(r.Keys) || other.Key(r.Keys[place].Name) != nil {
+		return name
+	}
+	return r.Keys[place].Name
+}
+
+// keepsUp reports whether a pair's old key is still there. Under another name it gates nothing by itself, so it must
+// then be no worse than it was.
+func (s sides) keepsUp(p pair) bool {
+	if p.old == p.fresh {
+		return s.after[0].Key(p.fresh) != nil
+	}
+	changes, _ := s.keyChanges(p)
+	return !slices.ContainsFunc(changes, Change.Regression)
 }
