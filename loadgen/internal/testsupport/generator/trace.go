@@ -39,22 +39,14 @@ func (d *drawing) traced() Scenario {
 		}
 		return oneOf(d, "acme", "north", "south", "zenith", "orbit")
 	}
-	var text strings.Builder
-	text.WriteString("at,op,tenant,user,order,bytes,charge\n")
+	var written []tracedRow
 	clock := time.Date(2026, time.May, 4, 9, 0, 0, 0, time.UTC)
-	written := 0
 	write := func(op, tenant, user string, order int) {
 		clock = clock.Add(time.Duration(d.random.ExpFloat64() / rate * speed * float64(time.Second)))
-		charge := ""
-		if op == "add" {
-			charge = "25"
-		}
-		fmt.Fprintf(&text, "%s,%s,%s,%s,SO%d,%.0f,%s\n",
-			clock.Format("2006-01-02T15:04:05.000Z"), op, tenant, user, order, d.itemKB*2048, charge)
-		written++
+		written = append(written, tracedRow{clock, op, tenant, user, order})
 	}
 	lines, readShare := d.between(2, 6), oneOf(d, 0.3, 0.9)
-	for order := 1; written < rows; order++ {
+	for order := 1; len(written) < rows; order++ {
 		tenant, user := tenantOf(bigWrites), fmt.Sprint("u", order%users)
 		for range lines {
 			write("add", tenant, user, order)
@@ -79,5 +71,51 @@ func (d *drawing) traced() Scenario {
 	}
 	document := Of("container", d.container(math.Round(rate*d.writeRU())), "items", items,
 		"trace", trace, "operations", operations, "keys", Of("key", key))
-	return Scenario{Document: d.finish(document), Rows: text.String()}
+	document = d.finish(document)
+
+	bytesOf := func(tracedRow) string { return fmt.Sprintf("%.0f", d.itemKB*2048) }
+	if d.chance(0.4) {
+		bytesOf = d.sizesByTenant()
+		document = document.With("trace", trace.With("size", "bytes")).With("items", items.Without("size"))
+	}
+	return Scenario{Document: document, Rows: csvOf(written, bytesOf)}
+}
+
+type tracedRow struct {
+	at               time.Time
+	op, tenant, user string
+	order            int
+}
+
+// sizesByTenant gives one tenant larger items than the rest. A query's row states no size, as it finds many items.
+func (d *drawing) sizesByTenant() func(tracedRow) string {
+	large, times := oneOf(d, "big", "acme"), oneOf(d, 4.0, 30)
+	largeKB := d.itemKB * times
+	if d.heavy {
+		largeKB = d.itemKB // no item may be larger
+	}
+	return func(r tracedRow) string {
+		switch {
+		case r.op == "lines" || r.op == "list":
+			return ""
+		case r.tenant == large:
+			return fmt.Sprintf("%.0f", largeKB*1024)
+		default:
+			return fmt.Sprintf("%.0f", largeKB*1024/times)
+		}
+	}
+}
+
+func csvOf(rows []tracedRow, bytesOf func(tracedRow) string) string {
+	var text strings.Builder
+	text.WriteString("at,op,tenant,user,order,bytes,charge\n")
+	for _, r := range rows {
+		charge := ""
+		if r.op == "add" {
+			charge = "25"
+		}
+		fmt.Fprintf(&text, "%s,%s,%s,%s,SO%d,%s,%s\n",
+			r.at.Format("2006-01-02T15:04:05.000Z"), r.op, r.tenant, r.user, r.order, bytesOf(r), charge)
+	}
+	return text.String()
 }
