@@ -78,7 +78,8 @@ func TestARowWithoutASizeMeetsItemsLikeItself(t *testing.T) {
 		return sizedRow(i)
 	}, noSizing...).Key("tenant")
 	for _, operation := range []string{"get", "list"} {
-		scenariotest.Within(t, operation+"'s RU", demandOf(t, mixed, operation), demandOf(t, allLarge, operation), 0.001)
+		want := demandOf(t, allLarge, operation)
+		scenariotest.Within(t, operation+"'s RU", demandOf(t, mixed, operation), want, 0.001)
 	}
 }
 
