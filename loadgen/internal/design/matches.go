@@ -50,7 +50,7 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	guessedAmong := 0.0
 	for i := range f.askings {
 		a := &f.askings[i]
-		a.loads = a.filter(op.Now)
+		a.loads = a.filter(op)
 		a.modelled = f.count(q, a, op, f.loaded[i*types:(i+1)*types])
 		a.fresh = f.notFoundEarlier(q, i, op, a.modelled.Items)
 		if len(a.Others) > 0 {
@@ -95,12 +95,12 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 }
 
 // filter is all of a branch that the declared fields can answer.
-func (a *asking) filter(now traffic.Millis) traffic.Filter {
+func (a *asking) filter(op *traffic.Op) traffic.Filter {
 	filter := traffic.Filter{
-		Item: &a.item, Fields: a.Knows, Conditions: a.conditions, Differs: a.Differs, Oldest: stock.Never,
+		Item: &a.item, Fields: a.Knows, Conditions: a.conditions, Differs: a.Differs, Oldest: stock.Never, Phase: op.Phase,
 	}
 	if a.Window.Path != "" {
-		filter.Newest, filter.Oldest = now.DaysSince(a.to), now.DaysSince(a.from)
+		filter.Newest, filter.Oldest = op.Now.DaysSince(a.to), op.Now.DaysSince(a.from)
 		filter.Stamp = a.Window.Timed().Set()
 	}
 	if a.Window.Path == "/_ts" {

@@ -33,7 +33,7 @@ func (f *finder) countBoth(q *query, a, other *asking, op *traffic.Op) (both flo
 	if a.item.Signature(common) != other.item.Signature(common) {
 		return 0
 	}
-	own, theirs := a.filter(op.Now), other.filter(op.Now)
+	own, theirs := a.filter(op), other.filter(op)
 	filter := traffic.Filter{
 		Item: new(a.item.Taking(&other.item, other.Knows&^a.Knows)), Fields: a.Knows | other.Knows,
 		Conditions: q.bothConditions(a.queryBranch, other.queryBranch), Differs: a.Differs | other.Differs,

@@ -17,6 +17,8 @@ type keyParts struct {
 	// period is the length of the shortest that one item's value names, which is a unit, or 0.
 	period time.Duration
 	unit   scenario.Period
+	// dated is the time field that it is a period of.
+	dated scenario.FieldSet
 }
 
 func (p keyParts) fields() scenario.FieldSet { return p.whole | p.blurred }
@@ -54,7 +56,7 @@ func partsOf(levels []scenario.Level, item *traffic.Item) keyParts {
 			if _, dated := item.Time(part.Field); !dated || item.Stays(part.Field) {
 				parts.whole |= part.Field.Set()
 			} else if length := part.Period.Longest(); parts.period == 0 || length < parts.period {
-				parts.period, parts.unit = length, part.Period
+				parts.period, parts.unit, parts.dated = length, part.Period, part.Field.Set()
 			}
 		}
 	}

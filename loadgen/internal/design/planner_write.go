@@ -69,19 +69,27 @@ func (p *Planner) copyChange(op *traffic.Op, source int, change traffic.Action) 
 		read := &feed.Op.Actions[0]
 		read.Kind, read.Inserts, read.RU = scenario.Read, false, cosmos.FeedRU(read.Bytes)
 		p.addKnown(source, feed)
-		if !matches(&p.Containers[index], &change.Item) {
-			continue
-		}
-		written := change
-		if c := p.containers[index]; c.MovesOn(&change) {
-			// The item leaves its old key value, and comes to another of the same field.
-			old := change
-			old.Kind, old.RU = scenario.Delete, 0
-			p.writeCopy(op, index, old)
-			written.Inserts = true
-			written.Item = change.Item.Changed(c.Scenario.Operations[change.Operation].Changes)
-		}
+		p.applyChange(op, index, change)
+	}
+}
+
+// applyChange writes a change to a copy. An update may take its item into the copy, out of it, or to another key value.
+func (p *Planner) applyChange(op *traffic.Op, index int, change traffic.Action) {
+	c, written := p.containers[index], change
+	if !change.Inserts && change.Kind != scenario.Delete {
+		written.Item = change.Item.Changed(c.Scenario.Operations[change.Operation].Changes, op.Now)
+	}
+	was, is := matches(&p.Containers[index], &change.Item), matches(&p.Containers[index], &written.Item)
+	written.Inserts = change.Inserts || !was || c.MovesOn(&change)
+	if was && !change.Inserts && (!is || written.Inserts) {
+		old := change
+		old.Kind, old.RU = scenario.Delete, 0
+		p.writeCopy(op, index, old)
+	}
+	if is {
 		p.writeCopy(op, index, written)
+	}
+	if was || is {
 		p.copyChange(op, index, change)
 	}
 }

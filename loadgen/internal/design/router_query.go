@@ -33,7 +33,7 @@ func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
 	action := &op.Actions[0]
 	r.ask(q.branches[:1], &action.Item, op.Now)
 	a := &r.askings[0]
-	filter := a.filter(op.Now)
+	filter := a.filter(op)
 	filter.Type = a.item.Type()
 	first := r.stored.Count(&filter).Items
 	key := a.item.Signature(a.Knows & r.related).For(uint64(filter.Type)).For(math.Float64bits(roughly(first)))

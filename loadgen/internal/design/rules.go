@@ -75,7 +75,7 @@ func (d *Design) Breaches() []Breach {
 // MovesOn reports whether a change gives its item another key value, so that a copy must delete it and create it anew.
 func (d *Design) MovesOn(change *traffic.Action) bool {
 	op := &d.Scenario.Operations[change.Operation]
-	return op.Changes != 0 && !change.Inserts && d.changedParts(op) != 0
+	return op.Changes != 0 && !change.Inserts && change.Kind != scenario.Delete && d.changedParts(op) != 0
 }
 
 func (d *Design) changedParts(op *scenario.Operation) scenario.FieldSet {

@@ -109,7 +109,7 @@ func (r *Router) coarsen(s *sought, least, allItems float64) draw.Key {
 		s.rare = picked
 		loads.Fields |= r.commonParents(&s.item, picked, least)
 	}
-	loads.Differs = 0
+	loads.Differs, loads.Phase = 0, 0
 	loads.Newest, loads.Oldest = roughly(loads.Newest), roughly(loads.Oldest)
 	if s.Window.From.Picked && r.epochMillis == 0 {
 		loads.Newest, loads.Oldest = 0, stock.Never

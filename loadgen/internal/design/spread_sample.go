@@ -67,10 +67,13 @@ func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.Sprea
 		b := &branches[i]
 		b.loads.Item = &b.item
 		counts, items := make([]float64, len(s.stored.Present)), 0.0
-		for j, cohort := range s.stored.Present {
-			if s.loadsType(s.query, &b.asking, cohort.Type) {
-				counts[j] = s.stored.CountIn(cohort, &b.loads)
-				items += counts[j]
+		for b.loads.Type = range s.scenario.Items.Types {
+			if !s.loadsType(s.query, &b.asking, b.loads.Type) {
+				continue
+			}
+			for j, count := range s.stored.Counts(&b.loads, nil) {
+				counts[j] += count
+				items += count
 			}
 		}
 		for j, cohort := range s.stored.Present {

@@ -65,8 +65,8 @@ func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 	const stepsOfCurve = 24
 	turns, curvesUntil := []float64{0, last}, 0.0
 	for _, in := range p.inflows {
-		stays := min(in.keepDays, in.TTLDays)
-		for _, day := range []float64{in.From, in.To, in.From + stays, in.To + stays} {
+		leaves := func(written float64) float64 { return min(written+in.keepDays, in.ExpiresOn(written)) }
+		for _, day := range []float64{in.From, in.To, leaves(in.From), leaves(in.To)} {
 			turns = append(turns, min(max(0, day), last))
 		}
 		if in.DailyRate != 0 || in.Deletes() || in.Part != nil {
@@ -198,7 +198,21 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 			p.add(inflow{timing, keepDays, bytesPerDay * share})
 		}
 	}
+	w.addUpdated(&p, item)
 	return p
+}
+
+// addUpdated adds the items that updates move into a dated value, as they set its time field to now.
+func (w *weigher) addUpdated(p *LogicalPartition, item *traffic.Item) {
+	parts := partsOf(w.Key.Levels, item)
+	cohort := slices.IndexFunc(w.stored.Cohorts, func(c *traffic.Cohort) bool { return c.Type == item.Type() })
+	if parts.dated == 0 || cohort < 0 {
+		return
+	}
+	window := traffic.Filter{Type: item.Type(), Item: item, Fields: parts.whole, Oldest: p.periodDays, Stamp: parts.dated}
+	for timing, bytesPerDay := range w.stored.Updated(window) {
+		p.add(inflow{timing, p.periodDays, bytesPerDay * w.shareOfBuckets(w.stored.Cohorts[cohort], item, parts.whole)})
+	}
 }
 
 func (p *LogicalPartition) add(in inflow) {

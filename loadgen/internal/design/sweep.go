@@ -11,7 +11,7 @@ import (
 
 // foundOn samples what one of a scenario's queries finds in all of a day's items.
 func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.Found {
-	const samples = 1000
+	const samples = 4000
 	f := newFinder(s, day, new(Container))
 	q := &f.queries[operation]
 	first := &q.branches[0]
@@ -27,7 +27,7 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 		matches := f.Results(op)
 		found.Results += returned(&q.Query, matches) / samples
 		if plain {
-			matches = f.passing(q, sweptFilter(&f.askings[0], sweep, op.Now))
+			matches = f.passing(q, sweptFilter(&f.askings[0], sweep, op))
 		}
 		reached += matches
 		ofValues += f.passing(q, traffic.Filter{Item: &f.askings[0].item, Fields: sweep.Picks, Oldest: stock.Never})
@@ -43,8 +43,8 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 }
 
 // sweptFilter is a branch's filter, as if all items had the value and the age that its sweep asks for.
-func sweptFilter(a *asking, sweep *traffic.Sweep, now traffic.Millis) traffic.Filter {
-	filter := a.filter(now)
+func sweptFilter(a *asking, sweep *traffic.Sweep, op *traffic.Op) traffic.Filter {
+	filter := a.filter(op)
 	if sweep.Only != nil {
 		swept := sweep.Only.Field.Set()
 		filter.Fields &^= swept

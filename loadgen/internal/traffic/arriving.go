@@ -45,7 +45,7 @@ func (b *builder) build() *Data {
 	repeats := b.repeats()
 	flows := b.flowsOf(s.Operations, repeats)
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
-	b.data.stampings = b.stampings(flows, b.wholeLoad())
+	b.data.stampings = b.stampings(flows)
 	switch {
 	case !s.Growth.ProjectsData():
 	case s.Growth.Basis == scenario.FromLoad:
@@ -112,7 +112,6 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		alike := likeExisting * b.own.Items.Types[t].Share
 		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts], always)}
 		old.addTo(&all)
-		old.Life = b.renewed(old.Life, all, by[updates])
 		if like := *old; alike > 0 {
 			like.PerDay = alike
 			b.addEras(like, look{view: b.base}, nil)
@@ -126,11 +125,11 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		if b.own.Growth.Basis == scenario.Stated {
 			taken = min(1, all.InsertsPerDay/perDayOf(by[deletes], always))
 		}
-		var deletions []deletion
+		var deletions []picking
 		for _, out := range by[deletes] {
-			deletions = append(deletions, deletionOf(out.way, taken*out.perDay))
+			deletions = append(deletions, pickingOf(typed{out.flow, taken * out.perDay}))
 		}
-		b.data.applyDeletes(t, deletions)
+		b.data.applyLosses(t, deletions, b.renewals(t, by[updates]))
 	}
 }
 

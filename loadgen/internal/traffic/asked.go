@@ -40,11 +40,22 @@ func (it Item) with(f scenario.FieldID, value cosmos.Value) Item {
 	return it
 }
 
-// Changed returns the item with other values of some fields, drawn as its own were.
-func (it Item) Changed(fields scenario.FieldSet) Item {
+// Changed returns the item as an update at some time leaves it: its times are now, and its other changed fields are as
+// the scenario declares them. It leaves a value that the update picks alone.
+func (it Item) Changed(fields scenario.FieldSet, now Millis) Item {
+	const mostTries = 32
 	for f := range fields.All() {
-		if it.view.fields[f].Kind == scenario.FieldIsDrawn {
-			it = it.another(f, 1)
+		switch field := it.view.fields[f]; {
+		case it.row != nil:
+		case field.Kind == scenario.FieldIsTime:
+			it = it.withCell(f, cell{kind: singleCell, number: uint64(now)})
+		case field.Kind == scenario.FieldIsDrawn:
+			old, leaves := it, it.view.pinned.Has(f) && len(field.skew.Values) == 1
+			for try := uint64(1); try == 1 || try <= mostTries && leaves && agree(&it, &old, f.Set()); try++ {
+				declared := old.another(f, try)
+				declared.view, declared.fixed = old.view.base, nil
+				it = old.withCell(f, declared.drawCell(f))
+			}
 		}
 	}
 	return it

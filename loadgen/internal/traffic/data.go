@@ -129,7 +129,13 @@ type Holding struct {
 // Held returns one container's part of the data.
 func (d *Data) Held(h Holding) *Data {
 	held := *d
-	held.Cohorts = nil
+	held.Cohorts, held.stampings = nil, nil
+	for _, own := range d.stampings {
+		if h.Types[own.itemType] {
+			own.held = h.Conditions[own.itemType]
+			held.stampings = append(held.stampings, own)
+		}
+	}
 	for _, cohort := range d.Cohorts {
 		if !h.Types[cohort.Type] {
 			continue

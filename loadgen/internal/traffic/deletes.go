@@ -7,32 +7,36 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// deletion is one flow of deletes, of one type.
-type deletion struct {
+// picking is a flow of deletes or of updates, of one type.
+type picking struct {
 	perDay float64
 	sweeping
+	// recentDays is the age of the oldest item that it picks, or 0.
+	recentDays float64
 	// drawn are the fields that it draws from a view, before it picks among the items that have them.
 	drawn scenario.FieldSet
 	view  *view
 }
 
-func deletionOf(w way, perDay float64) deletion {
-	d := deletion{perDay: perDay, sweeping: w.sweeping, drawn: w.recipe.view.pinned, view: w.recipe.view}
+func pickingOf(f typed) picking {
+	p := picking{perDay: f.perDay, sweeping: f.sweeping, recentDays: scenario.Days(f.recipe.Pick.Recent)}
 	switch {
-	case w.sweeping.Sweep != nil:
-		d.drawn, d.view = w.sweeping.Picks, w.sweeping.query.view
-	case w.anchor != nil && w.same&w.anchor.view.pinned != 0:
-		d.drawn, d.view = w.same&w.anchor.view.pinned, w.anchor.view
+	case p.Sweep != nil:
+		p.drawn, p.view = p.Picks, p.query.view
+	case f.anchor != nil && f.same&f.anchor.view.pinned != 0:
+		p.drawn, p.view = f.same&f.anchor.view.pinned, f.anchor.view
+	default:
+		p.drawn, p.view = f.recipe.view.pinned, f.recipe.view
 	}
-	return d
+	return p
 }
 
-func (d deletion) empties() bool { return d.Sweep != nil && d.Empties }
+func (p picking) empties() bool { return p.Sweep != nil && p.Empties }
 
-// applyDeletes gives a type's cohorts the life that its deletes leave them. Where deletes favour some values, the
-// cohorts are cut up by those, since each part then loses items at its own rate.
-func (d *Data) applyDeletes(itemType int, deletes []deletion) {
-	if len(deletes) == 0 {
+// applyLosses gives a type's cohorts the life that its deletes and the renewals of its time to live leave them. Where
+// those favour some values, the cohorts are cut up by these, since each part then loses items at its own rate.
+func (d *Data) applyLosses(itemType int, deletes, renewals []picking) {
+	if len(deletes)+len(renewals) == 0 {
 		return
 	}
 	var cohorts []*Cohort
@@ -42,11 +46,11 @@ func (d *Data) applyDeletes(itemType int, deletes []deletion) {
 		}
 		return c.Type == itemType
 	})
-	st := d.newStrata(cohorts, deletes)
-	lives := st.livesUnder(deletes)
+	st := d.newStrata(cohorts, slices.Concat(deletes, renewals))
+	lives := st.livesUnder(deletes, renewals)
 	emptyings := make([]*emptying, len(lives))
-	if first := slices.IndexFunc(deletes, deletion.empties); first >= 0 {
-		unswept := st.livesUnder(slices.Delete(slices.Clone(deletes), first, first+1))
+	if first := slices.IndexFunc(deletes, picking.empties); first >= 0 {
+		unswept := st.livesUnder(slices.Delete(slices.Clone(deletes), first, first+1), renewals)
 		for i, s := range st.all {
 			emptyings[i] = st.emptyingOf(deletes[first], s, lives[i], unswept[i])
 		}
@@ -60,9 +64,10 @@ func (d *Data) applyDeletes(itemType int, deletes []deletion) {
 }
 
 // livesUnder returns that of each stratum.
-func (st *strata) livesUnder(deletes []deletion) []*stock.Life {
+func (st *strata) livesUnder(deletes, renewals []picking) []*stock.Life {
 	for _, s := range st.all {
 		s.Stratum = st.inflowsOf(s)
+		s.Undeleted = st.renewed(s, renewals)
 	}
 	ofAny := 0.0
 	for _, d := range deletes {
@@ -83,7 +88,7 @@ func (st *strata) livesUnder(deletes []deletion) []*stock.Life {
 	for i, s := range st.all {
 		counted[i] = s.Stratum
 	}
-	return st.undeleted.OfStrata(counted, ofAny)
+	return stock.Lives(counted, ofAny)
 }
 
 // addTo counts the cohort among a type's items. Of a flow's eras, the first stands for all.

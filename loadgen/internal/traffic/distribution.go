@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -174,6 +175,19 @@ func (d *distribution) ofRanks(from, to uint64) float64 {
 		return 0
 	}
 	return d.rest * (d.zipf.Below(to) - d.zipf.Below(from))
+}
+
+// distinctIn is how many different values so many draws meet.
+func (d *distribution) distinctIn(draws float64) (values float64) {
+	for _, value := range d.listed {
+		values -= math.Expm1(-draws * d.probability(value))
+	}
+	// The ranks of one band are about equally likely.
+	for from, to := uint64(0), uint64(1); from < d.generated; from, to = to, min(to+to/2+1, d.generated) {
+		ranks := float64(to - from)
+		values -= ranks * math.Expm1(-draws*d.rest*d.zipf.Probability((from+to)/2))
+	}
+	return values
 }
 
 // likely returns the listed values and up to the given number of the likeliest others.

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -16,7 +17,7 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 // or the items that they are added to change, it adds one for each era.
 func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
-	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && w.feeds != 0 {
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && w.feeds {
 		ends = eraEnds
 	}
 	start := 0.0
@@ -43,24 +44,62 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 			}
 			own.PerDay *= parents.share
 			if own.PerDay > 0 {
-				b.data.Cohorts = append(b.data.Cohorts, &own)
+				b.data.Cohorts = append(b.data.Cohorts, b.byResults(&own, w, middle)...)
 			}
 		}
 		start = end
 	}
 }
 
+// byResults parts a cohort that gets an item for each result of a query. A value then has the more of them, the more
+// often it is asked for and the more the query finds of it.
+func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
+	const samples = 32
+	if w == nil || w.fanning == nil || w.fanning.Picks == 0 {
+		return []*Cohort{c}
+	}
+	day := cmp.Or(b.draft, b.data).On(part * b.own.Growth.HorizonDays)
+	resultsOf := func(item *Item) (results float64) {
+		for _, t := range w.anchor.types {
+			results += day.Count(&Filter{Type: t.index, Item: item, Fields: w.fanning.Picks, Oldest: stock.Never}).Items
+		}
+		return min(max(1, results*w.fanning.Share), cmp.Or(w.fanning.Limit, math.Inf(1)))
+	}
+	var bands []scenario.Conditions
+	for f := range b.own.Items.Enclosing(w.fanning.Picks).All() {
+		if own := partsOfField([]*view{b.base, w.anchor.view}, f); len(own) > len(bands) {
+			bands = own
+		}
+	}
+	var parts []*Cohort
+	total := 0.0
+	for _, conditions := range bands {
+		if own := c.where(conditions); own != nil {
+			results := 0.0
+			for i := range uint64(samples) {
+				results += resultsOf(new(own.Sample(i+1, 0)))
+			}
+			own.PerDay *= results
+			parts, total = append(parts, own), total+own.PerDay
+		}
+	}
+	for _, own := range parts {
+		own.PerDay *= c.PerDay / total
+	}
+	return parts
+}
+
 // runaway keeps a day's new items to one value, where a query adds an item for each that it finds. A value then grows
 // as the square of its size, so the largest takes all from about when those items outnumber the rest.
 func (b *builder) runaway(c *Cohort, population *declared, w *typed, day float64) (one scenario.Conditions) {
-	if w == nil || w.feeds == 0 || b.draft == nil {
+	if w == nil || !w.feeds || b.draft == nil {
 		return nil
 	}
 	if others := min(b.own.Items.Existing, b.draft.On(day).Items); w.perDay*c.DaysWorth(day) < others {
 		return nil
 	}
 	largest := population.Sample(0, 0)
-	for f := range w.feeds.All() {
+	for f := range w.fanning.Picks.All() {
 		one = append(one, scenario.Condition{Field: f, OneOf: []cosmos.Value{largest.Value(f)}})
 	}
 	return one

@@ -22,8 +22,9 @@ type way struct {
 	effect effect
 	// sweeping is set for a delete of each result of a query that finds more among more items.
 	sweeping sweeping
-	// feeds is set for an insert for each result of a query that will find it: the fields that the query picks.
-	feeds scenario.FieldSet
+	// fanning is set for an insert for each result of such a query, and feeds if the query will find the new item.
+	fanning *Sweep
+	feeds   bool
 }
 
 // freshField is the field of a natural id of which each new item of a type has a value of its own, or NoField.
@@ -102,8 +103,8 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 	own := way{recipe: r, sweeping: after.sweeping}
 	if shared := after.same & r.inherits(&f.operations[operation]); shared != 0 {
 		own.anchor, own.same = after.anchor, shared
-		if shared.Covers(after.feeds) && after.anchor.reachesAny(r) {
-			own.feeds = after.feeds
+		if after.fanning != nil && shared.Covers(after.fanning.Picks) {
+			own.fanning, own.feeds = after.fanning, after.feeds && after.anchor.reachesAny(r)
 		}
 	}
 	f.add(own, times)
@@ -125,13 +126,13 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 	}
 	for _, step := range f.operations[operation].Then {
 		repeats := float64(step.Times)
-		own.sweeping, own.feeds = sweeping{}, 0
+		own.sweeping, own.fanning, own.feeds = sweeping{}, nil, false
 		if step.Times == 0 && f.changesData(step.Operation) {
 			deleted := f.operations[step.Operation].Kind == scenario.Delete
 			found := f.results(operation, deleted)
 			repeats = found.Results
-			if f.operations[step.Operation].Kind == scenario.Create && found.Sweep != nil && found.Sweep.bySize(r) {
-				own.feeds = found.Sweep.Picks
+			if f.operations[step.Operation].Inserts() > 0 && found.Sweep != nil {
+				own.fanning, own.feeds = found.Sweep, found.Sweep.bySize(r)
 			}
 			if deleted && found.Sweep != nil {
 				// A sweep that finds nothing today may do so later.

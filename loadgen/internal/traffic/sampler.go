@@ -28,10 +28,12 @@ type Sampler struct {
 	// Over spreads the operations over so long from now, in place of that moment.
 	Over time.Duration
 	// InTurn picks among all the items that pass through a recent window in time, and not the few that it holds now.
-	InTurn  bool
-	now     Millis
-	stream  *stream
-	recipes []recipe
+	InTurn bool
+	// asDeclared picks by the declared shares, however few items there are.
+	asDeclared bool
+	now        Millis
+	stream     *stream
+	recipes    []recipe
 	// inserts is how many items a second each operation adds.
 	inserts []float64
 	op      Op

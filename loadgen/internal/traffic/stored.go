@@ -23,6 +23,7 @@ type Stored struct {
 	wholeDay *Stored
 	// recipes holds the day's, for each phase and operation.
 	recipes func() [][]recipe
+	stamped func() []stamped
 }
 
 // StoredCohort is what there is of a cohort on one day.
@@ -72,9 +73,17 @@ func (d *Data) On(day float64) *Stored {
 		if day == 0 {
 			return d.generator.recipes
 		}
-		return d.generator.recipesOn(day / d.scenario.Growth.HorizonDays)
+		return d.generator.recipesOn(s.partOfHorizon())
 	})
+	s.stamped = sync.OnceValue(s.findStamped)
 	return s
+}
+
+func (s *Stored) partOfHorizon() float64 {
+	if s.Day == 0 {
+		return 0
+	}
+	return s.Day / s.scenario.Growth.HorizonDays
 }
 
 // Filter is what a query asks of the items of one type.
@@ -90,6 +99,8 @@ type Filter struct {
 	Newest, Oldest float64
 	// Stamp is the field that tells that age, or all fields where any update renews it.
 	Stamp scenario.FieldSet
+	// Phase is that of the load, whose writes the window sees.
+	Phase int
 }
 
 // Amount is so many items, of so many bytes in all.
@@ -106,14 +117,10 @@ func (a Amount) Times(by float64) Amount { return Amount{a.Items * by, a.Bytes *
 
 // Count weighs the items that pass a filter.
 func (s *Stored) Count(f *Filter) Amount {
-	// Each cohort would draw the item's values again.
-	const fewCohorts = 4
-	if len(s.Present) > fewCohorts && f.Fields != 0 {
-		f = new(*f)
-		f.Item = new(f.Item.Taking(f.Item, f.Fields))
-	}
+	const fewCohorts = 8
 	var sum, own Amount
-	for _, c := range s.Present {
+	for i, items := range s.Counts(f, make([]float64, 0, fewCohorts)) {
+		c := s.Present[i]
 		if c.Type != f.Type {
 			continue
 		}
@@ -121,7 +128,7 @@ func (s *Stored) Count(f *Filter) Amount {
 		if share == 0 {
 			continue
 		}
-		items, bytes := s.CountIn(c, f), c.BytesOf(population, f.Item, f.Fields)
+		bytes := c.BytesOf(population, f.Item, f.Fields)
 		sum.Add(Amount{items, items * bytes})
 		if items == 0 && own.Items == 0 {
 			items = min(population.Own(f.Item, f.Fields), c.Items)
@@ -134,27 +141,49 @@ func (s *Stored) Count(f *Filter) Amount {
 	return sum
 }
 
-// CountIn is how many of one cohort's items pass a filter, but for those that a value has as its own.
-func (s *Stored) CountIn(c *StoredCohort, f *Filter) float64 {
-	population, share := c.Passing(f.Conditions)
-	items := c.Items * share
-	if f.Newest > 0 || f.Oldest < s.Day-c.From {
-		items = s.inWindow(c, f) * share
+// Counts returns how many items of each present cohort pass a filter, but for those that a value has as its own. It
+// overwrites room.
+func (s *Stored) Counts(f *Filter, room []float64) []float64 {
+	// Each cohort would draw the item's values again.
+	const fewCohorts = 4
+	if len(s.Present) > fewCohorts && f.Fields != 0 {
+		f = new(*f)
+		f.Item = new(f.Item.Taking(f.Item, f.Fields))
 	}
-	if items == 0 {
+	counts, windowed := room[:0], f.Newest > 0 || f.Oldest < stock.Never/2
+	for _, c := range s.Present {
+		count := 0.0
+		if c.Type == f.Type {
+			count = c.shareOfFilter(f)
+		}
+		if !windowed {
+			count *= c.Items
+		}
+		counts = append(counts, count)
+	}
+	if windowed {
+		s.keepWindow(f, counts)
+	}
+	return counts
+}
+
+// shareOfFilter is the share of the cohort's items that pass a filter, but for its window.
+func (c *StoredCohort) shareOfFilter(f *Filter) float64 {
+	population, share := c.Passing(f.Conditions)
+	if share == 0 {
 		return 0
 	}
 	agreeing := c.shareOf(population, f.Item, f.Fields)
-	items *= agreeing
+	share *= agreeing
 	if c.emptying.covers(f.Fields) && c.emptying.bySize {
-		items *= c.Unevenness(s.Day)
+		share *= c.Unevenness(c.day)
 	}
 	for differs := range f.Differs.All() {
 		if agreeing > 0 {
-			items *= max(0, 1-population.Probability(f.Item, f.Fields|differs.Set())/agreeing)
+			share *= max(0, 1-population.Probability(f.Item, f.Fields|differs.Set())/agreeing)
 		}
 	}
-	return items
+	return share
 }
 
 // Passing returns the cohort's items that pass some conditions, and their share. The list must not change afterwards.
@@ -187,6 +216,7 @@ func (s *Stored) Examples(operation int, spec *scenario.Operation, n int, yield 
 	now := Millis(s.scenario.Start.UnixMilli())
 	if s.generator != nil {
 		sampler := s.NewSampler(0, nil, now)
+		sampler.asDeclared = true
 		for range n {
 			yield(sampler.Next(operation))
 		}

@@ -10,12 +10,11 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// strata are a type's items, parted by the values of one field so that deletes favour none within a part.
+// strata are a type's items, parted by the values of one field so that no flow favours any within a part.
 type strata struct {
-	items     *scenario.Items
-	itemType  int
-	all       []*stratum
-	undeleted *stock.Life
+	items    *scenario.Items
+	itemType int
+	all      []*stratum
 	// ends and middles are those of the eras, as parts of the way to the horizon.
 	ends, middles []float64
 	horizonDays   float64
@@ -27,9 +26,9 @@ type stratum struct {
 	stock.Stratum
 }
 
-func (d *Data) newStrata(cohorts []*Cohort, deletes []deletion) *strata {
+func (d *Data) newStrata(cohorts []*Cohort, pickings []picking) *strata {
 	st := &strata{
-		items: &d.scenario.Items, itemType: cohorts[0].Type, undeleted: cohorts[0].Life,
+		items: &d.scenario.Items, itemType: cohorts[0].Type,
 		ends: []float64{1}, horizonDays: d.scenario.Growth.HorizonDays,
 	}
 	if slices.ContainsFunc(cohorts, func(c *Cohort) bool { return c.From > 0 }) || d.Multiplies() {
@@ -39,7 +38,7 @@ func (d *Data) newStrata(cohorts []*Cohort, deletes []deletion) *strata {
 	for _, end := range st.ends {
 		st.middles, start = append(st.middles, (start+end)/2), end
 	}
-	for _, conditions := range st.parting(d.generator.base, cohorts, deletes) {
+	for _, conditions := range st.parting(d.generator.base, cohorts, pickings) {
 		s := &stratum{conditions: conditions}
 		for _, cohort := range cohorts {
 			if part := cohort.where(conditions); part != nil {
@@ -122,11 +121,11 @@ func (st *strata) meanOver(s *stratum, part float64, figure func(*Cohort, *Item)
 }
 
 // parting returns the conditions of each stratum. It takes the field of a sweep of some values, or else the one on
-// which most deletes are least even.
-func (st *strata) parting(base *view, cohorts []*Cohort, deletes []deletion) []scenario.Conditions {
+// which most picks are least even.
+func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []scenario.Conditions {
 	views := []*view{base}
 	var drawn scenario.FieldSet
-	for _, d := range deletes {
+	for _, d := range pickings {
 		if d.Sweep != nil && d.Only != nil {
 			return d.strata()
 		}
@@ -144,7 +143,7 @@ func (st *strata) parting(base *view, cohorts []*Cohort, deletes []deletion) []s
 			continue
 		}
 		parts, gap := partsOfField(views, f), 0.0
-		for _, d := range deletes {
+		for _, d := range pickings {
 			if st.items.Enclosing(d.drawn).Has(f) {
 				gap += d.perDay * st.unevenness(d, views, parts)
 			}
@@ -156,8 +155,8 @@ func (st *strata) parting(base *view, cohorts []*Cohort, deletes []deletion) []s
 	return best
 }
 
-// unevenness is the share of some deletes that fall on other parts than they would if they met all items alike.
-func (st *strata) unevenness(d deletion, views []*view, parts []scenario.Conditions) float64 {
+// unevenness is the share of a flow's picks that fall on other parts than they would if they met all items alike.
+func (st *strata) unevenness(d picking, views []*view, parts []scenario.Conditions) float64 {
 	if d.Sweep != nil && len(parts) > 1 {
 		return 1 // it meets the items of a common value more often
 	}

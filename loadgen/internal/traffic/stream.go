@@ -215,7 +215,7 @@ func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
 		item.stored = true
 	default:
 		*item = s.storedItem(r.view, t.index, t.stored.Rank(key.For(forPick)), key.For(forPins), s.origin(op))
-		if t.countless {
+		if t.countless || s.sampler != nil && s.sampler.asDeclared && r.Pick.Zipf == 0 {
 			item.point = point
 		}
 	}

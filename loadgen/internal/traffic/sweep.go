@@ -57,7 +57,7 @@ func (s *Sweep) takes(stratum scenario.Condition) bool {
 }
 
 // sweep counts a sweep among the strata's losses. Each item is met as often as its values are picked.
-func (st *strata) sweep(d deletion) {
+func (st *strata) sweep(d picking) {
 	perDay, bySize := d.perDay/d.each, d.bySize(d.query)
 	for _, s := range st.all {
 		ofOnly := d.Only != nil && s.conditions.Fields() == d.Only.Field.Set()
@@ -71,12 +71,12 @@ func (st *strata) sweep(d deletion) {
 				most = perDay * d.Limit
 			}
 			if d.Limit > 0 && !ofOnly {
-				most *= st.pickShare(d.query.view, d.Picks, s, middle)
+				most *= st.pickShare(d.view, d.drawn, s, middle)
 			}
 			switch {
 			case hazard == 0:
 			case d.AfterDays > 0 && most >= era.InsertsPerDay:
-				s.SweptAtDays = d.AfterDays + 1/hazard
+				s.Undeleted = s.Undeleted.UpTo(d.AfterDays + 1/hazard)
 			case bySize:
 				era.EmptiedShare += hazard
 				era.MostSwept += most
@@ -90,11 +90,11 @@ func (st *strata) sweep(d deletion) {
 
 // odds is how likely a sweep's pick is to have the values of one of a stratum's items, a part of the way to the
 // horizon. For a sweep by size, that is a pick among the stratum's own.
-func (st *strata) odds(d deletion, s *stratum, part float64) float64 {
+func (st *strata) odds(d picking, s *stratum, part float64) float64 {
 	if d.bySize(d.query) {
 		return st.meanOver(s, part, func(c *Cohort, item *Item) float64 { return c.Probability(item, d.Picks) })
 	}
-	picker := newDeclared(d.query.view.grown(part), 0, st.itemType)
+	picker := newDeclared(d.view.grown(part), 0, st.itemType)
 	return st.meanOver(s, part, func(_ *Cohort, item *Item) float64 { return picker.joint(item, d.Picks) })
 }
 
@@ -107,7 +107,7 @@ type emptying struct {
 }
 
 // emptyingOf takes a stratum's life with the sweep, and without.
-func (st *strata) emptyingOf(d deletion, s *stratum, swept, unswept *stock.Life) *emptying {
+func (st *strata) emptyingOf(d picking, s *stratum, swept, unswept *stock.Life) *emptying {
 	hazard := max(0, swept.MeanHazard()-unswept.MeanHazard())
 	values := 1 / st.meanOver(s, 1, func(c *Cohort, item *Item) float64 { return c.Probability(item, d.Picks) })
 	// The longest of so many gaps is this many times the mean age. They are exponential, or half normal if by size.

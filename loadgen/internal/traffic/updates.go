@@ -14,20 +14,34 @@ func (w *way) ofAnyAge() bool {
 
 func (r *recipe) picksAny() bool { return r.Pick == scenario.Pick{} && r.Inserts() == 0 }
 
-// renewed returns the life of a type's items, whose time to live starts anew with each update.
-func (b *builder) renewed(life *stock.Life, all stock.Flows, updating []typed) *stock.Life {
-	// An update that takes an item out of the values that it picks meets each one once, soon after it is written.
-	ofAny := perDayOf(updating, func(u typed) bool {
-		return u.ofAnyAge() && b.own.Operations[u.recipe.index].Changes&u.recipe.view.pinned == 0
-	})
-	recent, withinDays := 0.0, 0.0
+// renewals returns the updates that start a type's time to live anew.
+func (b *builder) renewals(itemType int, updating []typed) (all []picking) {
 	for _, u := range updating {
-		if window := scenario.Days(u.recipe.Pick.Recent); window > 0 {
-			recent += u.perDay
-			withinDays += (window - withinDays) * u.perDay / recent
+		// An update that takes an item out of the values that it picks meets each one once, soon after it is written.
+		again := u.ofAnyAge() && b.own.Operations[u.recipe.index].Changes&u.recipe.view.pinned == 0
+		if b.own.Items.Types[itemType].TTL > 0 && (again || u.recipe.Pick.Recent > 0) {
+			all = append(all, pickingOf(u))
 		}
 	}
-	return life.Rewritten(all, ofAny).RewrittenWithin(all, recent, withinDays)
+	return all
+}
+
+// renewed returns the life of a stratum's items, whose time to live starts anew with each update.
+func (st *strata) renewed(s *stratum, renewals []picking) *stock.Life {
+	const halfWay = 0.5
+	var ofAny, recent, withinDays float64
+	for _, u := range renewals {
+		perDay := u.perDay * st.pickShare(u.view, u.drawn, s, halfWay)
+		if u.recentDays == 0 {
+			ofAny += perDay
+		} else if perDay > 0 {
+			recent += perDay
+			withinDays += (u.recentDays - withinDays) * perDay / recent
+		}
+	}
+	all := stock.Flows{ExistingPerDay: s.ExistingPerDay, ExistingDays: s.ExistingDays}
+	all.InsertsPerDay = s.Eras[len(s.Eras)/2].InsertsPerDay
+	return s.cohorts[0].Rewritten(all, ofAny).RewrittenWithin(all, recent, withinDays)
 }
 
 // resizeExisting moves the existing items of a type, as updates meet them, to cohorts of those updates' sizes.
@@ -137,6 +151,6 @@ func (b *builder) looks(in typed, updating []typed, allPerDay float64) []look {
 			}
 		}
 	}
-	changed.view = in.recipe.view.without(fields, b.base)
+	changed.view = in.recipe.view.without(fields)
 	return []look{{view: in.recipe.view, share: 1 - changed.share}, changed}
 }

@@ -24,6 +24,8 @@ type view struct {
 	// traced is set for a trace, and holds a sample of all its rows. turnover says which of their values last.
 	traced   *counted
 	turnover *turnover
+	// base is the view without overrides.
+	base *view
 	// ungrown is the view whose values have multiplied to give this one, or nil.
 	ungrown *view
 	derived func() map[scenario.FieldID]derivedShares
@@ -47,7 +49,7 @@ type fieldView struct {
 
 func newView(s *scenario.Scenario) *view {
 	v := &view{items: &s.Items}
-	v.derived = sync.OnceValue(v.findDerived)
+	v.base, v.derived = v, sync.OnceValue(v.findDerived)
 	for i := range s.Items.Fields {
 		field := &s.Items.Fields[i]
 		f := &fieldView{
@@ -121,20 +123,20 @@ func (v *view) with(overrides []scenario.Override) *view {
 }
 
 func (v *view) clone() *view {
-	other := &view{items: v.items, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional}
+	other := &view{items: v.items, base: v.base, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional}
 	other.derived = sync.OnceValue(other.findDerived)
 	return other
 }
 
-// without returns the view with some fields as they are in another.
-func (v *view) without(fields scenario.FieldSet, base *view) *view {
+// without returns the view with some fields as they are declared.
+func (v *view) without(fields scenario.FieldSet) *view {
 	if fields == v.pinned {
-		return base
+		return v.base
 	}
 	other := v.clone()
 	other.pinned &^= fields
 	for f := range fields.All() {
-		other.fields[f] = base.fields[f]
+		other.fields[f] = v.base.fields[f]
 	}
 	return other
 }
@@ -160,6 +162,17 @@ func (v *view) grown(part float64) *view {
 // overridesAsIn reports whether two views are the same, but for how far their values have multiplied.
 func (v *view) overridesAsIn(other *view) bool {
 	return cmp.Or(v.ungrown, v) == cmp.Or(other.ungrown, other)
+}
+
+// soleIDField returns the field of a type's natural id if that has just one, drawn on its own. Otherwise it is nil.
+func (v *view) soleIDField(itemType int) *fieldView {
+	id := v.items.Types[itemType].ID.Fields() &^ scenario.TypeField.Set()
+	for f := range id.All() {
+		if field := v.fields[f]; id == f.Set() && field.Kind == scenario.FieldIsDrawn && field.Parent() == scenario.NoField {
+			return field
+		}
+	}
+	return nil
 }
 
 func growing(items *scenario.Items) (fields scenario.FieldSet) {

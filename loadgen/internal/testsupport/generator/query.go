@@ -91,9 +91,17 @@ func (d *drawing) where() (settings Map, share float64) {
 			window = 30 // a shorter one would find so few items that the picked one counts
 		}
 		settings = settings.With("since", Of("at", days(window)))
-		share *= float64(window) / 70
+		share *= d.inWindow(window)
 	}
 	return d.picking(settings), share
+}
+
+// inWindow is the share of the items in so many last days. Only a growth keeps the load from having just written all.
+func (d *drawing) inWindow(days int) float64 {
+	if d.horizonDays == 0 {
+		return 1
+	}
+	return float64(days) / 70
 }
 
 // conditions returns filters that all hold.
@@ -124,7 +132,7 @@ func (d *drawing) conditions() (Map, []condition) {
 	switch {
 	case first.sql == "c.tenant = @tenant" && d.chance(0.3):
 		settings = settings.With("pick", Of("recent", oneOf(d, "7d", "30d")))
-		all = append(all, condition{"c.at >= @since", 0.3})
+		all = append(all, condition{"c.at >= @since", d.inWindow(21)})
 	case d.typed && settings.Get("type") == nil && d.chance(0.4):
 		all = append(all, condition{"c.type = 'note'", 0.8})
 	}

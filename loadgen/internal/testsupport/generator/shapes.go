@@ -14,6 +14,7 @@ func (d *drawing) withRareShapes(document Map) Map {
 	}
 	for _, shape := range []func(Map) Map{
 		d.withLowerLevels, d.withMissingParameter, d.withTimeInKey, d.withFewRecent, d.withClearing, d.withMarks,
+		d.withSync, d.withStuckTenant, d.withCopyOfSome, d.withFanOutOnWrite,
 	} {
 		document = shape(document)
 	}

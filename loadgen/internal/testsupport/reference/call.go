@@ -50,6 +50,9 @@ func (c call) ru() float64 {
 type caller struct {
 	*world
 	lens lens
+	// phase stands for those with the skews of the call. It is nil while the data grows.
+	phase     *scenario.Phase
+	rewritten map[*scenario.Phase]rewritten
 	// instant is how long after now the call is made. All its new items have that time.
 	instant float64
 	// scans hold under any lens, and answers under this one.
@@ -60,7 +63,10 @@ type caller struct {
 }
 
 func (w *world) newCaller() *caller {
-	return &caller{world: w, scans: map[question][]*item{}, answers: map[question]answer{}}
+	return &caller{
+		world: w, scans: map[question][]*item{}, answers: map[question]answer{},
+		rewritten: map[*scenario.Phase]rewritten{},
+	}
 }
 
 // call makes an operation and its steps. parent is the item of the operation that it follows, or nil.
@@ -207,27 +213,42 @@ func (c *caller) surcharge(t touch) float64 {
 // copied adds the work of carrying a write from a container to its copies, and on to theirs.
 func (c *caller) copied(made call, t touch, source *container) call {
 	for _, target := range c.containers {
-		if t.kind == scenario.Read || target.Source != source.index || !target.accepts(t.item) {
+		if t.kind == scenario.Read || target.Source != source.index {
 			continue
 		}
+		// Each copy reads the whole feed, whatever it keeps of it.
 		bytes, _ := t.shapeAt(source)
-		for _, r := range append(c.writeCopy(t, target), c.requestFor(t.item, source, cosmos.FeedRU(bytes))) {
+		writes := c.writeCopy(t, target)
+		for _, r := range append(writes, c.requestFor(t.item, source, cosmos.FeedRU(bytes))) {
 			r.role = feed
 			made = append(made, r)
 		}
-		made = c.copied(made, t, target)
+		if len(writes) > 0 {
+			made = c.copied(made, t, target)
+		}
 	}
 	return made
 }
 
-// writeCopy repeats a write in a copy. One that changes the copy's key deletes the item, and creates it elsewhere.
-func (c *caller) writeCopy(t touch, target *container) call {
-	if t.kind == scenario.Create || t.operation.Changes&target.keyFields() == 0 {
+// writeCopy repeats a write in a copy. One that changes the copy's key, or whether it holds the item, deletes the
+// item as it was and creates it as it is.
+func (c *caller) writeCopy(t touch, target *container) (writes call) {
+	changed := t.item
+	if t.kind != scenario.Create && t.kind != scenario.Delete {
+		changed = t.item.clone()
+		changed.written = c.now
+		c.change(changed, t.operation, t.operation.Changes)
+	}
+	moves := changed != t.item && t.operation.Changes&target.keyFields() != 0
+	if !moves && target.accepts(t.item) && target.accepts(changed) {
 		return call{c.requestFor(t.item, target, c.charge(t, target))}
 	}
-	moved := c.redrawn(t.item, c.writerOf(nil, nil, t.item.kind), t.operation.Changes)
-	ru := cosmos.CreateRU(t.shapeAt(target))
-	return call{c.requestFor(t.item, target, ru), c.requestFor(moved, target, ru)}
+	for _, it := range []*item{t.item, changed} {
+		if target.accepts(it) {
+			writes = append(writes, c.requestFor(it, target, cosmos.CreateRU(t.shapeAt(target))))
+		}
+	}
+	return writes
 }
 
 func (c *caller) membersOf(phase *scenario.Phase, op *scenario.Operation) []touch {

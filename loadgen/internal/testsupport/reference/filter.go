@@ -60,6 +60,17 @@ func (f *filter) operand(given *arguments) *cosmos.Value {
 	return &f.literal
 }
 
+func (f *filter) fields() scenario.FieldSet {
+	if f.operator > not {
+		return f.field.Set()
+	}
+	var fields scenario.FieldSet
+	for i := range f.terms {
+		fields |= f.terms[i].fields()
+	}
+	return fields
+}
+
 func (f *filter) of(it *item, given *arguments) truth {
 	switch f.operator {
 	case and:

@@ -139,6 +139,7 @@ func (c *caller) sample(through lens, views int) view {
 
 func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int) []call {
 	var calls []call
+	c.phase = phase
 	for requests := 0; len(calls) < count && requests < count*requestsACall; {
 		c.instant = c.drawInstant()
 		made := c.call(phase, op, nil)

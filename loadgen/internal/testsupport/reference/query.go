@@ -17,6 +17,8 @@ const (
 type question struct {
 	operation *scenario.Operation
 	given     arguments
+	// skews is the phase whose last writes it can find, or nil where its filter does not look at the time.
+	skews *scenario.Phase
 }
 
 // answer is the items that a query found, each of which stands for weight of them, and the requests that it took.
@@ -60,6 +62,9 @@ func (c *caller) questionOf(op *scenario.Operation, pick func(scenario.FieldSet)
 	s := c.statements[op]
 	picked := []*item{pick(s.parameterFields())}
 	q := question{operation: op}
+	if s.filter.fields()&c.timeFields() != 0 {
+		q.skews = c.phase
+	}
 	for i, p := range s.parameters {
 		if p.pick == len(picked) {
 			picked = append(picked, pick(s.parameterFields()))
@@ -142,6 +147,15 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 	}
 	matches := c.scanned[:0]
 	passes := &c.statements[q.operation].filter
+	var twins rewritten
+	if q.skews != nil {
+		twins = c.lastHour(q.skews)
+		// A twin may have another value of a field with a lifetime.
+		alternatives = slices.Clone(alternatives)
+		for i := range alternatives {
+			alternatives[i].known &^= c.timeFields()
+		}
+	}
 	for kind := range c.Items.Types {
 		if q.operation.Type != scenario.AnyType && q.operation.Type != kind {
 			continue
@@ -149,6 +163,8 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 		for _, it := range c.candidates(kind, alternatives) {
 			if !it.gone && passes.of(it, &q.given) == yes {
 				matches = append(matches, it)
+			} else if twin := twins[it]; twin != nil && passes.of(twin, &q.given) == yes {
+				matches = append(matches, twin)
 			}
 		}
 	}

@@ -94,9 +94,13 @@ func (w *world) alter(it *item, insert *flow, update *scenario.Operation) {
 	if update.Bytes > 0 {
 		it.bytes = update.Bytes
 	}
+	w.change(it, update, update.Changes&w.writerOf(insert.phase, insert.operation, it.kind).overridden)
+}
+
+// change draws some fields anew. An update that picks one value leaves the item with another.
+func (w *world) change(it *item, update *scenario.Operation, fields scenario.FieldSet) {
 	declared := w.writerOf(nil, nil, it.kind)
-	overridden := w.writerOf(insert.phase, insert.operation, it.kind).overridden
-	w.drawFields(it, declared, w.Items.Dependents(update.Changes&overridden))
+	w.drawFields(it, declared, w.Items.Dependents(fields))
 	for _, override := range update.Overrides {
 		if !update.Changes.Has(override.Field) || override.Values == nil || len(*override.Values) != 1 {
 			continue

@@ -16,8 +16,8 @@ type Flows struct {
 type Stratum struct {
 	// ExistingPerDay items were written on each of the last ExistingDays.
 	ExistingPerDay, ExistingDays float64
-	// SweptAtDays is the age at which a sweep of old items takes them, or 0.
-	SweptAtDays float64
+	// Undeleted is the life that they have until a delete picks them.
+	Undeleted *Life
 	// Eras end on the same days in all strata, and the last never does.
 	Eras []Era
 }
@@ -38,21 +38,18 @@ const Unlimited = 1e30
 
 // Under returns the life of items of which each delete picks one, old or new.
 func (l Life) Under(f Flows) *Life {
-	all := Stratum{ExistingPerDay: f.ExistingPerDay, ExistingDays: f.ExistingDays}
+	all := Stratum{Undeleted: &l, ExistingPerDay: f.ExistingPerDay, ExistingDays: f.ExistingDays}
 	all.Eras = []Era{{End: Never, InsertsPerDay: f.InsertsPerDay}}
-	return l.OfStrata([]Stratum{all}, f.DeletesPerDay)[0]
+	return Lives([]Stratum{all}, f.DeletesPerDay)[0]
 }
 
-// OfStrata returns the life of each stratum, where so many further deletes a day pick among all their items alike.
-func (l Life) OfStrata(strata []Stratum, deletesPerDay float64) []*Life {
+// Lives returns the life of each stratum, where so many further deletes a day pick among all their items alike.
+func Lives(strata []Stratum, deletesPerDay float64) []*Life {
 	// Each step is a little longer than the last, so that the count changes little in any. They end after a century.
 	const firstDay, longer, lastDay = 1e-4, 1.04, 40_000
 	lives, walks := make([]*Life, len(strata)), make([]*walk, 0, len(strata))
 	for i := range strata {
-		lives[i] = new(l)
-		if days := strata[i].SweptAtDays; days > 0 {
-			lives[i] = l.UpTo(days)
-		}
+		lives[i] = new(*strata[i].Undeleted)
 		walks = append(walks, &walk{Life: lives[i], Stratum: &strata[i]})
 	}
 	if deletesPerDay == 0 && !slices.ContainsFunc(walks, (*walk).losesItems) {
@@ -61,6 +58,7 @@ func (l Life) OfStrata(strata []Stratum, deletesPerDay float64) []*Life {
 	for _, w := range walks {
 		w.steps = []step{{}}
 	}
+	traffic := lives[0].Traffic
 	for start, end := 0.0, firstDay; start < lastDay; start, end = end, end*longer {
 		all := 0.0
 		for _, w := range walks {
@@ -71,13 +69,13 @@ func (l Life) OfStrata(strata []Stratum, deletesPerDay float64) []*Life {
 			w.weighAmong(all)
 			end = min(end, w.era.End, start+w.longestStep(deletesPerDay*w.weight))
 		}
-		if start < l.HorizonDays {
-			end = min(end, l.HorizonDays)
+		if start < traffic.HorizonDays {
+			end = min(end, traffic.HorizonDays)
 		}
 		for _, w := range walks {
 			w.reach(end)
 		}
-		common := commonHazard(walks, deletesPerDay*(l.DaysWorth(end)-l.DaysWorth(start)))
+		common := commonHazard(walks, deletesPerDay*(traffic.DaysWorth(end)-traffic.DaysWorth(start)))
 		for _, w := range walks {
 			w.finish(w.hazardBeside(common))
 		}

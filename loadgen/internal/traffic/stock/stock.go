@@ -31,6 +31,8 @@ func (t Traffic) DaysWorth(day float64) float64 {
 type Life struct {
 	Traffic
 	TTLDays float64
+	// renewedDays is the part of that which updates have added to the time to live.
+	renewedDays float64
 	// unsweptDays is how far beyond that today's items reach, which no sweep has met yet.
 	unsweptDays float64
 	// steps is nil where nothing deletes the items.
@@ -49,7 +51,7 @@ type step struct {
 // Left is how much is still stored on a day of one item a day, written between two days. From today on that one item
 // follows the traffic.
 func (l *Life) Left(day, from, to float64) float64 {
-	oldest := day - l.TTLDays
+	oldest := l.oldestOn(day)
 	if day == 0 {
 		oldest -= l.unsweptDays
 	}
@@ -68,6 +70,23 @@ func (l *Life) Left(day, from, to float64) float64 {
 		return left * math.Exp(then-exposure)
 	}
 	return old*math.Exp(-exposure) + max(0, surviving(to)-surviving(from))
+}
+
+// oldestOn is when the oldest item of a day was written. Today's items have had their renewals so far, and those to
+// come slow their ageing. So they begin to expire as they would without any.
+func (l *Life) oldestOn(day float64) float64 {
+	if day >= l.TTLDays {
+		return day - l.TTLDays
+	}
+	return (day - l.TTLDays) * (l.TTLDays - l.renewedDays) / l.TTLDays
+}
+
+// ExpiresOn is the reverse of that.
+func (l *Life) ExpiresOn(written float64) float64 {
+	if written >= 0 {
+		return written + l.TTLDays
+	}
+	return l.TTLDays + written*l.TTLDays/(l.TTLDays-l.renewedDays)
 }
 
 // Deletes reports whether anything but their time to live removes the items.
@@ -109,7 +128,7 @@ func (l *Life) MeanHazard() float64 {
 // UpTo returns the life of items that all leave at an age, though today there are older ones.
 func (l Life) UpTo(days float64) *Life {
 	if days < l.TTLDays {
-		l.TTLDays, l.unsweptDays = days, l.TTLDays+l.unsweptDays-days
+		l.TTLDays, l.unsweptDays, l.renewedDays = days, l.TTLDays+l.unsweptDays-days, 0
 	}
 	return &l
 }

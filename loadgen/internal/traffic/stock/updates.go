@@ -9,7 +9,7 @@ func (l Life) Rewritten(f Flows, updatesPerDay float64) *Life {
 		// As many expire as are inserted where the count is this.
 		settled := updatesPerDay * l.TTLDays / math.Log1p(updatesPerDay/f.InsertsPerDay)
 		each := updatesPerDay / max(1, settled, f.ExistingPerDay*f.ExistingDays)
-		l.TTLDays = min(Never, math.Expm1(each*l.TTLDays)/each)
+		l.lengthen(math.Expm1(each*l.TTLDays) / each)
 	}
 	return &l
 }
@@ -21,9 +21,14 @@ func (l Life) RewrittenWithin(f Flows, updatesPerDay, days float64) *Life {
 		lastUpdate := days * (1 + math.Expm1(-updates)/updates)
 		// An item can expire between two updates.
 		each := updates / days
-		l.TTLDays = min(lastUpdate+l.TTLDays, math.Expm1(each*l.TTLDays)/each)
+		l.lengthen(min(lastUpdate+l.TTLDays, math.Expm1(each*l.TTLDays)/each))
 	}
 	return &l
+}
+
+func (l *Life) lengthen(days float64) {
+	days = min(days, Never)
+	l.TTLDays, l.renewedDays = days, l.renewedDays+days-l.TTLDays
 }
 
 // Part is those of the existing items that some updates have met, or have not. The nil Part is all of them.

@@ -37,7 +37,7 @@ func (w *walk) writtenSince(day float64) float64 {
 func (w *walk) begin(day float64) {
 	w.start = day
 	w.era = &w.Eras[slices.IndexFunc(w.Eras, func(e Era) bool { return e.End > day })]
-	w.stored = w.writtenSince(day - w.TTLDays)
+	w.stored = w.writtenSince(w.oldestOn(day))
 }
 
 // weighAmong lags a little. Where sweeps turn the items over within a step, the weight would otherwise swing.
@@ -58,7 +58,7 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 	}
 	net := w.era.InsertsPerDay - deletes
 	usedUp := net < 0 && -net*w.DaysWorth(w.start) > w.ExistingPerDay*w.ExistingDays
-	if w.start == 0 || deletes == 0 || net == 0 || usedUp || w.start > w.TTLDays-w.ExistingDays {
+	if w.start == 0 || deletes == 0 || net == 0 || usedUp || w.start > w.ExpiresOn(-w.ExistingDays) {
 		return Never
 	}
 	return max(shortest*w.start, w.stored/w.On(w.start)*max(turnedOver/deletes, change/math.Abs(net)))
@@ -66,10 +66,7 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 
 func (w *walk) reach(end float64) {
 	w.end, w.worth = end, w.DaysWorth(end)-w.DaysWorth(w.start)
-	w.staying = w.stored
-	if end > w.TTLDays-w.ExistingDays {
-		w.staying = w.writtenSince(end - w.TTLDays)
-	}
+	w.staying = w.writtenSince(w.oldestOn(end))
 	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*w.Unevenness(w.start)
 	w.swept = share * w.worth / (end - w.start)
 }

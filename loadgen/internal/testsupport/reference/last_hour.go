@@ -1,0 +1,134 @@
+package reference
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// rewritten holds, for some stored items, a twin with the time at which the load has just written it.
+type rewritten map[*item]*item
+
+// lastHour plays the writes of the last hour, from the newest on, as a phase's queries find them.
+func (c *caller) lastHour(phase *scenario.Phase) rewritten {
+	if known, found := c.rewritten[phase]; found || c.rows != nil {
+		return known
+	}
+	twins, flows := rewritten{}, c.busiestFlows(phase)
+	c.rewritten[phase] = twins
+	c.rewriteNewest(twins, flows)
+	for i := range flows {
+		if f := &flows[i]; f.effect == alters && f.operation.Changes&c.timeFields() != 0 {
+			c.rewriteUpdated(twins, f)
+		}
+	}
+	return twins
+}
+
+// busiestFlows are those of the steady phase that writes most, among those with a phase's skews if any of them does.
+func (w *world) busiestFlows(phase *scenario.Phase) []flow {
+	var busiest [2][]flow
+	var most [2]float64
+	phases, _ := measured(w.Scenario)
+	for _, other := range phases {
+		flows, writes := w.listFlows(w.operations, other), 0.0
+		for i := range flows {
+			writes += weightIf(flows[i].effect != removes && !other.Spike, flows[i].items())
+		}
+		if own := int(weightIf(w.alike(other) == phase, 1)); writes > most[own] {
+			busiest[own], most[own] = flows, writes
+		}
+	}
+	if busiest[1] == nil {
+		return busiest[0]
+	}
+	return busiest[1]
+}
+
+func (w *world) timeFields() (fields scenario.FieldSet) {
+	for f := range w.declared().All() {
+		if field := &w.Items.Fields[f]; field.Kind == scenario.FieldIsTime || field.Lifetime > 0 {
+			fields |= f.Set()
+		}
+	}
+	return fields
+}
+
+// rewriteNewest takes a stored item for each insert, since what exists includes what the load has just written.
+func (w *world) rewriteNewest(twins rewritten, flows []flow) {
+	rate := func(i int) float64 { return weightIf(flows[i].effect == adds, flows[i].items()) }
+	inserts := 0.0
+	for i := range flows {
+		inserts += rate(i) * secondsAnHour
+	}
+	if w.Growth != nil && w.Growth.Basis == scenario.Stated {
+		inserts = min(inserts, w.Growth.PerDay)
+	}
+	inserts *= w.traffic()
+	stored := slices.DeleteFunc(slices.Concat(w.store.byKind...), isGone)
+	w.random.Shuffle(len(stored), func(i, j int) { stored[i], stored[j] = stored[j], stored[i] })
+	already := 0.0
+	for _, it := range stored {
+		already += weightIf(it.written > w.now-secondsAnHour, 1)
+	}
+	unclaimed := map[claim]map[arguments][]*item{}
+	for n := 0.5; n < min(inserts-already, 4*float64(len(stored))); n++ {
+		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/(inserts-already)
+		wanted := w.newItem(f.writerKey, at, 0, nil)
+		by := claim{f.kind, w.writerOf(f.phase, f.operation, f.kind).overridden}
+		if unclaimed[by] == nil {
+			unclaimed[by] = by.group(stored)
+		}
+		alike := unclaimed[by][by.valuesOf(wanted)]
+		for len(alike) > 0 && twins[alike[0]] != nil {
+			alike = alike[1:]
+		}
+		unclaimed[by][by.valuesOf(wanted)] = alike
+		if len(alike) > 0 {
+			twins[alike[0]] = w.twinAt(alike[0], at)
+		}
+	}
+}
+
+// claim is the items that an insert can be: those of its type, with its values of the fields that it overrides.
+type claim struct {
+	kind   int
+	fields scenario.FieldSet
+}
+
+func (c claim) valuesOf(it *item) (values arguments) {
+	for i, f := range slices.Collect(c.fields.All()) {
+		values[i] = it.values[f]
+	}
+	return values
+}
+
+func (c claim) group(items []*item) map[arguments][]*item {
+	groups := map[arguments][]*item{}
+	for _, it := range items {
+		if it.kind == c.kind {
+			groups[c.valuesOf(it)] = append(groups[c.valuesOf(it)], it)
+		}
+	}
+	return groups
+}
+
+func (w *world) rewriteUpdated(twins rewritten, f *flow) {
+	for kind, items := range w.store.byKind {
+		updates := w.updatesOf(f, kind) * w.traffic() * secondsAnHour
+		for n := 0.5; n < updates; n++ {
+			at := w.now - secondsAnHour*n/updates
+			it := w.targetOf(writerKey{f.phase, f.operation, kind}, items)
+			if it != nil && (twins[it] == nil || twins[it].written < at) {
+				twins[it] = w.twinAt(it, at)
+			}
+		}
+	}
+}
+
+func (w *world) twinAt(it *item, at float64) *item {
+	twin := it.clone()
+	twin.written = at
+	w.drawFields(twin, w.writerOf(nil, nil, it.kind), w.timeFields())
+	return twin
+}
