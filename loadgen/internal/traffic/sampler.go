@@ -28,12 +28,16 @@ type Sampler struct {
 	// Over spreads the operations over so long from now, in place of that moment.
 	Over time.Duration
 	// InTurn picks among all the items that pass through a recent window in time, and not the few that it holds now.
-	InTurn  bool
+	InTurn bool
+	// Draw, unless 0, fills a window of few items by chance, and not evenly over the declared shares.
+	Draw    uint64
 	now     Millis
 	stream  *stream
 	recipes []recipe
 	// inserts is how many items a second each operation adds.
 	inserts []float64
+	// traffic is the day's, as a multiple of today's.
+	traffic float64
 	op      Op
 	// writer is the operation that wrote a recent item. writing is set while it is made.
 	writer  Op
@@ -50,6 +54,10 @@ func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 	sampler := &Sampler{recipes: s.recipes()[phase], now: now, op: Op{Phase: phase}, recent: map[*recipe]float64{}}
 	key := g.dataKey.For(draw.Purpose("sample"))
 	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay}
+	sampler.traffic = 1
+	if growth := g.scenario.Growth; growth != nil {
+		sampler.traffic = growth.TrafficOn(s.Day)
+	}
 	for i, rate := range rates {
 		r := &sampler.recipes[i]
 		items := r.Inserts()
@@ -89,20 +97,25 @@ func (s *Sampler) make(op *Op, operation int) {
 // manyRecent items in a window are as good as countless.
 const manyRecent = 200
 
-// recentItems is how many items a recipe's window holds when the load writes most, or 0 where that is many or none.
+// recentItems is how many items a recipe's window holds when the load is busiest, or 0 where that is many or none.
+// A spike begins with the items that the lasting load left.
 func (s *Sampler) recentItems(r *recipe) float64 {
 	const seldom = 0.05
 	if known, ok := s.recent[r]; ok {
 		return known
 	}
-	g, most := s.stream.generator, 0.0
+	g := s.stream.generator
+	busiest := &g.scenario.Phases[s.op.Phase]
 	for i := range g.scenario.Phases {
-		if phase := &g.scenario.Phases[i]; &g.recipes[i][0] == &g.recipes[s.op.Phase][0] {
-			most = max(most, s.insertsFor(r, phase)*r.Pick.Recent.Seconds())
+		phase := &g.scenario.Phases[i]
+		busier := max(phase.Rate, phase.To) > max(busiest.Rate, busiest.To)
+		if &g.recipes[i][0] == &g.recipes[s.op.Phase][0] && !phase.Spike && (busier || busiest.Spike) {
+			busiest = phase
 		}
 	}
-	s.recent[r] = math.Ceil(most)
-	if most < seldom || most >= manyRecent {
+	held := s.insertsFor(r, busiest) * s.traffic * r.Pick.Recent.Seconds()
+	s.recent[r] = max(1, math.Round(held))
+	if held < seldom || held >= manyRecent {
 		s.recent[r] = 0
 	}
 	return s.recent[r]
@@ -145,8 +158,12 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 		// Every pick then goes to one of the same few.
 		s.fewFor = max(s.fewFor, r.Pick.Recent)
 		place := math.Floor(part * few)
-		point, part = draw.Point(place+1), (place+0.5)/few
-		key, s.stream.seq = s.stream.key.For(uint64(point)), 2*writers+tries*uint64(point)
+		number := uint64(place+1) + manyRecent*s.Draw
+		point, part = draw.Point(number), (place+0.5)/few
+		key, s.stream.seq = s.stream.key.For(number), 2*writers+tries*number
+		if s.Draw != 0 {
+			point = 0
+		}
 	}
 	if !s.writing {
 		s.writer.Now = s.op.Now.Add(-time.Duration(part * float64(r.Pick.Recent)))

@@ -37,9 +37,9 @@ func (p *alignedProfile) Place(ranges cosmos.Ranges, renaming uint64) Placement 
 
 func (p *alignedProfile) place(w where) Placement {
 	if len(p.profiles) == 1 {
-		return p.profiles[0].place(w)
+		return p.profiles[0].placeToJudge(w)
 	}
-	placed := list.Map(p.profiles, func(own *mixProfile) *mixPlacement { return own.place(w) })
+	placed := list.Map(p.profiles, func(own *mixProfile) *mixPlacement { return own.placeToJudge(w) })
 	return &alignedPlacement{p.alignments, placed}
 }
 

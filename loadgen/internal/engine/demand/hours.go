@@ -1,6 +1,7 @@
 package demand
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -108,7 +109,7 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 		peaks, turns := newPeaks(first), first.turnsAnHour()
 		// A moving key's values may land anywhere, so several hours are drawn, even where a turn outlasts one.
 		draws := 1
-		if first.moves() {
+		if first.turnover() > 0 {
 			draws = mostTurns / turns
 		}
 		for _, h := range first.hours {
@@ -130,15 +131,24 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 // mostTurns is the most placements that are followed in an hour, which a key by the minute has.
 const mostTurns = 60
 
-// moves reports whether the load comes to lie on other partitions as time goes by.
+// moves reports whether the key's values come to lie on other partitions as time goes by.
 func (pl *mixPlacement) moves() bool { return pl.design.Moves() && len(pl.ranges) > 1 && pl.renames() }
 
-// turnsAnHour is how many times in an hour a moving key's values are others, and so land anew.
-func (pl *mixPlacement) turnsAnHour() int {
+// turnover is how long it takes until a moving key's values, or a few recent items, are others. It is 0 for never.
+func (pl *mixPlacement) turnover() time.Duration {
+	few := pl.fewFor()
 	if !pl.moves() {
+		return few
+	}
+	return min(pl.design.Turnover(), cmp.Or(few, math.MaxInt64))
+}
+
+// turnsAnHour is how many times in an hour the load lands anew.
+func (pl *mixPlacement) turnsAnHour() int {
+	turnover := pl.turnover()
+	if turnover == 0 {
 		return 1
 	}
-	turnover := pl.design.Turnover()
 	turns := float64(time.Hour) / float64(turnover)
 	// Periods begin with the hour, and sessions at any time.
 	if pl.design.Period() == "" || pl.design.Period().Longest() != turnover {
@@ -164,15 +174,18 @@ func (pl *mixPlacement) followPiece(peaks *peaks, p piece, alone bool, firstTurn
 	}
 }
 
-// turned returns the placement of a moving key's values after so many turns.
+// turned returns the placement of a moving key's values, and of a few recent items, after so many turns.
 func (pl *mixPlacement) turned(turns int) *mixPlacement {
-	if turns == 0 {
+	if turns == 0 && pl.draw == 0 {
 		return pl
 	}
 	known, ok := pl.turns.Load(turns)
 	if !ok {
-		renamed := where{ranges: pl.ranges, renaming: pl.renaming + uint64(turns)}
-		known, _ = pl.turns.LoadOrStore(turns, pl.place(renamed))
+		later := where{ranges: pl.ranges, renaming: pl.renaming, draw: uint64(turns)}
+		if pl.moves() {
+			later.renaming += uint64(turns)
+		}
+		known, _ = pl.turns.LoadOrStore(turns, pl.place(later))
 	}
 	return known.(*mixPlacement)
 }

@@ -47,7 +47,7 @@ func sampleDays(d *design.Design, parts []sampled, samples int, today []*mix) []
 	if !d.Stored().Changes() {
 		return days
 	}
-	for _, day := range turningDays(d, parts, samples) {
+	for _, day := range turningDays(d, parts, samples, today) {
 		days = append(days, sampledDay{day.progress, sync.OnceValue(func() []*mix {
 			// Only a context's end is an error, and a sample this small need not wait for that.
 			mixes, _ := sampleMixes(context.Background(), day.design, parts, samples/smaller)
@@ -66,7 +66,7 @@ type glance struct {
 }
 
 // turningDays returns the later days that must be sampled. It has none where the data makes no difference.
-func turningDays(d *design.Design, parts []sampled, samples int) []glance {
+func turningDays(d *design.Design, parts []sampled, samples int, mixes []*mix) []glance {
 	const mostDays, tolerance = 6, 0.02
 	var all []glance
 	for _, day := range candidateDays(d.Scenario) {
@@ -74,7 +74,9 @@ func turningDays(d *design.Design, parts []sampled, samples int) []glance {
 	}
 	today, last := &all[0], len(all)-1
 	changes := func(g glance) bool { return g.offLine(today, today) > tolerance/10 }
-	if !d.Stored().Multiplies() && !slices.ContainsFunc(all, changes) {
+	// More traffic puts more items in a recent window that holds few.
+	fills := d.Scenario.Growth.Traffic != 1 && slices.ContainsFunc(mixes, func(m *mix) bool { return m.fewFor() > 0 })
+	if !fills && !d.Stored().Multiplies() && !slices.ContainsFunc(all, changes) {
 		return nil
 	}
 	// The day that lies furthest from the lines so far is the next to be kept, as in Douglas and Peucker's method.

@@ -22,6 +22,8 @@ type mix struct {
 	// ringMoves says that most of the ring is made-up names, which a renaming moves.
 	ringMoves  bool
 	operations []operationMix
+	// draws hold the operations that pick among few recent items, each with other such items.
+	draws []func() *mix
 
 	// lately holds its last few placements, which the months of a container's life ask for again and again.
 	lately []placedMix
@@ -36,8 +38,8 @@ type placedMix struct {
 	stages []stage
 }
 
-// placed returns a stage for each row, which must not be changed.
-func (m *mix) placed(w where) []stage {
+// placedTypical is placed for the few recent items that the mix was sampled with.
+func (m *mix) placedTypical(w where) []stage {
 	const kept = 4
 	m.mutex.Lock()
 	defer m.mutex.Unlock()

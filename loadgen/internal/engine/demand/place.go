@@ -53,6 +53,8 @@ type where struct {
 	ranges cosmos.Ranges
 	// renaming, unless 0, moves the made-up names to other hashes.
 	renaming uint64
+	// draw, unless 0, puts other items in the recent windows that hold few.
+	draw uint64
 	// kept, if set, marks the only partitions that count. Each of those holds one value and nothing else.
 	kept []bool
 }

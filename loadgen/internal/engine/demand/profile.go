@@ -101,6 +101,7 @@ func sampleMixes(ctx context.Context, d *design.Design, parts []sampled, samples
 		if err != nil {
 			return nil, err
 		}
+		m.draws = sampleDraws(d, m, part, each)
 		mixes = append(mixes, m)
 	}
 	return mixes, nil
@@ -165,7 +166,12 @@ func (p *mixProfile) place(w where) *mixPlacement {
 // heaviest returns the first-level hashes of the values that may ask most of a partition.
 func (p *mixProfile) heaviest() (hashes []uint64) {
 	for _, m := range slices.Concat(p.mixes, p.other) {
-		for _, value := range m.heaviest() {
+		values := m.heaviest()
+		for _, drawn := range m.draws {
+			own := drawn().heaviest()
+			values = append(values, own[:min(1, len(own))]...)
+		}
+		for _, value := range values {
 			hashes = append(hashes, value.Position[0])
 		}
 	}

@@ -49,6 +49,20 @@ type sampled struct {
 	now   traffic.Millis
 	// inTurn samples a window of few recent items over time, and not at that moment.
 	inTurn bool
+	// draw, unless 0, samples such windows with other items than a typical mix has, and leaves the rest out.
+	draw    uint64
+	typical *mix
+}
+
+// wanted returns the rates of the operations that are to be sampled, and 0 for the others.
+func (at *sampled) wanted() []float64 {
+	rates := slices.Clone(at.rates)
+	for operation := range rates {
+		if at.draw != 0 && at.typical.operations[operation].fewFor == 0 {
+			rates[operation] = 0
+		}
+	}
+	return rates
 }
 
 // classSums adds up the figures of a class's calls.
@@ -89,14 +103,14 @@ const noValue = -1
 
 // sampleMix samples about n operations under a phase's skews and at one moment, at the given rate for each kind.
 func sampleMix(ctx context.Context, d *design.Design, at sampled, n int) (*mix, error) {
-	rates := at.rates
+	rates := at.wanted()
 	s := &sampler{
 		design: d, router: d.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
-		source:     d.NewSampler(at.phase, rates, at.now),
+		source:     d.NewSampler(at.phase, at.rates, at.now),
 		classIndex: map[classKey]int32{}, shareSums: map[[2]int32][]float64{},
 		sampled: make([]float64, len(rates)), weight: make([]float64, len(rates)),
 	}
-	s.source.InTurn = at.inTurn
+	s.source.InTurn, s.source.Draw = at.inTurn, at.draw
 	stakes, callsEach := s.pilot(rates, min(100, n/100))
 	wanted, calls := make([]float64, len(rates)), 0.0
 	for operation := range rates {

@@ -14,7 +14,7 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 	}
 	kind := w.choose(len(w.Items.Types), func(kind int) float64 { return weightIf(suits(kind), w.store.count[kind]) })
 	if kind < 0 {
-		return w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now, 0, nil)
+		return w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now-w.drawInstant(), 0, nil)
 	}
 	items := w.store.byKind[kind]
 	it := w.anyOf(items, anything)

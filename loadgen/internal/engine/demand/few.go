@@ -1,0 +1,84 @@
+package demand
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/design"
+)
+
+// A recent window that holds few items sends all its picks to those, until others have taken their place. A mix is
+// sampled with a typical few. Which few it holds is chance, so the operations that pick them are sampled for other
+// draws as well.
+
+// otherDraws is how many of those there are.
+const otherDraws = 20
+
+// sampleDraws returns a mix's other draws, which are sampled when they are first needed. It has none without few items.
+func sampleDraws(d *design.Design, typical *mix, at sampled, samples int) (draws []func() *mix) {
+	// The picks go to few values, which a small sample shows.
+	const smaller, fewest = 100, 1000
+	for draw := 1; draw <= otherDraws && typical.fewFor() > 0; draw++ {
+		own := at
+		own.draw, own.typical = uint64(draw), typical
+		draws = append(draws, sync.OnceValue(func() *mix {
+			// Only a context's end is an error, and a sample this small need not wait for that.
+			m, _ := sampleMix(context.Background(), d, own, max(fewest, samples/smaller))
+			return m
+		}))
+	}
+	return draws
+}
+
+// fewFor is how long the few items last in the window that keeps them longest, or 0 if none has few.
+func (m *mix) fewFor() (longest time.Duration) {
+	for _, op := range m.operations {
+		longest = max(longest, op.fewFor)
+	}
+	return longest
+}
+
+func (p *mixProfile) fewFor() (longest time.Duration) {
+	for _, m := range slices.Concat(p.mixes, p.other) {
+		longest = max(longest, m.fewFor())
+	}
+	return longest
+}
+
+// placed returns a stage for each row, which must not be changed.
+func (m *mix) placed(w where) []stage {
+	stages := m.placedTypical(w)
+	draw := w.draw % uint64(len(m.draws)+1)
+	if draw == 0 {
+		return stages
+	}
+	stages = slices.Clone(stages)
+	for row, drawn := range m.draws[draw-1]().placedTypical(w) {
+		if m.operations[operationOf(row)].fewFor > 0 {
+			stages[row] = drawn
+		}
+	}
+	return stages
+}
+
+// placeToJudge gives each renaming a draw of its own. The scenario's own names stay while the draws pass, so they
+// meet the worst but one.
+func (p *mixProfile) placeToJudge(w where) *mixPlacement {
+	if w.draw = w.renaming; w.renaming != 0 || p.fewFor() == 0 {
+		return p.place(w)
+	}
+	type candidate struct {
+		*mixPlacement
+		need float64
+	}
+	var all []candidate
+	for ; w.draw <= otherDraws; w.draw++ {
+		placed := p.place(w)
+		all = append(all, candidate{placed, placed.Estimate().At(1)})
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.need, a.need) })
+	return all[1].mixPlacement
+}
