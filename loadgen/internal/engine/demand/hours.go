@@ -1,7 +1,6 @@
 package demand
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -15,10 +14,12 @@ type hour struct {
 	pieces []piece
 }
 
-// piece is an hour's part of a phase: how long it is at its busiest, and how far through the phase that is.
+// piece is an hour's part of a phase.
 type piece struct {
-	phase   int
-	part    float64
+	phase int
+	// top and bottom are how far through the phase it is busiest and quietest.
+	top, bottom float64
+	// seconds counts all the times that it comes in the hour.
 	seconds float64
 }
 
@@ -66,11 +67,10 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 		case slices.Equal(ph.from, ph.to):
 			// Chance peaks grow so slowly with time that about the right length will do, which lets hours be alike.
 			halvings := math.Round(math.Log2(time.Hour.Seconds() / seconds))
-			pieces = append(pieces, piece{i, 0, time.Hour.Seconds() / math.Exp2(halvings)})
+			pieces = append(pieces, piece{i, 0, 0, time.Hour.Seconds() / math.Exp2(halvings)})
 		default:
-			// A ramp is near its top only for a moment each time.
-			part := linear(float64(first), float64(last), ph.top()) / float64(ph.length())
-			pieces = append(pieces, piece{i, part, peakSeconds * repeats})
+			at := func(end float64) float64 { return linear(float64(first), float64(last), end) / float64(ph.length()) }
+			pieces = append(pieces, piece{i, at(ph.top()), at(1 - ph.top()), seconds})
 		}
 	}
 	return pieces
@@ -107,9 +107,9 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 	return func(yield func(float64, []float64) bool) {
 		first := placed[0]
 		peaks, turns := newPeaks(first), first.turnsAnHour()
-		// A moving key's values may land anywhere, so several hours are drawn, even where a turn outlasts one.
+		// A load that turns may land anywhere, so several hours are drawn, even where a turn outlasts one.
 		draws := 1
-		if first.turnover() > 0 {
+		if first.moves() || first.fewFor() > 0 {
 			draws = mostTurns / turns
 		}
 		for _, h := range first.hours {
@@ -134,28 +134,29 @@ const mostTurns = 60
 // moves reports whether the key's values come to lie on other partitions as time goes by.
 func (pl *mixPlacement) moves() bool { return pl.design.Moves() && len(pl.ranges) > 1 && pl.renames() }
 
-// turnover is how long it takes until a moving key's values, or a few recent items, are others. It is 0 for never.
-func (pl *mixPlacement) turnover() time.Duration {
-	few := pl.fewFor()
-	if !pl.moves() {
-		return few
-	}
-	return min(pl.design.Turnover(), cmp.Or(few, math.MaxInt64))
-}
-
 // turnsAnHour is how many times in an hour the load lands anew.
 func (pl *mixPlacement) turnsAnHour() int {
-	turnover := pl.turnover()
-	if turnover == 0 {
+	if few := pl.fewFor(); few > 0 {
+		return max(pl.movesAnHour(), wholeTurns(float64(time.Hour)/float64(few)+1))
+	}
+	return pl.movesAnHour()
+}
+
+// movesAnHour is how many times in an hour a moving key's values are others.
+func (pl *mixPlacement) movesAnHour() int {
+	if !pl.moves() {
 		return 1
 	}
+	turnover := pl.design.Turnover()
 	turns := float64(time.Hour) / float64(turnover)
 	// Periods begin with the hour, and sessions at any time.
 	if pl.design.Period() == "" || pl.design.Period().Longest() != turnover {
 		turns++
 	}
-	return int(min(max(1, math.Round(turns)), mostTurns))
+	return wholeTurns(turns)
 }
+
+func wholeTurns(turns float64) int { return int(min(max(1, math.Round(turns)), mostTurns)) }
 
 // followPiece raises each partition's peak to what it is in one piece of an hour, whose first turn is given.
 // The placement holds for a share of the piece.
@@ -183,7 +184,7 @@ func (pl *mixPlacement) turned(turns int) *mixPlacement {
 	if !ok {
 		later := where{ranges: pl.ranges, renaming: pl.renaming, draw: uint64(turns)}
 		if pl.moves() {
-			later.renaming += uint64(turns)
+			later.renaming += uint64(turns * pl.movesAnHour() / pl.turnsAnHour())
 		}
 		known, _ = pl.turns.LoadOrStore(turns, pl.place(later))
 	}

@@ -18,6 +18,8 @@ type peaks struct {
 	// loads and heights are the usual load and peak of the piece that was met last.
 	loads   []load
 	heights []float64
+	// bottoms are its RU/s where it is quietest.
+	bottoms []float64
 }
 
 // lift is a peak that a rare call brings, and how many such calls an hour can expect.
@@ -31,6 +33,7 @@ func newPeaks(pl *mixPlacement) *peaks {
 	return &peaks{
 		hottest: pl.design.Scenario.Container.Scaling == cosmos.Hottest,
 		usual:   make([]float64, n), lifts: make([][]lift, n), loads: make([]load, n), heights: make([]float64, n),
+		bottoms: make([]float64, n),
 	}
 }
 
@@ -65,25 +68,30 @@ func (l load) rare(operations float64) (calls, size float64) {
 func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 	ph := &pl.phases[p.phase]
 	stages := pl.stages[ph.mix]
-	rateOf := func(row int) float64 { return ph.rate(operationOf(row), p.part) * multiple }
+	rateAt := func(row int, part float64) float64 { return ph.rate(operationOf(row), part) * multiple }
+	rateOf := func(row int) float64 { return rateAt(row, (p.top+p.bottom)/2) }
 	clear(k.loads)
+	clear(k.bottoms)
 	for row, stage := range stages {
-		rate := rateOf(row)
+		rate, top, bottom := rateOf(row), rateAt(row, p.top), rateAt(row, p.bottom)
 		for partition := range stage {
 			l := stage[partition].load
 			if calls, size := l.rare(rate * p.seconds); calls > 0 {
 				l = load{ru: max(0, l.ru-calls*size)}
 			}
-			k.loads[partition].add(l, rate)
+			k.loads[partition].add(l, top)
+			k.bottoms[partition] += l.ru * bottom
 		}
 	}
-	deviations := expectedMaximum(p.seconds / peakSeconds)
+	whole := exposureOf(p.seconds)
 	for partition, l := range k.loads {
-		k.heights[partition] = l.peak(deviations, p.seconds)
+		k.heights[partition] = l.peak(l.nearTop(k.bottoms[partition], whole))
 		k.usual[partition] = max(k.usual[partition], k.heights[partition])
 	}
 	if k.hottest {
-		k.raiseHottest(stages, rateOf, p.seconds)
+		top := slices.Index(k.heights, slices.Max(k.heights))
+		near := k.loads[top].nearTop(k.bottoms[top], whole)
+		k.raiseHottest(top, stages, rateOf, near.seconds)
 	}
 	for row, stage := range stages {
 		rate, once := rateOf(row), 1.0
@@ -124,9 +132,8 @@ func (s stage) jumps() (all float64) {
 
 // raiseHottest gives the hottest partition the highest peak of any. Each that comes near it is another chance of one,
 // as more time would be, but for the calls that go to all at once.
-func (k *peaks) raiseHottest(stages []stage, rateOf func(row int) float64, seconds float64) {
-	top := slices.Index(k.heights, slices.Max(k.heights))
-	if top < 0 || k.loads[top].ru2 == 0 || len(k.loads) == 1 {
+func (k *peaks) raiseHottest(top int, stages []stage, rateOf func(row int) float64, seconds float64) {
+	if k.loads[top].ru2 == 0 || len(k.loads) == 1 {
 		return
 	}
 	deviations, rivals := max(1, expectedMaximum(seconds/peakSeconds)), 0.0
@@ -144,7 +151,7 @@ func (k *peaks) raiseHottest(stages []stage, rateOf func(row int) float64, secon
 		}
 	}
 	seconds *= math.Pow(max(1, rivals), 1-shared)
-	k.usual[top] = max(k.usual[top], k.loads[top].peak(expectedMaximum(seconds/peakSeconds), seconds))
+	k.usual[top] = max(k.usual[top], k.loads[top].peak(exposureOf(seconds)))
 }
 
 // billed returns the mean of what each partition is billed under a maximum. It is valid until the next hour.
@@ -175,11 +182,36 @@ func meanPeak(usual float64, lifts []lift, most float64) float64 {
 	return mean
 }
 
-// peak is the load's busiest peakSeconds in so long, which a normal one would have so many deviations above its mean.
-// Large requests give it a longer tail, by Cornish and Fisher's expansion. Where they are too few for that, they are
-// counted.
-func (l load) peak(deviations, seconds float64) float64 {
+// exposure is some time, in which a normal load's busiest peakSeconds lie so many deviations above its mean.
+type exposure struct{ seconds, deviations float64 }
+
+func exposureOf(seconds float64) exposure {
+	return exposure{seconds, expectedMaximum(seconds / peakSeconds)}
+}
+
+// nearTop is the time at the load's own level that peaks as high as a ramp up to it from bottomRU does. The more a
+// peak owes to chance, the further down the ramp it may come.
+func (l load) nearTop(bottomRU float64, whole exposure) exposure {
+	if bottomRU >= l.ru {
+		return whole
+	}
+	var bottom load
+	bottom.add(l, bottomRU/l.ru)
+	height := l.peak(whole)
+	// The odds of a peak fall by e with each step that it is higher, or that the load is lower.
+	step := l.peak(exposureOf(math.E*max(whole.seconds, peakSeconds))) - height
+	steps := (height - bottom.peak(whole)) / step
+	if step <= 0 || steps <= 0 {
+		return whole
+	}
+	return exposureOf(whole.seconds * -math.Expm1(-steps) / steps)
+}
+
+// peak is the load's busiest peakSeconds. Large requests give it a longer tail than a normal one has, by Cornish and
+// Fisher's expansion. Where they are too few for that, they are counted.
+func (l load) peak(in exposure) float64 {
 	const fewJumps = 4
+	seconds, deviations := in.seconds, in.deviations
 	if l.ru2 == 0 {
 		return l.ru
 	}
