@@ -149,11 +149,13 @@ func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
 
 // requests is a row's requests a second at a partition, and those of them that get a 429.
 func (m *moment) requests(row, partition int) (all, throttled float64) {
-	first, f := m.sent[row]*m.stage(row)[partition].requests, &m.fates[partition]
+	at, f := &m.stage(row)[partition], &m.fates[partition]
+	first := m.sent[row] * at.requests
 	if m.design.IsCopy() && row == asyncRow(operationOf(row)) {
 		return first, 0 // a copier waits its turn, and gives nothing up
 	}
-	return first * (1 - f.failed + f.refusals), first * f.refusals
+	throttled = m.sent[row] * at.refusable() * f.refusals
+	return first*(1-f.failed) + throttled, throttled
 }
 
 // rates is one second of the moment, as the judge takes it.

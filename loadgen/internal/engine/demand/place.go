@@ -34,6 +34,15 @@ func (l *stageLoad) independentLegs() float64 {
 	return l.legs * min(1, pieces/together)
 }
 
+// refusable is how many requests meet a partition's odds of a 429. A leg sends a page only once the one before has been
+// served, so it waits out a backlog just once. That may begin at any of its pages, which at most doubles its 429s.
+func (l *stageLoad) refusable() float64 {
+	if l.requests <= l.legs {
+		return l.requests
+	}
+	return 2 * l.legs * l.requests / (l.legs + l.requests)
+}
+
 // placer puts a mix on some ranges.
 type placer struct {
 	*mix
