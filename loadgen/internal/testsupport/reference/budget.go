@@ -34,6 +34,15 @@ func (b *budget) nextSecond() {
 	b.spentThisSecond = 0
 }
 
+// follow carries over what the last few seconds of an even load have left unused.
+func (b *budget) follow(ruPerSecond float64) {
+	const seconds = 3
+	for range seconds {
+		b.admit(min(ruPerSecond, b.perSecond))
+		b.nextSecond()
+	}
+}
+
 // admit takes a request's whole charge, or refuses it.
 func (b *budget) admit(ru float64) bool {
 	switch {

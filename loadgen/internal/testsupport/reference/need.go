@@ -24,6 +24,7 @@ type stretch struct {
 	byMinute, spike bool
 	// again holds further plays of a spike, which is too short to tell much in one.
 	again []stretch
+	spikeLoad
 	// rare holds the plays of the operations that a steady stretch leaves out.
 	rare []rareCall
 	// pace divides the budgets, for a trace that cannot be made busier.
@@ -68,6 +69,7 @@ func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 			plays = append(plays, stretch{
 				arrivals: slices.AppendSeq(room, d.arrivals(d.moments[viewIndex], phase, rate, seconds, random)),
 				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, pace: 1,
+				spikeLoad: c.spikeLoadOf(d.moments[viewIndex], phase),
 			})
 		}
 		plays[0].again = plays[1:]
@@ -132,10 +134,10 @@ func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
 		return false
 	}
 	// The manual takes a spike as busy as one in 20, which lies between all its plays together and the worst of them.
-	tallies := c.play(s, budgets, d)
+	tallies := c.playSpike(s, budgets, d)
 	c.addRare(&tallies[0], s, budgets, d)
 	for i := range s.again {
-		further := c.play(&s.again[i], budgets, d)
+		further := c.playSpike(&s.again[i], budgets, d)
 		if d == strict {
 			tallies = append(tallies, further...)
 			continue

@@ -73,6 +73,9 @@ func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
 		b.burstCeiling *= 1 - 0.025*float64(d)
 		p.budgets = append(p.budgets, b)
 	}
+	for partition, ru := range s.before {
+		p.budgets[partition].follow(ru)
+	}
 	p.behind = make([][]attempt, c.Partitions)
 	operations := len(c.day.world.operations)
 	for range s.parts() {
