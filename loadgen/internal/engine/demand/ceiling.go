@@ -8,8 +8,8 @@ import (
 )
 
 // atCeiling is the fate of requests at a partition that bursts, however full its bank: those that come after a second
-// has spent the burst rate wait for the next.
-func atCeiling(l load, budget, burstRate float64, policy cosmos.RetryPolicy) fate {
+// has spent the burst rate wait for the next. The load has lasted so many seconds, and is not over that rate.
+func atCeiling(l load, budget, burstRate, seconds float64, policy cosmos.RetryPolicy) fate {
 	const instants, negligible = 16, 1e-7
 	// What the last second left over may reach further than the bank does.
 	ceiling := max(burstRate, 2*budget-l.ru)
@@ -27,7 +27,32 @@ func atCeiling(l load, budget, burstRate float64, policy cosmos.RetryPolicy) fat
 		count.add(passage{}, 1-refused)
 		count.add(refusedOnce(time.Duration((1-elapsed)*float64(time.Second)), policy), refused)
 	}
-	return count.fate()
+	f := count.fate()
+	if f.delayed > 0 {
+		// A second's last jump is served whole, and the bank pays for what goes over.
+		spare := ceiling + jump/2 - l.ru
+		more := backlogGrowth(spare/math.Sqrt(l.ru2), seconds)
+		f.refusals = min(f.refusals*more, mostRetries(policy))
+		f.delayed = min(f.delayed*more, 1-f.failed)
+	}
+	return f
+}
+
+// backlogGrowth is how many times as long a backlog gets in so many seconds as in one, since each second begins with
+// the retries of the last. spare is in standard deviations of a second's load. This is Spitzer's identity.
+func backlogGrowth(spare, seconds float64) float64 {
+	const negligible = 1e-3
+	// excess is by how much a standard normal draw is over a level, on average.
+	excess := func(level float64) float64 {
+		return math.Exp(-level*level/2)/math.Sqrt(2*math.Pi) - level*math.Erfc(level/math.Sqrt2)/2
+	}
+	first := excess(spare)
+	growth, term := 1.0, 1.0
+	for n := 2.0; n <= seconds && first > 0 && term > negligible; n++ {
+		term = excess(spare*math.Sqrt(n)) / math.Sqrt(n) / first
+		growth += term
+	}
+	return growth
 }
 
 func refusedOnce(wait time.Duration, policy cosmos.RetryPolicy) passage {

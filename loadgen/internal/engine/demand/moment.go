@@ -75,16 +75,9 @@ func (m *moment) findFates() {
 	for partition := range m.fates {
 		var l load
 		for row, sent := range m.sent {
-			stage := m.stage(row)
-			if stage == nil {
-				continue
+			if stage := m.stage(row); stage != nil {
+				l.add(m.kept(&stage[partition], partition), sent)
 			}
-			own := stage[partition].load
-			// What an operation without limits gives up harms nobody. For any other it is a failure to count.
-			if op := &m.scenario.Operations[operationOf(row)]; op.Exempt && len(op.Then) > 0 {
-				own = own.served(m.layout.Budget(partition), m.steady.policy)
-			}
-			l.add(own, sent)
 		}
 		m.fates[partition] = m.steady.fate(l, m.layout.Budget(partition), m.layout.BurstRate(partition))
 	}
@@ -119,8 +112,8 @@ func (m *moment) anyLeg(row int, odds func(*fate) float64) float64 {
 	var legs, expected, logSpared float64
 	for partition, at := range m.stage(row) {
 		legs += at.legs
-		if m.fates[partition].refusals > 0 {
-			p, own := odds(&m.fates[partition]), at.independentLegs()
+		if f := m.fateOf(&at, partition); f.refusals > 0 {
+			p, own := odds(f), at.independentLegs()
 			expected += own * p
 			logSpared += max(1, own) * math.Log1p(-min(1, own)*p)
 		}
@@ -149,8 +142,8 @@ func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
 
 // requests is a row's requests a second at a partition, and those of them that get a 429.
 func (m *moment) requests(row, partition int) (all, throttled float64) {
-	at, f := &m.stage(row)[partition], &m.fates[partition]
-	first := m.sent[row] * at.requests
+	at := &m.stage(row)[partition]
+	first, f := m.sent[row]*at.requests, m.fateOf(at, partition)
 	if m.design.IsCopy() && row == asyncRow(operationOf(row)) {
 		return first, 0 // a copier waits its turn, and gives nothing up
 	}

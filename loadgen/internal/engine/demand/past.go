@@ -32,7 +32,7 @@ func (m *moment) fluidAt(partition int) fluid {
 
 // lineAt is a phase's load at a partition. top is that load where it is highest.
 func (m *moment) lineAt(i, partition int) (l line, top load) {
-	from, to := m.loadAt(i, 0, partition, m.multiple), m.loadAt(i, 1, partition, m.multiple)
+	from, to := m.keptAt(i, 0, partition), m.keptAt(i, 1, partition)
 	budget := m.layout.Budget(partition)
 	l = line{from.ru / budget, to.ru / budget, m.phases[i].length().Seconds()}
 	if from.ru > to.ru {

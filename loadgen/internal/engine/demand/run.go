@@ -191,7 +191,7 @@ func (m *moment) flowsOf(row int) []rowFlow {
 		own := &flows[partition]
 		own.requests, own.throttled = m.requests(row, partition)
 		own.demandRU = at.ru * m.sent[lookupRow(operation)]
-		own.servedRU = at.ru * m.sent[row] * (1 - m.fates[partition].failed)
+		own.servedRU = at.ru * m.sent[row] * (1 - m.fateOf(&at, partition).failed)
 		all.requests += own.requests
 		all.throttled += own.throttled
 		all.demandRU += own.demandRU

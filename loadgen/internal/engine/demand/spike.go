@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -152,13 +153,6 @@ func (s *spike) count(f fate, over line) {
 	}
 }
 
-func worse(a, b fate) fate {
-	if b.refusals > a.refusals {
-		return b
-	}
-	return a
-}
-
 func (s *spike) minuteSeconds() float64 { return s.line.seconds / float64(s.minutes) }
 
 // lineIn is the load from the start of one minute to the start of another.
@@ -220,5 +214,13 @@ func (s *spike) noise(own line, elapsed float64, inHand reserve) fate {
 	if inHand.bank <= 1 {
 		return m.steady.fate(lasting, budget, 0)
 	}
-	return m.steady.fate(lasting, budget, m.layout.BurstRate(s.partition))
+	burstRate := m.layout.BurstRate(s.partition)
+	if own.mean() <= 1 {
+		return m.steady.fate(lasting, budget, burstRate)
+	}
+	// The bank serves what is over budget, up to the burst rate.
+	var bursting load
+	bursting.add(s.top, min(own.mean()*budget, burstRate)/s.top.ru)
+	capped := atCeiling(bursting, budget, burstRate, min(age, cosmos.BurstBankSeconds), m.steady.policy)
+	return worse(m.steady.underBudget(lasting, budget, true), capped)
 }

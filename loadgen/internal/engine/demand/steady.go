@@ -29,19 +29,6 @@ func (l *load) add(other load, times float64) {
 // the same mean, variance and skew as the load has.
 func (l load) jump() float64 { return l.ru3 / l.ru2 }
 
-// served leaves out the requests of a large jump that come side by side, and are given up before their turn.
-func (l load) served(budget float64, policy cosmos.RetryPolicy) load {
-	if l.following == 0 {
-		return l
-	}
-	seconds := min(policy.MaxWait.Seconds(), float64(policy.Retries)) + 2
-	cut := (seconds*budget + l.ru/l.requests) / l.jump()
-	if together := l.following/l.requests > l.jump()/4; together && cut < 1 {
-		l.ru, l.ru2, l.ru3, l.following = l.ru*cut, l.ru2*cut*cut, l.ru3*cut*cut*cut, l.following*cut
-	}
-	return l
-}
-
 // steady says what becomes of requests at a partition whose load lasts for ever.
 //
 // Two numbers decide that: the grain, which is a request's charge over the budget, and the pressure. Each point of a
@@ -101,11 +88,12 @@ func (s *steady) fate(l load, budget, burstRate float64) fate {
 	case burstRate == 0:
 		return s.underBudget(l, budget, false)
 	}
-	drained, capped := s.underBudget(l, budget, true), atCeiling(l, budget, burstRate, s.policy)
-	if capped.refusals > drained.refusals {
-		return capped
+	capped := atCeiling(l, budget, burstRate, cosmos.BurstBankSeconds, s.policy)
+	if capped.refusals > 0 {
+		// Near the burst rate, what a partition carries over reaches further than its bank.
+		capped = better(capped, s.underBudget(l, budget, false))
 	}
-	return drained
+	return worse(s.underBudget(l, budget, true), capped)
 }
 
 func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
@@ -286,9 +274,9 @@ func (s *steady) run(c cell) fate {
 			grain, chance = size, math.Sqrt(grain/size)
 		}
 		// Long enough for a small excess to build its backlog, and for a large one to use up its retries.
-		retrySeconds := min(s.policy.MaxWait.Seconds(), float64(s.policy.Retries)) + 2
+		patience := patienceOf(s.policy)
 		requestsIn := func(seconds float64) int { return int(min(max(500, seconds*used/grain), cellRequests)) }
-		before, after = requestsIn(2*retrySeconds+retrySeconds/(used-1)), requestsIn(retrySeconds)
+		before, after = requestsIn(2*patience+patience/(used-1)), requestsIn(patience)
 		counted = int(cellRequests / 2 / used)
 		if even {
 			counted, chance = requestsIn(600/used), 0
