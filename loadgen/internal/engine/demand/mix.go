@@ -90,6 +90,8 @@ type operationMix struct {
 	// as single writes.
 	full   float64
 	splits bool
+	// asyncSteps says whether anything but a copier's work follows its end.
+	asyncSteps bool
 	// reaches is the share that makes any call at this container.
 	reaches float64
 	// expiryRU is what deleting the items of one such operation will cost, once their time to live is up.

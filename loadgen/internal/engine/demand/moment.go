@@ -144,7 +144,8 @@ func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
 func (m *moment) requests(row, partition int) (all, throttled float64) {
 	at := &m.stage(row)[partition]
 	first, f := m.sent[row]*at.requests, m.fateOf(at, partition)
-	if m.design.IsCopy() && row == asyncRow(operationOf(row)) {
+	operation := operationOf(row)
+	if row == asyncRow(operation) && !m.mixes[m.phase.mix].operations[operation].asyncSteps {
 		return first, 0 // a copier waits its turn, and gives nothing up
 	}
 	throttled = m.sent[row] * at.refusable() * f.refusals
