@@ -84,13 +84,6 @@ func worse(a, b fate) fate {
 	return a
 }
 
-func better(a, b fate) fate {
-	if b.refusals < a.refusals {
-		return b
-	}
-	return a
-}
-
 // mixed returns the fate that lies a part of the way from a to b, each figure by the given kind of mean.
 func mixed(a, b fate, part float64, mean func(x, y, part float64) float64) fate {
 	nearer, other := a.waits, b.waits

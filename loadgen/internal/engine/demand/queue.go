@@ -64,11 +64,11 @@ func mostRetries(policy cosmos.RetryPolicy) float64 {
 	return min(float64(policy.Retries), math.Ceil(policy.MaxWait.Seconds()))
 }
 
-// patienceOf is how many seconds of a budget can serve requests that come together: the two that a partition may have
-// in hand, and one for each retry.
-func patienceOf(policy cosmos.RetryPolicy) float64 {
-	return 2 + min(float64(policy.Retries), policy.MaxWait.Seconds())
-}
+// secondsInHand is how much of its budget a quiet partition can spend at once.
+const secondsInHand = 2
+
+// patienceOf is how many seconds of a budget can serve requests that come together.
+func patienceOf(policy cosmos.RetryPolicy) float64 { return secondsInHand + mostRetries(policy) }
 
 // run serves arrivals, which are in order, and then their last retries.
 func (q *queue) run(arrivals []arrival) {

@@ -1,25 +1,43 @@
 package demand
 
-// An operation may send a partition more requests side by side than it can serve before their retries run out. The
-// rest are shed. They fail their own operation, and take nothing from the others.
+import (
+	"time"
 
-// keptShare is the part of a stage's requests at a partition that is not shed.
-func (m *moment) keptShare(l *stageLoad, partition int) float64 {
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
+
+// An operation may send a partition more requests side by side than it has in hand. They then wait for each other, and
+// those whose retries run out are shed: they fail their own operation, and take nothing from the others.
+
+// secondsToServe is how much of a budget it takes to admit the last of the requests that a stage sends side by side.
+// It is 0 where few come so.
+func (l *stageLoad) secondsToServe(budget float64) float64 {
 	// Pages go one after another, each with retries of its own.
 	if l.following == 0 || l.requests > 2*l.legs {
-		return 1
+		return 0
 	}
 	if together := l.following/l.requests > l.jump()/4; !together {
-		return 1
+		return 0
 	}
-	// The last one to be admitted goes into debt.
-	served := patienceOf(m.steady.policy)*m.layout.Budget(partition) + l.ru/l.requests
-	return min(1, served/l.jump())
+	return (l.jump() - l.ru/l.requests) / budget
+}
+
+// servingRate is the RU/s at which a partition works off one operation's requests, for which its bank is enough.
+func (m *moment) servingRate(partition int) float64 {
+	return max(m.layout.Budget(partition), m.layout.BurstRate(partition))
 }
 
 // kept is a stage's load at a partition without what is shed.
 func (m *moment) kept(l *stageLoad, partition int) load {
-	share := m.keptShare(l, partition)
+	if l.following == 0 {
+		return l.load
+	}
+	seconds, patience := l.secondsToServe(m.servingRate(partition)), patienceOf(m.steady.policy)
+	if seconds <= patience {
+		return l.load
+	}
+	// The last to be admitted goes into debt.
+	share := 1 - (seconds-patience)*m.servingRate(partition)/l.jump()
 	return load{l.requests, l.ru * share, l.ru2 * share * share, l.ru3 * share * share * share, l.following * share}
 }
 
@@ -34,14 +52,34 @@ func (m *moment) keptAt(i int, part float64, partition int) (l load) {
 	return l
 }
 
-// fateOf is the fate of one stage's requests at a partition, with those that are shed.
+// fateOf is the fate of one stage's requests at a partition, which is no better than if they had it to themselves.
 func (m *moment) fateOf(l *stageLoad, partition int) *fate {
-	share := m.keptShare(l, partition)
-	if share == 1 {
-		return &m.fates[partition]
+	shared := &m.fates[partition]
+	if l.following == 0 {
+		return shared
 	}
-	retries := mostRetries(m.steady.policy)
-	shed := fate{refusals: retries + 1, failed: 1}
-	own := mixed(shed, m.fates[partition], share, linear)
-	return &own
+	budget := m.servingRate(partition)
+	seconds := l.secondsToServe(budget)
+	if seconds <= secondsInHand {
+		return shared
+	}
+	own := sideBySide(seconds, l.jump()/budget, m.steady.policy)
+	f := worse(*shared, own)
+	f.failed = max(shared.failed, own.failed)
+	f.delayed = min(f.delayed, 1-f.failed)
+	return &f
+}
+
+// sideBySide is the fate of requests that come together at a quiet partition. The last is admitted after so many
+// seconds of its budget, and they take all in all.
+func sideBySide(seconds, all float64, policy cosmos.RetryPolicy) fate {
+	var count passages
+	count.add(passage{}, secondsInHand+all-seconds)
+	left, refusals := seconds-secondsInHand, 1
+	for ; left > 0 && float64(refusals) <= mostRetries(policy); refusals++ {
+		count.add(passage{refusals: refusals, waited: time.Duration(refusals) * time.Second}, min(1, left))
+		left--
+	}
+	count.add(passage{refusals: refusals, waited: time.Duration(refusals-1) * time.Second, failed: true}, max(0, left))
+	return count.fate()
 }

@@ -55,6 +55,10 @@ const (
 
 const pieces = 6
 
+// wholeSeconds is how many standard deviations of a second's load are hidden by budgets that come by the whole second.
+// This is Siegmund's correction.
+const wholeSeconds = 0.58
+
 // steadyByPolicy lets all the designs of a process share their grids.
 var steadyByPolicy sync.Map
 
@@ -89,10 +93,6 @@ func (s *steady) fate(l load, budget, burstRate float64) fate {
 		return s.underBudget(l, budget, false)
 	}
 	capped := atCeiling(l, budget, burstRate, cosmos.BurstBankSeconds, s.policy)
-	if capped.refusals > 0 {
-		// Near the burst rate, what a partition carries over reaches further than its bank.
-		capped = better(capped, s.underBudget(l, budget, false))
-	}
 	return worse(s.underBudget(l, budget, true), capped)
 }
 
@@ -121,7 +121,7 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
 
 	// Budgets come by the whole second, which hides some of a backlog. The cell has no even flow, and may be coarser.
 	cellGrain := math.Exp2(column / grainsPerDoubling)
-	hidden := func(variance, rate float64) float64 { return min(rate/2, 0.58*math.Sqrt(variance)) }
+	hidden := func(variance, rate float64) float64 { return min(rate/2, wholeSeconds*math.Sqrt(variance)) }
 	inCell := hidden(cellGrain*utilization(slack*min(1, cellGrain)), 1)
 	here := hidden(grain*jumpRU/budget, leftForJumps/budget)
 	more := math.Exp(decay / grain * (inCell - here))
