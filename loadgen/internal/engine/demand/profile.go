@@ -108,7 +108,7 @@ func sampleMixes(ctx context.Context, d *design.Design, parts []sampled, samples
 }
 
 func sampleInTurn(d *design.Design, parts []sampled, samples int) []*mix {
-	// It only shares out what the full sample found, so it is small, and need not wait for a context's end.
+	// It shows only where those picks fall, so it is small, and need not wait for a context's end.
 	const smaller = 5
 	parts = slices.Clone(parts)
 	for i := range parts {

@@ -206,11 +206,13 @@ func (m *moment) flowsOf(row int) []rowFlow {
 	for i := range inTurn {
 		total.add(&inTurn[i], 1)
 	}
-	if total.ru == 0 || total.requests == 0 {
+	if all.demandRU == 0 || total.requests == 0 {
 		return flows
 	}
 	for partition := range flows {
-		requests, ru := inTurn[partition].requests/total.requests, inTurn[partition].ru/total.ru
+		// The items that come in turn may be larger or smaller than the few.
+		requests := inTurn[partition].requests / total.requests
+		ru := inTurn[partition].ru * m.sent[lookupRow(operation)] / all.demandRU
 		flows[partition] = rowFlow{
 			requests: all.requests * requests, throttled: all.throttled * requests,
 			demandRU: all.demandRU * ru, servedRU: all.servedRU * ru,
