@@ -91,6 +91,9 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	item := &r.askings[0].item
 	parts := partsOf(r.namer.levels, item)
 	determined := r.callers[op.Operation][item.Type()].determined
+	if found.loaded <= 1 && r.asksByUnique() {
+		determined = scenario.AllFields // it finds just the item that it took the value from
+	}
 	apartByType := parts.fields().Has(scenario.TypeField) && r.findsSeveralTypes()
 	if parts.random || found.scans || apartByType || !determined.Covers(parts.fields()) {
 		call.Matches = r.whereMatchesLie(op, &call, parts)
@@ -101,6 +104,18 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	call.Home = r.namer.positions[len(r.namer.positions)-1]
 	call.HomeName = r.namer.names[len(r.namer.names)-1]
 	return call
+}
+
+// asksByUnique reports whether a query asks for one value of a unique field, which it takes from its item.
+func (r *Router) asksByUnique() bool {
+	a := &r.askings[0]
+	fields := r.scenario.Items.Fields
+	for f := range fields {
+		if fields[f].Kind == scenario.FieldIsUnique && (a.Knows &^ a.literal).Has(scenario.FieldID(f)) {
+			return len(r.askings) == 1
+		}
+	}
+	return false
 }
 
 func (r *Router) findsSeveralTypes() bool {
