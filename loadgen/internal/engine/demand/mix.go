@@ -22,6 +22,8 @@ type mix struct {
 	// ringMoves says that most of the ring is made-up names, which a renaming moves.
 	ringMoves  bool
 	operations []operationMix
+	// draws hold the operations that pick among few recent items, each with other such items.
+	draws []func() *mix
 
 	// lately holds its last few placements, which the months of a container's life ask for again and again.
 	lately []placedMix
@@ -36,8 +38,8 @@ type placedMix struct {
 	stages []stage
 }
 
-// placed returns a stage for each row, which must not be changed.
-func (m *mix) placed(w where) []stage {
+// placedTypical is placed for the few recent items that the mix was sampled with.
+func (m *mix) placedTypical(w where) []stage {
 	const kept = 4
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -88,6 +90,8 @@ type operationMix struct {
 	// as single writes.
 	full   float64
 	splits bool
+	// asyncSteps says whether anything but a copier's work follows its end.
+	asyncSteps bool
 	// reaches is the share that makes any call at this container.
 	reaches float64
 	// expiryRU is what deleting the items of one such operation will cost, once their time to live is up.

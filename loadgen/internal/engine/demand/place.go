@@ -34,6 +34,15 @@ func (l *stageLoad) independentLegs() float64 {
 	return l.legs * min(1, pieces/together)
 }
 
+// refusable is how many requests meet a partition's odds of a 429. A leg sends a page only once the one before has been
+// served, so it waits out a backlog just once. That may begin at any of its pages, which at most doubles its 429s.
+func (l *stageLoad) refusable() float64 {
+	if l.requests <= l.legs {
+		return l.requests
+	}
+	return 2 * l.legs * l.requests / (l.legs + l.requests)
+}
+
 // placer puts a mix on some ranges.
 type placer struct {
 	*mix
@@ -53,6 +62,8 @@ type where struct {
 	ranges cosmos.Ranges
 	// renaming, unless 0, moves the made-up names to other hashes.
 	renaming uint64
+	// draw, unless 0, puts other items in the recent windows that hold few.
+	draw uint64
 	// kept, if set, marks the only partitions that count. Each of those holds one value and nothing else.
 	kept []bool
 }

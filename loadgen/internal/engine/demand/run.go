@@ -191,7 +191,7 @@ func (m *moment) flowsOf(row int) []rowFlow {
 		own := &flows[partition]
 		own.requests, own.throttled = m.requests(row, partition)
 		own.demandRU = at.ru * m.sent[lookupRow(operation)]
-		own.servedRU = at.ru * m.sent[row] * (1 - m.fates[partition].failed)
+		own.servedRU = at.ru * m.sent[row] * (1 - m.fateOf(&at, partition).failed)
 		all.requests += own.requests
 		all.throttled += own.throttled
 		all.demandRU += own.demandRU
@@ -206,11 +206,13 @@ func (m *moment) flowsOf(row int) []rowFlow {
 	for i := range inTurn {
 		total.add(&inTurn[i], 1)
 	}
-	if total.ru == 0 || total.requests == 0 {
+	if all.demandRU == 0 || total.requests == 0 {
 		return flows
 	}
 	for partition := range flows {
-		requests, ru := inTurn[partition].requests/total.requests, inTurn[partition].ru/total.ru
+		// The items that come in turn may be larger or smaller than the few.
+		requests := inTurn[partition].requests / total.requests
+		ru := inTurn[partition].ru * m.sent[lookupRow(operation)] / all.demandRU
 		flows[partition] = rowFlow{
 			requests: all.requests * requests, throttled: all.throttled * requests,
 			demandRU: all.demandRU * ru, servedRU: all.servedRU * ru,

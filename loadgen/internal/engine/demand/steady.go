@@ -29,19 +29,6 @@ func (l *load) add(other load, times float64) {
 // the same mean, variance and skew as the load has.
 func (l load) jump() float64 { return l.ru3 / l.ru2 }
 
-// served leaves out the requests of a large jump that come side by side, and are given up before their turn.
-func (l load) served(budget float64, policy cosmos.RetryPolicy) load {
-	if l.following == 0 {
-		return l
-	}
-	seconds := min(policy.MaxWait.Seconds(), float64(policy.Retries)) + 2
-	cut := (seconds*budget + l.ru/l.requests) / l.jump()
-	if together := l.following/l.requests > l.jump()/4; together && cut < 1 {
-		l.ru, l.ru2, l.ru3, l.following = l.ru*cut, l.ru2*cut*cut, l.ru3*cut*cut*cut, l.following*cut
-	}
-	return l
-}
-
 // steady says what becomes of requests at a partition whose load lasts for ever.
 //
 // Two numbers decide that: the grain, which is a request's charge over the budget, and the pressure. Each point of a
@@ -67,6 +54,10 @@ const (
 )
 
 const pieces = 6
+
+// wholeSeconds is how many standard deviations of a second's load are hidden by budgets that come by the whole second.
+// This is Siegmund's correction.
+const wholeSeconds = 0.58
 
 // steadyByPolicy lets all the designs of a process share their grids.
 var steadyByPolicy sync.Map
@@ -101,11 +92,8 @@ func (s *steady) fate(l load, budget, burstRate float64) fate {
 	case burstRate == 0:
 		return s.underBudget(l, budget, false)
 	}
-	drained, capped := s.underBudget(l, budget, true), atCeiling(l, budget, burstRate, s.policy)
-	if capped.refusals > drained.refusals {
-		return capped
-	}
-	return drained
+	capped := atCeiling(l, budget, burstRate, cosmos.BurstBankSeconds, s.policy)
+	return worse(s.underBudget(l, budget, true), capped)
 }
 
 func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
@@ -133,7 +121,7 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
 
 	// Budgets come by the whole second, which hides some of a backlog. The cell has no even flow, and may be coarser.
 	cellGrain := math.Exp2(column / grainsPerDoubling)
-	hidden := func(variance, rate float64) float64 { return min(rate/2, 0.58*math.Sqrt(variance)) }
+	hidden := func(variance, rate float64) float64 { return min(rate/2, wholeSeconds*math.Sqrt(variance)) }
 	inCell := hidden(cellGrain*utilization(slack*min(1, cellGrain)), 1)
 	here := hidden(grain*jumpRU/budget, leftForJumps/budget)
 	more := math.Exp(decay / grain * (inCell - here))
@@ -286,9 +274,9 @@ func (s *steady) run(c cell) fate {
 			grain, chance = size, math.Sqrt(grain/size)
 		}
 		// Long enough for a small excess to build its backlog, and for a large one to use up its retries.
-		retrySeconds := min(s.policy.MaxWait.Seconds(), float64(s.policy.Retries)) + 2
+		patience := patienceOf(s.policy)
 		requestsIn := func(seconds float64) int { return int(min(max(500, seconds*used/grain), cellRequests)) }
-		before, after = requestsIn(2*retrySeconds+retrySeconds/(used-1)), requestsIn(retrySeconds)
+		before, after = requestsIn(2*patience+patience/(used-1)), requestsIn(patience)
 		counted = int(cellRequests / 2 / used)
 		if even {
 			counted, chance = requestsIn(600/used), 0
