@@ -130,14 +130,14 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 		return
 	}
 	times, repeats := p.times, p.repeats
-	results := -1.0
+	found := resultSet{results: -1}
 	for _, step := range spec.Then {
 		wanted := float64(step.Times)
 		if step.Times == 0 {
-			if results < 0 {
-				results = p.results(op)
+			if found.results < 0 {
+				found = p.results(op)
 			}
-			wanted = results
+			wanted = found.results
 		}
 		p.times, p.repeats = times, repeats
 		made := min(wanted, p.mostRepeats(step, repeats*float64(len(spec.Then))))
@@ -145,7 +145,7 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 		before, last := p.step, p.step
 		for i := range uint64(made) {
 			p.step, p.times, p.repeats = before+1, times*wanted/made, repeats*made
-			p.expand(p.makeStep(op, step, i), async || step.Async)
+			p.expand(p.makeStep(op, step, found.nth(op, i)), async || step.Async)
 			last = max(last, p.step)
 		}
 		p.step = last
@@ -175,7 +175,7 @@ func (p *Planner) makeStep(parent *traffic.Op, step scenario.Step, n uint64) *tr
 	from := &parent.Actions[0].Item
 	if step.Times == 0 {
 		branches := p.branches[parent.Operation]
-		from = new(p.stepper.Result(parent, &branches[(parent.Seq+n)%uint64(len(branches))], n))
+		from = new(p.stepper.Result(parent, &branches[n%uint64(len(branches))], n))
 	}
 	if p.made == len(p.steps) {
 		p.steps = append(p.steps, new(traffic.Op))
@@ -183,7 +183,7 @@ func (p *Planner) makeStep(parent *traffic.Op, step scenario.Step, n uint64) *tr
 	op := p.steps[p.made]
 	p.made++
 	spec := &p.containers[0].Scenario.Operations[step.Operation]
-	p.stepper.Step(op, parent, from, spec, step.Operation, uint64(p.made))
+	p.stepper.Step(op, parent, from, spec, step.Operation, uint64(p.made), step.Times <= 1)
 	return op
 }
 

@@ -2,7 +2,6 @@ package design
 
 import (
 	"iter"
-	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -79,22 +78,4 @@ func (p *Planner) couldOwn(index int, item *traffic.Item, knows scenario.FieldSe
 	}
 	c := &p.Containers[index]
 	return !sure(c) || matches(c, item)
-}
-
-// results is how many items a query returns.
-func (p *Planner) results(op *traffic.Op) float64 {
-	matches := 0.0
-	for index, item := range p.readers(op) {
-		if p.counters[index] == nil {
-			c := p.containers[index]
-			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), &c.Container)
-		}
-		p.counted.Now, p.counted.Operation = op.Now, op.Operation
-		p.counted.Actions = append(p.counted.Actions[:0], op.Actions[0])
-		p.counted.Actions[0].Item = item
-		matches += p.counters[index].Results(&p.counted)
-	}
-	// A fraction of a result is one that some queries find.
-	chance := op.Actions[0].Item.Identity().For(op.Seq).Unit()
-	return math.Floor(returned(&p.spec(op).Query, matches) + chance)
 }

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -21,32 +22,59 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	if s.day == nil || s.day.Day == 0 || r.Pick.Zipf > 0 {
 		return false
 	}
-	total := 0.0
+	const fewCohorts = 16
+	weights, drawn := make([]float64, 0, fewCohorts), r.view.overridden()
 	for _, c := range s.day.Present {
+		weight := 0.0
 		if r.reaches(c.Type) {
-			total += c.Items
+			weight = c.Items
 		}
+		weights = append(weights, weight)
 	}
+	favour(weights, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
 	point := item.point
-	left := total * point.Along(typeAxis, key.For(forType)).Unit()
-	for _, c := range s.day.Present {
-		if !r.reaches(c.Type) {
-			continue
-		}
-		if left -= c.Items; left >= 0 {
-			continue
-		}
-		sample := uint64(point)
-		if point == 0 {
-			sample = uint64(key.For(forPick)) << 32
-		}
-		age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
-		picked := c.Sample(sample, op.Now.DaysEarlier(age))
-		picked.writtenBy = int8(c.writer + 1)
-		item.become(picked, r.view.pinned)
-		return true
+	chosen := weighted(weights, point.Along(typeAxis, key.For(forType)).Unit())
+	if chosen < 0 {
+		return false
 	}
-	return false
+	c, sample := s.day.Present[chosen], uint64(point)
+	if point == 0 {
+		sample = uint64(key.For(forPick)) << 32
+	}
+	age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
+	picked := c.Sample(sample, op.Now.DaysEarlier(age))
+	picked.writtenBy = int8(c.writer + 1)
+	item.become(picked, r.view.pinned)
+	return true
+}
+
+// favour weighs each source of items by its share that has the values which an item has drawn. Where none has them,
+// the weights stay.
+func favour(weights []float64, item *Item, drawn scenario.FieldSet, share func(source int, item *Item) float64) {
+	if drawn == 0 || len(weights) < 2 {
+		return
+	}
+	settled, favoured := new(item.Taking(item, drawn)), slices.Clone(weights)
+	for i, weight := range weights {
+		if weight > 0 {
+			favoured[i] *= share(i, settled)
+		}
+	}
+	if slices.Max(favoured) > 0 {
+		copy(weights, favoured)
+	}
+}
+
+// writersOf weighs the operations by how many items they insert that have the values which an item has drawn.
+func writersOf(item *Item, drawn scenario.FieldSet, recipes []recipe, inserts []float64) []float64 {
+	if drawn == 0 {
+		return inserts
+	}
+	weights := slices.Clone(inserts)
+	favour(weights, item, drawn, func(i int, item *Item) float64 {
+		return (&declared{view: recipes[i].view, itemType: item.itemType}).joint(item, drawn)
+	})
+	return weights
 }
 
 // become makes the item a picked one, but for some fields that it draws anew.
@@ -77,4 +105,31 @@ func (s *stream) pickRecent(item *Item, op *Op, r *recipe, key draw.Key) {
 	item.stored = true
 	item.written = op.Now.Add(-age)
 	item.fresh = scenario.NoField
+	item.writtenBy = int8(s.writerOf(item, op, r, key) + 1)
+}
+
+// writerOf returns an operation of the phase that inserts such an item, or noWriter.
+func (s *stream) writerOf(item *Item, op *Op, r *recipe, key draw.Key) int {
+	recipes, phase := s.recipes[op.Phase], &s.scenario.Phases[op.Phase]
+	inserts := make([]float64, len(recipes))
+	for i := range recipes {
+		inserts[i] = recipes[i].Share * max(phase.Rate, phase.To)
+	}
+	for _, extra := range phase.Plus {
+		inserts[extra.Operation] += extra.Rate
+	}
+	for i := range recipes {
+		if inserts[i] *= recipes[i].Inserts(); !recipes[i].reaches(item.itemType) {
+			inserts[i] = 0
+		}
+	}
+	return weighted(writersOf(item, r.drawsAnew(), recipes, inserts), key.For(forWritten).Unit())
+}
+
+// drawsAnew returns the fields that a recent pick does not take as the phase writes them.
+func (r *recipe) drawsAnew() scenario.FieldSet {
+	if !r.overridden {
+		return 0
+	}
+	return r.view.pinned
 }

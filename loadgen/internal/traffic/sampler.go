@@ -171,12 +171,10 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 		s.writer.Now = s.op.Now.Add(-time.Duration(part * float64(r.Pick.Recent)))
 	}
 	item.written = s.writer.Now
-	var drawn scenario.FieldSet
-	if r.overridden {
-		drawn = r.view.pinned
-	}
+	drawn := r.drawsAnew()
+	weights := writersOf(item, drawn&r.view.overridden(), s.recipes, s.inserts)
 	for try := uint64(0); try < tries && !s.writing; try++ {
-		writer := weighted(s.inserts, point.Along(writerAxis, key.For(forPick).For(try)).Unit())
+		writer := weighted(weights, point.Along(writerAxis, key.For(forPick).For(try)).Unit())
 		if writer < 0 {
 			break
 		}

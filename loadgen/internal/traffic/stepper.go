@@ -16,12 +16,13 @@ func (s *Stored) NewStepper() *Stepper {
 	return &Stepper{&stream{generator: &g, day: s.wholeDay}}
 }
 
-// Result returns the n-th item that a query found: a stored one that passes one of its branches.
+// Result returns an item that a query found: a stored one that passes one of its branches. Queries for the same values
+// get the same item for the same n.
 func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) (item Item) {
 	const mostTries = 100
 	found := new(query.Actions[0].Item.Bound(branch.Bindings))
 	r := &s.stream.recipes[query.Phase][query.Operation]
-	key := found.identity.For(query.Seq).For(n)
+	key := found.Signature(branch.Knows).For(uint64(query.Operation)).For(n)
 	fails := func(c scenario.Condition) bool { return !c.Allows(item.Value(c.Field)) }
 	for try := range uint64(mostTries) {
 		rank := r.types[0].stored.Rank(key)
@@ -37,8 +38,9 @@ func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) (item Ite
 }
 
 // Step fills in op as the n-th step of a parent. Its item takes from the given one, which is the parent's or a
-// result, what it needs to be found: its id's fields, or those that its caller knows. The rest is picked.
-func (s *Stepper) Step(op, parent *Op, from *Item, spec *scenario.Operation, operation int, n uint64) {
+// result, what it needs to be found: its id's fields, or those that its caller knows. The rest is picked. A
+// step that is alone in following that item may be about it.
+func (s *Stepper) Step(op, parent *Op, from *Item, spec *scenario.Operation, operation int, n uint64, alone bool) {
 	*op = Op{
 		Seq: parent.Seq, At: parent.At, Now: parent.Now, Phase: parent.Phase, Operation: operation, Actions: op.Actions,
 	}
@@ -46,26 +48,45 @@ func (s *Stepper) Step(op, parent *Op, from *Item, spec *scenario.Operation, ope
 	const stepSerials = 1 << 40
 	s.stream.seq = stepSerials + parent.Seq*scenario.MaxRequests + n
 	r := &s.stream.recipes[op.Phase][operation]
-	s.stream.act(op, r, from.identity.For(parent.Seq).For(n))
+	key := from.identity.For(parent.Seq).For(n)
+	s.stream.act(op, r, key)
 	shared := r.inherits(spec) & s.stream.scenario.Items.Types[from.itemType].Has
 	anchor := *from
+	if alone && followsItem(r, from) {
+		action := &op.Actions[0]
+		action.Item = *from
+		action.Bytes, action.Indexed = from.Shape(s.stream.scenario, r.Operation)
+		return
+	}
 	for i := range op.Actions {
 		action := &op.Actions[i]
 		action.Item.share(&anchor, shared)
 		action.Item.stored = !action.Inserts
+		if shared != 0 && r.returnsTo() && r.Kind != scenario.Batch {
+			s.stream.amongFew(&action.Item, op, shared, key)
+		}
 	}
 	if r.Kind == scenario.Batch {
 		join(op.Actions, r)
 	}
 }
 
+// followsItem reports whether a step is about the very item before it, as a replace after a read is.
+func followsItem(step *recipe, from *Item) bool {
+	same := step.Type == from.itemType || len(step.view.items.Types) == 1
+	return same && from.stored && step.returnsTo() && step.Inserts() == 0 && len(step.steps) == 0 && !step.overridden
+}
+
 // share gives the item some fields of another, which must not change afterwards.
 func (it *Item) share(anchor *Item, fields scenario.FieldSet) {
 	fields = it.view.items.Enclosing(fields) &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
+	if fields == 0 {
+		return
+	}
 	if it.anchor == nil && it.fixed == nil {
 		it.anchor, it.same = anchor, fields
 	} else {
 		*it = it.Taking(anchor, fields)
 	}
-	it.identity = it.identity.For(uint64(anchor.identity))
+	it.identity = it.identity.For(uint64(it.Signature(fields)))
 }

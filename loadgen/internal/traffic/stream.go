@@ -219,5 +219,8 @@ func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
 			item.point = point
 		}
 	}
+	if r.returnsTo() {
+		s.amongFew(item, op, r.view.overridden(), key)
+	}
 	action.Bytes, action.Indexed = item.Shape(s.scenario, r.Operation)
 }

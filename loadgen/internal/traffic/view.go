@@ -175,6 +175,14 @@ func (v *view) soleIDField(itemType int) *fieldView {
 	return nil
 }
 
+// overridden leaves out of the pinned fields those that only have more values than today.
+func (v *view) overridden() scenario.FieldSet {
+	if v.pinned == 0 {
+		return 0
+	}
+	return v.pinned &^ growing(v.items)
+}
+
 func growing(items *scenario.Items) (fields scenario.FieldSet) {
 	for i := range items.Fields {
 		if items.Fields[i].Grows > 1 {

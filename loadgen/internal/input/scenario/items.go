@@ -18,7 +18,9 @@ type Items struct {
 	// Existing items are stored before the run, and their times cover Age.
 	Existing float64
 	Age      time.Duration
-	Fields   []Field
+	// Counted says that the scenario states how many exist.
+	Counted bool
+	Fields  []Field
 	// Types has one unnamed entry when the scenario declares none.
 	Types []Type
 	// IDWithin are the fields within which ids are unique; none means everywhere.
@@ -61,6 +63,7 @@ func (p *parser) readItems(n *node, ttl time.Duration) {
 	p.settings(n, itemSettings)
 	items := &p.scenario.Items
 	items.Existing = p.whole(n.get("existing"), 10000, 0, maxExisting)
+	items.Counted = n.get("existing") != nil
 	items.Age = p.longSpan(n.get("age"), 30*Day)
 	items.Fields = []Field{IDField: newField("id", FieldIsID), TypeField: newField("", FieldIsType)}
 	if n.get("types") != nil {

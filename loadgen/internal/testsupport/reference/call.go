@@ -77,7 +77,7 @@ func (c *caller) call(phase *scenario.Phase, op *scenario.Operation, parent *ite
 	switch op.Kind {
 	case scenario.Query:
 		a := c.query(op, func(fields scenario.FieldSet) *item { return c.pick(phase, op, fields) })
-		made, subjects, results = a.requests, a.matches, a.results(&op.Query)
+		made, subjects, results = a.requests, c.returned(op, a), a.results(&op.Query)
 	case scenario.Batch:
 		made = c.batch(op, c.membersOf(phase, op))
 	default:

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"hash/crc32"
+	"slices"
 	"strconv"
 	"time"
 
@@ -146,5 +147,5 @@ func (w *world) isFixed(levels []scenario.Level) bool {
 			return false
 		}
 	}
-	return longestPeriod(levels) == 0
+	return longestPeriod(levels) == 0 && !slices.ContainsFunc(w.operations, w.returnsTheSame)
 }

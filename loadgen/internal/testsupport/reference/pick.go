@@ -1,6 +1,8 @@
 package reference
 
 import (
+	"slices"
+
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -11,6 +13,9 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 	}
 	if op.Pick.Recent > 0 {
 		return w.pickRecent(phase, op, suits)
+	}
+	if it := w.pickDrawn(phase, op, suits); it != nil {
+		return w.redrawn(it, w.writerOf(phase, op, it.kind), w.multiplied())
 	}
 	kind := w.choose(len(w.Items.Types), func(kind int) float64 { return weightIf(suits(kind), w.store.count[kind]) })
 	if kind < 0 {
@@ -25,6 +30,30 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 	}
 	by := w.writerOf(phase, op, kind)
 	return w.redrawn(it, by, by.overridden|w.multiplied())
+}
+
+// pickDrawn draws an operation's overridden fields, and returns a stored item that has those values, or nil.
+func (w *world) pickDrawn(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) *item {
+	const tries = 50
+	fields := slices.Collect((w.writerOf(phase, op, 0).overridden &^ w.multiplied()).All())
+	if len(fields) == 0 || op.Pick.Zipf > 0 {
+		return nil
+	}
+	wanted := w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now, 0, nil)
+	having := func(kind int) []*item { return w.store.having(kind, fields[0], wanted.values[fields[0]]) }
+	differs := func(it *item) bool {
+		return slices.ContainsFunc(fields, func(f scenario.FieldID) bool { return it.values[f] != wanted.values[f] })
+	}
+	for range tries {
+		kind := w.choose(len(w.Items.Types), func(kind int) float64 { return weightIf(suits(kind), len(having(kind))) })
+		if kind < 0 {
+			break
+		}
+		if it := having(kind)[w.random.IntN(len(having(kind)))]; !it.gone && !differs(it) {
+			return it
+		}
+	}
+	return nil
 }
 
 // multiplied returns the fields that have more values than today, which a pick draws from those of its day.

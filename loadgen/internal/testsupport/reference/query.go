@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -41,6 +42,25 @@ func (a *answer) results(q *scenario.QuerySettings) float64 {
 		return min(results, float64(q.Limit))
 	}
 	return results
+}
+
+// returned lists the matches that a query's steps follow. Under a limit those are the same few each time, but which
+// they are is loadgen's own affair. So each lens has others.
+func (c *caller) returned(op *scenario.Operation, a answer) []*item {
+	if !c.returnsTheSame(*op) || len(a.matches) <= op.Query.Limit {
+		return a.matches
+	}
+	random := rand.New(rand.NewPCG(c.lens.salt, uint64(len(a.matches))))
+	few := make([]*item, op.Query.Limit)
+	for i := range few {
+		few[i] = a.matches[random.IntN(len(a.matches))]
+	}
+	return few
+}
+
+func (w *world) returnsTheSame(op scenario.Operation) bool {
+	readsEach := func(step scenario.Step) bool { return step.Times == 0 && !w.operations[step.Operation].Writes() }
+	return op.Query.Limit > 0 && slices.ContainsFunc(op.Then, readsEach)
 }
 
 // query runs a query whose arguments come from picked items.

@@ -44,11 +44,24 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 		})
 		return w.newItem(writerKey{phase, op, kind}, w.now-age, 0, nil)
 	}
-	it := w.inWindow(window{phase, op}, held, func() *item {
-		f := &flows[w.choose(len(flows), rate)]
-		return w.newItem(f.writerKey, w.now-age, f.shared, w.anchorOf(f))
-	})
-	return w.redrawn(it, w.writerOf(phase, op, it.kind), w.writerOf(nil, op, it.kind).overridden)
+	oneOfWindow := func() *item {
+		return w.inWindow(window{phase, op}, held, func() *item {
+			f := &flows[w.choose(len(flows), rate)]
+			return w.newItem(f.writerKey, w.now-age, f.shared, w.anchorOf(f))
+		})
+	}
+	it := oneOfWindow()
+	fields := w.writerOf(nil, op, it.kind).overridden
+	wanted := w.redrawn(it, w.writerOf(phase, op, it.kind), fields)
+	// It looks for an item that has the values which its overrides draw. A rare value is left on the first item.
+	const tries = 20
+	for try := 0; try < tries && fields != 0; try++ {
+		if by := (claim{fields: fields}); by.valuesOf(it) == by.valuesOf(wanted) {
+			return it
+		}
+		it = oneOfWindow()
+	}
+	return wanted
 }
 
 // inWindow returns one of the so many items that a window holds. Over time each is another, but at one moment a

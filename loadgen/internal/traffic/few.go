@@ -1,0 +1,58 @@
+package traffic
+
+import (
+	"math"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
+)
+
+// hotItemShare is the share of an operation's picks from which an item must be the same one each time.
+const hotItemShare = 1.0 / 256
+
+// amongFew makes a picked item one of the few that have its values of some fields, where each of those is hot. Its id,
+// its time and its other fields then no longer vary from pick to pick, so no key can spread it.
+func (s *stream) amongFew(item *Item, op *Op, fields scenario.FieldSet, key draw.Key) {
+	itemType := &s.scenario.Items.Types[item.itemType]
+	fields = item.Enclosing((fields|itemType.ID.Fields())&itemType.Has) &^ scenario.TypeField.Set()
+	if fields == 0 || !item.stored {
+		return
+	}
+	picks := item.Likelihood(item, fields)
+	if picks < hotItemShare {
+		return
+	}
+	items := s.itemsLike(item, fields)
+	if picks < hotItemShare*items {
+		return
+	}
+	own := s.dataKey.For(forStoredItems).For(uint64(item.itemType)).For(uint64(item.Signature(fields))).
+		For(key.For(forPins).For(forPick).Below(uint64(items)))
+	*item = Item{
+		view: item.view, key: own, pins: own, identity: own, serial: uint64(own) >> 32, itemType: item.itemType,
+		anchor: new(*item), same: s.scenario.Items.Determined(fields) &^ scenario.IDField.Set(),
+		fresh: scenario.NoField, stored: true, writtenBy: item.writtenBy,
+	}
+	item.written = s.storedTime(item, s.origin(op))
+}
+
+// itemsLike is how many stored items agree with one on some fields. It is infinite where their number is our guess.
+func (s *stream) itemsLike(item *Item, fields scenario.FieldSet) float64 {
+	items, itemType := &s.scenario.Items, item.itemType
+	count := items.Existing * items.Types[itemType].Share * s.existing[itemType].Probability(item, fields)
+	switch {
+	case items.Types[itemType].WithID(fields).Has(scenario.IDField) && fields.Covers(items.IDWithin):
+		return 1
+	case !items.Counted:
+		return math.Inf(1)
+	case s.day != nil && s.day.Day > 0:
+		count = s.day.Count(&Filter{Type: itemType, Item: item, Fields: fields, Oldest: stock.Never}).Items
+	}
+	return max(1, math.Round(count))
+}
+
+// returnsTo reports whether the recipe may pick any one item again and again.
+func (r *recipe) returnsTo() bool {
+	return r.Pick == scenario.Pick{} && r.Kind != scenario.Delete && r.Kind != scenario.Query
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"math"
+	"testing"
+
+	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/reports"
+)
+
+func TestAWindowHoldsWhatTheLoadHasJustWritten(t *testing.T) {
+	t.Parallel()
+	for _, length := range []string{"1h", "10s"} {
+		key := modelCase(t, "catch-up", longRun, "1h", length).Keys[0]
+		// Five minutes hold 240,000 messages, and a query is for a room as often as a message is.
+		results := 240_000 * (0.2*0.2 + 0.8*0.8/99)
+		scenariotest.Within(t, "after "+length, demandOf(t, &key, "catch-up"), queryRU+results*resultRU, 0.02)
+	}
+}
+
+func TestAWindowFollowsTheSkewsOfItsUpdates(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "one-tenant-syncs", longRun).Keys[0]
+	results := (13_500 + 13_500/999.0) / 2
+	scenariotest.Within(t, "a sync", demandOf(t, &key, "sync"), queryRU+results*resultRU, 0.02)
+
+	sum, chats := 0.0, 0.0
+	for rank := 1.0; rank <= 1e6; rank++ {
+		sum += math.Pow(rank, -1.2)
+	}
+	for rank := 1.0; rank <= 1e6; rank++ {
+		chats -= math.Expm1(-180 * 600 * math.Pow(rank, -1.2) / sum)
+	}
+	key = modelCase(t, "busy-chats", longRun).Keys[0]
+	scenariotest.Within(t, "an inbox", demandOf(t, &key, "inbox"), queryRU+chats/100*resultRU, 0.03)
+}
+
+func TestATimeToLiveIsRenewedValueByValue(t *testing.T) {
+	t.Parallel()
+	curve := unsized(t, "one-tenant-renews").Keys[0].Growth.Curve
+	// As many expire as arrive where e^(patches an item in 30 days) is 1 + 50/5.
+	scenariotest.Within(t, "the large value", curve[len(curve)-1].GB, 50*30*86400/math.Log(11)/kbPerGB, 0.01)
+	for _, point := range unsized(t, "settled-renewals").Keys[0].Growth.Curve {
+		scenariotest.Within(t, "a settled value", point.GB, 0.11*129e6/kbPerGB, 0.01)
+	}
+}
+
+func TestItemsForEachResultGoToTheValuesThatHaveMost(t *testing.T) {
+	t.Parallel()
+	key := unsized(t, "notices-for-members").Keys[0]
+	days := fullKB / (0.01 * 990 * 86400)
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
+}
+
+func TestAnUpdateTakesItsItemIntoACopy(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "copy-of-done", longRun).Keys[0]
+	scenariotest.Within(t, "the copy's RU/s", key.Containers[1].DemandRU/3600, 100*createRU, 0.01)
+
+	// A day's 128 million patches meet 72 million items, of 4 KB.
+	key = modelCase(t, "copy-by-day-updated", longRun).Keys[0]
+	if day := reason(t, &key, reports.ReasonStorage).Value; day != 0 {
+		t.Errorf("a day's value is full on day %v", day)
+	}
+	// Items of 200 bytes fit, but all 1,485 a second are written to one value.
+	key = modelCase(t, "copy-by-day-updated", longRun, "copy_of: m", "copy_of: m, size: 200B, indexed: 15").Keys[0]
+	if need := key.Containers[1].Sizing.RUNeeded; need != nil {
+		t.Errorf("%v RU/s serve the copy", *need)
+	}
+}
+
+func TestNoKeySpreadsOneItem(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"one-hot-id", "one-item-sale", "two-settings"} {
+		for _, key := range modelCase(t, name, longRun).Keys {
+			if key.Pass || key.Sizing.RUNeeded != nil {
+				t.Errorf("%s: some throughput serves over 12,000 RU/s on one item under %s", name, key.Name)
+			}
+		}
+	}
+	// How many items a value has is our guess where the scenario does not say how many exist.
+	if key := modelCase(t, "one-item-sale", longRun, "  existing: 100k\n", "").Key("id"); !key.Pass {
+		t.Error("a guess fails the id")
+	}
+}
+
+func TestATopReturnsTheSameItemsEachTime(t *testing.T) {
+	t.Parallel()
+	const eachProfile = 1350 * 2.19
+	profiles := modelCase(t, "top-ten-profiles", longRun).Keys[0].Containers[1]
+	if need := *profiles.Sizing.RUNeeded; need < 30*eachProfile {
+		t.Errorf("%v RU/s on 30 partitions serve %v on one", need, eachProfile)
+	}
+}
+
+func TestAPickMeetsTheSizesOfItsOwnValue(t *testing.T) {
+	t.Parallel()
+	const largeRU = 9.95
+	for _, engine := range []string{"demand", "exact"} {
+		key := modelCase(t, "large-recent-items", []string{"--engine", engine}, "2h", "10s").Keys[0]
+		scenariotest.Within(t, "a read by "+engine, demandOf(t, &key, "r"), (largeRU+1)/2, 0.03)
+	}
+}
