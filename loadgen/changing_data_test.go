@@ -84,10 +84,10 @@ func TestAHierarchysPathsLieTogether(t *testing.T) {
 	near(t, "a query's RU", demandOf(t, result.Key("nested"), "hist"), queryRU+1000*14.0/365*resultRU, 0.01)
 }
 
-func TestAMissingValueMatchesNothing(t *testing.T) {
+func TestAQueryAsksForAValueThatSomeItemHas(t *testing.T) {
 	t.Parallel()
 	key := modelCase(t, "missing-parameter", longRun).Key("customer")
-	near(t, "a query's RU", demandOf(t, key, "byCoupon"), queryRU+0.5*10*resultRU, 0.01)
+	near(t, "a query's RU", demandOf(t, key, "byCoupon"), queryRU+10*resultRU, 0.01)
 }
 
 func TestATimeInAKeyIsManyValues(t *testing.T) {

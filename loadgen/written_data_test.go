@@ -101,3 +101,33 @@ func TestAPickMeetsTheSizesOfItsOwnValue(t *testing.T) {
 		scenariotest.Within(t, "a read by "+engine, demandOf(t, &key, "r"), (largeRU+1)/2, 0.03)
 	}
 }
+
+func TestAValueFillsInItsBusiestHour(t *testing.T) {
+	t.Parallel()
+	const hourKB = 0.5 * 3600 * 16
+	for name, rate := range map[string]float64{"busy-hour": 1000, "day-long-ramp": 1 + 999*47.0/48} {
+		curve := unsized(t, name).Keys[0].Growth.Curve
+		scenariotest.Within(t, name, curve[len(curve)-1].GB, rate*hourKB/kbPerGB, 0.01)
+	}
+	key := unsized(t, "busy-hour", "growth: {horizon: 1y, per_day: 4428000}", "").Keys[0]
+	reason(t, &key, reports.ReasonStorage)
+}
+
+func TestALoadThatFillsAValueBeforeItsEndFails(t *testing.T) {
+	t.Parallel()
+	key := unsized(t, "half-a-day").Keys[0]
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, (fullKB-2e6)/2000/86400, 0.05)
+}
+
+func TestServerlessPaysOnlyForTheItemsThatExpire(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "deleted-before-ttl", longRun).Keys[0]
+	const month = 100 * 6.95 * 3600 * 730 * 0.25 / 1e6
+	scenariotest.Within(t, "the last month", *key.Growth.Horizon.Cost.Serverless, month, 0.01)
+}
+
+func TestALookUpScansWhereNothingIsIndexed(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "no-index", longRun).Key("t")
+	scenariotest.Within(t, "a read", demandOf(t, key, "r"), 1e7*(0.011+0.0085), 0.01)
+}

@@ -75,9 +75,7 @@ func (d *Design) ExpiryCharge(op *traffic.Op) float64 {
 	ru := 0.0
 	for i := range op.Actions {
 		action := &op.Actions[i]
-		ttl := scenario.Days(s.Items.Types[action.Item.Type()].TTL)
-		expires := ttl > 0 && (s.Growth == nil || ttl <= s.Growth.HorizonDays)
-		if action.Inserts && expires && d.Holds(&action.Item) {
+		if action.Inserts && s.Items.Types[action.Item.Type()].TTL > 0 && d.Holds(&action.Item) {
 			ru += Charge(s, &traffic.Action{Kind: scenario.Delete, Bytes: action.Bytes, Indexed: action.Indexed})
 		}
 	}

@@ -25,18 +25,13 @@ func (d *Design) StoredItems() float64 { return d.stored.Items }
 // StoredBytes is their size.
 func (d *Design) StoredBytes() float64 { return d.stored.Bytes }
 
-// Supposing returns a container as it would be under another growth, whose PerDay counts the design's own steps too.
+// Supposing returns a container as it would be under another growth.
 func (d *Design) Supposing(growth *scenario.Growth) *Design {
 	written, source := d.Written()
 	supposed := *written
 	supposed.Growth = growth
 	if d.plan == nil {
 		return New(&supposed, source, d.Key)
-	}
-	// A scenario's per_day leaves those steps out, and they come on top of it.
-	if own := dataOf(written, source).NetPerDay(); own > 0 && d.stored.NetPerDay() > 0 {
-		supposed.Growth = new(*growth)
-		supposed.Growth.PerDay *= own / d.stored.NetPerDay()
 	}
 	p := &plan{Design: d.plan.Design, written: &supposed, source: source}
 	return p.newContainer(d.index, dataOf(supposed.Under(p.Design), source))

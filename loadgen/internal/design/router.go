@@ -4,6 +4,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
 // Router turns operations into accesses. It reuses buffers, so each goroutine needs its own.
@@ -200,8 +201,21 @@ func (r *Router) addLookup(action *traffic.Action, found Call) {
 	call.Home = found.Targets[0]
 	call.HomeName = found.Names[0]
 	call.Query = cosmos.Query{Matches: 1, ItemBytes: action.Bytes, Consistency: r.design.Scenario.Container.Consistency}
+	if r.design.Scenario.Container.Indexing.Unindexed.Has(scenario.IDField) {
+		call.Query.Matches = max(1, r.itemsUnder(&action.Item, depth))
+		call.Query.Discarded = 1 - 1/call.Query.Matches
+	}
 	r.access.Calls = append(r.access.Calls, call)
 	r.access.Route = RouteLookup
+}
+
+// itemsUnder is how many stored items share the first levels of an item's key, which is what a scan for it loads.
+func (r *Router) itemsUnder(item *traffic.Item, depth int) (items float64) {
+	filter := traffic.Filter{Item: item, Fields: partsOf(r.namer.levels[:depth], item).whole, Oldest: stock.Never}
+	for filter.Type = range r.scenario.Items.Types {
+		items += r.stored.Count(&filter).Items
+	}
+	return items
 }
 
 // queryCall makes a query over the values that the namer has collected since start.

@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
 // OldestDays is the age of the oldest item.
@@ -60,3 +61,23 @@ func (c *StoredCohort) ShareUnder(age float64) float64 {
 
 // AgeQuantile spreads the ages of samples evenly, and apart from their fields.
 func AgeQuantile(sample uint64) float64 { return draw.Point(sample).Along(ageAxis, 0).Unit() }
+
+// ExpiringPerInsert is how many items reach their time to live for each new one that has such. Data that is not
+// projected has settled, with as many of each.
+func (s *Stored) ExpiringPerInsert() float64 {
+	var expiring, arriving float64
+	for _, c := range s.Cohorts {
+		if s.scenario.Items.Types[c.Type].TTL == 0 {
+			continue
+		}
+		span := min(1, c.TTLDays/100)
+		expiring += c.PerDay * c.Left(s.Day, -stock.Never, c.OldestOn(s.Day+span)) / span
+		if c.From <= s.Day && s.Day < c.To {
+			arriving += c.PerDay * c.Traffic.On(s.Day)
+		}
+	}
+	if !s.Changes() || arriving == 0 {
+		return 1
+	}
+	return expiring / arriving
+}

@@ -95,6 +95,7 @@ func (b *builder) repeats() func(operation int, deleted bool) Found {
 type typed struct {
 	*flow
 	perDay float64
+	bursts *bursts
 }
 
 // addFlows adds each type's cohorts. likeExisting more items a day look like those that exist.
@@ -105,7 +106,7 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		for i := range flows {
 			for _, choice := range flows[i].recipe.types {
 				if perDay := r.perDay(&flows[i]) * choice.share; choice.index == t && perDay > 0 {
-					by[flows[i].effect] = append(by[flows[i].effect], typed{&flows[i], perDay})
+					by[flows[i].effect] = append(by[flows[i].effect], typed{&flows[i], perDay, b.burstsOf(&flows[i], r)})
 				}
 			}
 		}
@@ -127,7 +128,7 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		}
 		var deletions []picking
 		for _, out := range by[deletes] {
-			deletions = append(deletions, pickingOf(typed{out.flow, taken * out.perDay}))
+			deletions = append(deletions, pickingOf(typed{flow: out.flow, perDay: taken * out.perDay}))
 		}
 		b.data.applyLosses(t, deletions, b.renewals(t, by[updates]))
 	}

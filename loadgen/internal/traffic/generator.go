@@ -121,6 +121,12 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 		same:       same,
 		has:        scenario.AllFields,
 	}
+	// Nobody asks for the items of no agent, so a query takes its values from an item that has them.
+	if op.Kind == scenario.Query {
+		if having := r.view.having(op.Knows); having != r.view {
+			r.view, r.overridden = having, true
+		}
+	}
 	total := 0.0
 	for t := range items.Types {
 		if op.Reaches(items, t) {

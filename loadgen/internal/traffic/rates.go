@@ -83,21 +83,30 @@ type bursts struct {
 	days, shares []float64
 }
 
-func newBursts(phases []scenario.Phase, counts []float64) *bursts {
-	b, total := &bursts{}, 0.0
-	for _, count := range counts {
-		total += count
-	}
-	for i := range phases {
-		if !phases[i].Warmup {
-			b.days = append(b.days, scenario.Days(phases[i].Duration))
-			b.shares = append(b.shares, counts[i]/total)
-		}
-	}
-	if len(b.days) == 1 {
+// burstsOf returns nil where the load is even, or too short to say how a stated day's items arrive.
+func (b *builder) burstsOf(f *flow, r rates) *bursts {
+	const piecesOfRamp = 24
+	if b.own.Growth.Basis == scenario.Stated && b.own.MeasuredDays() < 1 {
 		return nil
 	}
-	return b
+	all, perDay := &bursts{}, r.perDay(f)
+	for i := range b.own.Phases {
+		phase, pieces := &b.own.Phases[i], 1.0
+		if phase.Rate != phase.To {
+			pieces = piecesOfRamp
+		}
+		for piece := 0.5; piece < pieces && !phase.Warmup; piece++ {
+			share := f.counts[i] * r.weights[i] / perDay / pieces
+			if pieces > 1 {
+				share *= (phase.Rate + (phase.To-phase.Rate)*piece/pieces) / ((phase.Rate + phase.To) / 2)
+			}
+			all.days, all.shares = append(all.days, scenario.Days(phase.Duration)/pieces), append(all.shares, share)
+		}
+	}
+	if len(all.days) == 1 {
+		return nil
+	}
+	return all
 }
 
 // Peak is how many times its mean the cohort gets in its busiest stretch of so many days.

@@ -81,9 +81,7 @@ func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay 
 			cohort := Cohort{Type: old.Type, PerDay: writer.perDay * own.share, writer: writer.recipe.index}
 			cohort.Life = old.Life
 			cohort.Bytes, _ = s.Operations[cohort.writer].Shape(&s.Items.Types[old.Type])
-			if s.Growth.Basis == scenario.FromLoad {
-				cohort.bursts = newBursts(s.Phases, in.counts)
-			}
+			cohort.bursts = in.bursts
 			if cohort.PerDay > 0 {
 				b.addEras(cohort, own, &in)
 			}
@@ -121,10 +119,10 @@ func (b *builder) lastWriters(in typed, updating []typed, allPerDay float64) []t
 	var writers []typed
 	for _, u := range updating {
 		if resizes(u) {
-			writers = append(writers, typed{u.flow, u.perDay * each})
+			writers = append(writers, typed{flow: u.flow, perDay: u.perDay * each})
 		}
 	}
-	return append(writers, typed{in.flow, max(0, allPerDay-resized) * each})
+	return append(writers, typed{flow: in.flow, perDay: max(0, allPerDay-resized) * each})
 }
 
 // looks divides a flow's items into those that keep its overrides, and those that updates change to declared values.

@@ -122,6 +122,29 @@ func (v *view) with(overrides []scenario.Override) *view {
 	return changed
 }
 
+// having returns the view of the items that have some fields.
+func (v *view) having(fields scenario.FieldSet) *view {
+	changed := v
+	for id := range (v.items.Enclosing(fields) & v.optional).All() {
+		f := *v.fields[id]
+		if f.skew.Missing == 0 || f.skew.Missing == 1 {
+			continue
+		}
+		skew := f.skew
+		skew.Hot, skew.Missing = slices.Clone(skew.Hot), 0
+		for i := range skew.Hot {
+			skew.Hot[i].Share /= 1 - f.skew.Missing
+		}
+		if changed == v {
+			changed = v.clone()
+		}
+		changed.setSkew(&f, skew)
+		changed.fields[id] = &f
+		changed.pinned |= id.Set()
+	}
+	return changed
+}
+
 func (v *view) clone() *view {
 	other := &view{items: v.items, base: v.base, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional}
 	other.derived = sync.OnceValue(other.findDerived)

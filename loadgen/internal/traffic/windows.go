@@ -183,7 +183,7 @@ type updating struct {
 // reached is the share of the items that it has met in so many last days.
 func (u *updating) reached(days float64) float64 {
 	days = min(days, u.withinDays)
-	each := u.perDay*days + max(0, u.busyPerDay-u.perDay)*min(days, busyDays)
+	each := u.busyPerDay*min(days, busyDays) + u.perDay*max(0, days-busyDays)
 	if u.id == nil {
 		return -math.Expm1(-each)
 	}

@@ -1,4 +1,4 @@
-# Half of the queries have no coupon to ask for, and the others find ten items.
+# Half of the items have no coupon, and each coupon is on ten.
 container: {throughput: 2000}
 items:
   existing: 1M

@@ -60,7 +60,8 @@ func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Rea
 	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
 		return nil, nil
 	}
-	partitions := d.Supposing(&scenario.Growth{PerDay: perDay, HorizonDays: cautionDays, Traffic: 1}).LargePartitions()
+	repeated := &scenario.Growth{Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: cautionDays, Traffic: 1}
+	partitions := d.Supposing(repeated).LargePartitions()
 	if len(partitions) == 0 {
 		return nil, nil
 	}
@@ -69,7 +70,7 @@ func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Rea
 	switch length := d.Scenario.MeasuredDays(); {
 	case days == 0 || days > cautionDays:
 		return nil, nil // a value that is full today fails the key already
-	case days <= length && length >= 1 && d.Scenario.Trace == nil:
+	case days <= length && d.Scenario.Trace == nil:
 		reason.Code, reason.Limit = judge.Storage, outcome.Round(length, 2)
 		return []judge.Reason{reason}, nil
 	default:

@@ -60,7 +60,8 @@ func (d *day) monthlyCost(placement demand.Placement, mode cosmos.Mode, throughp
 	s := d.design.Scenario
 	if mode == cosmos.Serverless {
 		usage := placement.Usage()
-		ru := (usage.RUPerSecond + usage.ExpiryRUPerSecond) * multiple * 3600 * cosmos.HoursPerMonth
+		expiry := usage.ExpiryRUPerSecond * d.design.Stored().ExpiringPerInsert()
+		ru := (usage.RUPerSecond + expiry) * multiple * 3600 * cosmos.HoursPerMonth
 		return outcome.Round(s.Prices.Consumed(ru)+d.storageCost(), 2)
 	}
 	billed := throughput

@@ -121,18 +121,36 @@ func (c *ContainerDay) viewAt(second float64) view {
 	return c.day.moments[int(second/stay)%len(c.day.moments)]
 }
 
-// expiresInTime reports whether a type has a TTL that ends within the horizon.
-func (w *world) expiresInTime(kind int) bool {
-	ttl := w.Items.Types[kind].TTL.Seconds()
-	return ttl > 0 && (w.Growth == nil || ttl <= w.Growth.HorizonDays*secondsADay)
+// expiringPerInsert is how many items reach their TTL in the next days, for each new one that has such.
+func (w *world) expiringPerInsert() float64 {
+	const span = 5 * secondsADay
+	if w.Growth == nil || w.Growth.Basis == scenario.Unknown {
+		return 1
+	}
+	expiring, arriving := 0.0, 0.0
+	for _, it := range slices.Concat(w.store.byKind...) {
+		expiring += weightIf(!it.gone && it.expires > 0 && it.expires < w.now+span, 1)
+	}
+	for _, f := range w.lastingFlows() {
+		if f.effect == adds && f.operation != nil && w.Items.Types[f.kind].TTL > 0 {
+			arriving += f.items() * w.traffic() * span
+		}
+	}
+	if arriving == 0 {
+		return 1
+	}
+	return expiring / arriving
 }
 
 // expiringRU is what serverless pays each second, at today's traffic, to delete the load's new items at their TTL.
 func (w *world) expiringRU(c *container) float64 {
 	const trials = 100
+	if c.Offer.Mode != cosmos.Serverless {
+		return 0
+	}
 	sum := 0.0
 	for _, f := range w.meanFlows(w.operations, true) {
-		if f.effect != adds || !w.expiresInTime(f.kind) || c.Offer.Mode != cosmos.Serverless {
+		if f.effect != adds || w.Items.Types[f.kind].TTL == 0 {
 			continue
 		}
 		for range trials {
@@ -141,5 +159,5 @@ func (w *world) expiringRU(c *container) float64 {
 			}
 		}
 	}
-	return sum
+	return sum * w.expiringPerInsert()
 }

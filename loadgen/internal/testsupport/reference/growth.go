@@ -179,7 +179,7 @@ func (w *world) meanFlows(operations []scenario.Operation, withSpikes bool) []fl
 		}
 		for _, f := range w.listFlows(operations, phase) {
 			f.rate *= share
-			if w.Growth != nil && w.Growth.Basis == scenario.FromLoad {
+			if w.Growth.ProjectsData() && seconds >= secondsADay {
 				f.from, f.to = gone-share, gone
 			}
 			flows = append(flows, f)

@@ -80,6 +80,7 @@ func (c *caller) query(op *scenario.Operation, pick func(scenario.FieldSet) *ite
 // questionOf also returns the first of the items that the arguments come from.
 func (c *caller) questionOf(op *scenario.Operation, pick func(scenario.FieldSet) *item) (question, *item) {
 	s := c.statements[op]
+	pick = having(pick)
 	picked := []*item{pick(s.parameterFields())}
 	q := question{operation: op}
 	if s.filter.fields()&c.timeFields() != 0 {
@@ -92,6 +93,18 @@ func (c *caller) questionOf(op *scenario.Operation, pick func(scenario.FieldSet)
 		q.given[i] = picked[p.pick].values[p.field]
 	}
 	return q, picked[0]
+}
+
+// having picks again until the item has the fields that the query asks by.
+func having(pick func(scenario.FieldSet) *item) func(scenario.FieldSet) *item {
+	const tries = 50
+	return func(fields scenario.FieldSet) (it *item) {
+		lacks := func(f scenario.FieldID) bool { return it.values[f].Kind == cosmos.Missing }
+		for try := 0; try == 0 || try < tries && slices.ContainsFunc(slices.Collect(fields.All()), lacks); try++ {
+			it = pick(fields)
+		}
+		return it
+	}
 }
 
 // find returns an answer without its requests.

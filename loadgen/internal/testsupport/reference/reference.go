@@ -98,7 +98,7 @@ func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
 	for _, c := range w.containers {
 		outcome.Largest = append(outcome.Largest, w.largestOf(c))
 	}
-	if _, seconds := measured(s); s.Growth == nil && s.Trace == nil && seconds >= secondsADay {
+	if !s.Growth.ProjectsData() && s.Trace == nil {
 		if err := w.fillWithinLoad(key, outcome.Largest); err != nil {
 			return nil, err
 		}

@@ -29,7 +29,9 @@ func (w *world) updatesOf(f *flow, kind int) float64 {
 // renew starts the TTL anew for each item that a flow updates in so many seconds.
 func (w *world) renew(f *flow, seconds float64) {
 	for kind, itemType := range w.Items.Types {
-		if itemType.TTL == 0 {
+		// An update that takes an item out of the values that it picks meets it once, soon after it is written.
+		once := f.operation.Changes&w.writerOf(f.phase, f.operation, kind).overridden != 0
+		if itemType.TTL == 0 || once && f.operation.Pick.Recent == 0 {
 			continue
 		}
 		items := w.store.byKind[kind]

@@ -51,7 +51,7 @@ type step struct {
 // Left is how much is still stored on a day of one item a day, written between two days. From today on that one item
 // follows the traffic.
 func (l *Life) Left(day, from, to float64) float64 {
-	oldest := l.oldestOn(day)
+	oldest := l.OldestOn(day)
 	if day == 0 {
 		oldest -= l.unsweptDays
 	}
@@ -72,9 +72,9 @@ func (l *Life) Left(day, from, to float64) float64 {
 	return old*math.Exp(-exposure) + max(0, surviving(to)-surviving(from))
 }
 
-// oldestOn is when the oldest item of a day was written. Today's items have had their renewals so far, and those to
+// OldestOn is when the oldest item of a day was written. Today's items have had their renewals so far, and those to
 // come slow their ageing. So they begin to expire as they would without any.
-func (l *Life) oldestOn(day float64) float64 {
+func (l *Life) OldestOn(day float64) float64 {
 	if day >= l.TTLDays {
 		return day - l.TTLDays
 	}

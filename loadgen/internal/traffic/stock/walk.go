@@ -37,7 +37,7 @@ func (w *walk) writtenSince(day float64) float64 {
 func (w *walk) begin(day float64) {
 	w.start = day
 	w.era = &w.Eras[slices.IndexFunc(w.Eras, func(e Era) bool { return e.End > day })]
-	w.stored = w.writtenSince(w.oldestOn(day))
+	w.stored = w.writtenSince(w.OldestOn(day))
 }
 
 // weighAmong lags a little. Where sweeps turn the items over within a step, the weight would otherwise swing.
@@ -66,7 +66,7 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 
 func (w *walk) reach(end float64) {
 	w.end, w.worth = end, w.DaysWorth(end)-w.DaysWorth(w.start)
-	w.staying = w.writtenSince(w.oldestOn(end))
+	w.staying = w.writtenSince(w.OldestOn(end))
 	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*w.Unevenness(w.start)
 	w.swept = share * w.worth / (end - w.start)
 }
