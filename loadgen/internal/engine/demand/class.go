@@ -67,13 +67,15 @@ func jumpOf(requests int, ru float64) load {
 
 // ownLoad is that of a call at its one value, where a partition has so much of the hash range.
 func (c *class) ownLoad(width float64) (l stageLoad) {
-	share, visits := 1.0, 1.0
+	visit, visits := c.visitLoad(1), 1.0
 	if c.among > 0 {
-		// Values of one list that lie on one partition share their visit.
-		visits = -math.Expm1(c.among*math.Log1p(-width)) / (c.among * width)
-		share = min(1, c.share/visits)
+		// Values of one list that lie on one partition share the charge for asking. Each pays for its own matches.
+		together := max(c.share+width*(1-c.share), math.SmallestNonzeroFloat32)
+		visit = c.visitLoad(together)
+		asking := min(1, c.visitLoad(0).ru/visit.ru)
+		visits = asking*-math.Expm1(c.among*math.Log1p(-width))/(c.among*width) + (1-asking)*c.share/together
 	}
-	l.load.add(c.inCompany(c.visitLoad(share), width), visits)
+	l.load.add(c.inCompany(visit, width), visits)
 	if !c.atHome {
 		l.legs = visits
 	}
