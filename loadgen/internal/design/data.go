@@ -39,11 +39,13 @@ func (d *Design) Supposing(growth *scenario.Growth) *Design {
 
 func (d *Design) samplePositions() []cosmos.Position {
 	const perPartition, least, most = 400, 20_000, 1_000_000
-	namer := d.NewNamer()
+	namer, whole := d.NewNamer(), d.keyFields().whole
 	samples := min(max(least, perPartition*cosmos.StoragePartitions(d.StoredBytes())), most)
 	positions := make([]cosmos.Position, 0, samples+len(d.stored.Present))
 	d.stored.Sample(samples, func(item *traffic.Item, _ float64) {
-		positions = append(positions, namer.Position(item))
+		if d.stored.Fits(item, whole) {
+			positions = append(positions, namer.Position(item))
+		}
 	})
 	cosmos.SortPositions(positions)
 	return positions

@@ -28,7 +28,7 @@ func newFinder(s *scenario.Scenario, stored *traffic.Stored, container *Containe
 	}
 	for i := range s.Operations {
 		if op := &s.Operations[i]; op.Kind == scenario.Query {
-			f.queries[i] = newQuery(s, op)
+			f.queries[i] = newQuery(s, stored.Data, op)
 		}
 	}
 	return f

@@ -9,6 +9,8 @@ import (
 type keyFields struct {
 	// related say something of its key value, skewed may fill buckets unevenly, and givable can be set for an item.
 	related, skewed, givable scenario.FieldSet
+	// whole stand in full in some of its values.
+	whole scenario.FieldSet
 	// epochMillis is how long the items of a dated key lie about the same, and 0 for any other key.
 	epochMillis traffic.Millis
 	period      scenario.Period
@@ -20,6 +22,9 @@ func (d *Design) keyFields() (k keyFields) {
 		k.related |= d.Key.Levels[i].By.Set()
 		for part := range d.Key.Levels[i].Parts() {
 			k.related |= part.Field.Set()
+			if part.Kind == scenario.PartField {
+				k.whole |= part.Field.Set()
+			}
 		}
 	}
 	for t := range items.Types {

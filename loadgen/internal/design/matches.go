@@ -182,28 +182,54 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 	if !a.scans && a.item.Lacks(filter.Fields) {
 		return sum
 	}
-	if from, to, ends := a.item.InUse(filter.Fields); ends {
-		filter.Newest = max(filter.Newest, op.Now.DaysSince(to))
-		filter.Oldest = min(filter.Oldest, op.Now.DaysSince(from))
-	}
+	filter = whileInUse(filter, op.Now)
+	churn := a.item.Churn(filter.Fields)
 	for t := range f.scenario.Items.Types {
 		if !f.loadsType(q, a, t) {
 			continue
 		}
 		filter.Type = t
-		found, itemType := f.stored.Count(&filter), &f.scenario.Items.Types[t]
-		switch least := a.callers[t].leastMatches; {
-		case t == a.item.Type():
-			if a.findsPicked && found.Items < least {
-				found.Add(traffic.Amount{Items: 1, Bytes: op.Actions[0].Bytes}.Times(least - found.Items))
-			}
-		case f.container.holdsType(t) && !filter.Fields.Has(scenario.IDField) &&
-			itemType.WithID(filter.Fields).Has(scenario.IDField):
-			// The fields make up this type's id, so one such item goes with the picked one.
-			found = traffic.Amount{Items: 1, Bytes: itemType.Bytes}
+		found := f.stored.Count(&filter)
+		if churn.Sources != 0 {
+			// The picked item's own source is sure to be among those that have led to its values.
+			lump := filter
+			lump.Fields |= churn.Sources
+			found.Add(f.stored.Count(new(whileInUse(lump, op.Now))).Times(1 - churn.Odds))
+		}
+		least := f.leastFound(a, op, t)
+		if found.Items < least.Items {
+			found.Add(least.Times(1 - found.Items/least.Items))
 		}
 		byType[t] = q.workOf(found)
 		sum.Add(found)
 	}
 	return sum
+}
+
+// whileInUse narrows a filter to the time in which items get its values.
+func whileInUse(filter traffic.Filter, now traffic.Millis) traffic.Filter {
+	if from, to, ends := filter.Item.InUse(filter.Fields); ends {
+		filter.Newest = max(filter.Newest, now.DaysSince(to))
+		filter.Oldest = min(filter.Oldest, now.DaysSince(from))
+	}
+	return filter
+}
+
+// leastFound is the items of a type that go with the picked one, however rare its values are.
+func (f *finder) leastFound(a *asking, op *traffic.Op, t int) (none traffic.Amount) {
+	items, fields := &f.scenario.Items, a.loads.Fields
+	one := traffic.Amount{Items: 1, Bytes: items.Types[t].Bytes}
+	switch {
+	case t == a.item.Type() && a.findsPicked:
+		one.Bytes = op.Actions[0].Bytes
+		return one.Times(max(1, a.siblings.Of(&a.item, t)))
+	case t == a.item.Type() || !f.container.holdsType(t):
+		return none
+	case !fields.Has(scenario.IDField) && items.Identifies(&items.Types[t], fields):
+		return one
+	case a.findsPicked:
+		return one.Times(a.siblings.Of(&a.item, t))
+	default:
+		return none
+	}
 }

@@ -33,6 +33,8 @@ type queryBranch struct {
 	scenario.Branch
 	// callers holds one for each type.
 	callers []caller
+	// siblings are the items that are written together, and agree on what it knows.
+	siblings *traffic.Siblings
 	// othersServed counts those of Others that the index serves.
 	othersServed int
 	windowServed bool
@@ -64,7 +66,7 @@ func Uncomposed(query *sql.Query, service index.Service) bool {
 	return len(query.OrderBy) > 0 && service.Composite != nil && !service.Composite.Exists
 }
 
-func newQuery(s *scenario.Scenario, op *scenario.Operation) query {
+func newQuery(s *scenario.Scenario, data *traffic.Data, op *scenario.Operation) query {
 	settings, indexing := &op.Query, &s.Container.Indexing
 	policy, parsed := indexing.Policy(), op.Parsed(&s.Items)
 	q := query{Operation: op, loadsMatches: LoadsMatches(policy, parsed) && !settings.RateStated, work: cosmos.Query{
@@ -77,6 +79,7 @@ func newQuery(s *scenario.Scenario, op *scenario.Operation) query {
 	for i, c := range op.Branches(&s.Items) {
 		if i == 0 || c.Alternative != q.branches[i-1].Alternative {
 			q.branches = append(q.branches, newQueryBranch(s, op, parsed, c))
+			q.branches[i].siblings = data.Siblings(c.Knows)
 		} else {
 			q.branches = append(q.branches, q.branches[i-1])
 			q.branches[i].Branch = c

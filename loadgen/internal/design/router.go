@@ -34,8 +34,6 @@ type caller struct {
 	knowledge
 	// determined are the fields on which all of a query's matches agree.
 	determined scenario.FieldSet
-	// leastMatches is what a query finds when it asks for a value that one item or batch has to itself.
-	leastMatches float64
 }
 
 // NewRouter returns a Router for the design's key and data.
@@ -77,21 +75,14 @@ func (d *Design) newOwnRouter() *Router {
 func newCaller(s *scenario.Scenario, op *scenario.Operation, knows scenario.FieldSet, t *scenario.Type) caller {
 	// A caller knows what type it asks for, and so which fields are missing.
 	fields := t.WithID(knows) | scenario.TypeField.Set() | ^t.Has
-	c := caller{
+	return caller{
 		knowledge: knowledge{
 			fields: fields,
 			suffix: op.Kind == scenario.Replace && op.Knows == scenario.AllFields,
 			since:  op.Query.Since,
 		},
-		determined:   s.Items.Determined(fields),
-		leastMatches: 1,
+		determined: s.Items.Determined(fields),
 	}
-	for _, other := range s.Operations {
-		if b := &other.Batch; b.Same != 0 && s.Items.Determined(b.Same).Covers(knows) {
-			c.leastMatches = max(c.leastMatches, float64(b.Least+b.Most)/2)
-		}
-	}
-	return c
 }
 
 // Route returns the operation's access, which is valid until the next call.

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"slices"
 	"strings"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -42,15 +43,21 @@ func (d *Design) Breaches() []Breach {
 			continue
 		}
 		always, ever := d.partsFor(itemType)
-		omitted |= items.IDWithin &^ items.Determined(always)
+		// The id's own values repeat, so they tell nothing of what they lie within.
+		own := itemType.ID.Fields() &^ items.IDWithin &^ scenario.TypeField.Set()
+		omitted |= items.IDWithin &^ items.Determined(always&^own)
 		identity := items.Determined(itemType.WithID(items.IDWithin|scenario.IDField.Set())) | scenario.TypeField.Set()
 		added |= ever.fields() & itemType.Has &^ identity
 		random = random || ever.random
-		if own := itemType.ID.Fields() &^ items.IDWithin &^ scenario.TypeField.Set(); own != 0 {
+		if own != 0 {
 			subject = strings.Join(items.Names(own), " and ")
 		}
 	}
-	if omitted != 0 {
+	if d.mixesTypes() {
+		omitted |= scenario.TypeField.Set()
+	}
+	// The service gives an index's items ids of their own.
+	if role := d.Role(); omitted != 0 && (role == nil || !role.Index) {
 		breaches = append(breaches, Breach{Rule: IDsCollide, Fields: items.Names(omitted), Subject: subject})
 	}
 	// A copy is only written what its source has accepted, and its feed moves an item whose key has changed.
@@ -70,6 +77,49 @@ func (d *Design) Breaches() []Breach {
 		}
 	}
 	return breaches
+}
+
+// mixesTypes reports whether items of two types that have the same id are sure to have the same key value too.
+func (d *Design) mixesTypes() bool {
+	items := &d.Scenario.Items
+	for t := range items.Types {
+		for other := range t {
+			if d.holdsType(t) && d.holdsType(other) && d.collide(&items.Types[t], &items.Types[other]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (d *Design) collide(a, b *scenario.Type) bool {
+	items, id := &d.Scenario.Items, a.ID.Fields()
+	if id == 0 || id.Has(scenario.TypeField) || !slices.Equal(a.ID.Parts, b.ID.Parts) {
+		return false
+	}
+	for f := range id.All() {
+		if kind := items.Fields[f].Kind; kind != scenario.FieldIsDrawn && kind != scenario.FieldIsColumn {
+			return false
+		}
+	}
+	// A field is the same in both if their id gives it, or if both lack it.
+	same := items.Determined(items.Identity(a)|scenario.IDField.Set())&a.Has&b.Has | ^(a.Has | b.Has)
+	for i := range d.Key.Levels {
+		level := &d.Key.Levels[i]
+		if level.By == scenario.TypeField {
+			own, other := level.For(cosmos.Text(a.Name)), level.For(cosmos.Text(b.Name))
+			if !slices.Equal(own.Parts, other.Parts) || own.IsRandom() || !same.Covers(own.Fields()) {
+				return false
+			}
+			continue
+		}
+		for part := range level.Parts() {
+			if part.Kind == scenario.PartRandom || !same.Covers(part.Field.Set()|level.By.Set()) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // MovesOn reports whether a change gives its item another key value, so that a copy must delete it and create it anew.

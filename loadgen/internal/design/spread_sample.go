@@ -97,7 +97,10 @@ func (s *spreadSampler) sampleCohort(
 	for range samples {
 		s.drawn++
 		age := cohort.AgeAt(newest + (oldest-newest)*traffic.AgeQuantile(s.drawn))
-		item := population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn)
+		item := cohort.WithDaysParent(population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn))
+		if s.whole&b.loads.Fields == 0 && !s.stored.Fits(&item, s.whole) {
+			continue
+		}
 		if given != 0 {
 			item = item.Taking(&b.item, given)
 		}

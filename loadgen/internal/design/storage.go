@@ -19,7 +19,8 @@ const probesPerCohort, mostWeighings = 1000, 500_000
 type LogicalPartition struct {
 	Value    []cosmos.Value
 	position cosmos.Position
-	inflows  []inflow
+	inflows  inflows
+	lumps    lumps
 	// least is what it holds however few items there are in all.
 	least float64
 	// periodDays is how long a dated value takes new items, and 0 for any other.
@@ -36,26 +37,40 @@ func (p *LogicalPartition) SucceededBy(day float64) bool {
 type inflow struct {
 	traffic.Timing
 	keepDays, bytesPerDay float64
+	// crowd is set where natural ids bound the items.
+	crowd *traffic.Crowd
+}
+
+type inflows []inflow
+
+func (all inflows) bytesOn(day float64) (sum float64) {
+	for i := range all {
+		in := &all[i]
+		sum += in.bytesPerDay * in.Left(day, day-in.keepDays, day) * in.crowd.Fitting(day)
+	}
+	return sum
+}
+
+func (all inflows) withInserts(multiple float64) inflows {
+	all = slices.Clone(all)
+	for i := range all {
+		if !all[i].Exists() {
+			all[i].bytesPerDay *= multiple
+		}
+	}
+	return all
 }
 
 // BytesOn is the most that the partition, or its successor in a later period, can hold so many days from today.
 func (p *LogicalPartition) BytesOn(day float64) float64 {
-	sum := 0.0
-	for i := range p.inflows {
-		in := &p.inflows[i]
-		sum += in.bytesPerDay * in.Left(day, day-in.keepDays, day)
-	}
-	return max(sum, p.least)
+	return max(p.inflows.bytesOn(day)+p.lumps.bytesOn(day), p.least)
 }
 
 // WithInserts returns the partition under a multiple of its new items.
 func (p LogicalPartition) WithInserts(multiple float64) *LogicalPartition {
-	p.inflows = slices.Clone(p.inflows)
-	for i := range p.inflows {
-		if !p.inflows[i].Exists() {
-			p.inflows[i].bytesPerDay *= multiple
-		}
-	}
+	p.inflows = p.inflows.withInserts(multiple)
+	p.lumps.one = p.lumps.one.withInserts(multiple)
+	p.lumps.mean = p.lumps.mean.withInserts(multiple)
 	return &p
 }
 
@@ -64,12 +79,12 @@ func (p LogicalPartition) WithInserts(multiple float64) *LogicalPartition {
 func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 	const stepsOfCurve = 24
 	turns, curvesUntil := []float64{0, last}, 0.0
-	for _, in := range p.inflows {
+	for _, in := range slices.Concat(p.inflows, p.lumps.one) {
 		leaves := func(written float64) float64 { return min(written+in.keepDays, in.ExpiresOn(written)) }
 		for _, day := range []float64{in.From, in.To, leaves(in.From), leaves(in.To)} {
 			turns = append(turns, min(max(0, day), last))
 		}
-		if in.DailyRate != 0 || in.Deletes() || in.Part != nil {
+		if in.DailyRate != 0 || in.Deletes() || in.Part != nil || in.crowd != nil || p.lumps.one != nil {
 			curvesUntil = in.HorizonDays
 		}
 	}
@@ -180,6 +195,7 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 	p := LogicalPartition{
 		Value: w.namer.Values(item), position: position, periodDays: scenario.Days(partsOf(levels, item).period),
 	}
+	var crowds []*traffic.Crowd
 	for _, cohort := range w.stored.Cohorts {
 		peer := item.As(cohort.Type)
 		if cohort.Type != item.Type() && w.namer.Position(&peer) != position {
@@ -192,10 +208,24 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 		}
 		bytes := cohort.BytesOf(cohort.Population, &peer, parts.whole)
 		p.least = max(p.least, bytes*max(1, cohort.Own(&peer, parts.whole)))
-		bytesPerDay := cohort.PerDay * cohort.Peak(min(keepDays, cohort.TTLDays)) * bytes
-		bytesPerDay *= w.shareOfBuckets(cohort, &peer, parts.whole)
-		for timing, share := range w.stored.Shares(cohort, &peer, parts.whole) {
-			p.add(inflow{timing, keepDays, bytesPerDay * share})
+		crowd := w.stored.CrowdOf(cohort, &peer, parts.whole, crowds)
+		if crowd != nil && !slices.Contains(crowds, crowd) {
+			crowds = append(crowds, crowd)
+		}
+		// fill adds a part of the items that agree with the peer on some fields.
+		fill := func(to *inflows, fields scenario.FieldSet, keepDays, part float64) {
+			bytesPerDay := cohort.PerDay * cohort.Peak(min(keepDays, cohort.TTLDays)) * bytes * part
+			for timing, share := range w.stored.Shares(cohort, &peer, fields) {
+				to.add(inflow{timing, keepDays, bytesPerDay * share, crowd})
+			}
+		}
+		fill(&p.inflows, parts.whole, keepDays, w.shareOfBuckets(cohort, &peer, parts.whole))
+		if churn := w.churnOf(&peer, parts.whole); churn.Sources != 0 {
+			own := parts.whole | churn.Sources
+			inBuckets := w.shareOfBuckets(cohort, &peer, own)
+			fill(&p.lumps.one, own, min(keepDays, scenario.Days(churn.Lifetime)), inBuckets)
+			fill(&p.lumps.mean, parts.whole&^churn.Fed, keepDays, inBuckets*churn.Odds)
+			p.lumps.odds = churn.Odds
 		}
 	}
 	w.addUpdated(&p, item)
@@ -211,18 +241,19 @@ func (w *weigher) addUpdated(p *LogicalPartition, item *traffic.Item) {
 	}
 	window := traffic.Filter{Type: item.Type(), Item: item, Fields: parts.whole, Oldest: p.periodDays, Stamp: parts.dated}
 	for timing, bytesPerDay := range w.stored.Updated(window) {
-		p.add(inflow{timing, p.periodDays, bytesPerDay * w.shareOfBuckets(w.stored.Cohorts[cohort], item, parts.whole)})
+		bytesPerDay *= w.shareOfBuckets(w.stored.Cohorts[cohort], item, parts.whole)
+		p.inflows.add(inflow{Timing: timing, keepDays: p.periodDays, bytesPerDay: bytesPerDay})
 	}
 }
 
-func (p *LogicalPartition) add(in inflow) {
-	same := slices.IndexFunc(p.inflows, func(other inflow) bool {
-		return other.Timing == in.Timing && other.keepDays == in.keepDays
+func (all *inflows) add(in inflow) {
+	same := slices.IndexFunc(*all, func(other inflow) bool {
+		return other.Timing == in.Timing && other.keepDays == in.keepDays && other.crowd == in.crowd
 	})
 	if same >= 0 {
-		p.inflows[same].bytesPerDay += in.bytesPerDay
+		(*all)[same].bytesPerDay += in.bytesPerDay
 	} else if in.bytesPerDay > 0 {
-		p.inflows = append(p.inflows, in)
+		*all = append(*all, in)
 	}
 }
 

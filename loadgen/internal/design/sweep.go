@@ -98,7 +98,7 @@ func (q *query) findsMoreAmongMore(items *scenario.Items) bool {
 			}
 		}
 		return b.Seeks && !b.Narrows() || slices.ContainsFunc(items.Types, func(t scenario.Type) bool {
-			return t.WithID(b.Knows).Has(scenario.IDField)
+			return items.Identifies(&t, b.Knows)
 		})
 	}
 	return q.Query.Matches == nil && !slices.ContainsFunc(q.branches, multiplies)

@@ -22,6 +22,8 @@ type anchors struct {
 	rest     float64
 	// kept are the shared fields that a hot item has for good, since no override draws them anew.
 	kept scenario.FieldSet
+	// common are the anchors whose ids stand out, where picks have no favourites.
+	common []hotItem
 	// drawn are the fields that a pick draws anew.
 	drawn scenario.FieldSet
 	picks lazySpells
@@ -50,6 +52,7 @@ func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, v *view) *anch
 		a.fresh = r.types[0].fresh
 	}
 	if r.Pick.Zipf == 0 {
+		a.common = a.findCommon()
 		return a
 	}
 	a.kept = a.shared &^ items.Dependents(r.view.pinned)
@@ -82,6 +85,8 @@ func (a *anchors) join(item *Item) {
 		}
 		anchor = a.generator.storedItem(a.view, t.index, rank, key.For(forPins), a.generator.start)
 		anchor.hotPick = true
+	} else if a.common != nil {
+		a.settle(&anchor)
 	}
 	item.anchor = &anchor
 	item.same = a.same

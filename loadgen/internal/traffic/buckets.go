@@ -42,7 +42,11 @@ func (it *Item) bucket(f scenario.FieldID, value cell, buckets int) int {
 
 func (d *declared) BucketShare(item *Item, whole scenario.FieldSet, f scenario.FieldID, buckets int) float64 {
 	own := shareOfOwnValue(d, item, whole, f)
-	if own == 0 || own == 1 || !d.canFollow(f, whole) {
+	retires := item.lifetimeBeside(f, whole) > 0
+	if retires {
+		own = 0 // its items are a lump, which Churn tells of
+	}
+	if !retires && (own == 0 || own == 1) || !d.canFollow(f, whole) {
 		return own + (1-own)/float64(buckets)
 	}
 	if d.anchors != nil && d.anchors.shared.Has(f) {
@@ -62,10 +66,10 @@ func (d *declared) BucketShare(item *Item, whole scenario.FieldSet, f scenario.F
 	return max(own, shares.followed[item.bucket(f, item.cell(f), buckets)]+shares.rest/float64(buckets))
 }
 
-// canFollow reports whether the values of f last, and have the shares that the field declares whatever whole holds.
+// canFollow reports whether the values of f have the shares that the field declares whatever whole holds.
 func (d *declared) canFollow(f scenario.FieldID, whole scenario.FieldSet) bool {
 	field := d.view.fields[f]
-	return field.Kind == scenario.FieldIsDrawn && field.Lifetime == 0 &&
+	return field.Kind == scenario.FieldIsDrawn &&
 		d.view.items.Dependents(f.Set())&whole == 0 && (d.anchors == nil || !d.anchors.kept.Has(f))
 }
 
@@ -83,7 +87,7 @@ func (d *declared) followToBuckets(item *Item, by bucketing) bucketShares {
 		followed = 0 // only the named values are the same in every parent
 	}
 	shares := bucketShares{followed: map[int]float64{}, rest: 1}
-	for _, value := range values.likely(followed) {
+	for _, value := range field.lasting(values, followed) {
 		share := values.probability(value)
 		if value.kind == generatedCell {
 			value = field.numbered(value, offset)

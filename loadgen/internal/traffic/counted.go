@@ -93,7 +93,7 @@ func (c *counted) singlesOut(item *Item, fields scenario.FieldSet) bool {
 			return true
 		}
 	}
-	return c.view.items.Types[0].WithID(fields).Has(scenario.IDField)
+	return fields.Has(scenario.IDField) || c.view.items.Identifies(&c.view.items.Types[0], fields)
 }
 
 func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {

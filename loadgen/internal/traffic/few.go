@@ -27,14 +27,18 @@ func (s *stream) amongFew(item *Item, op *Op, fields scenario.FieldSet, key draw
 	if picks < hotItemShare*items {
 		return
 	}
-	own := s.dataKey.For(forStoredItems).For(uint64(item.itemType)).For(uint64(item.Signature(fields))).
-		For(key.For(forPins).For(forPick).Below(uint64(items)))
+	s.makeOneOfFew(item, fields, key.For(forPins).For(forPick).Below(uint64(items)), s.origin(op))
+}
+
+// makeOneOfFew makes an item the n-th of those that have its values of some fields.
+func (g *generator) makeOneOfFew(item *Item, fields scenario.FieldSet, n uint64, now Millis) {
+	own := g.dataKey.For(forStoredItems).For(uint64(item.itemType)).For(uint64(item.Signature(fields))).For(n)
 	*item = Item{
 		view: item.view, key: own, pins: own, identity: own, serial: uint64(own) >> 32, itemType: item.itemType,
-		anchor: new(*item), same: s.scenario.Items.Determined(fields) &^ scenario.IDField.Set(),
+		anchor: new(*item), same: g.scenario.Items.Determined(fields) &^ scenario.IDField.Set(),
 		fresh: scenario.NoField, stored: true, writtenBy: item.writtenBy,
 	}
-	item.written = s.storedTime(item, s.origin(op))
+	item.written = g.storedTime(item, now)
 }
 
 // itemsLike is how many stored items agree with one on some fields. It is infinite where their number is our guess.
@@ -42,7 +46,7 @@ func (s *stream) itemsLike(item *Item, fields scenario.FieldSet) float64 {
 	items, itemType := &s.scenario.Items, item.itemType
 	count := items.Existing * items.Types[itemType].Share * s.existing[itemType].Probability(item, fields)
 	switch {
-	case items.Types[itemType].WithID(fields).Has(scenario.IDField) && fields.Covers(items.IDWithin):
+	case items.Identifies(&items.Types[itemType], fields):
 		return 1
 	case !items.Counted:
 		return math.Inf(1)

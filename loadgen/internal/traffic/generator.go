@@ -134,7 +134,7 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 			share := max(items.Types[t].Share, math.SmallestNonzeroFloat32)
 			count := uint64(max(1, math.Round(items.Existing*share)))
 			r.types = append(r.types, typeChoice{
-				index: t, share: share, fresh: freshField(r.view, t, same),
+				index: t, share: share, fresh: freshField(items, t, same),
 				stored: draw.NewZipf(count, op.Pick.Zipf), countless: count >= countlessItems && op.Pick.Zipf == 0,
 			})
 			total += share
@@ -149,31 +149,6 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 		r.steps = append(r.steps, step)
 	}
 	return r
-}
-
-// freshField chooses the field of a natural id that a new item must have to itself: the one with most values, and
-// without hot ones if there is such a one, so that the skew stays. An id that holds a unique field, a sequence or a
-// time needs none.
-func freshField(v *view, itemType int, same scenario.FieldSet) scenario.FieldID {
-	fields := v.items.Types[itemType].ID.Fields() &^ scenario.TypeField.Set()
-	if own := fields &^ v.items.Determined(same); own != 0 {
-		fields = own
-	}
-	fresh := scenario.NoField
-	most, isHot := 0.0, true
-	for f := range fields.All() {
-		if v.fields[f].Kind != scenario.FieldIsDrawn {
-			return scenario.NoField
-		}
-		count := 1.0
-		for enclosing := range v.items.Enclosing(f.Set()).All() {
-			count *= float64(max(v.fields[enclosing].stride, uint64(len(v.fields[enclosing].Named))))
-		}
-		if hot := len(v.fields[f].skew.Hot) > 0; isHot && !hot || hot == isHot && count >= most {
-			fresh, most, isHot = f, count, hot
-		}
-	}
-	return fresh
 }
 
 func (r *recipe) reaches(itemType int) bool {

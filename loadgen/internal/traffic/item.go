@@ -146,14 +146,7 @@ func (it *Item) Stays(f scenario.FieldID) bool { return it.same.Has(f) && it.anc
 
 // Lifetime is how long the item's values of these fields are in use together; 0 is for ever.
 func (it *Item) Lifetime(fields scenario.FieldSet) time.Duration {
-	var shortest time.Duration
-	for f := range it.view.items.Enclosing(fields).All() {
-		life := it.view.fields[f].Lifetime
-		if life > 0 && (shortest == 0 || life < shortest) && it.cell(f).kind == generatedCell && !it.Stays(f) {
-			shortest = life
-		}
-	}
-	return shortest
+	return it.shortestLife(it.view.items.Enclosing(fields & it.view.items.Types[it.itemType].Has))
 }
 
 // InUse returns the first and last moment at which items get the item's values of these fields.
@@ -225,8 +218,12 @@ func (it *Item) appendID(dst []byte) (_ []byte, given bool) {
 		dst, partGiven = it.AppendText(dst, part.Field)
 		given = given && partGiven
 	}
-	if it.row != nil {
+	switch {
+	case it.row != nil:
 		dst = append(dst[:start], allowedID(string(dst[start:]))...)
+	case it.fresh == scenario.IDField:
+		// Its fields are drawn, and may meet another item's by chance, which a server would refuse.
+		return strconv.AppendUint(append(dst, '~'), it.serial, 36), false
 	}
 	return dst, given
 }
@@ -268,7 +265,7 @@ func (it *Item) drawCell(f scenario.FieldID) cell {
 	if it.same.Has(f) {
 		return it.anchor.drawCell(f)
 	}
-	if f == it.fresh {
+	if it.fresh != scenario.NoField && it.isFresh(f) {
 		return cell{kind: singleCell, number: firstFreshNumber + it.serial}
 	}
 	field := it.view.fields[f]

@@ -3,6 +3,7 @@ package traffic
 import (
 	"iter"
 	"math"
+	"math/bits"
 	"sync"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -23,7 +24,7 @@ func (a *anchors) dividesAmong(item *Item, fields scenario.FieldSet) bool {
 			return item.drawCell(f).kind != missingCell
 		}
 	}
-	id := a.view.items.Types[a.itemType].ID.Fields() &^ scenario.TypeField.Set()
+	id := a.view.items.Identity(&a.view.items.Types[a.itemType])
 	if id == 0 || !a.view.items.Determined(fields).Covers(id) || id&a.drawn != 0 {
 		return false
 	}
@@ -180,4 +181,33 @@ func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
 		share += survives / max(1, stored) / points
 	}
 	return share
+}
+
+// WithDaysParent returns one of the cohort's samples, which have today's parents, with one of the day's instead.
+func (c *StoredCohort) WithDaysParent(item Item) Item {
+	a := c.anchors
+	if a == nil || a.fresh != scenario.NoField || a.existingParents() >= countlessItems {
+		return item
+	}
+	key, free := item.key.For(forWritten), a.view.free[a.itemType]&a.same
+	if free == 0 || !a.dividesAmong(&item, a.shared) || key.Unit() < c.ofTodaysParents() {
+		return item
+	}
+	parent := *item.anchor
+	parent.same &^= free
+	parent.fresh = scenario.FieldID(bits.TrailingZeros64(uint64(free)))
+	parent.serial = key.For(forPick).Below(uint64(max(1, c.parents-a.existingParents())))
+	item.anchor = &parent
+	return item
+}
+
+// todaysParentsShare is the share of a cohort's items on a day that were added to parents that exist today.
+func (d *Data) todaysParentsShare(c *Cohort, day float64) (share float64) {
+	if c.anchors.areNew() {
+		return 0
+	}
+	for _, spell := range c.anchors.spells(d.whole, c) {
+		share += spell.share * c.Left(day, spell.from, min(day, spell.to))
+	}
+	return share * c.anchors.existingParents() / c.Left(day, -stock.Never, day)
 }

@@ -41,11 +41,11 @@ func (v *view) findDerived() map[scenario.FieldID]derivedShares {
 			continue
 		}
 		parent := v.fields[field.From]
-		if parent.Kind != scenario.FieldIsDrawn || parent.Parent() != scenario.NoField || parent.Lifetime > 0 {
+		if parent.Kind != scenario.FieldIsDrawn || parent.Parent() != scenario.NoField {
 			continue
 		}
 		shares := derivedShares{byValue: map[uint64]float64{}, rest: 1}
-		for _, value := range parent.values.likely(followedParents) {
+		for _, value := range parent.lasting(parent.values, followedParents) {
 			share := parent.values.probability(value)
 			if value.kind == generatedCell {
 				value = parent.numbered(value, 0)
@@ -56,6 +56,14 @@ func (v *view) findDerived() map[scenario.FieldID]derivedShares {
 		derived[scenario.FieldID(f)] = shares
 	}
 	return derived
+}
+
+// lasting is likely, without the values that retire.
+func (f *fieldView) lasting(values *distribution, others uint64) []cell {
+	if f.Lifetime > 0 {
+		others = 0
+	}
+	return values.likely(others)
 }
 
 func (d *declared) Sample(i uint64, written Millis) Item {
@@ -76,7 +84,16 @@ func (d *declared) Sample(i uint64, written Millis) Item {
 func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
 	itemType := &d.view.items.Types[d.itemType]
 	fields &= itemType.Has
-	if itemType.WithID(fields).Has(scenario.IDField) || fields.Has(d.fresh) {
+	if fields.Has(scenario.IDField) {
+		if d.view.free[d.itemType] == 0 {
+			return 0
+		}
+		fields = itemType.WithID(fields) &^ scenario.IDField.Set()
+	}
+	if id := d.view.free[d.itemType]; id != 0 && d.view.items.Determined(fields).Covers(id) {
+		return 0
+	}
+	if fields.Has(d.fresh) {
 		return 0
 	}
 	if d.anchors != nil && fields.Has(d.anchors.fresh) {
@@ -90,14 +107,23 @@ func (d *declared) Own(*Item, scenario.FieldSet) float64 { return 0 }
 
 func (d *declared) joint(item *Item, fields scenario.FieldSet) float64 {
 	fields = item.Enclosing(fields)
+	if fields&d.view.following != 0 && several(fields) {
+		if share, tied := d.tiedShare(item, fields); tied {
+			return share
+		}
+	}
 	p, left := 1.0, fields
 	if d.anchors != nil && fields&d.anchors.kept != 0 {
 		p = d.anchors.keptShare(item, fields&d.anchors.kept)
 		left = fields &^ d.anchors.kept
 	}
+	if d.anchors != nil && d.anchors.common != nil {
+		p = d.anchors.settledShare(item, fields&d.anchors.shared)
+		left = fields &^ d.anchors.shared
+	}
 	for f := range left.All() {
 		switch {
-		case d.follows(f, fields):
+		case d.view.follows(f, fields):
 		case d.anchors != nil && d.anchors.shared.Has(f):
 			p *= d.anchors.single(item, f)
 		default:
@@ -108,8 +134,8 @@ func (d *declared) joint(item *Item, fields scenario.FieldSet) float64 {
 }
 
 // follows reports whether f comes, in one step or several, from one of the fields.
-func (d *declared) follows(f scenario.FieldID, fields scenario.FieldSet) bool {
-	for f = d.view.fields[f].From; f != scenario.NoField; f = d.view.fields[f].From {
+func (v *view) follows(f scenario.FieldID, fields scenario.FieldSet) bool {
+	for f = v.fields[f].From; f != scenario.NoField; f = v.fields[f].From {
 		if fields.Has(f) {
 			return true
 		}
@@ -127,12 +153,15 @@ func (d *declared) single(item *Item, f scenario.FieldID) float64 {
 		return field.skew.Missing
 	case field.Within != scenario.NoField:
 		return field.within(item.drawCell(field.Within)).probability(value)
-	case field.From == scenario.NoField, field.From.Set() == d.view.items.Types[d.itemType].ID.Fields():
+	case field.From == scenario.NoField, field.From.Set() == d.view.free[d.itemType]:
 		// However often an id is picked, it is one item.
 		return field.values.probability(value)
 	}
 	if shares, ok := d.view.derived()[f]; ok {
 		return shares.byValue[value.identity()] + shares.rest*field.values.probability(value)
+	}
+	if item.lifetimeBeside(field.From, 0) > 0 {
+		return field.values.probability(value)
 	}
 	own := d.joint(item, field.From.Set())
 	return own + (1-own)*field.values.probability(value)

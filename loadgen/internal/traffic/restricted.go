@@ -169,7 +169,9 @@ func (r *restricted) Probability(item *Item, fields scenario.FieldSet) float64 {
 	determined := r.view.items.Determined(fields &^ scenario.TypeField.Set())
 	for i := range r.tested {
 		switch t := &r.tested[i]; {
-		case !determined.Has(t.field) || !r.view.items.Types[r.itemType].Has.Has(t.field):
+		case !r.view.items.Types[r.itemType].Has.Has(t.field):
+		case !determined.Has(t.field):
+			share *= r.sourceFactor(t, item, fields)
 		case r.allows(t, new(item.As(r.itemType))):
 			share /= t.share
 		default:

@@ -36,6 +36,8 @@ type StoredCohort struct {
 	ages func() []float64
 	// parents is how many items the cohort's were added to, where it has anchors.
 	parents float64
+	// ofTodaysParents is the share of its items that were added to those that exist today.
+	ofTodaysParents func() float64
 	// passing holds the *part that passes each list of conditions.
 	passing sync.Map
 }
@@ -59,6 +61,7 @@ func (d *Data) On(day float64) *Stored {
 		present := &StoredCohort{Cohort: cohort, Items: items, day: day}
 		if cohort.anchors != nil {
 			present.parents = d.whole.parentsOf(cohort, day)
+			present.ofTodaysParents = sync.OnceValue(func() float64 { return d.todaysParentsShare(cohort, day) })
 		}
 		present.ages = sync.OnceValue(present.findAges)
 		s.Present = append(s.Present, present)
@@ -118,6 +121,11 @@ func (a Amount) Times(by float64) Amount { return Amount{a.Items * by, a.Bytes *
 // Count weighs the items that pass a filter.
 func (s *Stored) Count(f *Filter) Amount {
 	const fewCohorts = 8
+	room, bounded := s.roomFor(f.Type, f.Item, f.Fields)
+	fitting := 1.0
+	if bounded {
+		fitting = s.fittingOn(&room, f.Item)
+	}
 	var sum, own Amount
 	for i, items := range s.Counts(f, make([]float64, 0, fewCohorts)) {
 		c := s.Present[i]
@@ -129,6 +137,9 @@ func (s *Stored) Count(f *Filter) Amount {
 			continue
 		}
 		bytes := c.BytesOf(population, f.Item, f.Fields)
+		if room.holds(c.Cohort) {
+			items *= fitting
+		}
 		sum.Add(Amount{items, items * bytes})
 		if items == 0 && own.Items == 0 {
 			items = min(population.Own(f.Item, f.Fields), c.Items)
@@ -205,6 +216,7 @@ func (s *Stored) Sample(n int, yield func(item *Item, bytes float64)) {
 	for _, c := range s.Present {
 		for i := range uint64(float64(n)*c.Items*c.Bytes/s.Bytes + 0.5) {
 			item := c.SampleByBytes(i+1, now.DaysEarlier(c.AgeAt(AgeQuantile(i+1)))).Scattered(i)
+			item = c.WithDaysParent(item)
 			item.writtenBy = int8(c.writer + 1)
 			yield(&item, c.BytesOfSample(&item))
 		}

@@ -21,6 +21,10 @@ type view struct {
 	pinned scenario.FieldSet
 	// optional are the fields that an item may lack, under any overrides.
 	optional scenario.FieldSet
+	// retiring are the fields that have a lifetime, and following those that come from another.
+	retiring, following scenario.FieldSet
+	// free holds each type's freeFields.
+	free []scenario.FieldSet
 	// traced is set for a trace, and holds a sample of all its rows. turnover says which of their values last.
 	traced   *counted
 	turnover *turnover
@@ -65,8 +69,17 @@ func newView(s *scenario.Scenario) *view {
 		if field.Skew.Missing > 0 || field.Kind == scenario.FieldIsColumn {
 			v.optional |= scenario.FieldID(i).Set()
 		}
+		if field.From != scenario.NoField {
+			v.following |= scenario.FieldID(i).Set()
+		}
+		if field.Lifetime > 0 {
+			v.retiring |= scenario.FieldID(i).Set()
+		}
 		v.fields = append(v.fields, f)
 		v.setSkew(f, field.Skew)
+	}
+	for t := range s.Items.Types {
+		v.free = append(v.free, freeFields(v.items, t))
 	}
 	widen := func(overrides []scenario.Override) {
 		for _, o := range overrides {
@@ -146,7 +159,10 @@ func (v *view) having(fields scenario.FieldSet) *view {
 }
 
 func (v *view) clone() *view {
-	other := &view{items: v.items, base: v.base, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional}
+	other := &view{
+		items: v.items, base: v.base, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional,
+		retiring: v.retiring, following: v.following, free: v.free,
+	}
 	other.derived = sync.OnceValue(other.findDerived)
 	return other
 }

@@ -107,3 +107,22 @@ func (t *Type) WithID(known FieldSet) FieldSet {
 	}
 	return known
 }
+
+// Identity returns the fields that no two items of a type agree on: those of its natural id, and those within which
+// that is unique. It is empty without a natural id.
+func (it *Items) Identity(t *Type) FieldSet {
+	fields := t.ID.Fields() &^ TypeField.Set()
+	if fields != 0 && t.Has.Covers(it.IDWithin) {
+		fields |= it.IDWithin &^ TypeField.Set()
+	}
+	return fields
+}
+
+// Identifies reports whether at most one item of a type has given values of the fields.
+func (it *Items) Identifies(t *Type, fields FieldSet) bool {
+	identity := it.Identity(t)
+	if identity == 0 {
+		return fields.Has(IDField)
+	}
+	return it.Determined(t.WithID(fields)).Covers(identity)
+}

@@ -15,6 +15,7 @@ func (d *drawing) withRareShapes(document Map) Map {
 	for _, shape := range []func(Map) Map{
 		d.withLowerLevels, d.withMissingParameter, d.withTimeInKey, d.withFewRecent, d.withClearing, d.withMarks,
 		d.withSync, d.withStuckTenant, d.withCopyOfSome, d.withFanOutOnWrite,
+		d.withPairedID, d.withRepeatedID, d.withRetiringSource, d.withParts,
 	} {
 		document = shape(document)
 	}

@@ -27,6 +27,9 @@ func (w *world) flaws() []string {
 			flaws = append(flaws, "an operation changes the key")
 		}
 		if within := w.Items.IDWithin; within != 0 {
+			for _, itemType := range w.Items.Types {
+				whole &^= itemType.ID.Fields() &^ within
+			}
 			if !w.Items.Determined(whole).Covers(within) {
 				flaws = append(flaws, "ids collide")
 			}

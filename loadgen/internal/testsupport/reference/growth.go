@@ -118,7 +118,7 @@ func (w *world) happen(f *flow, flows []flow, at float64) {
 	default:
 		other := w.anchorOf(f)
 		for range w.batchSize(f.operation) {
-			it := w.newItem(f.writerKey, at, f.shared, other)
+			it := w.withFreeID(func() *item { return w.newItem(f.writerKey, at, f.shared, other) })
 			other = it.clone()
 			w.mark(it, f, flows)
 			w.insert(it)

@@ -21,6 +21,8 @@ type item struct {
 	// luck decides its random buckets.
 	luck uint32
 	gone bool
+	// family is set for a recent item, and makes all that were written with it.
+	family func() []*item
 	// places remembers where it lies in each container.
 	places []place
 }

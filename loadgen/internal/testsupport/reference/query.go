@@ -123,6 +123,14 @@ func (c *caller) find(q question, picked *item) answer {
 	case len(s.parameters) > 0 && s.filter.of(picked, &q.given) == yes:
 		// A recent pick, or one with overrides, is not among the stored items.
 		a.matches = []*item{picked}
+		if picked.family != nil {
+			fails := func(it *item) bool {
+				return op.Type != scenario.AnyType && op.Type != it.kind || s.filter.of(it, &q.given) != yes
+			}
+			if passing := slices.DeleteFunc(picked.family(), fails); len(passing) > 0 {
+				a.matches = passing
+			}
+		}
 	}
 	a.weight = s.weight(op, float64(len(a.matches)))
 	return a

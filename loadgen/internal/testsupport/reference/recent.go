@@ -47,7 +47,10 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 	oneOfWindow := func() *item {
 		return w.inWindow(window{phase, op}, held, func() *item {
 			f := &flows[w.choose(len(flows), rate)]
-			return w.newItem(f.writerKey, w.now-age, f.shared, w.anchorOf(f))
+			anchor := w.anchorOf(f)
+			it := w.newItem(f.writerKey, w.now-age, f.shared, anchor)
+			it.family = func() []*item { return w.familyOf(it, f, anchor) }
+			return it
 		})
 	}
 	it := oneOfWindow()

@@ -12,6 +12,11 @@ func (w *world) fromParent(step *scenario.Operation) scenario.FieldSet {
 		return w.Items.Determined(known & w.declared())
 	}
 	var own scenario.FieldSet
+	for kind := range w.Items.Types {
+		if step.Type == scenario.AnyType || step.Type == kind {
+			own |= w.Items.Types[kind].ID.Fields()
+		}
+	}
 	for _, override := range step.Overrides {
 		own |= override.Field.Set()
 	}

@@ -119,7 +119,7 @@ func (w *world) likeExisting(kind int, written float64) *item {
 	if w.rows != nil {
 		return w.likeNextRow(written)
 	}
-	return w.newItem(writerKey{kind: kind}, written, 0, nil)
+	return w.withFreeID(func() *item { return w.newItem(writerKey{kind: kind}, written, 0, nil) })
 }
 
 func (w *world) expire() {
