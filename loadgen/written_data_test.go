@@ -131,3 +131,38 @@ func TestALookUpScansWhereNothingIsIndexed(t *testing.T) {
 	key := modelCase(t, "no-index", longRun).Key("t")
 	scenariotest.Within(t, "a read", demandOf(t, key, "r"), 1e7*(0.011+0.0085), 0.01)
 }
+
+func TestAFanOutFollowsItsResultsToTheHorizon(t *testing.T) {
+	t.Parallel()
+	key := unsized(t, "timelines").Keys[0]
+	follows := func(day float64) float64 { return 999_000 + 86400*day }
+	// The entries that are left were written in the last 30 days.
+	entries := 9 * 86400 * 30 * follows(350) / 100_000
+	scenariotest.Within(t, "the data", key.Growth.TotalGB, (300*entries+200*follows(365))/(1<<30), 0.04)
+}
+
+func TestAnItemKeepsItsValueUntilTheUpdateComes(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "open-for-days", longRun).Keys[0]
+	// The large tenant has a tenth of the 13.6 million open orders, and counting costs an RU a thousand.
+	if need := *key.Growth.Horizon.RUNeeded; need < 45*(6.95+11.1)+1360 {
+		t.Errorf("it needs only %v RU/s", need)
+	}
+}
+
+func TestAWorkerThatMarksItsResultsFindsOnlyNewOnes(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "flagging-worker", longRun).Keys[0]
+	const patchRU = 11.1
+	demand := 80*(createRU+patchRU) + 20*(queryRU+4*resultRU)
+	if need := *key.Growth.Horizon.RUNeeded; need < demand || need > 1.2*demand {
+		t.Errorf("it needs %v RU/s for a demand of %.0f", need, demand)
+	}
+	scenariotest.Within(t, "the data", key.Growth.TotalGB, (1e6+80*86400*3)/kbPerGB, 0.01)
+}
+
+func TestEachValueOfAListPaysForItsOwnMatches(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "own-or-shared", longRun, "load:", "container: {throughput: 6000}\nload:").Keys[0]
+	scenariotest.Within(t, "a query", demandOf(t, &key, "templates"), queryRU+210*resultRU, 0.005)
+}

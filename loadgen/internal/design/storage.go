@@ -81,7 +81,7 @@ func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 	turns, curvesUntil := []float64{0, last}, 0.0
 	for _, in := range slices.Concat(p.inflows, p.lumps.one) {
 		leaves := func(written float64) float64 { return min(written+in.keepDays, in.ExpiresOn(written)) }
-		for _, day := range []float64{in.From, in.To, leaves(in.From), leaves(in.To)} {
+		for _, day := range []float64{in.From, in.To, leaves(in.From), leaves(in.To), in.ArriveAt, in.LeaveAt} {
 			turns = append(turns, min(max(0, day), last))
 		}
 		if in.DailyRate != 0 || in.Deletes() || in.Part != nil || in.crowd != nil || p.lumps.one != nil {

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"sort"
 
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -17,7 +18,7 @@ func (s *Stored) OldestDays() (oldest float64) {
 
 func (c *StoredCohort) findAges() []float64 {
 	const quantiles, halvings = 32, 40
-	newest, oldest := max(0, c.day-c.To), min(c.day-c.From, c.TTLDays)
+	newest, oldest := max(c.ArriveAt, c.day-c.To), min(c.day-c.From, c.TTLDays, cmp.Or(c.LeaveAt, stock.Never))
 	if c.Exists() || c.DailyRate == 0 && !c.Deletes() {
 		return []float64{newest, oldest}
 	}
@@ -63,7 +64,7 @@ func (c *StoredCohort) ShareUnder(age float64) float64 {
 func AgeQuantile(sample uint64) float64 { return draw.Point(sample).Along(ageAxis, 0).Unit() }
 
 // ExpiringPerInsert is how many items reach their time to live for each new one that has such. Data that is not
-// projected has settled, with as many of each.
+// projected has settled, with as many of each. No more count, since the load may insert far more than a stated growth.
 func (s *Stored) ExpiringPerInsert() float64 {
 	var expiring, arriving float64
 	for _, c := range s.Cohorts {
@@ -72,12 +73,12 @@ func (s *Stored) ExpiringPerInsert() float64 {
 		}
 		span := min(1, c.TTLDays/100)
 		expiring += c.PerDay * c.Left(s.Day, -stock.Never, c.OldestOn(s.Day+span)) / span
-		if c.From <= s.Day && s.Day < c.To {
+		if c.arrivesOn(s.Day) {
 			arriving += c.PerDay * c.Traffic.On(s.Day)
 		}
 	}
 	if !s.Changes() || arriving == 0 {
 		return 1
 	}
-	return expiring / arriving
+	return min(1, expiring/arriving)
 }

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"slices"
-	"sync"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
@@ -13,7 +12,7 @@ func (g *generator) Data(s *scenario.Scenario, results Results) *Data {
 	if g.original != nil {
 		return g.original.Data(s, results)
 	}
-	b := &builder{generator: g, own: s, results: results}
+	b := &builder{generator: g, own: s, results: results, found: map[asked]Found{}, days: map[float64]*Stored{}}
 	draft := b.build()
 	if !b.looksAhead || !draft.Changes() {
 		return draft
@@ -34,6 +33,10 @@ type builder struct {
 	looksAhead bool
 
 	data *Data
+	// existingToday is the items that exist, before anything is known of the load. days are the draft's.
+	existingToday *Stored
+	days          map[float64]*Stored
+	found         map[asked]Found
 }
 
 func (b *builder) build() *Data {
@@ -42,8 +45,8 @@ func (b *builder) build() *Data {
 	for t, population := range b.existing {
 		b.data.Cohorts = append(b.data.Cohorts, b.data.existing(t, new(b.data.lifeOf(t)), population))
 	}
-	repeats := b.repeats()
-	flows := b.flowsOf(s.Operations, repeats)
+	b.existingToday = b.data.On(0)
+	flows := b.flowsOf(s.Operations, b.repeats)
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
 	b.data.stampings = b.stampings(flows)
 	switch {
@@ -52,7 +55,7 @@ func (b *builder) build() *Data {
 		b.addFlows(flows, b.wholeLoad().times(s.Growth.Load), 0)
 	default:
 		// A design's own steps come on top of what is stated for the scenario as it is written.
-		if r, inserts := b.statedRates(b.flowsOf(b.scenario.Operations, repeats), s.Growth.PerDay); inserts {
+		if r, inserts := b.statedRates(b.flowsOf(b.scenario.Operations, b.repeats), s.Growth.PerDay); inserts {
 			b.addFlows(flows, r, 0)
 		} else {
 			b.addFlows(flows, rates{weights: r.weights, insertsOnly: true}, s.Growth.PerDay)
@@ -61,34 +64,43 @@ func (b *builder) build() *Data {
 	return b.data
 }
 
-// repeats tells what a query finds: today for a sweep, whose deletes then follow the count of the items, and otherwise
+// repeats tells what a query finds: today for a sweep, whose steps then follow the count of the items, and otherwise
 // half way to the horizon.
-func (b *builder) repeats() func(operation int, deleted bool) Found {
-	today, later := sync.OnceValue(func() *Stored { return b.data.On(0) }), sync.OnceValue(func() *Stored {
-		return b.draft.On(b.own.Growth.HorizonDays / 2)
-	})
-	type asked struct {
-		operation int
-		day       *Stored
-	}
-	known := map[asked]Found{}
-	foundOn := func(operation int, day *Stored) Found {
-		if _, counted := known[asked{operation, day}]; !counted {
-			known[asked{operation, day}] = b.results(operation, day)
-		}
-		return known[asked{operation, day}]
-	}
-	return func(operation int, deleted bool) Found {
-		found := foundOn(operation, today())
-		if deleted && found.Sweep != nil {
-			return found
-		}
-		b.looksAhead = true
-		if b.draft != nil {
-			found.Results = foundOn(operation, later()).Results
-		}
+func (b *builder) repeats(query int, step *scenario.Operation) Found {
+	found := b.foundOn(query, 0)
+	if found.Sweep.isDoneBy(step) {
 		return found
 	}
+	b.looksAhead = true
+	if b.draft != nil {
+		found.Results = b.foundOn(query, 0.5).Results
+	}
+	return found
+}
+
+// asked is a query, a part of the way to the horizon.
+type asked struct {
+	operation int
+	part      float64
+}
+
+func (b *builder) foundOn(operation int, part float64) Found {
+	key := asked{operation, part}
+	if _, known := b.found[key]; !known {
+		b.found[key] = b.results(operation, b.dayAt(part))
+	}
+	return b.found[key]
+}
+
+// dayAt returns the draft's data a part of the way to the horizon. Without a draft that is the items that exist.
+func (b *builder) dayAt(part float64) *Stored {
+	if b.draft == nil || part == 0 {
+		return b.existingToday
+	}
+	if b.days[part] == nil {
+		b.days[part] = b.draft.On(part * b.own.Growth.HorizonDays)
+	}
+	return b.days[part]
 }
 
 // typed is a flow's items a day of one type.
@@ -117,6 +129,8 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 			like.PerDay = alike
 			b.addEras(like, look{view: b.base}, nil)
 		}
+		workers := slices.DeleteFunc(slices.Clone(by[updates]), func(u typed) bool { return u.sweeping.Sweep == nil })
+		by[updates] = slices.DeleteFunc(by[updates], func(u typed) bool { return u.sweeping.Sweep != nil })
 		for _, in := range by[inserts] {
 			b.addInserts(in, old, by[updates], all.InsertsPerDay)
 		}
@@ -129,6 +143,10 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		var deletions []picking
 		for _, out := range by[deletes] {
 			deletions = append(deletions, pickingOf(typed{flow: out.flow, perDay: taken * out.perDay}))
+		}
+		for _, worker := range workers {
+			b.addWorkedOff(t, pickingOf(worker))
+			deletions = append(deletions, pickingOf(worker))
 		}
 		b.data.applyLosses(t, deletions, b.renewals(t, by[updates]))
 	}

@@ -52,12 +52,21 @@ type Timing struct {
 	From, To float64
 	// Part is set where updates move items into these, or out of them.
 	Part *stock.Part
+	// An update may move items from one cohort to another at some age. They are in this one from ArriveAt, and until
+	// LeaveAt if that is set.
+	ArriveAt, LeaveAt float64
 }
 
 // Left is how much is stored on a day of one item a day, of those that were written between two days.
 func (t Timing) Left(day, from, to float64) float64 {
-	return t.Life.Left(day, max(from, t.From), min(to, t.To)) * t.Part.On(t.Traffic, day)
+	if t.LeaveAt > 0 {
+		from = max(from, day-t.LeaveAt)
+	}
+	return t.Life.Left(day, max(from, t.From), min(to, t.To, day-t.ArriveAt)) * t.Part.On(t.Traffic, day)
 }
+
+// arrivesOn reports whether items come on a day, to stay.
+func (t Timing) arrivesOn(day float64) bool { return t.From <= day && day < t.To && t.LeaveAt == 0 }
 
 // Exists reports whether the items were written before today.
 func (t Timing) Exists() bool { return t.From < 0 }

@@ -96,7 +96,7 @@ func (c *Cohort) addTo(flows *stock.Flows) {
 	switch {
 	case c.Exists():
 		flows.ExistingPerDay, flows.ExistingDays = c.PerDay, -c.From
-	case c.From == 0:
+	case c.arrivesOn(0):
 		flows.InsertsPerDay += c.PerDay
 	}
 }

@@ -17,7 +17,7 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 // or the items that they are added to change, it adds one for each era.
 func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
-	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && w.feeds {
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && w.fanning != nil {
 		ends = eraEnds
 	}
 	start := 0.0
@@ -38,17 +38,27 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 			}
 			own := era
 			own.Population, own.anchors, own.view = population, population.anchors, l.view
-			conditions := slices.Concat(l.conditions, b.runaway(&era, population, w, horizon*middle))
+			conditions := slices.Concat(l.conditions, b.runaway(&era, population, w, middle))
 			if passing, share := population.Where(conditions); len(conditions) > 0 && share > 0 {
 				own.Population = passing
 			}
-			own.PerDay *= parents.share
+			own.PerDay *= parents.share * b.moreResults(w, middle)
 			if own.PerDay > 0 {
 				b.data.Cohorts = append(b.data.Cohorts, b.byResults(&own, w, middle)...)
 			}
 		}
 		start = end
 	}
+}
+
+// moreResults is how many times as many items a flow writes for each query, a part of the way to the horizon, as it
+// does half way there.
+func (b *builder) moreResults(w *typed, part float64) float64 {
+	if w == nil || w.fanning == nil || w.feeds || b.draft == nil {
+		return 1
+	}
+	query := w.anchor.index
+	return b.foundOn(query, part).Results / max(b.foundOn(query, 0.5).Results, rounding)
 }
 
 // byResults parts a cohort that gets an item for each result of a query. A value then has the more of them, the more
@@ -58,7 +68,7 @@ func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
 	if w == nil || w.fanning == nil || w.fanning.Picks == 0 {
 		return []*Cohort{c}
 	}
-	day := cmp.Or(b.draft, b.data).On(part * b.own.Growth.HorizonDays)
+	day := b.dayAt(part)
 	resultsOf := func(item *Item) (results float64) {
 		for _, t := range w.anchor.types {
 			results += day.Count(&Filter{Type: t.index, Item: item, Fields: w.fanning.Picks, Oldest: stock.Never}).Items
@@ -91,11 +101,11 @@ func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
 
 // runaway keeps a day's new items to one value, where a query adds an item for each that it finds. A value then grows
 // as the square of its size, so the largest takes all from about when those items outnumber the rest.
-func (b *builder) runaway(c *Cohort, population *declared, w *typed, day float64) (one scenario.Conditions) {
+func (b *builder) runaway(c *Cohort, population *declared, w *typed, part float64) (one scenario.Conditions) {
 	if w == nil || !w.feeds || b.draft == nil {
 		return nil
 	}
-	if others := min(b.own.Items.Existing, b.draft.On(day).Items); w.perDay*c.DaysWorth(day) < others {
+	if day := b.dayAt(part); w.perDay*c.DaysWorth(day.Day) < min(b.own.Items.Existing, day.Items) {
 		return nil
 	}
 	largest := population.Sample(0, 0)

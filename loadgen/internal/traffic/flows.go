@@ -20,7 +20,7 @@ type way struct {
 	anchor *recipe
 	same   scenario.FieldSet
 	effect effect
-	// sweeping is set for a delete of each result of a query that finds more among more items.
+	// sweeping is set for a step that takes each result away from a query that finds more among more items.
 	sweeping sweeping
 	// fanning is set for an insert for each result of such a query, and feeds if the query will find the new item.
 	fanning *Sweep
@@ -56,13 +56,13 @@ type flowFinder struct {
 	*generator
 	// operations are the scenario's, as a design may have changed them.
 	operations []scenario.Operation
-	results    func(operation int, deleted bool) Found
+	results    func(query int, step *scenario.Operation) Found
 	phase      int
 	found      []phaseFlow
 }
 
 // flowsOf returns those of the measured phases.
-func (g *generator) flowsOf(operations []scenario.Operation, results func(operation int, deleted bool) Found) []flow {
+func (g *generator) flowsOf(operations []scenario.Operation, results func(query int, step *scenario.Operation) Found) []flow {
 	var flows []flow
 	places := map[way]int{}
 	finder := &flowFinder{generator: g, operations: operations, results: results}
@@ -128,13 +128,12 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 		repeats := float64(step.Times)
 		own.sweeping, own.fanning, own.feeds = sweeping{}, nil, false
 		if step.Times == 0 && f.changesData(step.Operation) {
-			deleted := f.operations[step.Operation].Kind == scenario.Delete
-			found := f.results(operation, deleted)
+			found := f.results(operation, &f.operations[step.Operation])
 			repeats = found.Results
 			if f.operations[step.Operation].Inserts() > 0 && found.Sweep != nil {
 				own.fanning, own.feeds = found.Sweep, found.Sweep.bySize(r)
 			}
-			if deleted && found.Sweep != nil {
+			if found.Sweep.isDoneBy(&f.operations[step.Operation]) {
 				// A sweep that finds nothing today may do so later.
 				const hardlyAny = 1e-12
 				repeats = max(repeats, hardlyAny)

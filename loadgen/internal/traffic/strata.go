@@ -60,7 +60,7 @@ func (st *strata) inflowsOf(s *stratum) (counted stock.Stratum) {
 			switch {
 			case c.Exists():
 				counted.ExistingPerDay, counted.ExistingDays = c.PerDay, -c.From
-			case c.From <= day && day < c.To:
+			case c.arrivesOn(day):
 				era.InsertsPerDay += c.PerDay
 			}
 		}

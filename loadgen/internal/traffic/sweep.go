@@ -35,6 +35,37 @@ type sweeping struct {
 	each  float64
 }
 
+// isDoneBy reports whether a step takes each result away from the query: it deletes it, or changes the value that the
+// query spells. s may be nil.
+func (s *Sweep) isDoneBy(step *scenario.Operation) bool {
+	return s != nil && (step.Kind == scenario.Delete || s.Only != nil && step.Changes.Has(s.Only.Field))
+}
+
+// addWorkedOff adds the items of a type that a sweep updates, with the other values that it gives them. As they were,
+// they leave as if it had deleted them.
+func (b *builder) addWorkedOff(itemType int, worker picking) {
+	strata := worker.strata()
+	var waiting []*Cohort
+	var arriving stock.Flows
+	for _, c := range b.data.Cohorts {
+		if part := c.where(strata[1]); c.Type == itemType && part != nil && !c.Exists() {
+			waiting = append(waiting, part)
+			part.addTo(&arriving)
+		}
+	}
+	for _, done := range waiting {
+		if worker.Limit > 0 {
+			done.PerDay *= min(1, worker.perDay/worker.each*worker.Limit/arriving.InsertsPerDay)
+		}
+		done.view = done.view.without(done.view.pinned & worker.Only.Field.Set())
+		key := b.dataKey.For(forArrivingItems).For(uint64(len(b.data.Cohorts)))
+		population, share := newDeclared(done.view, key, itemType).Where(strata[0])
+		if done.Population, done.anchors = population, nil; share > 0 {
+			b.data.Cohorts = append(b.data.Cohorts, done)
+		}
+	}
+}
+
 // bySize reports whether a query empties values, and the larger ones more often. One that draws its values anew does
 // not look at their size.
 func (s *Sweep) bySize(query *recipe) bool {

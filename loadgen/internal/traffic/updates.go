@@ -68,6 +68,8 @@ type look struct {
 	view       *view
 	conditions scenario.Conditions
 	share      float64
+	// afterDays is their mean age when an update gives them those.
+	afterDays float64
 }
 
 // addInserts adds a flow's items as a type's updates leave them. allPerDay is all of the type's inserts.
@@ -82,9 +84,14 @@ func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay 
 			cohort.Life = old.Life
 			cohort.Bytes, _ = s.Operations[cohort.writer].Shape(&s.Items.Types[old.Type])
 			cohort.bursts = in.bursts
-			if cohort.PerDay > 0 {
-				b.addEras(cohort, own, &in)
+			if cohort.PerDay == 0 {
+				continue
 			}
+			if waiting := cohort; own.afterDays > 0 {
+				waiting.LeaveAt, cohort.ArriveAt = own.afterDays, own.afterDays
+				b.addEras(waiting, look{view: in.recipe.view}, &in)
+			}
+			b.addEras(cohort, own, &in)
 		}
 	}
 }
@@ -135,6 +142,7 @@ func (b *builder) looks(in typed, updating []typed, allPerDay float64) []look {
 			continue
 		}
 		fields |= own
+		changed.afterDays = max(changed.afterDays, scenario.Days(u.recipe.Pick.Recent)/2)
 		changed.share = min(1, changed.share+u.perDay/allPerDay)
 		// An update takes items out of the values that it picks, if there is one for each that an item goes through.
 		for f := range (own & u.recipe.view.pinned).All() {

@@ -117,24 +117,18 @@ func (c *StoredCohort) written(newest, oldest float64) float64 {
 
 // keepWindow turns the share of each cohort that passes the rest of a filter into its items within the window.
 func (s *Stored) keepWindow(f *Filter, shares []float64) {
-	var all, inside, busy float64
+	var all, inside, inserted float64
+	updates, outside := s.updatesOf(f), make([]float64, len(shares))
 	for i, c := range s.Present {
-		if shares[i] > 0 {
-			all += shares[i] * c.Items
-			busy += shares[i] * c.written(f.Newest, min(f.Oldest, busyDays))
-		}
-	}
-	updates := s.updatesOf(f)
-	outside := make([]float64, len(shares))
-	for i, c := range s.Present {
-		if shares[i] > 0 {
-			items := max(0, c.written(f.Newest, f.Oldest)+c.updated(updates, f.Oldest)-c.updated(updates, f.Newest))
-			shares[i], outside[i] = shares[i]*items, shares[i]*max(0, c.Items-items)
-			inside += shares[i]
+		if share := shares[i]; share > 0 {
+			written := c.written(f.Newest, f.Oldest)
+			items := max(0, written+c.updated(updates, f.Oldest)-c.updated(updates, f.Newest))
+			shares[i], outside[i] = share*items, share*max(0, c.Items-items)
+			all, inside, inserted = all+share*c.Items, inside+share*items, inserted+share*written
 		}
 	}
 	// The newest of the stored items are those that the load has just written.
-	if more := s.justInserted(f) - busy; more > 0 && all > inside {
+	if more := s.justInserted(f) - inserted; more > 0 && all > inside {
 		for i := range shares {
 			shares[i] += outside[i] * min(1, more/(all-inside))
 		}

@@ -139,7 +139,7 @@ func (w *world) expiringPerInsert() float64 {
 	if arriving == 0 {
 		return 1
 	}
-	return expiring / arriving
+	return min(1, expiring/arriving)
 }
 
 // expiringRU is what serverless pays each second, at today's traffic, to delete the load's new items at their TTL.

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -54,7 +55,7 @@ func (w *world) timeFields() (fields scenario.FieldSet) {
 	return fields
 }
 
-// rewriteNewest takes a stored item for each insert, since what exists includes what the load has just written.
+// rewriteNewest takes the next newest stored item for each insert, since what exists includes what the load has just written.
 func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	rate := func(i int) float64 { return weightIf(flows[i].effect == adds, flows[i].items()) }
 	inserts := 0.0
@@ -66,14 +67,10 @@ func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	}
 	inserts *= w.traffic()
 	stored := slices.DeleteFunc(slices.Concat(w.store.byKind...), isGone)
-	w.random.Shuffle(len(stored), func(i, j int) { stored[i], stored[j] = stored[j], stored[i] })
-	already := 0.0
-	for _, it := range stored {
-		already += weightIf(it.written > w.now-secondsAnHour, 1)
-	}
+	slices.SortStableFunc(stored, func(a, b *item) int { return cmp.Compare(b.written, a.written) })
 	unclaimed := map[claim]map[arguments][]*item{}
-	for n := 0.5; n < min(inserts-already, 4*float64(len(stored))); n++ {
-		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/(inserts-already)
+	for n := 0.5; n < min(inserts, 4*float64(len(stored))); n++ {
+		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/inserts
 		wanted := w.newItem(f.writerKey, at, 0, nil)
 		by := claim{f.kind, w.writerOf(f.phase, f.operation, f.kind).overridden}
 		if unclaimed[by] == nil {

@@ -103,10 +103,10 @@ func commonHazard(walks []*walk, deletes float64) float64 {
 	})
 }
 
-// leastHazard returns the least that is enough, or one that leaves no item for a second.
+// leastHazard returns the least that is enough, or one that leaves no item for a millisecond.
 func leastHazard(enough func(hazard float64) bool) float64 {
-	const halvings = 32
-	low, high := 1e-10, 1e6
+	const halvings = 33
+	low, high := 1e-10, 1e9
 	for range halvings {
 		if middle := math.Sqrt(low * high); enough(middle) {
 			high = middle
