@@ -42,9 +42,11 @@ func shorter(a, b time.Duration) time.Duration {
 }
 
 // Period returns the shortest by which the key buckets time, or "".
-func (d *Design) Period() (shortest scenario.Period) {
-	for i := range d.Key.Levels {
-		for part := range d.Key.Levels[i].Parts() {
+func (d *Design) Period() scenario.Period { return periodOf(d.Key.Levels) }
+
+func periodOf(levels []scenario.Level) (shortest scenario.Period) {
+	for i := range levels {
+		for part := range levels[i].Parts() {
 			if part.Kind == scenario.PartPeriod && (shortest == "" || part.Period.Longest() < shortest.Longest()) {
 				shortest = part.Period
 			}
@@ -100,21 +102,30 @@ type Alignment struct {
 	// may be worse than any part's middle has no share.
 	Now         traffic.Millis
 	From, Share float64
+	// StoredAt, if set, keeps the stored items in the values that they have at that time, which the splits follow.
+	StoredAt traffic.Millis
 }
 
-// Alignments returns the ways in which the operations' windows can lie on the key's periods, in order. It has just one
-// where that makes no difference.
+// Alignments returns the ways in which the operations' windows can lie on the key's periods, in order, and then the
+// moments that may be worse. It has just one where the time makes no difference.
 func (d *Design) Alignments() []Alignment {
+	alignments := d.windowAlignments()
+	for _, moment := range slices.Concat(d.lateMoments(), d.unsplitMoments()) {
+		if !slices.Contains(alignments, moment) {
+			alignments = append(alignments, moment)
+		}
+	}
+	return alignments
+}
+
+func (d *Design) windowAlignments() []Alignment {
 	unit, lookbacks := d.Period(), d.lookbacks()
 	if unit == "" || len(lookbacks) == 0 {
-		return []Alignment{{Now: traffic.Millis(d.Scenario.Start.UnixMilli()), Share: 1}}
+		return []Alignment{{Now: d.start(), Share: 1}}
 	}
-	_, start, next := unit.Bucket(d.Scenario.Start)
-	length := next.Sub(start)
-	at := func(part float64) traffic.Millis {
-		return traffic.Millis(start.Add(time.Duration(part * float64(length))).UnixMilli())
-	}
-	const mostParts, nearEnd = 4, 0.999
+	period := d.periodAtStart(unit)
+	length := period.length()
+	const mostParts = 4
 	cuts, longest, moving := []float64{0}, 0.0, false
 	for _, l := range lookbacks {
 		periods := float64(l.span) / float64(length)
@@ -136,21 +147,21 @@ func (d *Design) Alignments() []Alignment {
 		if i+1 < len(cuts) {
 			to = cuts[i+1]
 		}
-		alignments = append(alignments, Alignment{at((from + to) / 2), from, to - from})
+		alignments = append(alignments, Alignment{Now: period.at((from + to) / 2), From: from, Share: to - from})
 	}
 	// At the period's end its value holds most. At its start a look back from a picked item is likeliest to meet two.
 	if last := alignments[len(alignments)-1]; longest > last.From+last.Share/2 {
-		alignments = append(alignments, Alignment{Now: at(nearEnd), From: 1})
+		alignments = append(alignments, Alignment{Now: period.at(nearEnd), From: 1})
 	}
 	if moving {
-		alignments = append(alignments, Alignment{Now: at(alignments[0].Share / 20), From: 1})
+		alignments = append(alignments, Alignment{Now: period.at(alignments[0].Share / 20), From: 1})
 	}
 	return alignments
 }
 
 // AlignmentAt returns the index of the one that a moment lies in.
 func (d *Design) AlignmentAt(alignments []Alignment, moment time.Time) int {
-	if len(alignments) == 1 {
+	if alignments[0].Share == 1 {
 		return 0
 	}
 	_, start, next := d.Period().Bucket(moment)

@@ -11,9 +11,16 @@ import (
 // origin is the time that the ages of stored items count back from. In a run each keeps the time it was loaded with.
 func (s *stream) origin(op *Op) Millis {
 	if s.sampler != nil {
-		return op.Now
+		return s.sampledOrigin(op)
 	}
 	return s.start
+}
+
+func (s *stream) sampledOrigin(op *Op) Millis {
+	if s.sampler != nil && s.sampler.Origin != 0 {
+		return s.sampler.Origin
+	}
+	return op.Now
 }
 
 // pickArrived picks among a later day's items, and reports false where those are today's or there are none. Under
@@ -42,7 +49,7 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 		sample = uint64(key.For(forPick)) << 32
 	}
 	age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
-	picked := c.Sample(sample, op.Now.DaysEarlier(age))
+	picked := c.Sample(sample, s.sampledOrigin(op).DaysEarlier(age))
 	picked.writtenBy = int8(c.writer + 1)
 	item.become(picked, r.view.pinned)
 	return true

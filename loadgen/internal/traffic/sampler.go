@@ -27,6 +27,8 @@ const countlessItems = 250_000
 type Sampler struct {
 	// Over spreads the operations over so long from now, in place of that moment.
 	Over time.Duration
+	// Origin, unless 0, is the time from which the ages of stored items count back, in place of the operation's own.
+	Origin Millis
 	// InTurn picks among all the items that pass through a recent window in time, and not the few that it holds now.
 	InTurn bool
 	// Draw, unless 0, fills a window of few items by chance, and not evenly over the declared shares.

@@ -22,7 +22,7 @@ type alignedProfile struct {
 func sampleAlignments(ctx context.Context, d *design.Design, load float64, samples int) (*alignedProfile, error) {
 	p := &alignedProfile{alignments: d.Alignments()}
 	for _, alignment := range p.alignments {
-		own, err := sampleProfile(ctx, d, load, samples/min(len(p.alignments), 2), alignment.Now)
+		own, err := sampleProfile(ctx, d, load, samples/min(len(p.alignments), 2), alignment)
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +115,7 @@ func (pl *alignedPlacement) Usage() (mean Usage) {
 // peaksByHour gives each alignment its share of the hours. An hour that holds whole periods meets them all.
 func (pl *alignedPlacement) peaksByHour(multiple, maximum float64) iter.Seq2[float64, []float64] {
 	first := pl.placed[0]
-	if first.design.Period().Longest() <= time.Hour {
+	if unit := first.design.Period(); unit != "" && unit.Longest() <= time.Hour {
 		return peaksOf(pl.placed, multiple, maximum)
 	}
 	return func(yield func(float64, []float64) bool) {

@@ -125,7 +125,7 @@ func glanceAt(d *design.Design, parts []sampled, samples int) glance {
 	stored, router := d.Stored(), d.NewSamplingRouter()
 	g := glance{design: d, progress: stored.Progress(stored.Day)}
 	for _, part := range parts[:min(len(parts), mostParts)] {
-		source := d.NewSampler(part.phase, part.rates, part.now)
+		source := part.newSampler(d)
 		for operation, rate := range part.rates {
 			var onOne, onMany float64
 			for i := 0; i < samples && rate > 0; i++ {

@@ -58,7 +58,7 @@ func (p *phase) top() float64 {
 func (p *phase) lasts() bool { return !p.Warmup && !p.Spike }
 
 func sampleProfile(
-	ctx context.Context, d *design.Design, load float64, samples int, now traffic.Millis,
+	ctx context.Context, d *design.Design, load float64, samples int, when design.Alignment,
 ) (*mixProfile, error) {
 	s := d.Scenario
 	p := &mixProfile{design: d, scenario: s, steady: steadyFor(s.Client), spikes: new(sync.Map)}
@@ -74,7 +74,7 @@ func sampleProfile(
 		ph.mix = slices.IndexFunc(parts, func(part sampled) bool { return s.Phases[part.phase].HasSkewsOf(written) })
 		if ph.mix < 0 {
 			ph.mix = len(parts)
-			parts = append(parts, sampled{phase: i, rates: make([]float64, len(s.Operations)), now: now})
+			parts = append(parts, sampled{phase: i, rates: make([]float64, len(s.Operations)), when: when})
 		}
 		for operation := range s.Operations {
 			parts[ph.mix].rates[operation] += ph.rate(operation, 0.5)

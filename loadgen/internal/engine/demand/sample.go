@@ -46,12 +46,18 @@ type sampled struct {
 	// phase has its skews, and rates holds each operation's.
 	phase int
 	rates []float64
-	now   traffic.Millis
+	when  design.Alignment
 	// inTurn samples a window of few recent items over time, and not at that moment.
 	inTurn bool
 	// draw, unless 0, samples such windows with other items than a typical mix has, and leaves the rest out.
 	draw    uint64
 	typical *mix
+}
+
+func (at *sampled) newSampler(d *design.Design) *traffic.Sampler {
+	source := d.NewSampler(at.phase, at.rates, at.when.Now)
+	source.Origin, source.InTurn, source.Draw = at.when.StoredAt, at.inTurn, at.draw
+	return source
 }
 
 // wanted returns the rates of the operations that are to be sampled, and 0 for the others.
@@ -106,11 +112,10 @@ func sampleMix(ctx context.Context, d *design.Design, at sampled, n int) (*mix, 
 	rates := at.wanted()
 	s := &sampler{
 		design: d, router: d.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
-		source:     d.NewSampler(at.phase, at.rates, at.now),
+		source:     at.newSampler(d),
 		classIndex: map[classKey]int32{}, shareSums: map[[2]int32][]float64{},
 		sampled: make([]float64, len(rates)), weight: make([]float64, len(rates)),
 	}
-	s.source.InTurn, s.source.Draw = at.inTurn, at.draw
 	stakes, callsEach := s.pilot(rates, min(100, n/100))
 	wanted, calls := make([]float64, len(rates)), 0.0
 	for operation := range rates {

@@ -19,7 +19,7 @@ operations: {only: %s}
 load: [{for: 1min, rate: 1000}]
 keys: {key: /tenant}
 `, 1000*partitions, partitions, tenant, operation))[0]
-	profile, err := sampleProfile(t.Context(), d, 1, 50_000, d.Alignments()[0].Now)
+	profile, err := sampleProfile(t.Context(), d, 1, 50_000, d.Alignments()[0])
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -79,7 +79,8 @@ func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout
 	for mix := range first.mixes {
 		phase := slices.IndexFunc(first.phases, func(ph phase) bool { return ph.mix == mix })
 		t.latencies = append(t.latencies, sync.OnceValue(func() []baseLatency {
-			return sampleLatencies(d, sampled{phase: phase, rates: first.phases[phase].to, now: t.times[0]}, layouts)
+			at := sampled{phase: phase, rates: first.phases[phase].to, when: design.Alignment{Now: t.times[0]}}
+			return sampleLatencies(d, at, layouts)
 		}))
 	}
 	return t
@@ -93,7 +94,7 @@ func sampleLatencies(d *design.Design, at sampled, layouts []cosmos.Layout) []ba
 		last                    int
 		write                   bool
 	}
-	source, planner := d.NewSampler(at.phase, at.rates, at.now), d.NewPlanner()
+	source, planner := at.newSampler(d), d.NewPlanner()
 	latencies := make([]baseLatency, len(at.rates))
 	for operation := range at.rates {
 		var stages []sums

@@ -1,0 +1,128 @@
+package design
+
+import (
+	"slices"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+// nearEnd is the part of a term that has gone by when its value holds most.
+const nearEnd = 0.999
+
+// term is the time in which new items get one value of a key: a period, or a lifetime.
+type term struct{ from, to traffic.Millis }
+
+func (t term) length() time.Duration { return time.Duration(t.to-t.from) * time.Millisecond }
+
+// at is the moment a part of the way through.
+func (t term) at(part float64) traffic.Millis {
+	return t.from.Add(time.Duration(part * float64(t.length())))
+}
+
+func (d *Design) start() traffic.Millis { return traffic.Millis(d.Scenario.Start.UnixMilli()) }
+
+func (d *Design) periodAtStart(unit scenario.Period) term {
+	_, from, to := unit.Bucket(d.Scenario.Start)
+	return term{traffic.Millis(from.UnixMilli()), traffic.Millis(to.UnixMilli())}
+}
+
+// termsOf returns those that some levels are in at the start: their shortest period, and their busiest lifetime.
+func (d *Design) termsOf(levels []scenario.Level) (terms []term) {
+	if unit := periodOf(levels); unit != "" {
+		terms = append(terms, d.periodAtStart(unit))
+	}
+	var fields scenario.FieldSet
+	for i := range levels {
+		for part := range levels[i].Parts() {
+			fields |= part.Field.Set()
+		}
+	}
+	if life, found := d.busiestLife(fields); found {
+		terms = append(terms, life)
+	}
+	return terms
+}
+
+// busiestLife returns the term of the value that most new items get of some fields. It finds none where many values
+// share the items, since those begin and end each at its own time.
+func (d *Design) busiestLife(fields scenario.FieldSet) (busiest term, found bool) {
+	const samples, fewest = 64, 6
+	most := fewest - 1
+	for _, cohort := range d.stored.Cohorts {
+		counts := map[term]int{}
+		for i := range uint64(samples) {
+			item := cohort.Sample(i+1, d.start())
+			if from, to, ends := item.InUse(fields); ends {
+				life := term{from, to}
+				if counts[life]++; counts[life] > most {
+					busiest, most, found = life, counts[life], true
+				}
+			}
+		}
+	}
+	return busiest, found
+}
+
+// lateMoments are the ends of the key's terms, when the newest value has most of the stored items, and so of the picks.
+func (d *Design) lateMoments() (moments []Alignment) {
+	if d.Scenario.Trace != nil || !slices.ContainsFunc(d.Scenario.Operations, d.meetsAnyAge) {
+		return nil
+	}
+	for _, t := range d.termsOf(d.Key.Levels) {
+		moments = append(moments, Alignment{Now: t.at(nearEnd), From: 1})
+	}
+	// A value that its data splits gains partitions as it gains picks.
+	if len(moments) > 0 && len(d.Key.Levels) > 1 && d.largestFirstLevel() > cosmos.MaxPhysicalBytes {
+		return nil
+	}
+	return moments
+}
+
+// meetsAnyAge reports whether an operation picks or finds stored items, with no window to say which.
+func (d *Design) meetsAnyAge(op scenario.Operation) bool {
+	if op.Kind != scenario.Query {
+		return op.Kind != scenario.Batch && op.Inserts() < 1 && op.Pick.Recent == 0
+	}
+	return slices.ContainsFunc(op.Branches(&d.Scenario.Items), func(b scenario.Branch) bool {
+		return b.Window.Timed() == scenario.NoField || b.Window.Open
+	})
+}
+
+// largestFirstLevel is about the bytes of the largest first-level value.
+func (d *Design) largestFirstLevel() (largest float64) {
+	const samples = 2000
+	namer, bytes := d.NewNamer(), map[uint64]float64{}
+	d.stored.Sample(samples, func(item *traffic.Item, _ float64) {
+		value := namer.Position(item)[0]
+		bytes[value] += d.StoredBytes() / samples
+		largest = max(largest, bytes[value])
+	})
+	return largest
+}
+
+// unsplitMoments are those at which a hierarchy's next first-level value has taken over, and still lies on one
+// partition. The values before it may have been split by their data, which hides that.
+func (d *Design) unsplitMoments() (moments []Alignment) {
+	if len(d.Key.Levels) == 1 || !d.Moves() || d.Scenario.Trace != nil {
+		return nil
+	}
+	fullest := d.stored
+	if fullest.Changes() {
+		if last := fullest.On(d.Scenario.Growth.HorizonDays); last.Bytes > fullest.Bytes {
+			fullest = last
+		}
+	}
+	if fullest.Bytes <= cosmos.MaxPhysicalBytes {
+		return nil
+	}
+	// No value fills a partition sooner than all of the container's new items would.
+	daysToSplit := fullest.OldestDays() * cosmos.MaxPhysicalBytes / fullest.Bytes
+	for _, t := range d.termsOf(d.Key.Levels[:1]) {
+		part := min(nearEnd, daysToSplit/scenario.Days(t.length()))
+		moments = append(moments, Alignment{Now: t.at(1 + part), StoredAt: d.start(), From: 1})
+	}
+	return moments
+}
