@@ -36,6 +36,8 @@ type Query struct {
 	ByChance bool
 	// Limit is the most results that the caller wants, after it has skipped Offset; 0 means all.
 	Limit, Offset float64
+	// OfTop, if set, is the share of a sorted TOP that the partition holds. It must return all of that.
+	OfTop float64
 	// Page is the most results in one answer; 0 means as many as fit.
 	Page float64
 	// Sorted marks an ORDER BY, and Uncomposed a query that lacks a composite index that it would use.
@@ -78,6 +80,9 @@ func (q *Query) At(share float64) (pages int, ruPerPage float64) {
 	if q.Page > 0 {
 		count = max(count, roundUp(results/q.Page))
 	}
+	if q.heldOfTop() > max(topPrefetch, q.wanted(share)) {
+		count = max(count, 2) // the SDK comes back for the rest
+	}
 	ru += firstPageRU + laterPageRU*(count-1) + scan
 	return int(count), ru / count * q.Consistency.ReadFactor()
 }
@@ -99,10 +104,27 @@ func (q *Query) load(share float64) (loaded, passing float64) {
 	if q.ByChance {
 		wanted = heldUpTo(wanted, q.Matches*(1-q.Discarded), share)
 	}
+	if held := q.heldOfTop(); held > min(passing, wanted) {
+		return held / (1 - q.Discarded), held
+	}
 	if passing > wanted {
 		return loaded * wanted / passing, wanted
 	}
 	return loaded, passing
+}
+
+// TopPart is the part of the matches that a sorted TOP takes. It is 1 where each partition returns all of its own.
+func (q *Query) TopPart() float64 {
+	top, passing := q.Offset+q.Limit, q.Matches*(1-q.Discarded)
+	if !q.Sorted || q.Aggregate || q.Limit == 0 || top >= passing {
+		return 1
+	}
+	return top / passing
+}
+
+// heldOfTop is how many items of the TOP the partition is known to hold.
+func (q *Query) heldOfTop() float64 {
+	return q.OfTop * min(q.Offset+q.Limit, q.Matches*(1-q.Discarded))
 }
 
 // heldUpTo is how many of a few matches a partition has on average, counting no more than are wanted. Each lies there

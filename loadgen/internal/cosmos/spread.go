@@ -14,6 +14,16 @@ type Spread struct {
 	Even float64
 	// Sized says that some lumps have larger items than others.
 	Sized bool
+	// Top is set where a sorted TOP gathers in a few values, whatever their share of the matches. It has only lumps.
+	Top *Spread
+}
+
+// Largest returns the value that has most of the matches, and the one that has most of their TOP, if there are any.
+func (s *Spread) Largest() (lumps []Lump) {
+	for ; s != nil; s = s.Top {
+		lumps = append(lumps, s.Lumps[:min(len(s.Lumps), 1)]...)
+	}
+	return lumps
 }
 
 // Lump is a key value and its share.

@@ -4,6 +4,7 @@
 package cosmos
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 )
@@ -33,6 +34,11 @@ func Text(s string) Value { return Value{Kind: String, Str: s} }
 
 // Num returns a number value.
 func Num(n float64) Value { return Value{Kind: Number, Num: n} }
+
+// Compare puts values in the order of an ORDER BY.
+func (v Value) Compare(other Value) int {
+	return cmp.Or(cmp.Compare(v.Kind, other.Kind), cmp.Compare(v.Num, other.Num), cmp.Compare(v.Str, other.Str))
+}
 
 // AppendText appends the value as a key template spells it. A missing value adds nothing.
 func (v Value) AppendText(dst []byte) []byte {

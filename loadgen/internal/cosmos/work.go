@@ -41,8 +41,8 @@ type Work struct {
 // Matches is the spread of a query's matches. It is found when first needed, and is safe to share.
 type Matches struct {
 	Spread func() *Spread
-	// bytes is the spread of their bytes.
-	bytes *Matches
+	// bytes is the spread of their bytes, and top that of their sorted TOP.
+	bytes, top *Matches
 	// last holds the shares on the ranges that were last asked about, since a run asks about no others.
 	last atomic.Pointer[placedMatches]
 }
@@ -56,26 +56,47 @@ type placedMatches struct {
 func NewMatches(find func() *Spread) *Matches {
 	m := &Matches{Spread: sync.OnceValue(find)}
 	m.bytes = &Matches{Spread: sync.OnceValue(func() *Spread { return m.Spread().ofBytes() })}
+	m.top = &Matches{Spread: func() *Spread { return m.Spread().Top }}
 	return m
 }
 
-// Sizes holds the shares that each partition has of some matches, and of their bytes.
-type Sizes struct{ items, bytes []float64 }
+// Holdings are the shares that each partition has of some matches, of their bytes and of their sorted TOP. Each is nil
+// where it tells nothing more than the share of the matches.
+type Holdings struct{ items, bytes, top []float64 }
 
-// SizesOn takes the caller's word on how matches fall on the partitions.
-func (m *Matches) SizesOn(r Ranges, shares func(*Matches, Ranges) []float64) Sizes {
-	if !m.Spread().Sized {
-		return Sizes{}
+// HoldingsOn takes the caller's word on how matches fall on the partitions.
+func (m *Matches) HoldingsOn(r Ranges, shares func(*Matches, Ranges) []float64) (h Holdings) {
+	if m.Spread().Sized {
+		h.items, h.bytes = shares(m, r), shares(m.bytes, r)
 	}
-	return Sizes{shares(m, r), shares(m.bytes, r)}
+	if m.Spread().Top != nil {
+		h.top = shares(m.top, r)
+	}
+	return h
 }
 
-// At is the mean size of a partition's matches, over that of all.
-func (s Sizes) At(partition int) float64 {
-	if s.items == nil || s.items[partition] == 0 {
+// Size is the mean size of a partition's matches, over that of all.
+func (h *Holdings) Size(partition int) float64 {
+	if h.items == nil || h.items[partition] == 0 {
 		return 1
 	}
-	return s.bytes[partition] / s.items[partition]
+	return h.bytes[partition] / h.items[partition]
+}
+
+// OfTop is a partition's share of the TOP, or 0 where that lies as the matches do.
+func (h *Holdings) OfTop(partition int) float64 {
+	if h.top == nil {
+		return 0
+	}
+	return h.top[partition]
+}
+
+// QueryAt returns a query as one partition meets it.
+func (h *Holdings) QueryAt(partition int, q *Query) Query {
+	own := *q
+	own.ItemBytes *= h.Size(partition)
+	own.OfTop = h.OfTop(partition)
+	return own
 }
 
 func (m *Matches) sharesOn(r Ranges) []float64 {
@@ -109,9 +130,9 @@ func (r Ranges) AppendVisitsAs(dst []Visit, work *Work, shares func(*Matches, Ra
 	}
 	start := len(dst)
 	dst = r.appendShares(dst, work)
-	var sizes Sizes
+	var holdings Holdings
 	if work.Matches != nil && len(dst) > start+1 {
-		sizes = work.Matches.SizesOn(r, shares)
+		holdings = work.Matches.HoldingsOn(r, shares)
 		reshare(dst[start:], shares(work.Matches, r))
 	}
 	home := -1
@@ -126,8 +147,7 @@ func (r Ranges) AppendVisitsAs(dst []Visit, work *Work, shares func(*Matches, Ra
 		} else if work.Gathered {
 			share = 0
 		}
-		query := work.Query
-		query.ItemBytes *= sizes.At(visit.Partition)
+		query := holdings.QueryAt(visit.Partition, &work.Query)
 		visit.Pages, visit.RU = query.At(share)
 	}
 	return dst

@@ -14,6 +14,8 @@ type keyFields struct {
 	// epochMillis is how long the items of a dated key lie about the same, and 0 for any other key.
 	epochMillis traffic.Millis
 	period      scenario.Period
+	// turns marks a key that takes new values as time goes by.
+	turns bool
 }
 
 func (d *Design) keyFields() (k keyFields) {
@@ -53,5 +55,6 @@ func (d *Design) keyFields() (k keyFields) {
 		run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
 		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())
 	}
+	k.turns = k.period != "" || d.Moves()
 	return k
 }

@@ -20,6 +20,8 @@ type matchesKey struct {
 	operation int
 	skews     traffic.Skews
 	signature draw.Key
+	// top is the part of the matches that a sorted TOP takes, where it lies otherwise than they do.
+	top float64
 }
 
 // sought is one branch of a query, as far as that decides where its matches lie.
@@ -34,15 +36,20 @@ type sought struct {
 func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *cosmos.Matches {
 	const negligible = 1.02
 	skewedBuckets := parts.blurred &^ r.askings[0].Knows & r.skewed
-	if call.Scope != cosmos.ScopeAll && (len(r.askings) > 1 || call.Scope == cosmos.ScopeValues && skewedBuckets == 0) {
+	top := r.topPart(&r.queries[op.Operation], call, parts)
+	targetsTell := len(r.askings) > 1 || call.Scope == cosmos.ScopeValues && skewedBuckets == 0
+	if call.Scope != cosmos.ScopeAll && targetsTell && top == 0 {
 		return nil
 	}
 	pages, each := call.Query.At(1)
 	if _, base := call.Query.At(0); float64(pages)*each < negligible*base {
 		return nil
 	}
-	key := matchesKey{operation: op.Operation}
+	key := matchesKey{operation: op.Operation, top: top}
 	now, least := r.epoch(op.Now), r.leastCommon(&r.queries[op.Operation])
+	if top > 0 && r.period != "" {
+		now = r.epochWithinPeriod(op.Now)
+	}
 	r.sought = r.sought[:0]
 	for i := range r.askings {
 		r.sought = append(r.sought, sought{asking: r.askings[i], weight: 1})
@@ -66,7 +73,7 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	}
 	d, all := r.design, slices.Clone(r.sought)
 	known, _ := d.matches.LoadOrStore(key, cosmos.NewMatches(func() *cosmos.Spread {
-		return d.sampleSpread(key.operation, all, now, least)
+		return d.sampleSpread(key, all, now, least)
 	}))
 	r.matches[key] = known.(*cosmos.Matches)
 	return r.matches[key]
@@ -93,6 +100,13 @@ func (r *Router) epoch(now traffic.Millis) traffic.Millis {
 		return traffic.Millis(r.design.Scenario.Start.UnixMilli())
 	}
 	return now - now%r.epochMillis + r.epochMillis/2
+}
+
+// epochWithinPeriod is an epoch that keeps the newest items in the period that the writes go to.
+func (r *Router) epochWithinPeriod(now traffic.Millis) traffic.Millis {
+	period := r.namer.period(r.period, now)
+	step := min(r.epochMillis, period.next-period.start)
+	return min(now-(now-period.start)%step+step/2, period.next-1)
 }
 
 // coarsen leaves out of a branch what does not bear on where its matches lie, and returns its signature.

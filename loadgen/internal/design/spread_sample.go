@@ -14,6 +14,9 @@ import (
 // mostSpreadSamples is how many of a query's matches are placed.
 const mostSpreadSamples = 8192
 
+// leastSpreadHits is how often a sample must meet a value for that to have a place of its own.
+const leastSpreadHits = 4
+
 // ForSample returns the container for a sample of so many operations, whose spreads need be no finer than it is.
 func (d *Design) ForSample(operations int) *Design {
 	const operationsEach = 8
@@ -26,22 +29,30 @@ func (d *Design) ForSample(operations int) *Design {
 }
 
 // sampleSpread places a sample of the items that some branches load.
-func (d *Design) sampleSpread(operation int, branches []sought, now traffic.Millis, least float64) *cosmos.Spread {
-	const fewest, pilot, leastHits = 64, 256, 4
+func (d *Design) sampleSpread(key matchesKey, branches []sought, now traffic.Millis, least float64) *cosmos.Spread {
+	const fewest, pilot = 64, 256
 	sampler := &spreadSampler{finder: d.spreadFinder(), namer: d.NewNamer(), keyFields: d.keyFields()}
-	sampler.query, sampler.now, sampler.least = &sampler.queries[operation], now, least
+	sampler.query, sampler.now, sampler.least = &sampler.queries[key.operation], now, least
 	// The rarer a branch's values, the less its spread weighs.
 	first, samples := &branches[0], float64(d.spreadSamples)
 	if picked := first.loads.Fields &^ first.literal; picked != 0 && d.Scenario.Trace == nil {
 		samples = max(fewest, samples*min(1, 4*first.item.Likelihood(&first.item, picked)))
 	}
+	spread := cosmos.Spread{Even: 1}
 	// Values that a few samples never meet twice are too many to lie unevenly.
-	if samples > 4*pilot && sampler.sample(branches, pilot).AllDiffer(fewest) {
-		return &cosmos.Spread{Even: 1}
+	even := samples > 4*pilot && sampler.sample(branches, pilot).AllDiffer(fewest)
+	if even && key.top == 0 {
+		return &spread
 	}
 	sampler.splits = d.stored.Bytes > cosmos.MaxPhysicalBytes ||
 		d.stored.Changes() && d.stored.On(d.Scenario.Growth.HorizonDays).Bytes > cosmos.MaxPhysicalBytes
-	return new(sampler.sample(branches, samples).Spread(leastHits))
+	if !even {
+		spread = sampler.sample(branches, samples).Spread(leastSpreadHits)
+	}
+	if key.top > 0 {
+		spread.Top = sampler.sampleTop(branches, key.top, samples)
+	}
+	return &spread
 }
 
 type spreadSampler struct {
@@ -53,6 +64,8 @@ type spreadSampler struct {
 	least float64
 	found *cosmos.SpreadSample
 	drawn uint64
+	// meet, if set, is shown each sampled item.
+	meet func(*traffic.Item)
 	// splits says that the data may split a partition, today or later.
 	splits bool
 }
@@ -65,17 +78,7 @@ func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.Sprea
 	}
 	for i := range branches {
 		b := &branches[i]
-		b.loads.Item = &b.item
-		counts, items := make([]float64, len(s.stored.Present)), 0.0
-		for b.loads.Type = range s.scenario.Items.Types {
-			if !s.loadsType(s.query, &b.asking, b.loads.Type) {
-				continue
-			}
-			for j, count := range s.stored.Counts(&b.loads, nil) {
-				counts[j] += count
-				items += count
-			}
-		}
+		counts, items := s.countsOf(b)
 		for j, cohort := range s.stored.Present {
 			if share := b.weight / total * counts[j] / items; share > 0 {
 				s.sampleCohort(b, branches[:i], cohort, share, int(math.Ceil(share*samples)))
@@ -83,6 +86,22 @@ func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.Sprea
 		}
 	}
 	return s.found
+}
+
+// countsOf returns how many items a branch loads of each cohort, and of all.
+func (s *spreadSampler) countsOf(b *sought) (counts []float64, items float64) {
+	b.loads.Item = &b.item
+	counts = make([]float64, len(s.stored.Present))
+	for b.loads.Type = range s.scenario.Items.Types {
+		if !s.loadsType(s.query, &b.asking, b.loads.Type) {
+			continue
+		}
+		for j, count := range s.stored.Counts(&b.loads, nil) {
+			counts[j] += count
+			items += count
+		}
+	}
+	return counts, items
 }
 
 // sampleCohort adds so many of the items that a branch loads of one cohort, which are a share of all its matches.
@@ -112,6 +131,9 @@ func (s *spreadSampler) sampleCohort(
 		}
 	}
 	for i := range items {
+		if s.meet != nil {
+			s.meet(&items[i])
+		}
 		lump := cosmos.Lump{Position: s.namer.Position(&items[i]), Share: share / float64(len(items))}
 		lump.Bytes = lump.Share * cmp.Or(s.query.Bytes, cohort.BytesOfSample(&items[i]))
 		lump.Given = s.namer.names[0].Given

@@ -59,14 +59,16 @@ func (m *mix) placedTypical(w where) []stage {
 
 // renames reports whether a renaming moves anything that matters.
 func (m *mix) renames() bool {
-	return m.ringMoves || slices.ContainsFunc(m.classes, func(c class) bool {
-		spread := c.spread()
-		return spread != nil && slices.ContainsFunc(spread.Lumps, func(l cosmos.Lump) bool { return !l.Given })
-	})
+	return m.ringMoves || slices.ContainsFunc(m.classes, func(c class) bool { return hasMadeUp(c.spread()) })
+}
+
+func hasMadeUp(spread *cosmos.Spread) bool {
+	madeUp := func(l cosmos.Lump) bool { return !l.Given }
+	return spread != nil && (slices.ContainsFunc(spread.Lumps, madeUp) || hasMadeUp(spread.Top))
 }
 
 // heaviest returns the first-level values that may ask most of a partition: the hottest, and those that hold most of
-// a fan-out's matches.
+// a fan-out's matches or of its TOP.
 func (m *mix) heaviest() (values []cosmos.Lump) {
 	for _, value := range m.hot[:min(len(m.hot), apartValues)] {
 		values = append(values, cosmos.Lump{Position: value.targets[0], Name: value.name, Given: value.given[0]})
@@ -74,8 +76,7 @@ func (m *mix) heaviest() (values []cosmos.Lump) {
 	var holding []cosmos.Lump
 	for i := range m.classes {
 		c := &m.classes[i]
-		if spread := c.spread(); spread != nil && len(spread.Lumps) > 0 {
-			lump := spread.Lumps[0]
+		for _, lump := range c.spread().Largest() {
 			lump.Share = c.even * (c.visitLoad(lump.Share).ru - c.visitLoad(0).ru)
 			holding = append(holding, lump)
 		}

@@ -238,9 +238,9 @@ func (p *placer) placeFanOut(c *class) {
 		return
 	}
 	var shares []float64
-	var sizes cosmos.Sizes
-	if spread := c.spread(); spread != nil && len(spread.Lumps) > 0 {
-		sizes = c.work.Matches.SizesOn(p.ranges, p.sharesOfMatches)
+	var holdings cosmos.Holdings
+	if spread := c.spread(); spread != nil && len(spread.Largest()) > 0 {
+		holdings = c.work.Matches.HoldingsOn(p.ranges, p.sharesOfMatches)
 		shares = p.sharesOfMatches(c.work.Matches, p.ranges)
 	}
 	visit, lastShare, visited := stageLoad{legs: 1}, -1.0, 0.0
@@ -252,9 +252,10 @@ func (p *placer) placeFanOut(c *class) {
 			share = shares[partition]
 		}
 		// Most ranges hold as much as the one before, to within rounding.
-		bytes := c.work.Query.ItemBytes * sizes.At(partition)
-		if math.Abs(share-lastShare) > 1e-9 || math.Abs(bytes-sized.work.Query.ItemBytes) > 1e-3 {
-			lastShare, visited, sized.work.Query.ItemBytes = share, 1, bytes
+		bytes, last := c.work.Query.ItemBytes*holdings.Size(partition), &sized.work.Query
+		if math.Abs(share-lastShare) > 1e-9 || math.Abs(bytes-last.ItemBytes) > 1e-3 ||
+			holdings.OfTop(partition) != last.OfTop {
+			lastShare, visited, *last = share, 1, holdings.QueryAt(partition, &c.work.Query)
 			if c.targets > 0 {
 				visited = -math.Expm1(float64(c.values) * math.Log1p(-width))
 			}

@@ -259,8 +259,7 @@ func (m *minute) holding() (lumps []cosmos.Lump) {
 			continue
 		}
 		seen = append(seen, work.Matches)
-		all := work.Matches.Spread().Lumps
-		lumps = append(lumps, all[:min(len(all), 1)]...)
+		lumps = append(lumps, work.Matches.Spread().Largest()...)
 	}
 	return lumps
 }

@@ -12,7 +12,7 @@ import (
 type fanOut struct {
 	shares   []float64
 	heaviest []int
-	sizes    cosmos.Sizes
+	holdings cosmos.Holdings
 	// usual is the share of each of the others, and usualSize how many times the mean their items are.
 	usual, usualSize float64
 }
@@ -28,12 +28,14 @@ func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
 	}
 	f := &fanOut{shares: pl.sharesOf(spread), usual: pl.meanWidth(), usualSize: 1}
 	if matches != nil {
-		f.sizes = matches.SizesOn(pl.ranges, func(m *cosmos.Matches, _ cosmos.Ranges) []float64 {
+		f.holdings = matches.HoldingsOn(pl.ranges, func(m *cosmos.Matches, _ cosmos.Ranges) []float64 {
 			return pl.sharesOf(m.Spread())
 		})
 	}
-	// A partition is heavy by its share of the matches, or of their bytes.
-	weight := func(partition int) float64 { return f.shares[partition] * max(1, f.sizes.At(partition)) }
+	// A partition is heavy by its share of the matches, of their bytes or of their TOP.
+	weight := func(partition int) float64 {
+		return max(f.shares[partition]*max(1, f.holdings.Size(partition)), f.holdings.OfTop(partition))
+	}
 	for partition := range f.shares {
 		if weight(partition) > heavy*f.usual && pl.counts(partition) {
 			f.heaviest = append(f.heaviest, partition)
@@ -44,7 +46,7 @@ func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
 	left, bytesLeft := 1.0, 1.0
 	for _, partition := range f.heaviest {
 		left -= f.shares[partition]
-		bytesLeft -= f.shares[partition] * f.sizes.At(partition)
+		bytesLeft -= f.shares[partition] * f.holdings.Size(partition)
 	}
 	if left > 0 {
 		f.usualSize = max(0, bytesLeft) / left
@@ -62,13 +64,8 @@ func (pl *tracePlacement) sharesOfMatches(matches *cosmos.Matches, _ cosmos.Rang
 // appendFanOut places a query that goes everywhere: what it asks of every partition, and what more of some.
 func (pl *tracePlacement) appendFanOut(visits []cosmos.Visit, work *cosmos.Work, given bool) []cosmos.Visit {
 	usual := cosmos.Visit{Partition: everyPartition}
-	charge := func(share, size float64) (pages int, ru float64) {
-		query := work.Query
-		query.ItemBytes *= size
-		return query.At(share)
-	}
-	addMore := func(partition int, share, size float64) {
-		pages, ru := charge(share, size)
+	addMore := func(partition int, share float64, query cosmos.Query) {
+		pages, ru := query.At(share)
 		if more := float64(pages)*ru - usual.Charge(); more > 0 {
 			pages = max(1, pages-usual.Pages)
 			visits = append(visits, cosmos.Visit{Partition: partition, Pages: pages, RU: more / float64(pages)})
@@ -76,13 +73,15 @@ func (pl *tracePlacement) appendFanOut(visits []cosmos.Visit, work *cosmos.Work,
 	}
 	if work.Gathered {
 		usual.Pages, usual.RU = work.Query.At(0)
-		addMore(pl.ranges.Find(pl.position(work.Home, given)), 1, 1)
+		addMore(pl.ranges.Find(pl.position(work.Home, given)), 1, work.Query)
 		return append(visits, usual)
 	}
 	f := pl.fanOutOf(work.Matches)
-	usual.Pages, usual.RU = charge(f.usual, f.usualSize)
+	query := work.Query
+	query.ItemBytes *= f.usualSize
+	usual.Pages, usual.RU = query.At(f.usual)
 	for _, partition := range f.heaviest {
-		addMore(partition, f.shares[partition], f.sizes.At(partition))
+		addMore(partition, f.shares[partition], f.holdings.QueryAt(partition, &work.Query))
 	}
 	return append(visits, usual)
 }
