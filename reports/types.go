@@ -102,6 +102,8 @@ const (
 	ReasonStorage = schema.ReasonStorage
 	// ReasonNoThroughput means that no throughput is enough at the growth horizon.
 	ReasonNoThroughput = schema.ReasonNoThroughput
+	// ReasonOutgrowsServerless means that within the growth horizon a serverless partition cannot serve its load.
+	ReasonOutgrowsServerless = schema.ReasonOutgrowsServerless
 	// ReasonUnproven means that the server does not throttle, so its measurements clear no key.
 	ReasonUnproven = schema.ReasonUnproven
 	// ReasonUnfinished means that the key's run was cut short before it could pass.

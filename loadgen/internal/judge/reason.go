@@ -4,8 +4,10 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -15,16 +17,17 @@ type Code string
 
 // The codes.
 const (
-	Throttled    Code = "throttled"
-	Failed       Code = "failed"
-	Latency      Code = "p99"
-	OverBudget   Code = "over_budget"
-	Lag          Code = "lag"
-	SplitBatch   Code = "split_batch"
-	Storage      Code = "storage"
-	NoThroughput Code = "no_throughput"
-	Unproven     Code = "unproven"
-	Unfinished   Code = "unfinished"
+	Throttled          Code = "throttled"
+	Failed             Code = "failed"
+	Latency            Code = "p99"
+	OverBudget         Code = "over_budget"
+	Lag                Code = "lag"
+	SplitBatch         Code = "split_batch"
+	Storage            Code = "storage"
+	NoThroughput       Code = "no_throughput"
+	OutgrowsServerless Code = "outgrows_serverless"
+	Unproven           Code = "unproven"
+	Unfinished         Code = "unfinished"
 )
 
 // The ways in which a design that passes is fragile.
@@ -86,21 +89,38 @@ func In(container string, reasons []Reason) []Reason {
 	return reasons
 }
 
-// Rules returns what a design breaks whatever the load: the batches that a run had to split, and the rules on ids
-// and changing fields.
+// batchSamples finds a split that comes once in some thousands of batches.
+const batchSamples = 20_000
+
+// Rules returns what a design breaks whatever the load: the batches that a run had to split, those that it did not
+// meet, and the rules on ids and changing fields.
 func Rules(d *design.Design, t *outcome.Tally) []Reason {
 	var reasons []Reason
 	for i, totals := range t.Operations {
-		if totals.Split == 0 {
-			continue
+		if totals.Split > 0 {
+			share := float64(totals.Split) / float64(max(totals.Split, t.CountsOf(i).Operations))
+			reasons = append(reasons, splitReason(t.Scenario, design.Split{Operation: i, Share: share}))
 		}
-		op := &t.Scenario.Operations[i]
-		reasons = append(reasons, Reason{
-			Code: SplitBatch, Operation: op.Name, Fields: t.Scenario.Items.Names(op.Batch.Same),
-			Value: outcome.Round(float64(totals.Split)/float64(max(totals.Split, t.CountsOf(i).Operations)), 6),
-		})
+	}
+	for _, split := range Splits(d, batchSamples) {
+		if !slices.ContainsFunc(reasons, func(r Reason) bool { return r.Operation == split.Operation }) {
+			reasons = append(reasons, split)
+		}
 	}
 	return append(reasons, Broken(d)...)
+}
+
+// Splits returns the batches that a design splits at some time, from so many samples of each.
+func Splits(d *design.Design, samples int) []Reason {
+	return list.Map(d.Splits(samples), func(split design.Split) Reason { return splitReason(d.Scenario, split) })
+}
+
+func splitReason(s *scenario.Scenario, split design.Split) Reason {
+	op := &s.Operations[split.Operation]
+	return Reason{
+		Code: SplitBatch, Operation: op.Name, Fields: s.Items.Names(op.Batch.Same),
+		Value: outcome.Round(split.Share, 6), Elsewhere: split.OnAnotherDate,
+	}
 }
 
 // Broken returns the rules on ids and changing fields that a design breaks.

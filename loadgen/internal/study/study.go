@@ -129,10 +129,11 @@ func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []judge.Reason, 
 // Rough studies only what ranks a design on a new container, from a small sample and with no run. It suits a search
 // over many designs or scenarios, as long as rough studies are compared only with one another.
 func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*Study, error) {
-	const months = 6
+	const months, operationsPerBatch = 6, 10
 	parts := project(d)
 	for _, s := range parts {
-		s.Reasons = slices.Concat(judge.Broken(s.Design), judge.Logged(s.Design), s.Growth.Reasons())
+		rules := slices.Concat(judge.Splits(s.Design, samples/operationsPerBatch), judge.Broken(s.Design))
+		s.Reasons = slices.Concat(rules, judge.Logged(s.Design), s.Growth.Reasons())
 	}
 	if whole := together(d, parts, nil); len(whole.Reasons) > 0 {
 		return whole, ctx.Err()
@@ -141,7 +142,7 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(r.profiles, demand.Profile.SplitsBatches) {
+	if slices.ContainsFunc(r.profiles, demand.SplitsTracedBatches) {
 		return together(d, parts, []judge.Reason{{Code: judge.SplitBatch}}), nil
 	}
 	layouts := r.layouts()
@@ -178,8 +179,12 @@ func (s *Study) addSizing(sized *sizing.Sizing) {
 	}
 	// Without growth, the breaches of today's load already say it.
 	if life := &sized.Life; life.Obstacle != nil && s.Design.Scenario.Growth != nil {
+		code := judge.NoThroughput
+		if life.Obstacle.Kind == sizing.ObstacleServerless {
+			code = judge.OutgrowsServerless
+		}
 		s.Reasons = append(s.Reasons, judge.Reason{
-			Code: judge.NoThroughput, Phase: life.Obstacle.Phase, HotValue: life.Obstacle.Value,
+			Code: code, Phase: life.Obstacle.Phase, HotValue: life.Obstacle.Value,
 			Value: life.Obstacle.RUPerSecond, Limit: life.Obstacle.Ceiling, Day: new(life.BreakDay),
 			InLaterPeriod: s.Design.TurnsOverBy(life.BreakDay),
 		})
@@ -190,7 +195,7 @@ func (s *Study) addSizing(sized *sizing.Sizing) {
 func (s *Study) BreaksARule() bool {
 	return slices.ContainsFunc(s.Reasons, func(r judge.Reason) bool {
 		return !r.Code.AboutLoad() && r.Code != judge.Storage && r.Code != judge.NoThroughput &&
-			r.Code != judge.AtBudget && r.Code != judge.Refused
+			r.Code != judge.OutgrowsServerless && r.Code != judge.AtBudget && r.Code != judge.Refused
 	})
 }
 

@@ -156,6 +156,8 @@ func fixFor(k *schema.Key, reason schema.Reason) string {
 		(k.Sizing == nil || k.Sizing.RUNeeded != nil):
 		return format.Sentence("at the horizon "+ObstacleText(schema.NeedAtHorizon(k).Obstacle)) + " " +
 			obstacleFix(k, schema.NeedAtHorizon(k).Obstacle)
+	case reason.Code == schema.ReasonOutgrowsServerless:
+		return "Serverless has no throughput to buy: move to manual or autoscale by then."
 	case reason.Code == schema.ReasonUnproven:
 		return "Run with --throttle model, or against an Azure account."
 	}

@@ -32,6 +32,7 @@ var reasonKinds = []ReasonKind{
 	{schema.ReasonLag, "a copy lags", "copies keep up"},
 	{schema.ReasonStorage, "fills 20 GB", "20 GB a logical partition"},
 	{schema.ReasonNoThroughput, "outgrows any throughput", "throughput at the horizon"},
+	{schema.ReasonOutgrowsServerless, "outgrows serverless", "serverless at the horizon"},
 	{schema.ReasonUnproven, "unproven", "server throttles"},
 	{schema.ReasonUnfinished, "unfinished", "run reaches its end"},
 }

@@ -91,6 +91,9 @@ const (
 	ReasonStorage ReasonCode = "storage"
 	// ReasonNoThroughput means that no throughput is enough from Day on, within the growth horizon.
 	ReasonNoThroughput ReasonCode = "no_throughput"
+	// ReasonOutgrowsServerless means that from Day on, within the growth horizon, a serverless partition cannot serve
+	// its load. Limit is the RU/s that one has.
+	ReasonOutgrowsServerless ReasonCode = "outgrows_serverless"
 	// ReasonUnproven means that the server does not throttle, so its measurements clear no key.
 	ReasonUnproven ReasonCode = "unproven"
 	// ReasonUnfinished means that the key's run was cut short before it could pass.

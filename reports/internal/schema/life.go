@@ -16,7 +16,7 @@ type Life struct {
 	StorageCost float64 `json:"storage_cost"`
 	// Months is empty if no throughput is enough today.
 	Months []Month `json:"months"`
-	// BreakDay is when no throughput is enough any more. The months and the cost end there.
+	// BreakDay is when no throughput is enough any more, or serverless is not. The months and the cost end there.
 	BreakDay *float64 `json:"break_day,omitempty"`
 	// StopDay is when the container has more partitions than loadgen models. The months end there, and the last one's
 	// cost is carried on in step with the traffic.

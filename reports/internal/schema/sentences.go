@@ -83,6 +83,9 @@ func breachClause(r Reason) string {
 			return "no throughput is enough" + r.forValue() + " at the growth horizon"
 		}
 		return DayText(*r.Day) + " no throughput is enough" + r.forValue()
+	case ReasonOutgrowsServerless:
+		return fmt.Sprintf("%s the %s of a serverless partition are not enough",
+			DayText(*cmp.Or(r.Day, new(0.0))), format.RUPerSecond(r.Limit))
 	case ReasonLowMaxLoad:
 		if r.Day == nil || *r.Day == 0 {
 			return fmt.Sprintf("past %s the load no throughput is enough%s", format.Multiple(r.Value), r.forValue())

@@ -56,10 +56,6 @@ func (p *alignedProfile) Renames() bool {
 	return slices.ContainsFunc(p.profiles, (*mixProfile).renames)
 }
 
-func (p *alignedProfile) SplitsBatches() bool {
-	return slices.ContainsFunc(p.profiles, (*mixProfile).splitsBatches)
-}
-
 type alignedPlacement struct {
 	alignments []design.Alignment
 	placed     []*mixPlacement

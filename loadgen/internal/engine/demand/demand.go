@@ -32,8 +32,9 @@ type Profile interface {
 	On(later *design.Design) Profile
 	// Renames reports whether a renaming moves anything that matters.
 	Renames() bool
-	// SplitsBatches reports whether any batch went as single writes.
-	SplitsBatches() bool
+	// WorstMeeting returns a renaming under which the values that draw at least so many RU/s meet as badly as they
+	// must be expected to once in so many periods. It is 0 where no two of them can meet.
+	WorstMeeting(ranges cosmos.Ranges, periods int, leastRU float64) (renaming uint64)
 }
 
 // Placement is a design's demand on some ranges. In its methods, multiple multiplies the profile's load.

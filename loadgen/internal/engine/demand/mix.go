@@ -87,10 +87,8 @@ func (m *mix) heaviest() (values []cosmos.Lump) {
 
 // operationMix is what a sample showed of one operation, beside its calls.
 type operationMix struct {
-	// full is the share that writes to a logical partition that holds 20 GB, and splits says whether any batch went
-	// as single writes.
-	full   float64
-	splits bool
+	// full is the share that writes to a logical partition that holds 20 GB.
+	full float64
 	// asyncSteps says whether anything but a copier's work follows its end.
 	asyncSteps bool
 	// reaches is the share that makes any call at this container.

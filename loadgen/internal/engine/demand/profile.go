@@ -181,9 +181,3 @@ func (p *mixProfile) heaviest() (hashes []uint64) {
 func (p *mixProfile) renames() bool {
 	return slices.ContainsFunc(slices.Concat(p.mixes, p.other), (*mix).renames)
 }
-
-func (p *mixProfile) splitsBatches() bool {
-	return slices.ContainsFunc(p.mixes, func(m *mix) bool {
-		return slices.ContainsFunc(m.operations, func(op operationMix) bool { return op.splits })
-	})
-}

@@ -178,7 +178,6 @@ func (s *sampler) add(op *traffic.Op) (work int) {
 	access, own := s.router.Route(op), &s.mix.operations[op.Operation]
 	s.sampled[op.Operation]++
 	own.fewFor = max(own.fewFor, s.source.FewFor())
-	own.splits = own.splits || access.Route == design.RouteSplit
 	own.expiryRU += s.design.ExpiryCharge(op)
 	if len(access.Calls) > 0 {
 		own.reaches++

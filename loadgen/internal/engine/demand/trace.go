@@ -410,4 +410,8 @@ func (p *traceProfile) On(later *design.Design) Profile {
 
 func (p *traceProfile) Renames() bool { return p.renames }
 
-func (p *traceProfile) SplitsBatches() bool { return p.splits }
+// SplitsTracedBatches reports whether the profile is a trace's, and any of its batches went as single writes.
+func SplitsTracedBatches(p Profile) bool {
+	traced, isTrace := p.(*traceProfile)
+	return isTrace && traced.splits
+}

@@ -3,7 +3,6 @@ package sizing
 import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -30,24 +29,26 @@ func (s *Sizing) MonthlyCost() float64 {
 
 func (d *day) bill(c *container, multiple float64) Bill {
 	maximum := c.throughput(cosmos.Autoscale)
-	return Bill{
+	bill := Bill{
 		Manual:        d.monthlyCost(c, cosmos.Manual, c.throughput(cosmos.Manual), multiple),
 		Autoscale:     d.monthlyCost(c, cosmos.Autoscale, maximum, multiple),
 		AutoscaleIdle: d.monthlyCost(c, cosmos.Autoscale, maximum, 0),
-		Serverless:    d.serverlessCost(multiple),
 		Storage:       outcome.Round(d.storageCost(), 2),
 	}
+	// Serverless has just one region.
+	if d.design.Scenario.Container.Regions <= 1 {
+		bill.Serverless = d.serverlessCost(multiple)
+	}
+	return bill
 }
 
-// costInOwnMode is a month in the scenario's mode. A serverless container that is outgrown becomes a manual one.
-func (d *day) costInOwnMode(c *container, multiple float64) float64 {
-	mode := d.design.Scenario.Container.Offer.Mode
-	if mode == cosmos.Serverless {
-		if cost := d.serverlessCost(multiple); cost != nil {
-			return *cost
-		}
+// costInOwnMode is a month in the scenario's mode. It is nil where that is serverless, and cannot serve the load.
+func (d *day) costInOwnMode(c *container, multiple float64) *float64 {
+	if d.isServerless() {
+		return d.serverlessCost(multiple)
 	}
-	return d.monthlyCost(c, mode.Bought(), c.throughput(mode.Bought()), multiple)
+	mode := d.offer(0).Mode
+	return new(d.monthlyCost(c, mode, c.throughput(mode), multiple))
 }
 
 func (d *day) storageCost() float64 {
@@ -73,19 +74,4 @@ func (d *day) monthlyCost(placement demand.Placement, mode cosmos.Mode, throughp
 	}
 	throughputCost := s.Prices.Provisioned(mode, billed, cosmos.HoursPerMonth, s.Container.Regions)
 	return outcome.Round(throughputCost+d.storageCost(), 2)
-}
-
-// serverlessCost is nil where serverless could not serve the load: it has one region, and only data adds partitions.
-func (d *day) serverlessCost(multiple float64) *float64 {
-	stated := &d.design.Scenario.Container
-	unsplit := cosmos.EvenRanges(min(cosmos.StoragePartitions(d.bytes), scenario.MaxPartitions))
-	if stated.Offer.Mode == cosmos.Serverless {
-		unsplit = stated.Ranges
-	}
-	offer := cosmos.Offer{Mode: cosmos.Serverless, Slack: stated.Offer.Slack}
-	placement := d.judged(d.split(unsplit))
-	if stated.Regions > 1 || !d.holds(placement, offer, multiple) {
-		return nil
-	}
-	return new(d.monthlyCost(placement, cosmos.Serverless, 0, multiple))
 }

@@ -9,6 +9,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study/search"
 )
@@ -30,7 +31,7 @@ type day struct {
 	// spread is the design whose sample of items says how the data lies.
 	spread *design.Design
 
-	apart func() demand.Placement
+	apart, serverless func() demand.Placement
 	// options holds what has been estimated of each count of partitions.
 	options    map[int]*option
 	containers map[float64]*container
@@ -42,6 +43,7 @@ func newDay(d, spread *design.Design, profile demand.Profile, number, traffic fl
 		options: map[int]*option{}, containers: map[float64]*container{},
 	}
 	today.apart = sync.OnceValue(func() demand.Placement { return profile.Apart(today.split) })
+	today.serverless = sync.OnceValue(today.placeServerless)
 	return today
 }
 
@@ -91,42 +93,70 @@ func (d *day) judged(ranges cosmos.Ranges) demand.Placement {
 	if !d.design.Moves() {
 		return d.profile.Place(ranges, 0)
 	}
-	return d.profile.Place(ranges, d.unlucky(d.estimates(ranges), d.traffic))
+	return d.profile.Place(ranges, d.unlucky(d.estimates(ranges), d.traffic).renaming)
 }
 
-// estimates returns one for each renaming, from 0.
-func (d *day) estimates(ranges cosmos.Ranges) []demand.Estimate {
-	estimates := []demand.Estimate{d.profile.Place(ranges, 0).Estimate()}
-	for renaming := uint64(1); renaming <= placements && d.profile.Renames() && len(ranges) > 1; renaming++ {
-		estimates = append(estimates, d.profile.Place(ranges, renaming).Estimate())
+// estimate is that of one renaming.
+type estimate struct {
+	demand.Estimate
+	renaming uint64
+}
+
+// estimates returns one for each renaming that is tried, from 0.
+func (d *day) estimates(ranges cosmos.Ranges) []estimate {
+	under := func(renaming uint64) estimate {
+		return estimate{d.profile.Place(ranges, renaming).Estimate(), renaming}
+	}
+	estimates := []estimate{under(0)}
+	if !d.profile.Renames() || len(ranges) == 1 {
+		return estimates
+	}
+	for renaming := uint64(1); renaming <= placements; renaming++ {
+		estimates = append(estimates, under(renaming))
 		if len(ranges) > manyPartitions && len(estimates) == fewPlacements && agree(estimates) {
 			break
+		}
+	}
+	// A value that adds less than this to the busiest partition changes little by meeting it.
+	const slight = 0.03
+	if periods := d.periods(); periods >= len(estimates) {
+		if renaming := d.profile.WorstMeeting(ranges, periods, slight*estimates[0].Demand); renaming != 0 {
+			estimates = append(estimates, under(renaming))
 		}
 	}
 	return estimates
 }
 
+// periods is how often the key's values move within the horizon, or within a year if there is none.
+func (d *day) periods() int {
+	const most = 10_000
+	if !d.design.Moves() {
+		return 0
+	}
+	days := 365.0
+	if growth := d.design.Scenario.Growth; growth != nil {
+		days = growth.HorizonDays
+	}
+	return int(min(days/scenario.Days(d.design.Turnover()), most))
+}
+
 // On many partitions two hot values seldom meet, so where a few placements agree the rest would too.
 const manyPartitions, fewPlacements = 200, 3
 
-func agree(estimates []demand.Estimate) bool {
+func agree(estimates []estimate) bool {
 	const within = 0.01
-	return !slices.ContainsFunc(estimates, func(e demand.Estimate) bool {
+	return !slices.ContainsFunc(estimates, func(e estimate) bool {
 		return math.Abs(e.At(1)-estimates[0].At(1)) > within*e.At(1)
 	})
 }
 
-// unlucky returns the renaming to size for: the worst but one, unless the scenario's own names are worse. Values that
+// unlucky returns the one to size for: the worst but one, unless the scenario's own names are worse. Values that
 // move will meet the very worst too.
-func (d *day) unlucky(estimates []demand.Estimate, multiple float64) uint64 {
-	order := make([]uint64, len(estimates))
-	for i := range order {
-		order[i] = uint64(i)
-	}
-	slices.SortStableFunc(order, func(a, b uint64) int {
-		return cmp.Compare(estimates[b].At(multiple), estimates[a].At(multiple))
+func (d *day) unlucky(estimates []estimate, multiple float64) estimate {
+	order := slices.SortedStableFunc(slices.Values(estimates), func(a, b estimate) int {
+		return cmp.Compare(b.At(multiple), a.At(multiple))
 	})
-	if order[0] == 0 || d.design.Moves() {
+	if order[0].renaming == 0 || d.design.Moves() {
 		return order[0]
 	}
 	return order[1]
@@ -177,6 +207,8 @@ const (
 	ObstacleFanOut ObstacleKind = "fan_out"
 	ObstacleFull   ObstacleKind = "full"
 	ObstacleLimits ObstacleKind = "limits"
+	// ObstacleServerless ends only a life, since throughput would overcome it in another mode.
+	ObstacleServerless ObstacleKind = "serverless"
 )
 
 // obstacle names what asks most of one partition at a multiple of today's load, however many there are.

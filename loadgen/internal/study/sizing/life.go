@@ -21,7 +21,8 @@ type Life struct {
 	Cost, StorageCost float64
 	// Months is empty if no throughput is enough today.
 	Months []Month
-	// Obstacle is set if no throughput is enough from BreakDay on. The months and the cost end there.
+	// Obstacle is set if no throughput is enough from BreakDay on, or serverless is not. The months and the cost end
+	// there.
 	Obstacle *Obstacle
 	BreakDay float64
 	// StopDay, if set, is when the container has more partitions than loadgen models. The last month's cost is
@@ -70,7 +71,7 @@ func (z *Sizer) life() Life {
 	if first == nil {
 		life.Obstacle = z.today.obstacle(1)
 	}
-	if life.Obstacle != nil && z.horizon != nil {
+	if life.Obstacle != nil && life.Obstacle.Kind != ObstacleServerless && z.horizon != nil {
 		life.last = &Need{Obstacle: z.horizon.obstacle(z.horizon.traffic)}
 	}
 	if first == nil || len(days) == 0 {
@@ -88,19 +89,18 @@ func (z *Sizer) life() Life {
 	return best
 }
 
-// servedDays returns the days on which some throughput is enough, and notes in life where those end and which is the
+// servedDays returns the days on which the load can be served, and notes in life where those end and which is the
 // tightest.
 func (z *Sizer) servedDays(life *Life) []*day {
 	var days []*day
 	for _, number := range z.lifeDays() {
 		d := z.on(number)
-		if !d.anyEnough(d.traffic) {
-			life.Obstacle = d.obstacle(d.traffic)
+		if !d.served() {
+			life.Obstacle = d.unserved()
 			if len(days) > 0 {
 				from := int(days[len(days)-1].number)
 				life.BreakDay = float64(search.First(from, from+1, int(math.Ceil(number)), func(number int) bool {
-					d := z.on(float64(number))
-					return !d.anyEnough(d.traffic)
+					return !z.on(float64(number)).served()
 				}))
 			}
 			break
@@ -116,7 +116,8 @@ func (z *Sizer) servedDays(life *Life) []*day {
 	return days
 }
 
-// lived returns the life with the months of a container that is created with so many partitions.
+// lived returns the life with the months of a container that is created with so many partitions. All of the days
+// must be served.
 func (life Life) lived(days []*day, created int) Life {
 	today := days[0]
 	ranges, highestEver := cosmos.EvenRanges(created), today.creation(created)
@@ -135,7 +136,7 @@ func (life Life) lived(days []*day, created int) Life {
 		ranges, highestEver = c.Ranges(), c.highestEver
 		life.Months = append(life.Months, Month{
 			Day: d.number, Throughput: c.throughput(d.offer(0).Mode), Bytes: d.bytes,
-			Cost: d.costInOwnMode(c, d.traffic), Partitions: len(ranges),
+			Cost: *d.costInOwnMode(c, d.traffic), Partitions: len(ranges),
 		})
 		if i > 0 && i == len(days)-1 && life.Obstacle == nil {
 			life.last = new(d.need(c, d.traffic))
@@ -177,7 +178,7 @@ func (p *placer) on(d *day, ranges cosmos.Ranges) demand.Placement {
 	if len(ranges) != p.partitions {
 		p.partitions, p.renaming = len(ranges), 0
 		if !p.splitByData || d.design.Moves() {
-			p.renaming = d.unlucky(d.estimates(ranges), d.traffic)
+			p.renaming = d.unlucky(d.estimates(ranges), d.traffic).renaming
 		}
 	}
 	return d.profile.Place(ranges, p.renaming)

@@ -121,7 +121,7 @@ func (z *Sizer) spreadAtHorizon(layout cosmos.Layout) float64 {
 	}
 	// The container may also have to double its partitions under one placement, and not under another.
 	ranges := last.split(layout.Ranges)
-	return spread(list.Map(last.estimates(ranges), func(e demand.Estimate) float64 {
+	return spread(list.Map(last.estimates(ranges), func(e estimate) float64 {
 		busiest := e.At(last.traffic)
 		if busiest > last.ceiling() {
 			return 2 * busiest

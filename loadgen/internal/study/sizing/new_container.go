@@ -19,7 +19,7 @@ type option struct {
 	ranges  cosmos.Ranges
 	own     demand.Estimate
 	// all holds an estimate for each renaming, once it is needed.
-	all func() []demand.Estimate
+	all func() []estimate
 }
 
 func (d *day) option(created int) *option {
@@ -28,10 +28,10 @@ func (d *day) option(created int) *option {
 	}
 	o := &option{created: created, ranges: d.split(cosmos.EvenRanges(created))}
 	o.own = d.profile.Place(o.ranges, 0).Estimate()
-	o.all = sync.OnceValue(func() []demand.Estimate {
+	o.all = sync.OnceValue(func() []estimate {
 		// Splits follow the data, and so the hashes that it really has.
 		if len(o.ranges) > created && !d.design.Moves() {
-			return []demand.Estimate{o.own}
+			return []estimate{{Estimate: o.own}}
 		}
 		return d.estimates(o.ranges)
 	})
@@ -83,7 +83,7 @@ func (d *day) findContainer(multiple float64) *container {
 }
 
 func (d *day) fitOption(o *option, multiple float64) *container {
-	c := d.fit(d.profile.Place(o.ranges, d.unlucky(o.all(), multiple)), multiple, d.creation(o.created))
+	c := d.fit(d.profile.Place(o.ranges, d.unlucky(o.all(), multiple).renaming), multiple, d.creation(o.created))
 	if c != nil {
 		c.created = o.created
 	}
@@ -124,7 +124,7 @@ func (d *day) cheapestOption(fewest int, multiple float64) *option {
 		if price(o.own.At(multiple)) >= bestPrice {
 			continue
 		}
-		if own := price(o.all()[d.unlucky(o.all(), multiple)].At(multiple)); own < bestPrice {
+		if own := price(d.unlucky(o.all(), multiple).At(multiple)); own < bestPrice {
 			best, bestPrice = o, own/worthMore
 			last = min(last, 3*n+16)
 		}
@@ -151,9 +151,12 @@ func (z *Sizer) byLoad(maxLoad float64) []LoadPoint {
 func (z *Sizer) atLoads(loads ...float64) []LoadPoint {
 	var points []LoadPoint
 	for _, load := range loads {
-		if c := z.today.newContainer(load); c != nil {
-			points = append(points,
-				LoadPoint{load, c.throughput(z.today.offer(0).Mode), z.today.costInOwnMode(c, load)})
+		c := z.today.newContainer(load)
+		if c == nil {
+			continue
+		}
+		if cost := z.today.costInOwnMode(c, load); cost != nil {
+			points = append(points, LoadPoint{load, c.throughput(z.today.offer(0).Mode), *cost})
 		}
 	}
 	return points

@@ -1,0 +1,129 @@
+package design
+
+import (
+	"slices"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+// Split is an operation whose batches span logical partitions.
+type Split struct {
+	Operation int
+	// Share is of its batches, at the first time that was found to split any.
+	Share float64
+	// OnAnotherDate says that they are whole at the start.
+	OnAnotherDate bool
+}
+
+// Splits looks at up to so many of each operation that makes a batch, however rare that is in the load: under each
+// phase's skews, through the key's turns, today and at the horizon. A trace has only the batches of its rows.
+func (d *Design) Splits(samples int) (splits []Split) {
+	if d.Scenario.Trace != nil || d.IsCopy() {
+		return nil
+	}
+	for operation := range d.Scenario.Operations {
+		if !d.maySplit(&d.Scenario.Operations[operation]) {
+			continue
+		}
+		if split, found := d.firstSplit(operation, samples); found {
+			splits = append(splits, split)
+		}
+	}
+	return splits
+}
+
+// maySplit reports whether an operation or one of its steps is a batch whose items need not agree on the key.
+func (d *Design) maySplit(op *scenario.Operation) bool {
+	inStep := func(step scenario.Step) bool { return d.maySplit(&d.Scenario.Operations[step.Operation]) }
+	return op.Kind == scenario.Batch && !d.keepsTogether(&op.Batch) || slices.ContainsFunc(op.Then, inStep)
+}
+
+func (d *Design) keepsTogether(batch *scenario.BatchSettings) bool {
+	items := &d.Scenario.Items
+	shared := items.Determined(batch.Same) &^ scenario.TypeField.Set()
+	for t := range items.Types {
+		_, ever := d.partsFor(&items.Types[t])
+		if ever.random || !(shared & items.Types[t].Has).Covers(ever.fields()) {
+			return false
+		}
+	}
+	return d.plan == nil
+}
+
+// stretch is a time in which batches are sampled.
+type stretch struct {
+	design *Design
+	term
+}
+
+func (d *Design) firstSplit(operation, samples int) (Split, bool) {
+	for i, when := range d.stretches() {
+		for _, phase := range d.phasesOf(operation) {
+			if share := when.splitShare(operation, phase, samples); share > 0 {
+				return Split{Operation: operation, Share: share, OnAnotherDate: i > 0}, true
+			}
+		}
+	}
+	return Split{}, false
+}
+
+// stretches begin with the start. Whole terms come next, the latest first, since their shares tell most. A batch that
+// reaches back only a moment splits only as a term turns.
+func (d *Design) stretches() []stretch {
+	days := []*Design{d}
+	if d.stored.Changes() {
+		days = []*Design{d.AtHorizon(), d}
+	}
+	var whole, moments []stretch
+	for _, day := range days {
+		for _, t := range d.termsOf(d.Key.Levels) {
+			whole = append(whole, stretch{day, term{t.to, t.at(2)}})
+			moments = append(moments, stretch{day, term{t.to, t.to}})
+		}
+	}
+	start := term{d.start(), d.start()}
+	if len(whole) == 0 && days[0] != d {
+		whole = []stretch{{days[0], start}}
+	}
+	return slices.Concat([]stretch{{d, start}}, whole, moments)
+}
+
+// phasesOf returns one for each set of skews under which the measured load makes an operation.
+func (d *Design) phasesOf(operation int) (phases []int) {
+	s := d.Scenario
+	for i := range s.Phases {
+		phase := &s.Phases[i]
+		seen := slices.ContainsFunc(phases, func(j int) bool { return s.Phases[j].HasSkewsOf(phase) })
+		if !seen && !phase.Warmup && topRates(s, phase)[operation] > 0 {
+			phases = append(phases, i)
+		}
+	}
+	return phases
+}
+
+func topRates(s *scenario.Scenario, phase *scenario.Phase) []float64 {
+	rates := make([]float64, len(s.Operations))
+	for i := range rates {
+		rates[i] = s.Operations[i].Share * max(phase.Rate, phase.To)
+	}
+	for _, extra := range phase.Plus {
+		rates[extra.Operation] += extra.Rate
+	}
+	return rates
+}
+
+// splitShare stops once it has seen enough splits to tell their share.
+func (s *stretch) splitShare(operation, phase, samples int) float64 {
+	const enough = 400
+	d := s.design
+	source := d.NewSampler(phase, topRates(d.Scenario, &d.Scenario.Phases[phase]), s.from)
+	source.Over, source.InTurn = max(source.Over, s.length()), true
+	router := d.NewSamplingRouter()
+	made, split := 0, 0
+	for ; made < samples && split < enough; made++ {
+		if router.Route(source.Next(operation)).Route == RouteSplit {
+			split++
+		}
+	}
+	return float64(split) / float64(made)
+}

@@ -1,0 +1,53 @@
+package sizing
+
+import (
+	"math"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/engine/demand"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+)
+
+func (d *day) isServerless() bool { return d.design.Scenario.Container.Offer.Mode == cosmos.Serverless }
+
+func (d *day) serverlessOffer() cosmos.Offer {
+	return cosmos.Offer{Mode: cosmos.Serverless, Slack: d.design.Scenario.Container.Offer.Slack}
+}
+
+// placeServerless is the day's load on a serverless container, to which only data adds partitions.
+func (d *day) placeServerless() demand.Placement {
+	unsplit := cosmos.EvenRanges(min(cosmos.StoragePartitions(d.bytes), scenario.MaxPartitions))
+	if d.isServerless() {
+		unsplit = d.design.Scenario.Container.Ranges
+	}
+	return d.judged(d.split(unsplit))
+}
+
+// serverlessCost is nil where serverless could not serve the load.
+func (d *day) serverlessCost(multiple float64) *float64 {
+	if !d.holds(d.serverless(), d.serverlessOffer(), multiple) {
+		return nil
+	}
+	return new(d.monthlyCost(d.serverless(), cosmos.Serverless, 0, multiple))
+}
+
+// served reports whether a container in the scenario's mode can serve the day's own load.
+func (d *day) served() bool {
+	if !d.anyEnough(d.traffic) {
+		return false
+	}
+	tooLarge := cosmos.StoragePartitions(d.bytes) > scenario.MaxPartitions
+	return !d.isServerless() || tooLarge || d.holds(d.serverless(), d.serverlessOffer(), d.traffic)
+}
+
+// unserved says why it cannot.
+func (d *day) unserved() *Obstacle {
+	if !d.anyEnough(d.traffic) {
+		return d.obstacle(d.traffic)
+	}
+	hottest := d.serverless().Hottest()
+	return &Obstacle{
+		Kind: ObstacleServerless, Phase: hottest.Phase, RUPerSecond: math.Round(hottest.RUPerSecond * d.traffic),
+		Ceiling: cosmos.ServerlessPartitionRU * (1 + d.serverlessOffer().Slack),
+	}
+}
