@@ -84,10 +84,22 @@ func (d *day) findContainer(multiple float64) *container {
 
 func (d *day) fitOption(o *option, multiple float64) *container {
 	c := d.fit(d.profile.Place(o.ranges, d.unlucky(o.all(), multiple).renaming), multiple, d.creation(o.created))
-	if c != nil {
-		c.created = o.created
+	if c == nil || !d.raiseForOwnNames(c, multiple) {
+		return nil
 	}
+	c.created = o.created
 	return c
+}
+
+// raiseForOwnNames sees to it that a container passes as it is judged: with the scenario's own names, at the throughput
+// that is bought. Estimates chose the placement that it was fitted to, and these can fare worse than they look.
+func (d *day) raiseForOwnNames(c *container, multiple float64) (holds bool) {
+	own, fitted, mode := d.profile.Place(c.Ranges(), 0), c.least, d.offer(0).Mode
+	holdsAt := func(least float64) bool {
+		bought := max(mode.RoundUp(least), mode.Floor(c.bytes, c.highestEver))
+		return least >= fitted && d.holds(own, d.offer(bought), multiple)
+	}
+	return holdsAt(fitted) || c.search(fitted, holdsAt)
 }
 
 // fewerIfAsGood tries the fewest partitions in full where rare, large requests leave their estimate in doubt.
