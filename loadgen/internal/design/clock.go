@@ -106,6 +106,9 @@ type Alignment struct {
 	StoredAt traffic.Millis
 }
 
+// InNextTerm reports whether the key's first level has other values by then than at the start.
+func (a Alignment) InNextTerm() bool { return a.StoredAt != 0 }
+
 // Alignments returns the ways in which the operations' windows can lie on the key's periods, in order, and then the
 // moments that may be worse. It has just one where the time makes no difference.
 func (d *Design) Alignments() []Alignment {

@@ -32,7 +32,13 @@ func sampleAlignments(ctx context.Context, d *design.Design, load float64, sampl
 }
 
 func (p *alignedProfile) Place(ranges cosmos.Ranges, renaming uint64) Placement {
-	return p.place(where{ranges: ranges, renaming: renaming})
+	w := where{ranges: ranges, renaming: renaming}
+	// The scenario's own names are those of its own period, and the moments of the next one come last.
+	next := slices.IndexFunc(p.alignments, design.Alignment.InNextTerm)
+	if renaming == 0 && next >= 0 {
+		return (&alignedProfile{p.alignments[:next], p.profiles[:next]}).place(w)
+	}
+	return p.place(w)
 }
 
 func (p *alignedProfile) place(w where) Placement {

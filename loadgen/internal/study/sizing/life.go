@@ -129,7 +129,8 @@ func (life Life) lived(days []*day, created int) Life {
 			place.splitByData = place.splitByData || len(split) > len(ranges)
 			c = d.raise(split, d.traffic, highestEver, func(r cosmos.Ranges) demand.Placement { return place.on(d, r) })
 		}
-		if c == nil {
+		// The first month is the container that the design is judged on.
+		if c == nil || i == 0 && !d.raiseForOwnNames(c, d.traffic) {
 			life.StopDay = new(math.Round(d.number))
 			break
 		}

@@ -243,6 +243,9 @@ func (c *comparison) causeToFail() string {
 			return fmt.Sprintf("%s: a value reaches %.1f GB", today.Name, gb)
 		case last.HottestValue() > (1+tolerance)*(1+last.Settings.Offer.Slack)*cosmos.MaxPartitionRU:
 			return fmt.Sprintf("%s: one value comes to ask %.0f RU/s", today.Name, last.HottestValue())
+		case last.Settings.Offer.Mode == cosmos.Serverless && last.MayHave.Low == last.MayHave.High &&
+			last.SurelyFails(1+tolerance):
+			return fmt.Sprintf("%s: it outgrows serverless", today.Name)
 		case !today.Settings.Unstated() && today.MayHave.Low == today.MayHave.High && today.SurelyFails(1+tolerance):
 			return fmt.Sprintf("%s: it breaks a limit on a tenth more throughput", today.Name)
 		}

@@ -16,6 +16,7 @@ func (d *drawing) withRareShapes(document Map) Map {
 		d.withLowerLevels, d.withMissingParameter, d.withTimeInKey, d.withFewRecent, d.withClearing, d.withMarks,
 		d.withSync, d.withStuckTenant, d.withCopyOfSome, d.withFanOutOnWrite,
 		d.withPairedID, d.withRepeatedID, d.withRetiringSource, d.withParts,
+		d.withDatedHierarchy, d.withFrontPage, d.withHourlyTenants, d.withYoungItems, d.withBatchOverMidnight,
 	} {
 		document = shape(document)
 	}

@@ -22,6 +22,7 @@ type request struct {
 	role                 role
 	// value is the logical partition, for a request that is about one item or one batch.
 	value cosmos.Position
+	item  *item
 }
 
 // role says who waits for a request.
@@ -165,7 +166,8 @@ func (w *world) serving(op *scenario.Operation) []*container {
 
 func (c *caller) requestFor(it *item, at *container, ru float64) request {
 	position := c.positionOf(it, at, c.lens)
-	return request{container: at.index, partition: at.layout.find(position), pages: 1, ru: ru, value: position}
+	partition := at.layout.find(position)
+	return request{container: at.index, partition: partition, pages: 1, ru: ru, value: position, item: it}
 }
 
 // shapeAt is the size and the indexed values that an operation is charged for in a container.

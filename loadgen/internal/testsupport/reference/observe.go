@@ -65,6 +65,7 @@ func (c *caller) sampleViews(day *Day) {
 		}
 		c.windows = nil
 	}
+	c.sampleWorstDates(day)
 }
 
 func (w *world) longestPeriod() time.Duration {

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -209,8 +210,24 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 			}
 		}
 	}
+	sortAsAsked(matches, &q.operation.Query)
 	c.scans[q], c.scanned = slices.Clone(matches), matches
 	return c.scans[q]
+}
+
+// sortAsAsked puts the matches of a sorted TOP in order, and leaves ties to chance.
+func sortAsAsked(matches []*item, q *scenario.QuerySettings) {
+	if q.OrderBy == scenario.NoField || q.Limit == 0 {
+		return
+	}
+	slices.SortFunc(matches, func(a, b *item) int {
+		x, y := a.values[q.OrderBy], b.values[q.OrderBy]
+		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Num, y.Num), cmp.Compare(x.Str, y.Str),
+			cmp.Compare(a.luck, b.luck))
+	})
+	if q.Descending {
+		slices.Reverse(matches)
+	}
 }
 
 // candidates only saves time: it leaves out items that lack a value which each alternative asks for.
@@ -250,9 +267,14 @@ func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer)
 		}
 		held := 0.0
 		counts, bytes := make([]float64, partitions), make([]float64, partitions)
+		top, inTop := 0.0, make([]float64, partitions)
 		for _, it := range a.matches {
 			if c.holds(asked, it) {
 				partition := asked.layout.find(c.positionOf(it, asked, c.lens))
+				if op.Query.OrderBy != scenario.NoField && held*a.weight < float64(op.Query.Offset+op.Query.Limit) {
+					top++
+					inTop[partition]++
+				}
 				held++
 				counts[partition]++
 				bytes[partition] += asked.bytesOf(it)
@@ -263,6 +285,7 @@ func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer)
 				work := workOf(op, asked)
 				work.Matches = held * a.weight
 				work.ItemBytes = bytes[partition] / max(1, counts[partition])
+				work.OfTop = inTop[partition] / max(1, top)
 				pages, ru := work.At(counts[partition] / max(1, held))
 				requests = append(requests, request{container: asked.index, partition: partition, pages: pages, ru: ru})
 			}
