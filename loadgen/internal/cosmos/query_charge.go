@@ -80,7 +80,7 @@ func (q *Query) At(share float64) (pages int, ruPerPage float64) {
 	if q.Page > 0 {
 		count = max(count, roundUp(results/q.Page))
 	}
-	if q.heldOfTop() > max(topPrefetch, q.wanted(share)) {
+	if math.Round(q.heldOfTop()) > max(topPrefetch, q.wanted(share)) {
 		count = max(count, 2) // the SDK comes back for the rest
 	}
 	ru += firstPageRU + laterPageRU*(count-1) + scan
