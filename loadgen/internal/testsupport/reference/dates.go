@@ -27,22 +27,34 @@ func (c *caller) sampleWorstDates(day *Day) {
 	}
 }
 
-// worstDate goes through the dates one by one, for that on which the hottest values ask most of one partition. It goes
-// on for some horizons, since the scenario's own may be a lucky one.
+// worstDate goes through the ends of the periods, when the newest value has most, for that at which the hottest values
+// ask most of one partition. The manual takes the worst of a horizon or of 21, and it goes on for some times that,
+// since the first may be lucky.
 func (c *caller) worstDate(day *Day, held *container) (worst lens) {
-	const horizons, mostDates, year = 4, 40_000, 365 * 24 * time.Hour
-	span, period := year, held.longestPeriod()
+	const times, fewest, most, year = 4, 21, 10_000, 365 * 24 * time.Hour
+	span, units := year, c.periods()
 	if c.Growth != nil {
 		span = time.Duration(c.Growth.HorizonDays * float64(24*time.Hour))
 	}
-	values, most := hottestValues(day, held), 0.0
-	for date := range min(horizons*span/period, mostDates) {
-		through, asked := lens{shift: date * period, salt: uint64(date + 1)}, make([]float64, len(held.layout.starts))
+	unit := units[slices.IndexFunc(units, func(unit scenario.Period) bool {
+		return unit.Longest() == held.longestPeriod()
+	})]
+	now := c.clockAt(c.now, realClock)
+	var values []hotValue
+	end, highest := now, 0.0
+	// A time.Duration holds less than 300 years.
+	for date := range times * min(max(span/unit.Longest(), fewest), most, 60*year/unit.Longest()) {
+		_, _, end = unit.Bucket(end)
+		through := lens{shift: end.Sub(now) - time.Second, salt: uint64(date + 1)}
+		if date == 0 {
+			values = hottestValues(day, c.sample(through, lenses), held)
+		}
+		asked := make([]float64, len(held.layout.starts))
 		for _, value := range values {
 			asked[held.layout.find(c.positionOf(value.item, held, through))] += value.ru
 		}
-		if own := slices.Max(asked); own > most {
-			worst, most = through, own
+		if own := slices.Max(asked); own > highest {
+			worst, highest = through, own
 		}
 	}
 	return worst
@@ -54,10 +66,10 @@ type hotValue struct {
 	ru   float64
 }
 
-func hottestValues(day *Day, held *container) []hotValue {
+func hottestValues(day *Day, sampled view, held *container) []hotValue {
 	const most = 16
 	byHash := map[uint64]hotValue{}
-	for made := range day.callsOf(day.views[:1]) {
+	for made := range day.callsOf([]view{sampled}) {
 		for _, r := range made.call {
 			if r.container == held.index && r.value != (cosmos.Position{}) {
 				byHash[r.value[0]] = hotValue{r.item, byHash[r.value[0]].ru + made.rate*r.ru}
