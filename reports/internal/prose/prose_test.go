@@ -40,6 +40,8 @@ func TestEveryReasonHasItsOwnWords(t *testing.T) {
 			HotValue: []schema.Value{schema.MissingValue}},
 		"In container “feed”, the copy falls 17 s behind its source (limit 1 s).": {Code: schema.ReasonLag,
 			Container: "feed", Value: 17, Limit: 1},
+		"In 9 days the 5,000 RU/s of a serverless partition are not enough.": {Code: schema.ReasonOutgrowsServerless,
+			Day: new(9.0), Limit: 5000},
 		"No throughput is enough at the growth horizon.": {Code: schema.ReasonNoThroughput},
 		"The run was cut short before":                   {Code: schema.ReasonUnfinished},
 		"The server never throttles":                     {Code: schema.ReasonUnproven},
