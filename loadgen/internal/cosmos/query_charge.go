@@ -113,10 +113,11 @@ func (q *Query) load(share float64) (loaded, passing float64) {
 	return loaded, passing
 }
 
-// TopPart is the part of the matches that a sorted TOP takes. It is 1 where each partition returns all of its own.
+// TopPart is the part of the matches that a sorted TOP takes. It is 1 where any partition is asked at first for all
+// that it could hold of the TOP.
 func (q *Query) TopPart() float64 {
 	top, passing := q.Offset+q.Limit, q.Matches*(1-q.Discarded)
-	if !q.Sorted || q.Aggregate || q.Limit == 0 || top >= passing {
+	if !q.Sorted || q.Aggregate || q.Limit == 0 || top <= topPrefetch || top >= passing {
 		return 1
 	}
 	return top / passing
