@@ -23,6 +23,15 @@ type keyParts struct {
 
 func (p keyParts) fields() scenario.FieldSet { return p.whole | p.blurred }
 
+// lasts is how long an item's key value takes new items, as far as some fields tell; 0 is for ever.
+func (p keyParts) lasts(item *traffic.Item, by scenario.FieldSet) time.Duration {
+	lifetime := item.LifetimeAmong(p.whole, by)
+	if p.dated&by == 0 {
+		return lifetime
+	}
+	return shorter(p.period, lifetime)
+}
+
 func (p *keyParts) add(level *scenario.Level, t *scenario.Template) {
 	if t == &level.Else {
 		p.blurred |= level.By.Set()

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,7 +21,9 @@ type LogicalPartition struct {
 	Value    []cosmos.Value
 	position cosmos.Position
 	inflows  inflows
-	lumps    lumps
+	// generations holds the value as it is for each of some fixed periods, where children go on filling it after those.
+	generations []inflows
+	lumps       lumps
 	// least is what it holds however few items there are in all.
 	least float64
 	// periodDays is how long a dated value takes new items, and 0 for any other.
@@ -29,7 +32,7 @@ type LogicalPartition struct {
 
 // SucceededBy reports whether a later period's value has taken this one's place by a day.
 func (p *LogicalPartition) SucceededBy(day float64) bool {
-	return p.periodDays > 0 && day > p.periodDays
+	return p.periodDays > 0 && p.generations == nil && day > p.periodDays
 }
 
 // inflow is some cohorts' part of a logical partition: so many bytes a day, of which it holds those of the last
@@ -63,12 +66,20 @@ func (all inflows) withInserts(multiple float64) inflows {
 
 // BytesOn is the most that the partition, or its successor in a later period, can hold so many days from today.
 func (p *LogicalPartition) BytesOn(day float64) float64 {
-	return max(p.inflows.bytesOn(day)+p.lumps.bytesOn(day), p.least)
+	bytes := p.inflows.bytesOn(day)
+	for _, generation := range p.generations {
+		bytes = max(bytes, generation.bytesOn(day))
+	}
+	return max(bytes+p.lumps.bytesOn(day), p.least)
 }
 
 // WithInserts returns the partition under a multiple of its new items.
 func (p LogicalPartition) WithInserts(multiple float64) *LogicalPartition {
 	p.inflows = p.inflows.withInserts(multiple)
+	p.generations = slices.Clone(p.generations)
+	for i := range p.generations {
+		p.generations[i] = p.generations[i].withInserts(multiple)
+	}
 	p.lumps.one = p.lumps.one.withInserts(multiple)
 	p.lumps.mean = p.lumps.mean.withInserts(multiple)
 	return &p
@@ -86,6 +97,11 @@ func (p *LogicalPartition) TurnsUntil(last float64) []float64 {
 		}
 		if in.DailyRate != 0 || in.Deletes() || in.Part != nil || in.crowd != nil || p.lumps.one != nil {
 			curvesUntil = in.HorizonDays
+		}
+	}
+	for _, generation := range p.generations {
+		if len(generation) > 0 {
+			curvesUntil = generation[0].HorizonDays
 		}
 	}
 	for step := 1.0; step <= stepsOfCurve && curvesUntil > 0; step++ {
@@ -118,7 +134,7 @@ func (p *LogicalPartition) DaysToLimit() float64 {
 // LargePartitions returns key values among which are the largest, today and on every later day.
 func (d *Design) LargePartitions() []LogicalPartition {
 	s, cohorts := d.Scenario, d.stored.Cohorts
-	w := &weigher{Design: d, namer: d.NewNamer()}
+	w := &weigher{Design: d, namer: d.NewNamer(), children: map[parentage]inflows{}}
 	now := traffic.Millis(s.Start.UnixMilli())
 	var partitions []LogicalPartition
 	seen := map[cosmos.Position]bool{}
@@ -187,6 +203,21 @@ func (d *Design) TurnsOverBy(day float64) bool {
 type weigher struct {
 	*Design
 	namer *Namer
+	// children holds what childrenOf has found.
+	children map[parentage]inflows
+}
+
+// parentage is the items of a cohort whose parents are of one generation.
+type parentage struct {
+	cohort  *traffic.Cohort
+	parents traffic.Generation
+}
+
+// lateInflow is one whose items come to the value through their parents, which get it for so many days.
+type lateInflow struct {
+	inflow
+	cohort *traffic.Cohort
+	days   float64
 }
 
 // weigh takes the key value of an item, with the items of other types that share it.
@@ -196,16 +227,14 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 		Value: w.namer.Values(item), position: position, periodDays: scenario.Days(partsOf(levels, item).period),
 	}
 	var crowds []*traffic.Crowd
+	var late []lateInflow
 	for _, cohort := range w.stored.Cohorts {
 		peer := item.As(cohort.Type)
 		if cohort.Type != item.Type() && w.namer.Position(&peer) != position {
 			continue
 		}
 		parts := partsOf(levels, &peer)
-		keepDays := stock.Never
-		if lasts := shorter(parts.period, peer.Lifetime(parts.whole)); lasts > 0 {
-			keepDays = scenario.Days(lasts)
-		}
+		keepDays := cmp.Or(scenario.Days(parts.lasts(&peer, ^cohort.Backdated())), stock.Never)
 		bytes := cohort.BytesOf(cohort.Population, &peer, parts.whole)
 		p.least = max(p.least, bytes*max(1, cohort.Own(&peer, parts.whole)))
 		crowd := w.stored.CrowdOf(cohort, &peer, parts.whole, crowds)
@@ -219,7 +248,16 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 				to.add(inflow{timing, keepDays, bytesPerDay * share, crowd})
 			}
 		}
-		fill(&p.inflows, parts.whole, keepDays, w.shareOfBuckets(cohort, &peer, parts.whole))
+		inBuckets := w.shareOfBuckets(cohort, &peer, parts.whole)
+		if lasts := parts.lasts(&peer, cohort.Backdated()); lasts == 0 || cohort.OfOneParent(&peer, parts.whole) {
+			fill(&p.inflows, parts.whole, keepDays, inBuckets)
+		} else {
+			var ofAllParents inflows
+			fill(&ofAllParents, parts.whole, keepDays, inBuckets)
+			for _, in := range ofAllParents {
+				late = append(late, lateInflow{in, cohort, scenario.Days(lasts)})
+			}
+		}
 		if churn := w.churnOf(&peer, parts.whole); churn.Sources != 0 {
 			own := parts.whole | churn.Sources
 			inBuckets := w.shareOfBuckets(cohort, &peer, own)
@@ -229,7 +267,41 @@ func (w *weigher) weigh(item *traffic.Item, position cosmos.Position) LogicalPar
 		}
 	}
 	w.addUpdated(&p, item)
+	if late != nil {
+		for _, generation := range w.stored.Generations(late[0].days) {
+			p.generations = append(p.generations, w.inGeneration(generation, p.inflows, late))
+		}
+	}
 	return p
+}
+
+// inGeneration returns what fills one generation's value: the items that are written in its days, and their children.
+func (w *weigher) inGeneration(g traffic.Generation, timely inflows, late []lateInflow) (all inflows) {
+	for _, in := range timely {
+		in.Timing = g.Of(in.Timing)
+		if in.keepDays >= late[0].days {
+			in.keepDays = stock.Never
+		}
+		all = append(all, in)
+	}
+	for _, in := range late {
+		for _, part := range w.childrenOf(parentage{in.cohort, g}) {
+			all = append(all, inflow{part.Timing, in.keepDays, in.bytesPerDay * part.bytesPerDay, in.crowd})
+		}
+	}
+	return all
+}
+
+// childrenOf returns the inflows that a parentage has of each byte a day of its cohort.
+func (w *weigher) childrenOf(of parentage) inflows {
+	parts, known := w.children[of]
+	if !known {
+		for timing, share := range w.stored.ChildrenOf(of.parents, of.cohort) {
+			parts = append(parts, inflow{Timing: timing, bytesPerDay: share})
+		}
+		w.children[of] = parts
+	}
+	return parts
 }
 
 // addUpdated adds the items that updates move into a dated value, as they set its time field to now.

@@ -86,7 +86,8 @@ func (a *anchors) join(item *Item) {
 		anchor = a.generator.storedItem(a.view, t.index, rank, key.For(forPins), a.generator.start)
 		anchor.hotPick = true
 	} else if a.common != nil {
-		a.settle(&anchor)
+		isCommon := a.settle(&anchor) > 0
+		anchor.hotPick = isCommon
 	}
 	item.anchor = &anchor
 	item.same = a.same

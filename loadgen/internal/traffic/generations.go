@@ -1,0 +1,96 @@
+package traffic
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/stock"
+)
+
+// A child that takes a date, or a value that retires, from any stored parent goes to a value that new parents have left
+// behind. That value goes on filling for as long as its parents are picked.
+
+// Generation is the items that are written between two days.
+type Generation struct{ From, To float64 }
+
+// Backdated returns the fields that the cohort's items take from parents of any age.
+func (c *Cohort) Backdated() scenario.FieldSet {
+	a := c.anchors
+	if a == nil || !a.recipe.picksAny() || a.recipe.Kind == scenario.Query {
+		return 0
+	}
+	return a.shared &^ a.recipe.Changes
+}
+
+// LifetimeAmong is Lifetime, where only some of the fields, and of those that they lie within, count.
+func (it *Item) LifetimeAmong(fields, counted scenario.FieldSet) time.Duration {
+	return it.shortestLife(it.view.items.Enclosing(fields&it.view.items.Types[it.itemType].Has) & counted)
+}
+
+// OfOneParent reports whether the cohort's items with the item's values all have the same parent.
+func (c *Cohort) OfOneParent(item *Item, fields scenario.FieldSet) bool {
+	return c.anchors.dividesAmong(item, fields)
+}
+
+// Generations returns some of so many days each, among which is the one that gets most children. Early ones collect for
+// longest, and later ones are larger if the traffic grows.
+func (d *Data) Generations(days float64) (all []Generation) {
+	const laterOnes = 8
+	starts := []float64{-min(days, scenario.Days(d.scenario.Items.Age)), -days / 2, 0}
+	for i := 1.0; i < laterOnes && d.scenario.Growth.Traffic > 1; i++ {
+		starts = append(starts, (d.scenario.Growth.HorizonDays-days)*i/laterOnes)
+	}
+	for _, start := range slices.Compact(starts) {
+		all = append(all, Generation{start, start + days})
+	}
+	return all
+}
+
+// Of returns the part of a timing that falls in the generation.
+func (g Generation) Of(t Timing) Timing {
+	t.From, t.To = max(t.From, g.From), min(t.To, g.To)
+	return t
+}
+
+// ChildrenOf yields the share of a cohort's items whose parents are of a generation, through the times at which they
+// are written.
+func (d *Data) ChildrenOf(g Generation, children *Cohort) iter.Seq2[Timing, float64] {
+	const century, firstPart = 36_500, 1.0 / 4
+	return func(yield func(Timing, float64) bool) {
+		// The share changes fastest at first.
+		start := max(0, g.From)
+		from, span := start, firstPart*min(g.To-g.From, children.HorizonDays/16)
+		for ; from < children.To; span *= math.Sqrt2 {
+			timing := Generation{from, start + span}.Of(children.Timing)
+			from = start + span
+			if timing.From >= timing.To {
+				continue
+			}
+			share := d.whole.shareOfParents(g, children, timing)
+			if from > century {
+				timing.To, from = children.To, stock.Never
+			}
+			if share > 0 && !yield(timing, share) {
+				return
+			}
+		}
+	}
+}
+
+// shareOfParents is the mean share that a generation has of a cohort's stored parents.
+func (d *Data) shareOfParents(g Generation, children *Cohort, during Timing) (share float64) {
+	const points = 4
+	for point := 0.5; point < points; point++ {
+		day := during.From + (during.To-during.From)*point/points
+		var own, all float64
+		for c := range d.parents(children) {
+			own += c.PerDay * c.Left(day, g.From, g.To)
+			all += c.PerDay * c.Left(day, -stock.Never, day)
+		}
+		share += own / max(1, all) / points
+	}
+	return share
+}
