@@ -16,11 +16,13 @@ func (s *stream) origin(op *Op) Millis {
 	return s.start
 }
 
-// pickArrived picks among a later day's items, and reports false where those are today's or there are none. Under
-// Zipf's law the favourites stay today's.
+// pickArrived picks among a later day's items, and reports false where those are today's or there are none.
 func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
-	if s.day == nil || s.day.Day == 0 || r.Pick.Zipf > 0 {
+	if s.day == nil || s.day.Day == 0 {
 		return false
+	}
+	if s.picksByRank(r) {
+		return s.pickByRank(item, op, r, key)
 	}
 	const fewCohorts = 16
 	weights, drawn := make([]float64, 0, fewCohorts), r.view.overridden()
@@ -42,10 +44,15 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 		sample = uint64(key.For(forPick)) << 32
 	}
 	age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
-	picked := c.Sample(sample, op.Now.DaysEarlier(age))
-	picked.writtenBy = int8(c.writer + 1)
-	item.become(picked, r.view.pinned)
+	item.become(c.pick(sample, op.Now.DaysEarlier(age)), r.view.pinned)
 	return true
+}
+
+// pick returns a sample that has the cohort's size.
+func (c *Cohort) pick(sample uint64, at Millis) Item {
+	item := c.Sample(sample, at)
+	item.writtenBy = int8(c.writer + 1)
+	return item
 }
 
 // favour weighs each source of items by its share that has the values which an item has drawn. Where none has them,

@@ -24,6 +24,8 @@ type Stored struct {
 	// recipes holds the day's, for each phase and operation.
 	recipes func() [][]recipe
 	stamped func() []stamped
+	// rankings holds the *ranking of each operation that was asked about.
+	rankings sync.Map
 }
 
 // StoredCohort is what there is of a cohort on one day.
@@ -243,7 +245,7 @@ func (s *Stored) Examples(operation int, spec *scenario.Operation, n int, yield 
 }
 
 // Makeup holds the share that each kind of cohort has of the items that an operation can touch, in an order that is the
-// same on every day. Cohorts that differ only in age are of one kind.
+// same on every day. Cohorts that differ only in age are of one kind. Last comes how far its picks go to one item.
 func (s *Stored) Makeup(op *scenario.Operation) []float64 {
 	whole := s.wholeDay
 	shares, total := make([]float64, len(whole.Cohorts)), 0.0
@@ -256,7 +258,7 @@ func (s *Stored) Makeup(op *scenario.Operation) []float64 {
 	for i := 0; i < len(shares) && total > 0; i++ {
 		shares[i] /= total
 	}
-	return shares
+	return append(shares, whole.concentration(op))
 }
 
 func (c *Cohort) looksLike(other *Cohort) bool {

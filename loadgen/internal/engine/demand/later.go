@@ -142,7 +142,7 @@ func glanceAt(d *design.Design, parts []sampled, samples int) glance {
 	}
 	for i := range d.Scenario.Operations {
 		op := &d.Scenario.Operations[i]
-		picksAny := op.Inserts() < 1 && op.Pick == scenario.Pick{} && op.Kind != scenario.Batch
+		picksAny := op.Inserts() < 1 && op.Pick.Recent == 0 && op.Kind != scenario.Batch
 		if picksAny || op.Kind == scenario.Query {
 			g.makeup = append(g.makeup, stored.Makeup(op)...)
 		}
