@@ -40,11 +40,20 @@ func Charge(s *scenario.Scenario, action *traffic.Action) float64 {
 		return action.RU
 	}
 	changes := s.Operations[action.Operation].Changes
-	return ItemWork{
-		Kind: action.Kind, Inserts: action.Inserts, Bytes: action.Bytes, Indexed: action.Indexed,
+	work := ItemWork{
+		Kind: action.Kind, Inserts: action.Inserts, Indexed: action.Indexed,
 		Changes:   bits.OnesCount64(uint64(changes)),
 		Unindexed: bits.OnesCount64(uint64(changes & s.Container.Indexing.Unindexed)),
-	}.RU(s.Container.Consistency)
+	}
+	return s.Items.Types[action.Item.Type()].MeanCharge(action.Bytes, func(bytes float64) float64 {
+		work.Bytes = bytes
+		return work.RU(s.Container.Consistency)
+	})
+}
+
+// FeedCharge is the RU of reading an item of a size from the change feed.
+func FeedCharge(s *scenario.Scenario, item *traffic.Item, bytes float64) float64 {
+	return s.Items.Types[item.Type()].MeanCharge(bytes, cosmos.FeedRU)
 }
 
 // CopyCharge is the RU of writing a change to another container, to which the change feed gives the whole item. It is
@@ -76,7 +85,9 @@ func (d *Design) ExpiryCharge(op *traffic.Op) float64 {
 	for i := range op.Actions {
 		action := &op.Actions[i]
 		if action.Inserts && s.Items.Types[action.Item.Type()].TTL > 0 && d.Holds(&action.Item) {
-			ru += Charge(s, &traffic.Action{Kind: scenario.Delete, Bytes: action.Bytes, Indexed: action.Indexed})
+			expiry := *action
+			expiry.Kind, expiry.RU = scenario.Delete, 0
+			ru += Charge(s, &expiry)
 		}
 	}
 	return ru
@@ -86,5 +97,6 @@ func (d *Design) ExpiryCharge(op *traffic.Op) float64 {
 // Microsoft gives 50 to 100% of the charge for the item's size, and we take the middle.
 func indexSurcharge(s *scenario.Scenario, action *traffic.Action) float64 {
 	const share = 0.75
-	return share * Charge(s, &traffic.Action{Operation: action.Operation, Kind: action.Kind, Bytes: action.Bytes})
+	unindexed := traffic.Action{Operation: action.Operation, Kind: action.Kind, Item: action.Item, Bytes: action.Bytes}
+	return share * Charge(s, &unindexed)
 }

@@ -3,7 +3,6 @@ package design
 import (
 	"slices"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -67,7 +66,8 @@ func (p *Planner) copyChange(op *traffic.Op, source int, change traffic.Action) 
 		// Each copy reads the whole feed, whatever it keeps of it.
 		feed := p.request(op, source, ReadsFeed, true, change)
 		read := &feed.Op.Actions[0]
-		read.Kind, read.Inserts, read.RU = scenario.Read, false, cosmos.FeedRU(read.Bytes)
+		read.Kind, read.Inserts = scenario.Read, false
+		read.RU = FeedCharge(p.containers[source].Scenario, &read.Item, read.Bytes)
 		p.addKnown(source, feed)
 		p.applyChange(op, index, change)
 	}

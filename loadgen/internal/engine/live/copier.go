@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/live/payload"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -190,7 +189,8 @@ func (c *copier) queue(document payload.Document, feedCharge float64) error {
 			o.action = write.action
 		}
 	}
-	c.source.enqueue(&task{copier: c, changes: changes, feedCharge: feedCharge}, key, cosmos.FeedRU(o.action.Bytes))
+	ru := design.FeedCharge(c.source.design.Scenario, &o.action.Item, o.action.Bytes)
+	c.source.enqueue(&task{copier: c, changes: changes, feedCharge: feedCharge}, key, ru)
 	if !c.target.design.Holds(&o.action.Item) {
 		return nil
 	}

@@ -39,6 +39,8 @@ type Type struct {
 	Samples       [][]byte
 	// SampleBytes is their mean size.
 	SampleBytes float64
+	// SampleSizes groups all the documents by the step that they are charged at.
+	SampleSizes []SizeClass
 	// SizedByRows marks a size that is left to a trace's rows.
 	SizedByRows bool
 	// ID is empty unless the id is a natural one.

@@ -115,6 +115,7 @@ func (p *parser) shapeType(t *Type, items, n *node, shared []document) {
 		t.Samples = append(t.Samples, documents[i*len(documents)/kept].text)
 	}
 	t.SampleBytes = math.Round(float64(total) / float64(max(1, len(documents))))
+	t.SampleSizes = sizeClasses(documents)
 	switch {
 	case stated("size"):
 	case kept > 0:
@@ -125,4 +126,32 @@ func (p *parser) shapeType(t *Type, items, n *node, shared []document) {
 		p.scenario.Guess("The item size was not given; 1 KB is assumed.")
 	}
 	t.IndexedStated = stated("indexed")
+}
+
+// SizeClass is a share of a type's documents that all cost what one of Bytes does.
+type SizeClass struct{ Bytes, Share float64 }
+
+func sizeClasses(documents []document) (classes []SizeClass) {
+	for _, d := range documents {
+		bytes := float64(len(d.text))
+		costsAlike := func(c SizeClass) bool { return cosmos.CreateRU(c.Bytes, 0) == cosmos.CreateRU(bytes, 0) }
+		at := slices.IndexFunc(classes, costsAlike)
+		if at < 0 {
+			at, classes = len(classes), append(classes, SizeClass{Bytes: bytes})
+		}
+		classes[at].Share += 1 / float64(len(documents))
+	}
+	return classes
+}
+
+// MeanCharge is what an item of a size costs. Charges rise in steps, so one of its sample's mean size costs the mean of
+// the documents' charges, and not the charge of that size.
+func (t *Type) MeanCharge(bytes float64, charge func(bytes float64) float64) (ru float64) {
+	if len(t.SampleSizes) < 2 || bytes != t.SampleBytes {
+		return charge(bytes)
+	}
+	for _, class := range t.SampleSizes {
+		ru += class.Share * charge(class.Bytes)
+	}
+	return ru
 }

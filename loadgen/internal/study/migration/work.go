@@ -19,7 +19,7 @@ func (m *work) sampleStored() {
 	fresh := m.to.NewNamer()
 	sampled, types := 0.0, m.from.Scenario.Items.Types
 	m.from.Stored().Sample(samples, func(item *traffic.Item, bytes float64) {
-		m.reads.add(old.Position(item), cosmos.FeedRU(bytes)/bytes)
+		m.reads.add(old.Position(item), design.FeedCharge(m.from.Scenario, item, bytes)/bytes)
 		if m.to.Holds(item) {
 			create := traffic.Action{Item: *item, Inserts: true, Bytes: bytes, Indexed: types[item.Type()].Indexed}
 			m.writes.add(fresh.Position(item), design.CopyCharge(m.from.Scenario, &create)/bytes)
@@ -72,7 +72,7 @@ func (m *work) sampleTraffic(ctx context.Context, load float64) error {
 			if action.Kind == scenario.Read || action.Kind == scenario.Query || action.Kind == scenario.Delete {
 				continue
 			}
-			m.liveReads.add(old.Position(&action.Item), cosmos.FeedRU(action.Bytes))
+			m.liveReads.add(old.Position(&action.Item), design.FeedCharge(s, &action.Item, action.Bytes))
 			if m.to.Holds(&action.Item) {
 				m.liveWrites.add(position, design.CopyCharge(s, action))
 			}
