@@ -49,6 +49,7 @@ func (b *builder) build() *Data {
 	flows := b.flowsOf(s.Operations, b.repeats)
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
 	b.data.stampings = b.stampings(flows)
+	b.data.chained = b.chains(func(query int) float64 { return b.foundOn(query, 0).Results })
 	switch {
 	case !s.Growth.ProjectsData():
 	case s.Growth.Basis == scenario.FromLoad:

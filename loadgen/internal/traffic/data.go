@@ -20,6 +20,8 @@ type Data struct {
 	// netPerDay is what a day of the load adds, net of deletes, whatever the growth says.
 	netPerDay float64
 	stampings []stamping
+	// chained are the scenario's steps whose writes a recent pick meets.
+	chained []chain
 }
 
 // Results tells what a query finds on a day.

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -42,6 +43,8 @@ type Item struct {
 	hotPick bool
 	// writtenBy is one more than the index of the operation that inserted the item, or 0 for one that exists.
 	writtenBy int8
+	// resizedBy is the same for an update that has given a recent item its size, or 0.
+	resizedBy int8
 	// scatter, unless 0, gives a sampled row other values in place of those that come and go.
 	scatter uint32
 	// rowBytes is the size that a sampled row has in its trace, or 0.
@@ -54,14 +57,15 @@ type Item struct {
 const noWriter = -1
 
 // Shape returns the item's size and indexed values as an operation meets it: the operation's own, or else those that
-// the item was written with.
+// the item was last written with.
 func (it *Item) Shape(s *scenario.Scenario, op *scenario.Operation) (bytes float64, indexed int) {
 	itemType := &s.Items.Types[it.itemType]
-	if it.writtenBy == 0 {
+	last := cmp.Or(it.resizedBy, it.writtenBy)
+	if last == 0 {
 		return op.Shape(itemType)
 	}
 	var written scenario.Type
-	written.Bytes, written.Indexed = s.Operations[it.writtenBy-1].Shape(itemType)
+	written.Bytes, written.Indexed = s.Operations[last-1].Shape(itemType)
 	return op.Shape(&written)
 }
 

@@ -99,6 +99,9 @@ func (it *Item) become(picked Item, drawn scenario.FieldSet) {
 // is one that was stored at that time.
 func (s *stream) pickRecent(item *Item, op *Op, r *recipe, key draw.Key) {
 	age := time.Duration(key.For(forPick).Unit() * float64(r.Pick.Recent))
+	if s.pickChained(item, op, r, age, key) {
+		return
+	}
 	for _, recent := range s.recent {
 		if recent.operation != r.index || r.overridden {
 			continue
@@ -120,14 +123,8 @@ func (s *stream) writerOf(item *Item, op *Op, r *recipe, key draw.Key) int {
 	recipes, phase := s.recipes[op.Phase], &s.scenario.Phases[op.Phase]
 	inserts := make([]float64, len(recipes))
 	for i := range recipes {
-		inserts[i] = recipes[i].Share * max(phase.Rate, phase.To)
-	}
-	for _, extra := range phase.Plus {
-		inserts[extra.Operation] += extra.Rate
-	}
-	for i := range recipes {
-		if inserts[i] *= recipes[i].Inserts(); !recipes[i].reaches(item.itemType) {
-			inserts[i] = 0
+		if recipes[i].reaches(item.itemType) {
+			inserts[i] = s.topRate(phase, i) * recipes[i].Inserts()
 		}
 	}
 	return weighted(writersOf(item, r.drawsAnew(), recipes, inserts), key.For(forWritten).Unit())

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -36,8 +37,11 @@ type Sampler struct {
 	now        Millis
 	stream     *stream
 	recipes    []recipe
-	// inserts is how many items a second each operation adds.
-	inserts []float64
+	// rates holds each operation's, and inserts how many items a second it adds.
+	rates, inserts []float64
+	// writers holds the recipes, and after them those that the chains end in. stepper follows those.
+	writers []recipe
+	stepper *Stepper
 	// traffic is the day's, as a multiple of today's.
 	traffic float64
 	op      Op
@@ -55,7 +59,14 @@ func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 	g := s.generator
 	sampler := &Sampler{recipes: s.recipes()[phase], now: now, op: Op{Phase: phase}, recent: map[*recipe]float64{}}
 	key := g.dataKey.For(draw.Purpose("sample"))
-	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay}
+	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay, resizers: map[int][]resizer{}}
+	sampler.rates, sampler.writer.Phase, sampler.writers = rates, phase, slices.Clip(sampler.recipes)
+	if rates != nil && s.chained != nil {
+		sampler.stream.chained, sampler.stepper = s.chained, s.NewStepper()
+		for _, c := range s.chained {
+			sampler.writers = append(sampler.writers, sampler.recipes[c.last()])
+		}
+	}
 	sampler.traffic = 1
 	if growth := g.scenario.Growth; growth != nil {
 		sampler.traffic = growth.TrafficOn(s.Day)
@@ -115,7 +126,7 @@ func (s *Sampler) recentItems(r *recipe) float64 {
 			busiest = phase
 		}
 	}
-	held := s.insertsFor(r, busiest) * s.traffic * r.Pick.Recent.Seconds()
+	held := s.stream.insertsFor(r, busiest) * s.traffic * r.Pick.Recent.Seconds()
 	s.recent[r] = max(1, math.Round(held))
 	if held < seldom || held >= manyRecent {
 		s.recent[r] = 0
@@ -123,24 +134,26 @@ func (s *Sampler) recentItems(r *recipe) float64 {
 	return s.recent[r]
 }
 
-// insertsFor is how many items a second a phase writes, at its top, of those that a recipe can pick.
-func (s *Sampler) insertsFor(r *recipe, phase *scenario.Phase) (items float64) {
-	add := func(operation int, rate float64) {
-		for _, writer := range append([]recipe{s.recipes[operation]}, s.recipes[operation].steps...) {
-			for _, t := range writer.types {
-				if r.reaches(t.index) {
-					items += rate * writer.Inserts() * t.share
-				}
-			}
-		}
+// writersFor weighs the operations, and after them the chains, as writers of a recent item.
+func (s *Sampler) writersFor(item *Item, r *recipe) []float64 {
+	inserts := slices.Clip(s.inserts)
+	for _, c := range s.stream.chained {
+		inserts = append(inserts, s.rates[c.first]*c.times*r.insertedBy(&s.recipes[c.last()]))
 	}
-	for i := range s.recipes {
-		add(i, s.recipes[i].Share*max(phase.Rate, phase.To))
+	return writersOf(item, r.drawsAnew()&r.view.overridden(), s.writers, inserts)
+}
+
+// write returns the actions of one of those writers.
+func (s *Sampler) write(writer int) []Action {
+	s.writing = true
+	defer func() { s.writing = false }()
+	if writer < len(s.recipes) {
+		s.make(&s.writer, writer)
+		return s.writer.Actions
 	}
-	for _, extra := range phase.Plus {
-		add(extra.Operation, extra.Rate)
-	}
-	return items
+	c := &s.stream.chained[writer-len(s.recipes)]
+	s.make(&s.writer, c.first)
+	return s.stepper.follow(c, s.writer)
 }
 
 // pickRecent takes an item as the traffic writes them, at some time in the window. Where it writes none that fits, the
@@ -171,22 +184,15 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 		s.writer.Now = s.op.Now.Add(-time.Duration(part * float64(r.Pick.Recent)))
 	}
 	item.written = s.writer.Now
-	drawn := r.drawsAnew()
-	weights := writersOf(item, drawn&r.view.overridden(), s.recipes, s.inserts)
+	weights := s.writersFor(item, r)
 	for try := uint64(0); try < tries && !s.writing; try++ {
 		writer := weighted(weights, point.Along(writerAxis, key.For(forPick).For(try)).Unit())
 		if writer < 0 {
 			break
 		}
 		s.stream.point, point = point, 0
-		s.writing = true
-		s.make(&s.writer, writer)
-		s.writing = false
-		for _, action := range s.writer.Actions {
-			if action.Inserts && r.reaches(action.Item.itemType) {
-				item.become(action.Item, drawn)
-				return
-			}
+		if item.becomeOneOf(s.write(writer), r) {
+			return
 		}
 	}
 	item.stored = true

@@ -35,6 +35,9 @@ type stream struct {
 	expected float64
 	// recent holds, for each operation that picks recent items, those that it can choose from.
 	recent []*recentItems
+	// chained are the steps whose writes a recent pick meets. resizers holds each phase's, and is nil for steps.
+	chained  []chain
+	resizers map[int][]resizer
 	// sampler is set where the stream makes single operations for one.
 	sampler *Sampler
 	// day is set where its operations are on a later day's data.
@@ -49,6 +52,9 @@ func (g *generator) Open(pace Pace) (Stream, error) {
 		key:       g.key.For(forOperations),
 		factor:    pace.Load * pace.Scale,
 		schedule:  g.Schedule(pace),
+		// A stream has no data in which to count a query's results.
+		chained:  g.chains(func(int) float64 { return 1 }),
+		resizers: map[int][]resizer{},
 	}
 	for i := range g.scenario.Operations {
 		if window := g.scenario.Operations[i].Pick.Recent; window > 0 {
@@ -206,8 +212,10 @@ func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
 		item.writtenBy = int8(r.index + 1)
 	case r.Pick.Recent > 0 && s.sampler != nil:
 		s.sampler.pickRecent(item, r, key)
+		s.resize(item, op)
 	case r.Pick.Recent > 0:
 		s.pickRecent(item, op, r, key)
+		s.resize(item, op)
 	case s.pickArrived(item, op, r, key):
 	case r.Kind == scenario.Delete:
 		// Each delete has an item of its own, which nothing else touches.

@@ -49,6 +49,7 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 			f := &flows[w.choose(len(flows), rate)]
 			anchor := w.anchorOf(f)
 			it := w.newItem(f.writerKey, w.now-age, f.shared, anchor)
+			w.updateSince(it, age, flows)
 			it.family = func() []*item { return w.familyOf(it, f, anchor) }
 			return it
 		})
@@ -65,6 +66,26 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 		it = oneOfWindow()
 	}
 	return wanted
+}
+
+// updateSince gives a new item the size of the last update with one that has picked it, in the seconds of its age.
+func (w *world) updateSince(it *item, age float64, flows []flow) {
+	latest := 0.0
+	for _, update := range flows {
+		op := update.operation
+		reaches := func(kind int) bool { return op.Reaches(&w.Items, kind) }
+		if update.effect != alters || op.Bytes == 0 || op.Pick.Recent == 0 || !reaches(it.kind) {
+			continue
+		}
+		window, held := op.Pick.Recent.Seconds(), 0.0
+		for _, f := range flows {
+			held += weightIf(f.effect == adds && reaches(f.kind), f.items()*window)
+		}
+		if at := min(age, window) - w.random.ExpFloat64()*held/update.items(); at > latest {
+			latest = at
+			it.bytes, it.indexed = op.Shape(&w.Items.Types[it.kind])
+		}
+	}
 }
 
 // inWindow returns one of the so many items that a window holds. Over time each is another, but at one moment a
