@@ -43,6 +43,18 @@ func TestLaterPicksAreAmongThatDaysItems(t *testing.T) {
 	expectPassing(t, modelCase(t, "favourite-among-more", longRun, append(few, "1y,", "1y, per_day: 0.01,")...))
 }
 
+func TestAFavouriteParentsShareFallsAsParentsArrive(t *testing.T) {
+	t.Parallel()
+	curve := unsized(t, "notes-by-tickets-month", "5.2M", "20k", "knows: [id,", "pick: {zipf: 0.8}, knows: [id,",
+		`"{tenantId}_{month(openedAt)}"`, "/ticketId", "{unique: true}", "{distinct: 1B}").Keys[0].Growth.Curve
+	// The favourite of n has 1/(5 n^0.2 - 4.44) of the picks.
+	notes := 0.0
+	for day := 0.5; day < 1095; day++ {
+		notes += 99 * 86400 / (5*math.Pow(10_000+86400*day, 0.2) - 4.44)
+	}
+	scenariotest.Within(t, "its notes", curve[len(curve)-1].GB, notes/kbPerGB, 0.03)
+}
+
 func TestARecentPickMeetsWhatStepsAndUpdatesWrite(t *testing.T) {
 	t.Parallel()
 	const small, large = 1, 4.76

@@ -311,7 +311,9 @@ func (w *weigher) addUpdated(p *LogicalPartition, item *traffic.Item) {
 	if parts.dated == 0 || cohort < 0 {
 		return
 	}
-	window := traffic.Filter{Type: item.Type(), Item: item, Fields: parts.whole, Oldest: p.periodDays, Stamp: parts.dated}
+	window := traffic.Filter{
+		Type: item.Type(), Item: item, Fields: parts.whole, Oldest: p.periodDays, Stamp: parts.dated,
+	}
 	for timing, bytesPerDay := range w.stored.Updated(window) {
 		bytesPerDay *= w.shareOfBuckets(w.stored.Cohorts[cohort], item, parts.whole)
 		p.inflows.add(inflow{Timing: timing, keepDays: p.periodDays, bytesPerDay: bytesPerDay})

@@ -17,7 +17,7 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 // or the items that they are added to change, it adds one for each era.
 func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
-	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && w.fanning != nil {
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && (w.fanning != nil || w.joinsFavourites()) {
 		ends = eraEnds
 	}
 	start := 0.0
@@ -31,7 +31,8 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 			key := b.dataKey.For(forArrivingItems).For(uint64(len(b.data.Cohorts)))
 			population := newDeclared(l.view.grown(middle), key, era.Type)
 			if parents.view != nil {
-				population.anchors = b.newAnchors(w.anchor, w.same, parents.view.grown(middle))
+				picker := b.rankedOn(w.anchor, middle)
+				population.anchors = b.newAnchors(picker, w.same, parents.view.grown(middle))
 			}
 			if w != nil {
 				population.fresh = w.freshField(era.Type)

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"math"
+	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -131,4 +132,24 @@ func (s *stream) pickByRank(item *Item, op *Op, r *recipe, key draw.Key) bool {
 		item.writtenBy = int8(s.day.Present[at].writer + 1)
 	}
 	return true
+}
+
+// joinsFavourites reports whether the new items are added to others that are picked by Zipf's law.
+func (w *way) joinsFavourites() bool { return w.anchor != nil && w.anchor.Pick.Zipf > 0 }
+
+// rankedOn returns a recipe with the shares that its favourites have a part of the way to the horizon.
+func (b *builder) rankedOn(r *recipe, part float64) *recipe {
+	if r.Pick.Zipf == 0 {
+		return r
+	}
+	b.looksAhead = true
+	if b.draft == nil {
+		return r
+	}
+	later, ranking := *r, b.dayAt(part).rankingFor(r.Operation)
+	later.types = slices.Clone(r.types)
+	for i := range later.types {
+		later.types[i].stored = ranking.byType[later.types[i].index].ranks
+	}
+	return &later
 }

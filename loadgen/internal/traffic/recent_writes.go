@@ -141,7 +141,7 @@ func (s *Stepper) follow(c *chain, op Op) []Action {
 	return op.Actions
 }
 
-// becomeOneOf makes the item the first new one of some actions that a recipe can pick, and reports whether there is one.
+// becomeOneOf makes the item the first new one of some actions that a recipe can pick, if there is one.
 func (it *Item) becomeOneOf(actions []Action, r *recipe) bool {
 	for i := range actions {
 		if action := &actions[i]; action.Inserts && r.reaches(action.Item.itemType) {
