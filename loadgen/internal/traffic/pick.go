@@ -23,11 +23,13 @@ func (s *stream) sampledOrigin(op *Op) Millis {
 	return op.Now
 }
 
-// pickArrived picks among a later day's items, and reports false where those are today's or there are none. Under
-// Zipf's law the favourites stay today's.
+// pickArrived picks among a later day's items, and reports false where those are today's or there are none.
 func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
-	if s.day == nil || s.day.Day == 0 || r.Pick.Zipf > 0 {
+	if s.day == nil || s.day.Day == 0 {
 		return false
+	}
+	if s.picksByRank(r) {
+		return s.pickByRank(item, op, r, key)
 	}
 	const fewCohorts = 16
 	weights, drawn := make([]float64, 0, fewCohorts), r.view.overridden()
@@ -49,10 +51,15 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 		sample = uint64(key.For(forPick)) << 32
 	}
 	age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
-	picked := c.Sample(sample, s.sampledOrigin(op).DaysEarlier(age))
-	picked.writtenBy = int8(c.writer + 1)
-	item.become(picked, r.view.pinned)
+	item.become(c.pick(sample, s.sampledOrigin(op).DaysEarlier(age)), r.view.pinned)
 	return true
+}
+
+// pick returns a sample that has the cohort's size.
+func (c *Cohort) pick(sample uint64, at Millis) Item {
+	item := c.Sample(sample, at)
+	item.writtenBy = int8(c.writer + 1)
+	return item
 }
 
 // favour weighs each source of items by its share that has the values which an item has drawn. Where none has them,
@@ -99,6 +106,9 @@ func (it *Item) become(picked Item, drawn scenario.FieldSet) {
 // is one that was stored at that time.
 func (s *stream) pickRecent(item *Item, op *Op, r *recipe, key draw.Key) {
 	age := time.Duration(key.For(forPick).Unit() * float64(r.Pick.Recent))
+	if s.pickChained(item, op, r, age, key) {
+		return
+	}
 	for _, recent := range s.recent {
 		if recent.operation != r.index || r.overridden {
 			continue
@@ -120,14 +130,8 @@ func (s *stream) writerOf(item *Item, op *Op, r *recipe, key draw.Key) int {
 	recipes, phase := s.recipes[op.Phase], &s.scenario.Phases[op.Phase]
 	inserts := make([]float64, len(recipes))
 	for i := range recipes {
-		inserts[i] = recipes[i].Share * max(phase.Rate, phase.To)
-	}
-	for _, extra := range phase.Plus {
-		inserts[extra.Operation] += extra.Rate
-	}
-	for i := range recipes {
-		if inserts[i] *= recipes[i].Inserts(); !recipes[i].reaches(item.itemType) {
-			inserts[i] = 0
+		if recipes[i].reaches(item.itemType) {
+			inserts[i] = s.topRate(phase, i) * recipes[i].Inserts()
 		}
 	}
 	return weighted(writersOf(item, r.drawsAnew(), recipes, inserts), key.For(forWritten).Unit())
