@@ -73,8 +73,9 @@ var lessons = map[string]func(*testing.T, *reports.Result){
 			t.Errorf("device fails with %+v", r.Key("device").Reasons)
 		}
 		reason(t, r.Key("day"), reports.ReasonThrottled)
-		// Only the hour after midnight, which has 6.3% of the day's load, asks yesterday too: for 2.3% of its RU.
-		near(t, "today's share", r.Key("day").HotValues[0].Share, 1-0.063*0.023, 0.001)
+		// Only the hour after midnight, which has 6.3% of the day's load, asks yesterday too. That holds half of a
+		// query's 100 results, so 5% of 5.75 RU go there, of 7.4 an operation.
+		near(t, "today's share", r.Key("day").HotValues[0].Share, 1-0.063*0.05*5.75/7.4, 0.001)
 	},
 	"orders": func(t *testing.T, r *reports.Result) {
 		expectPassing(t, r, "customer", "order")

@@ -124,7 +124,7 @@ func (s *stream) pickByRank(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	place := draw.Point(rank+1).Along(writerAxis, 0).Unit()
 	if at := weighted(t.arrived, place); at >= 0 && rank >= t.old {
 		c := s.day.Present[at]
-		item.become(c.pick(rank+1, op.Now.DaysEarlier(c.AgeAt(AgeQuantile(rank+1)))), r.view.pinned)
+		item.become(c.pick(rank+1, s.sampledOrigin(op).DaysEarlier(c.AgeAt(AgeQuantile(rank+1)))), r.view.pinned)
 		return true
 	}
 	*item = s.storedItem(r.view, itemType, rank, key.For(forPins), s.origin(op))

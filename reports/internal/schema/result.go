@@ -10,7 +10,7 @@ import "time"
 const FormatVersion = 1
 
 // ModelRevision counts the changes to the model's rules that move its figures. Files without one are of the first.
-const ModelRevision = 3
+const ModelRevision = 4
 
 // Result is one scenario's run under all its keys.
 type Result struct {
