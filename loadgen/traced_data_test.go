@@ -37,12 +37,12 @@ const sizedHeader = "op,tenant,user,bytes"
 
 // sizedRow gives big a tenth of the items, of 100 KB where the others have 1 KB. Only inserts state a size.
 func sizedRow(i int) string {
-	switch {
-	case i%12 == 10:
+	switch i % 12 {
+	case 10:
 		return "get,big,ann,"
-	case i%12 == 11:
+	case 11:
 		return "list,big,ann,"
-	case i%12 == 0:
+	case 0:
 		return "add,big,ann,102400"
 	default:
 		return fmt.Sprintf("add,t%d,ann,1024", i%12)

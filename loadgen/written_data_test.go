@@ -116,7 +116,8 @@ func TestAValueFillsInItsBusiestHour(t *testing.T) {
 func TestALoadThatFillsAValueBeforeItsEndFails(t *testing.T) {
 	t.Parallel()
 	key := unsized(t, "half-a-day").Keys[0]
-	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, (fullKB-2e6)/2000/86400, 0.05)
+	days := (fullKB - 2e6) / 2000 / 86400
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
 }
 
 func TestServerlessPaysOnlyForTheItemsThatExpire(t *testing.T) {

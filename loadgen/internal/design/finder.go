@@ -53,7 +53,8 @@ type asking struct {
 }
 
 // ask fills in f.askings for a query that takes its parameters from an item. Branches that come to the same count once.
-func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.Millis) {
+func (f *finder) ask(branches []queryBranch, action *traffic.Action, now traffic.Millis) {
+	picked := &action.Item
 	f.askings = f.askings[:0]
 	if len(branches) > 1 {
 		clear(f.asked)
@@ -74,8 +75,8 @@ func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.M
 		}
 		a.from, a.to = picked.Window(&a.Window, now, f.stored.Day)
 		passes := f.passes(picked, a)
-		a.elsewhere = passes && !f.container.Holds(picked)
-		a.findsPicked = passes && !a.elsewhere
+		a.findsPicked = passes && f.container.Holds(picked)
+		a.elsewhere = passes && (action.Retyped || !a.findsPicked)
 	}
 }
 

@@ -27,7 +27,7 @@ func (f *finding) discarded() float64 {
 // Results is how many stored items pass a query's whole filter.
 func (f *finder) Results(op *traffic.Op) float64 {
 	q := &f.queries[op.Operation]
-	f.ask(q.branches, &op.Actions[0].Item, op.Now)
+	f.ask(q.branches, &op.Actions[0], op.Now)
 	return f.find(q, nil, op).results
 }
 
@@ -97,7 +97,8 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 // filter is all of a branch that the declared fields can answer.
 func (a *asking) filter(op *traffic.Op) traffic.Filter {
 	filter := traffic.Filter{
-		Item: &a.item, Fields: a.Knows, Conditions: a.conditions, Differs: a.Differs, Oldest: stock.Never, Phase: op.Phase,
+		Item: &a.item, Fields: a.Knows, Conditions: a.conditions, Differs: a.Differs, Oldest: stock.Never,
+		Phase: op.Phase,
 	}
 	if a.Window.Path != "" {
 		filter.Newest, filter.Oldest = op.Now.DaysSince(a.to), op.Now.DaysSince(a.from)
@@ -196,6 +197,9 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 			lump.Fields |= churn.Sources
 			found.Add(f.stored.Count(new(whileInUse(lump, op.Now))).Times(1 - churn.Odds))
 		}
+		if t == a.item.Type() {
+			found.Add(traffic.Amount{Items: 1, Bytes: op.Actions[0].Bytes}.Times(f.beyondChance(q, a, found.Items)))
+		}
 		least := f.leastFound(a, op, t)
 		if found.Items < least.Items {
 			found.Add(least.Times(1 - found.Items/least.Items))
@@ -204,6 +208,25 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 		sum.Add(found)
 	}
 	return sum
+}
+
+// beyondChance is how much of the picked item comes on top of so many that agree on several fields by chance. It is
+// sure to be one of those that have its rarest value, while the others must be lucky.
+func (f *finder) beyondChance(q *query, a *asking, items float64) float64 {
+	const many = 30
+	picked := a.loads.Fields &^ a.literal &^ scenario.TypeField.Set()
+	several := picked&(picked-1) != 0
+	if !several || items == 0 || items > many || !a.findsPicked || q.Pick.Recent > 0 || f.scenario.Trace != nil {
+		return 0
+	}
+	rarest := 1.0
+	for field := range picked.All() {
+		rarest = min(rarest, a.item.Likelihood(&a.item, field.Set()))
+	}
+	if rarest == 0 {
+		return 0
+	}
+	return max(0, 1-a.item.Likelihood(&a.item, picked)/rarest)
 }
 
 // whileInUse narrows a filter to the time in which items get its values.

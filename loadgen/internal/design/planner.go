@@ -2,6 +2,7 @@ package design
 
 import (
 	"math"
+	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -130,7 +131,7 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 		return
 	}
 	times, repeats := p.times, p.repeats
-	found := resultSet{results: -1}
+	found := resultSet{results: -1, among: countless}
 	for _, step := range spec.Then {
 		wanted := float64(step.Times)
 		if step.Times == 0 {
@@ -173,8 +174,8 @@ func (p *Planner) makeStep(parent *traffic.Op, step scenario.Step, n uint64) *tr
 		p.stepper = p.stored.NewStepper()
 	}
 	from := &parent.Actions[0].Item
-	if step.Times == 0 {
-		branches := p.branches[parent.Operation]
+	// The item that a query takes its values from may not pass the rest of its filter.
+	if branches := p.branches[parent.Operation]; step.Times == 0 || slices.ContainsFunc(branches, spellsValues) {
 		from = new(p.stepper.Result(parent, &branches[n%uint64(len(branches))], n))
 	}
 	if p.made == len(p.steps) {

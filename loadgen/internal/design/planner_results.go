@@ -9,6 +9,8 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
+const countless = 1 << 40
+
 // resultSet is what a query returns: so many results, among the items that queries for the same values return.
 type resultSet struct{ results, among float64 }
 
@@ -20,7 +22,7 @@ func (r resultSet) nth(query *traffic.Op, i uint64) uint64 {
 
 func (p *Planner) results(op *traffic.Op) resultSet {
 	// Results that stay for less than this are not hot for long enough to be throttled.
-	const shortStay, countless = 5 * time.Second, 1 << 40
+	const shortStay = 5 * time.Second
 	spec := p.spec(op)
 	matches, newest := 0.0, 0.0
 	for index, item := range p.readers(op) {
@@ -30,7 +32,7 @@ func (p *Planner) results(op *traffic.Op) resultSet {
 		}
 		p.counted.Now, p.counted.Operation, p.counted.Phase = op.Now, op.Operation, op.Phase
 		p.counted.Actions = append(p.counted.Actions[:0], op.Actions[0])
-		p.counted.Actions[0].Item = item
+		p.counted.Actions[0].Item, p.counted.Actions[0].Retyped = item, item.Type() != op.Actions[0].Item.Type()
 		matches += p.counters[index].Results(&p.counted)
 		newest += p.counters[index].writtenWithin(&p.counted, shortStay)
 	}
@@ -42,6 +44,11 @@ func (p *Planner) results(op *traffic.Op) resultSet {
 		found.among = countless
 	}
 	return found
+}
+
+func spellsValues(branch scenario.Branch) bool {
+	return len(branch.Conditions) > 0 ||
+		slices.ContainsFunc(branch.Bindings, func(b scenario.Binding) bool { return b.Literal != nil })
 }
 
 // usesUpResults reports whether a query's steps delete or change what it finds, so that the next finds others.

@@ -47,9 +47,14 @@ type inflow struct {
 type inflows []inflow
 
 func (all inflows) bytesOn(day float64) (sum float64) {
+	var crowd *traffic.Crowd
+	fitting := 1.0
 	for i := range all {
 		in := &all[i]
-		sum += in.bytesPerDay * in.Left(day, day-in.keepDays, day) * in.crowd.Fitting(day)
+		if in.crowd != crowd {
+			crowd, fitting = in.crowd, in.crowd.Fitting(day)
+		}
+		sum += in.bytesPerDay * in.Left(day, day-in.keepDays, day) * fitting
 	}
 	return sum
 }

@@ -15,7 +15,8 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 	f := newFinder(s, day, new(Container))
 	q := &f.queries[operation]
 	first := &q.branches[0]
-	sweep := &traffic.Sweep{Picks: first.Knows &^ first.literal &^ scenario.TypeField.Set(), Limit: float64(q.Query.Limit)}
+	sweep := &traffic.Sweep{Limit: float64(q.Query.Limit)}
+	sweep.Picks = first.Knows &^ first.literal &^ scenario.TypeField.Set()
 	plain := len(q.branches) == 1 && len(first.Others) == 0
 	if plain {
 		sweep.Only, sweep.AfterDays = first.only(), first.afterDays()

@@ -74,7 +74,7 @@ func (s *Stored) ExpiringPerInsert() float64 {
 		span := min(1, c.TTLDays/100)
 		expiring += c.PerDay * c.Left(s.Day, -stock.Never, c.OldestOn(s.Day+span)) / span
 		if c.arrivesOn(s.Day) {
-			arriving += c.PerDay * c.Traffic.On(s.Day)
+			arriving += c.PerDay * c.On(s.Day)
 		}
 	}
 	if !s.Changes() || arriving == 0 {

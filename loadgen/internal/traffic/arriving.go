@@ -119,7 +119,8 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		for i := range flows {
 			for _, choice := range flows[i].recipe.types {
 				if perDay := r.perDay(&flows[i]) * choice.share; choice.index == t && perDay > 0 {
-					by[flows[i].effect] = append(by[flows[i].effect], typed{&flows[i], perDay, b.burstsOf(&flows[i], r)})
+					f := &flows[i]
+					by[f.effect] = append(by[f.effect], typed{f, perDay, b.burstsOf(f, r)})
 				}
 			}
 		}
@@ -130,8 +131,8 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 			like.PerDay = alike
 			b.addEras(like, look{view: b.base}, nil)
 		}
-		workers := slices.DeleteFunc(slices.Clone(by[updates]), func(u typed) bool { return u.sweeping.Sweep == nil })
-		by[updates] = slices.DeleteFunc(by[updates], func(u typed) bool { return u.sweeping.Sweep != nil })
+		workers := slices.DeleteFunc(slices.Clone(by[updates]), func(u typed) bool { return !u.sweeps() })
+		by[updates] = slices.DeleteFunc(by[updates], typed.sweeps)
 		for _, in := range by[inserts] {
 			b.addInserts(in, old, by[updates], all.InsertsPerDay)
 		}
@@ -152,6 +153,8 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		b.data.applyLosses(t, deletions, b.renewals(t, by[updates]))
 	}
 }
+
+func (t typed) sweeps() bool { return t.sweeping.Sweep != nil }
 
 func always(typed) bool { return true }
 

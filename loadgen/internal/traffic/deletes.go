@@ -74,7 +74,7 @@ func (st *strata) livesUnder(deletes, renewals []picking) []*stock.Life {
 		switch {
 		case d.Sweep != nil:
 			st.sweep(d)
-		case !st.followsFrom(d.drawn):
+		case st.deciding(d.drawn) == 0:
 			ofAny += d.perDay
 		default:
 			for _, s := range st.all {

@@ -51,18 +51,21 @@ type phaseFlow struct {
 	count float64
 }
 
+// stepResults tells what a query finds, for a step that follows each result.
+type stepResults func(query int, step *scenario.Operation) Found
+
 // flowFinder follows a phase's operations, through their batches and steps, to the items that they add and remove.
 type flowFinder struct {
 	*generator
 	// operations are the scenario's, as a design may have changed them.
 	operations []scenario.Operation
-	results    func(query int, step *scenario.Operation) Found
+	results    stepResults
 	phase      int
 	found      []phaseFlow
 }
 
 // flowsOf returns those of the measured phases.
-func (g *generator) flowsOf(operations []scenario.Operation, results func(query int, step *scenario.Operation) Found) []flow {
+func (g *generator) flowsOf(operations []scenario.Operation, results stepResults) []flow {
 	var flows []flow
 	places := map[way]int{}
 	finder := &flowFinder{generator: g, operations: operations, results: results}

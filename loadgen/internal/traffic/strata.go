@@ -3,6 +3,7 @@ package traffic
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -10,7 +11,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// strata are a type's items, parted by the values of one field so that no flow favours any within a part.
+// strata are a type's items, parted by their values so that no flow favours any within a part.
 type strata struct {
 	items    *scenario.Items
 	itemType int
@@ -70,19 +71,24 @@ func (st *strata) inflowsOf(s *stratum) (counted stock.Stratum) {
 	return counted
 }
 
-// followsFrom reports whether some fields decide an item's stratum.
-func (st *strata) followsFrom(fields scenario.FieldSet) bool {
-	parted := st.all[0].conditions.Fields()
-	return parted != 0 && (st.items.Dependents(fields) | st.items.Enclosing(fields)).Covers(parted)
+// deciding returns those of the fields that part the strata, which follow from some others.
+func (st *strata) deciding(drawn scenario.FieldSet) scenario.FieldSet {
+	return st.all[0].conditions.Fields() & (st.items.Dependents(drawn) | st.items.Enclosing(drawn))
 }
 
 // pickShare is a stratum's share of the picks that draw some fields from a view, a part of the way to the horizon.
+// Among the strata that have the values drawn, they fall as the items lie.
 func (st *strata) pickShare(v *view, drawn scenario.FieldSet, s *stratum, part float64) float64 {
-	if !st.followsFrom(drawn) {
-		return st.shareOn(s, part)
+	others := ^st.deciding(drawn)
+	wanted := s.conditions.Without(others)
+	_, share := newDeclared(v.grown(part), 0, st.itemType).Where(wanted)
+	all := 0.0
+	for _, other := range st.all {
+		if reflect.DeepEqual(other.conditions.Without(others), wanted) {
+			all += st.itemsIn(other, part)
+		}
 	}
-	_, share := newDeclared(v.grown(part), 0, st.itemType).Where(s.conditions)
-	return share
+	return share * st.itemsIn(s, part) / cmp.Or(all, 1)
 }
 
 // itemsOn is how many of a cohort's items there would be, a part of the way to the horizon, if none were deleted.
@@ -91,19 +97,11 @@ func (st *strata) itemsOn(c *Cohort, part float64) float64 {
 	return c.PerDay * c.Left(day, -stock.Never, day)
 }
 
-// shareOn is a stratum's share of those.
-func (st *strata) shareOn(s *stratum, part float64) float64 {
-	own, all := 0.0, 0.0
-	for _, other := range st.all {
-		for _, c := range other.cohorts {
-			items := st.itemsOn(c, part)
-			all += items
-			if other == s {
-				own += items
-			}
-		}
+func (st *strata) itemsIn(s *stratum, part float64) (items float64) {
+	for _, c := range s.cohorts {
+		items += st.itemsOn(c, part)
 	}
-	return own / cmp.Or(all, 1)
+	return items
 }
 
 // meanOver takes a figure of a sample of those.
@@ -120,9 +118,10 @@ func (st *strata) meanOver(s *stratum, part float64, figure func(*Cohort, *Item)
 	return sum / cmp.Or(all, 1)
 }
 
-// parting returns the conditions of each stratum. It takes the field of a sweep of some values, or else the one on
+// parting returns the conditions of each stratum. It takes the field of a sweep of some values, or else those on
 // which most picks are least even.
 func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []scenario.Conditions {
+	const mostStrata = 30
 	views := []*view{base}
 	var drawn scenario.FieldSet
 	for _, d := range pickings {
@@ -137,22 +136,40 @@ func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []s
 			views = append(views, c.view)
 		}
 	}
-	best, widest := []scenario.Conditions{nil}, 0.0
+	type uneven struct {
+		parts []scenario.Conditions
+		picks float64
+	}
+	var fields []uneven
 	for f := range drawn.All() {
 		if st.items.Fields[f].Kind != scenario.FieldIsDrawn {
 			continue
 		}
-		parts, gap := partsOfField(views, f), 0.0
+		own := uneven{parts: partsOfField(views, f)}
 		for _, d := range pickings {
 			if st.items.Enclosing(d.drawn).Has(f) {
-				gap += d.perDay * st.unevenness(d, views, parts)
+				own.picks += d.perDay * st.unevenness(d, views, own.parts)
 			}
 		}
-		if gap > widest {
-			best, widest = parts, gap
+		fields = append(fields, own)
+	}
+	slices.SortStableFunc(fields, func(a, b uneven) int { return cmp.Compare(b.picks, a.picks) })
+	all := []scenario.Conditions{nil}
+	for _, field := range fields {
+		if field.picks > 0 && (len(all) == 1 || len(all)*len(field.parts) <= mostStrata) {
+			all = crossed(all, field.parts)
 		}
 	}
-	return best
+	return all
+}
+
+func crossed(some, others []scenario.Conditions) (all []scenario.Conditions) {
+	for _, one := range some {
+		for _, other := range others {
+			all = append(all, slices.Concat(one, other))
+		}
+	}
+	return all
 }
 
 // unevenness is the share of a flow's picks that fall on other parts than they would if they met all items alike.
@@ -193,7 +210,8 @@ func partsOfField(views []*view, f scenario.FieldID) (parts []scenario.Condition
 	}
 	from := uint64(0)
 	for _, to := range bandEnds(views, f) {
-		parts = append(parts, scenario.Conditions{{Field: f, NoneOf: named, Ranks: &scenario.Ranks{From: from, To: to}}})
+		band := &scenario.Ranks{From: from, To: to}
+		parts = append(parts, scenario.Conditions{{Field: f, NoneOf: named, Ranks: band}})
 		from = to
 	}
 	return parts

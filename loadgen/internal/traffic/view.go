@@ -207,7 +207,8 @@ func (v *view) overridesAsIn(other *view) bool {
 func (v *view) soleIDField(itemType int) *fieldView {
 	id := v.items.Types[itemType].ID.Fields() &^ scenario.TypeField.Set()
 	for f := range id.All() {
-		if field := v.fields[f]; id == f.Set() && field.Kind == scenario.FieldIsDrawn && field.Parent() == scenario.NoField {
+		field := v.fields[f]
+		if id == f.Set() && field.Kind == scenario.FieldIsDrawn && field.Parent() == scenario.NoField {
 			return field
 		}
 	}

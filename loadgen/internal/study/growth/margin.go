@@ -60,7 +60,9 @@ func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Rea
 	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
 		return nil, nil
 	}
-	repeated := &scenario.Growth{Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: cautionDays, Traffic: 1}
+	repeated := &scenario.Growth{
+		Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: cautionDays, Traffic: 1,
+	}
 	partitions := d.Supposing(repeated).LargePartitions()
 	if len(partitions) == 0 {
 		return nil, nil

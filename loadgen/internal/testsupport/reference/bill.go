@@ -25,6 +25,9 @@ func (c *ContainerDay) Bill(throughput float64) (float64, bool) {
 		bill += throughput / 100 * prices.ManualPer100RUHour * hoursAMonth
 	case cosmos.Serverless:
 		used := sum(c.Demand()) + c.expiring
+		if trace := c.day.world.Trace; trace != nil {
+			used /= trace.Speed // a month has its rows at their own pace
+		}
 		bill += used * secondsAnHour * hoursAMonth / 1e6 * prices.ServerlessPerMillion
 	case cosmos.Autoscale:
 		if c.day.replay != nil {

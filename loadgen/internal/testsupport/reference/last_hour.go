@@ -55,7 +55,7 @@ func (w *world) timeFields() (fields scenario.FieldSet) {
 	return fields
 }
 
-// rewriteNewest takes the next newest stored item for each insert, since what exists includes what the load has just written.
+// rewriteNewest takes the next newest stored item for each insert, since those that exist include them.
 func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	rate := func(i int) float64 { return weightIf(flows[i].effect == adds, flows[i].items()) }
 	inserts := 0.0

@@ -60,8 +60,11 @@ func (c *caller) returned(op *scenario.Operation, a answer) []*item {
 }
 
 func (w *world) returnsTheSame(op scenario.Operation) bool {
-	readsEach := func(step scenario.Step) bool { return step.Times == 0 && !w.operations[step.Operation].Writes() }
-	return op.Query.Limit > 0 && slices.ContainsFunc(op.Then, readsEach)
+	leavesEach := func(step scenario.Step) bool {
+		next := &w.operations[step.Operation]
+		return step.Times == 0 && (!next.Writes() || next.Kind == scenario.Create)
+	}
+	return op.Query.Limit > 0 && slices.ContainsFunc(op.Then, leavesEach)
 }
 
 // query runs a query whose arguments come from picked items.
@@ -174,9 +177,9 @@ func (s *statement) weight(op *scenario.Operation, found float64) float64 {
 		return 0
 	case q.Matches != nil:
 		return *q.Matches / found
-	case !s.guesses || s.findsOne(op) || found == 1:
+	case s.guesses == 0 || s.findsOne(op) || found == 1:
 		return 1
-	case s.seeks || q.Limit > 0 || q.Aggregate:
+	case s.seeks && s.guesses == 1 || q.Limit > 0 || q.Aggregate:
 		return guessedShare
 	}
 	return min(guessedShare, mostGuessed/found)

@@ -16,8 +16,9 @@ import (
 type statement struct {
 	filter     filter
 	parameters []parameter
-	// guesses marks a filter on a field that is not declared, and seeks one that is an equality with a parameter.
-	guesses, seeks bool
+	// guesses counts the filters on fields that are not declared, and seeks marks an equality with a parameter there.
+	guesses int
+	seeks   bool
 	// declared marks a filter on a field that is.
 	declared bool
 }
@@ -103,7 +104,7 @@ func parseStatement(text string, items *scenario.Items) (*statement, error) {
 	p := &sqlParser{statement: &statement{}, items: items, tokens: sqlToken.FindAllString(clause[1], -1)}
 	p.filter = p.alternatives()
 	// What passes a filter on a field that is not declared is guessed apart, which is sound only under an AND.
-	unsound := p.guesses && p.filter.operator == or
+	unsound := p.guesses > 0 && p.filter.operator == or
 	if p.err != nil || unsound || len(p.tokens) > 0 || len(p.parameters) > mostArguments {
 		return nil, fmt.Errorf("the reference cannot read %q", text)
 	}
@@ -155,7 +156,7 @@ func (p *sqlParser) term() filter {
 		p.err = errors.ErrUnsupported
 	}
 	sign, operand := p.next(), p.next()
-	p.guesses = true
+	p.guesses++
 	p.seeks = p.seeks || sign == "=" && strings.HasPrefix(operand, "@")
 	return filter{}
 }
