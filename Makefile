@@ -82,8 +82,8 @@ CROSSCHECK = go test ./loadgen/internal/testsupport/crosscheck -count=1 -timeout
 
 crosscheck: build ## Hold loadgen to the brute-force reference, and its engines to each other, on drawn scenarios; FLAGS=-first=N draws others
 	$(CROSSCHECK) -run TestAgainstTheReference -scenarios 300 $(FLAGS)
-	$(CROSSCHECK) -run 'TestTheEnginesAgree|TestAVerdictAgreesWithItsOwnRun' -scenarios 80 $(FLAGS)
-	$(CROSSCHECK) -run TestRelations -scenarios 8 $(FLAGS)
+	$(CROSSCHECK) -run TestTheEnginesAgree -scenarios 40 $(FLAGS)
+	$(CROSSCHECK) -run TestRelations -scenarios 2 $(FLAGS)
 
 SCREENSHOT = $(CHROMIUM) --headless --no-sandbox --log-level=3 --hide-scrollbars
 

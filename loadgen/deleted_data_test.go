@@ -40,3 +40,18 @@ func TestAResultPassesItsFilterAndLiesInOneContainer(t *testing.T) {
 	scenariotest.Within(t, "large", key.Containers[0].DemandRU/seconds, 100*queryRU+25*resultRU, 0.003)
 	scenariotest.Within(t, "rest", key.Containers[1].DemandRU/seconds, 100*queryRU+525*resultRU+500, 0.003)
 }
+
+func TestASweepIsNoWeakerBesideDeletesByAnotherField(t *testing.T) {
+	t.Parallel()
+	plain := []string{
+		", fields: {tenantId: {hot: {big: 50%}}}", "", "1001, hot: {big: 10%}}", "1000}\n    kind: {values: [a, b]}",
+	}
+	alone := unsized(t, "emptied-tenants", plain...).Keys[0]
+	beside := unsized(t, "emptied-tenants", append(plain,
+		"  take:", "  drop: {kind: delete, knows: [id, tenantId], fields: {kind: {values: [a]}}}\n  take:",
+		"clear: 0.0001", "drop: 0.0001, clear: 0.0001")...).Keys[0]
+	// Each sweep takes π/2 times the mean, and ten of them a day take a day's items.
+	items := 86400 / 10 * 1000 / (math.Pi / 2)
+	scenariotest.Within(t, "alone", alone.Growth.TotalGB, items/kbPerGB, 0.01)
+	scenariotest.Within(t, "beside a few deletes", beside.Growth.TotalGB, items/kbPerGB, 0.01)
+}

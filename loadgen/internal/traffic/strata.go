@@ -76,15 +76,19 @@ func (st *strata) deciding(drawn scenario.FieldSet) scenario.FieldSet {
 	return st.all[0].conditions.Fields() & (st.items.Dependents(drawn) | st.items.Enclosing(drawn))
 }
 
+// alike reports whether two strata have the same values of some fields.
+func (st *strata) alike(a, b *stratum, fields scenario.FieldSet) bool {
+	others := ^st.deciding(fields)
+	return reflect.DeepEqual(a.conditions.Without(others), b.conditions.Without(others))
+}
+
 // pickShare is a stratum's share of the picks that draw some fields from a view, a part of the way to the horizon.
 // Among the strata that have the values drawn, they fall as the items lie.
 func (st *strata) pickShare(v *view, drawn scenario.FieldSet, s *stratum, part float64) float64 {
-	others := ^st.deciding(drawn)
-	wanted := s.conditions.Without(others)
-	_, share := newDeclared(v.grown(part), 0, st.itemType).Where(wanted)
+	_, share := newDeclared(v.grown(part), 0, st.itemType).Where(s.conditions.Without(^st.deciding(drawn)))
 	all := 0.0
 	for _, other := range st.all {
-		if reflect.DeepEqual(other.conditions.Without(others), wanted) {
+		if st.alike(s, other, drawn) {
 			all += st.itemsIn(other, part)
 		}
 	}

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"math"
+	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
@@ -94,6 +95,9 @@ func (st *strata) sweep(d picking) {
 		ofOnly := d.Only != nil && s.conditions.Fields() == d.Only.Field.Set()
 		if ofOnly && !d.takes(s.conditions[0]) {
 			continue
+		}
+		if bySize {
+			s.Group = slices.IndexFunc(st.all, func(other *stratum) bool { return st.alike(s, other, d.Picks) })
 		}
 		for i := range s.Eras {
 			era, middle := &s.Eras[i], st.middles[i]

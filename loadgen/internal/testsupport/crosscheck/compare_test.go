@@ -131,13 +131,17 @@ func (c *comparison) compareNeed(when string, got *reports.Need, want *reference
 		}
 		return
 	}
-	need, most := want.Need(), float64(want.Partitions)*cosmos.MaxPartitionRU
-	allowed := widened(need)
-	allowed.High = mode.RoundUp(allowed.High)
-	needed := math.Inf(1)
+	needed, most := math.Inf(1), float64(want.Partitions)*cosmos.MaxPartitionRU
 	if got.RUNeeded != nil {
 		needed = *got.RUNeeded
 	}
+	// The high end takes as long again to find, and most figures are near the low one.
+	need := exactly(want.LeastNeed())
+	if needed > mode.RoundUp(widened(need).High) || needed < widened(need).Low {
+		need = want.Need()
+	}
+	allowed := widened(need)
+	allowed.High = mode.RoundUp(allowed.High)
 	switch {
 	case want.Settings.Unstated() && (when != "today" || got.RUNeeded == nil):
 		return

@@ -87,12 +87,15 @@ func TestTheEnginesAgree(t *testing.T) {
 	count := eachSeed(t, 2, func(seed int) {
 		name := fmt.Sprint("engines-", seed)
 		s, load, err := nearItsBudget(seed, name)
+		if err == nil {
+			err = checkOwnRun(s, name+"-own", load)
+		}
 		s = lengthened(s)
 		exact, errExact := runAt(s, name+"-exact", "exact", load)
 		lighter, errLighter := runAt(s, name+"-lighter", "demand", load*(1-loadMargin))
 		heavier, errHeavier := runAt(s, name+"-heavier", "demand", load*(1+loadMargin))
 		if err := errors.Join(err, errExact, errLighter, errHeavier); err != nil {
-			t.Errorf("seed %d: %v", seed, err)
+			t.Errorf("seed %d, under --load %.4g: %v\n%s", seed, load, err, s.Document.YAML())
 			return
 		}
 		if exact.ThrottledRequests > 0 {
@@ -127,19 +130,7 @@ func compareEngines(exact, lighter, heavier *reports.Key) error {
 // A reason that carries this mark says that the model's long run was wrong about its own run.
 var againstLongRun = regexp.MustCompile(`"against_long_run":\s*true`)
 
-func TestAVerdictAgreesWithItsOwnRun(t *testing.T) {
-	eachSeed(t, 2, func(seed int) {
-		name := fmt.Sprint("verdict-", seed)
-		s, load, err := nearItsBudget(seed, name)
-		if err == nil {
-			err = checkOwnRun(s, name, load)
-		}
-		if err != nil {
-			t.Errorf("seed %d, under --load %.4g: %v\n%s", seed, load, err, s.Document.YAML())
-		}
-	})
-}
-
+// checkOwnRun says where a verdict disagrees with its own run.
 func checkOwnRun(s gen.Scenario, name string, load float64) error {
 	ran, err := runModel(s, name, "--no-sizing", "--load", fmt.Sprint(load))
 	if err != nil {

@@ -49,6 +49,9 @@ func (w *world) growToHorizon() error {
 			return err
 		}
 		if hour%24 == 23 {
+			for i := range flows {
+				w.resizeExisting(&flows[i], secondsADay)
+			}
 			w.endDay()
 		}
 	}
@@ -68,7 +71,6 @@ func (w *world) pass(flows []flow, seconds float64) error {
 		f := &flows[i]
 		if f.effect == alters {
 			w.renew(f, seconds)
-			w.resizeExisting(f, seconds)
 			continue
 		}
 		if f.due == 0 {
@@ -91,7 +93,7 @@ func (w *world) busySeconds(f *flow, seconds float64) float64 {
 	if f.to == 0 {
 		return seconds
 	}
-	_, cycle := measured(w.Scenario)
+	cycle := w.MeasuredDays() * secondsADay
 	repeatsBy := func(second float64) float64 {
 		whole, part := math.Modf(second / cycle)
 		return whole + min(max(0, (part-f.from)/(f.to-f.from)), 1)

@@ -233,12 +233,18 @@ func (c *ContainerDay) holdsAll(provisioned []float64, d doubt) bool {
 // Need is the least throughput at which these partitions keep to the limits, and no less than Azure allows. It is
 // not rounded to what is sold, and is infinite if a partition would need over twice what one can serve.
 func (c *ContainerDay) Need() Range {
-	if c.need == (Range{}) {
-		partitions := float64(c.Partitions)
-		low := c.leastBudget(c.floor()/partitions, lenient)
-		c.need = Range{low * partitions, c.leastBudget(low, strict) * partitions}
+	if partitions := float64(c.Partitions); c.need.High == 0 {
+		c.need.High = c.leastBudget(c.LeastNeed()/partitions, strict) * partitions
 	}
 	return c.need
+}
+
+// LeastNeed is the low end of that, which takes half as long to find.
+func (c *ContainerDay) LeastNeed() float64 {
+	if partitions := float64(c.Partitions); c.need.Low == 0 {
+		c.need.Low = c.leastBudget(c.floor()/partitions, lenient) * partitions
+	}
+	return c.need.Low
 }
 
 func (c *ContainerDay) floor() float64 {

@@ -15,6 +15,8 @@ type play struct {
 	second  int
 	// retries holds the refused requests by the second in which they come back.
 	retries map[int][]attempt
+	// spare is a list of them that has been dealt with.
+	spare []attempt
 	// behind holds each partition's feed work that has been refused. A copier goes on in order, and never gives up.
 	behind  [][]attempt
 	tallies []tally
@@ -129,6 +131,9 @@ func (p *play) nextSecond(random *rand.Rand) {
 		p.send(a, float64(p.second))
 		p.goOn(a.arrival, float64(p.second))
 	}
+	if cap(due) > cap(p.spare) {
+		p.spare = due
+	}
 	for partition := range p.behind {
 		for len(p.behind[partition]) > 0 && p.admit(&p.behind[partition][0]) {
 			p.behind[partition] = p.behind[partition][1:]
@@ -167,6 +172,9 @@ func (p *play) send(a attempt, now float64) {
 	case a.role == feed:
 		p.behind[a.partition] = append(p.behind[a.partition], a)
 	case a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds():
+		if p.retries[back] == nil {
+			p.retries[back], p.spare = p.spare[:0], nil
+		}
 		p.retries[back] = append(p.retries[back], a)
 	case a.role == awaited:
 		ended.failed = true

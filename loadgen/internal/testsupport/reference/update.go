@@ -49,7 +49,7 @@ func (w *world) renew(f *flow, seconds float64) {
 
 // resizeExisting gives a flow's size to the existing items that it picks in so many seconds. New ones have their mark.
 func (w *world) resizeExisting(f *flow, seconds float64) {
-	if f.operation.Bytes == 0 || f.operation.Pick != (scenario.Pick{}) {
+	if f.effect != alters || f.operation.Bytes == 0 || f.operation.Pick != (scenario.Pick{}) {
 		return
 	}
 	for kind, items := range w.store.byKind {

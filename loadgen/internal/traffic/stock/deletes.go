@@ -18,6 +18,8 @@ type Stratum struct {
 	ExistingPerDay, ExistingDays float64
 	// Undeleted is the life that they have until a delete picks them.
 	Undeleted *Life
+	// Group is the index of the first stratum among which the values that a sweep empties are spread, as its own are.
+	Group int
 	// Eras end on the same days in all strata, and the last never does.
 	Eras []Era
 }
@@ -29,7 +31,7 @@ type Era struct {
 	InsertsPerDay, DeletesPerDay float64
 	// Sweeps delete SweptShare of its items, however many there are, but no more than MostSwept.
 	SweptShare, MostSwept float64
-	// EmptiedShare is that of sweeps that pick any item and empty its value, if the stratum had all the items.
+	// EmptiedShare is that of sweeps that pick any item and empty its value, if its group had all the items.
 	EmptiedShare float64
 }
 
@@ -60,14 +62,15 @@ func Lives(strata []Stratum, deletesPerDay float64) []*Life {
 	}
 	traffic := lives[0].Traffic
 	for start, end := 0.0, firstDay; start < lastDay; start, end = end, end*longer {
-		all := 0.0
+		all, groups := math.SmallestNonzeroFloat64, make([]float64, len(walks))
 		for _, w := range walks {
 			w.begin(start)
 			all += w.stored
+			groups[w.Group] += w.stored
 		}
 		for _, w := range walks {
-			w.weighAmong(all)
-			end = min(end, w.era.End, start+w.longestStep(deletesPerDay*w.weight))
+			w.weigh(groups[w.Group] / all)
+			end = min(end, w.era.End, start+w.longestStep(deletesPerDay*w.stored/all))
 		}
 		if start < traffic.HorizonDays {
 			end = min(end, traffic.HorizonDays)

@@ -14,7 +14,7 @@ type walk struct {
 	era               *Era
 	// stored are the items at its start, and staying those of them whose time to live outlasts it.
 	stored, staying float64
-	// weight is the stratum's share of all items.
+	// weight is its group's share of all items.
 	weight float64
 	// swept is the hazard of the sweeps, but for their limit.
 	swept float64
@@ -40,9 +40,8 @@ func (w *walk) begin(day float64) {
 	w.stored = w.writtenSince(w.OldestOn(day))
 }
 
-// weighAmong lags a little. Where sweeps turn the items over within a step, the weight would otherwise swing.
-func (w *walk) weighAmong(all float64) {
-	weight := w.stored / max(all, math.SmallestNonzeroFloat64)
+// weigh lags a little. Where sweeps turn the items over within a step, the weight would otherwise swing.
+func (w *walk) weigh(weight float64) {
 	if w.weight > 0 {
 		weight = math.Sqrt(weight * w.weight)
 	}
