@@ -41,8 +41,6 @@ type asking struct {
 	from, to traffic.Millis
 	// findsPicked marks one that the item from which it takes its values passes.
 	findsPicked bool
-	// elsewhere marks one whose picked item passes, but lies in another container.
-	elsewhere bool
 	// modelled is what its declared fields find, of which no earlier branch finds the share fresh.
 	modelled traffic.Amount
 	fresh    float64
@@ -53,8 +51,7 @@ type asking struct {
 }
 
 // ask fills in f.askings for a query that takes its parameters from an item. Branches that come to the same count once.
-func (f *finder) ask(branches []queryBranch, action *traffic.Action, now traffic.Millis) {
-	picked := &action.Item
+func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.Millis) {
 	f.askings = f.askings[:0]
 	if len(branches) > 1 {
 		clear(f.asked)
@@ -74,9 +71,7 @@ func (f *finder) ask(branches []queryBranch, action *traffic.Action, now traffic
 			f.asked[signature] = true
 		}
 		a.from, a.to = picked.Window(&a.Window, now, f.stored.Day)
-		passes := f.passes(picked, a)
-		a.findsPicked = passes && f.container.Holds(picked)
-		a.elsewhere = passes && (action.Retyped || !a.findsPicked)
+		a.findsPicked = f.passes(picked, a) && f.container.Holds(picked)
 	}
 }
 
@@ -91,4 +86,14 @@ func (f *finder) passes(picked *traffic.Item, a *asking) bool {
 		}
 	}
 	return true
+}
+
+// passing is how many of some data's items pass a filter, of the types that a branch asks for.
+func (f *finder) passing(data *traffic.Stored, q *query, a *asking, filter traffic.Filter) (items float64) {
+	for filter.Type = range f.scenario.Items.Types {
+		if f.asksFor(q, a, filter.Type) {
+			items += data.Count(&filter).Items
+		}
+	}
+	return items
 }

@@ -27,7 +27,7 @@ func (f *finding) discarded() float64 {
 // Results is how many stored items pass a query's whole filter.
 func (f *finder) Results(op *traffic.Op) float64 {
 	q := &f.queries[op.Operation]
-	f.ask(q.branches, &op.Actions[0], op.Now)
+	f.ask(q.branches, &op.Actions[0].Item, op.Now)
 	return f.find(q, nil, op).results
 }
 
@@ -46,22 +46,26 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	types := len(f.scenario.Items.Types)
 	f.loaded = slices.Grow(f.loaded[:0], len(f.askings)*types)[:len(f.askings)*types]
 	clear(f.loaded)
-	// A guess holds for the whole query, however many values it lists.
-	guessedAmong := 0.0
+	// A guess holds for the whole query, however many values it lists and however many containers it asks.
+	guessedAmong, shared := 0.0, f.stored.Whole().Items > f.stored.Items && !f.container.IsCopy()
 	for i := range f.askings {
 		a := &f.askings[i]
 		a.loads = a.filter(op)
 		a.modelled = f.count(q, a, op, f.loaded[i*types:(i+1)*types])
 		a.fresh = f.notFoundEarlier(q, i, op, a.modelled.Items)
 		if len(a.Others) > 0 {
-			guessedAmong += a.fresh * a.modelled.Items
+			among := a.modelled.Items
+			if shared {
+				among = max(among, f.passing(f.stored.Whole(), q, a, a.loads))
+			}
+			guessedAmong += a.fresh * among
 		}
 	}
 	for i := range f.askings {
 		a := &f.askings[i]
 		modelled, pass := a.modelled, othersPass(q, a, guessedAmong)
 		passing := modelled.Times(a.fresh * pass)
-		if a.Seeks && pass*guessedAmong <= 1+1e-9 {
+		if a.Seeks && pass*guessedAmong <= 1+1e-9 && !shared {
 			passing.Bytes = passing.Items * op.Actions[0].Bytes // the one item is the picked one
 		}
 		results.Add(passing)
@@ -150,13 +154,10 @@ func (f *finder) scan(
 func othersPass(q *query, a *asking, items float64) float64 {
 	// Nobody sorts, counts or pages through one item.
 	several := q.Query.Aggregate || q.work.Sorted || q.Query.Limit > 1
-	one := a.Seeks && (!several || !a.Narrows())
 	switch {
-	case one && a.elsewhere:
-		return 0
 	case len(a.Others) == 0 || items <= 1:
 		return 1
-	case one:
+	case a.Seeks && (!several || !a.Narrows()):
 		return 1 / items
 	case a.Seeks && len(a.Others) == 1 || q.Query.Aggregate || q.Query.Limit > 0:
 		return max(scenario.OthersPass, 1/items)

@@ -11,7 +11,7 @@ import (
 func (p *Planner) read(op *traffic.Op, async bool) {
 	for index, item := range p.readers(op) {
 		action := op.Actions[0]
-		action.Item, action.Retyped = item, item.Type() != action.Item.Type()
+		action.Item = item
 		role := Asked
 		if action.Kind == scenario.Read && !p.holds(index, &item) {
 			role = Probe

@@ -32,7 +32,7 @@ func (p *Planner) results(op *traffic.Op) resultSet {
 		}
 		p.counted.Now, p.counted.Operation, p.counted.Phase = op.Now, op.Operation, op.Phase
 		p.counted.Actions = append(p.counted.Actions[:0], op.Actions[0])
-		p.counted.Actions[0].Item, p.counted.Actions[0].Retyped = item, item.Type() != op.Actions[0].Item.Type()
+		p.counted.Actions[0].Item = item
 		matches += p.counters[index].Results(&p.counted)
 		newest += p.counters[index].writtenWithin(&p.counted, shortStay)
 	}
@@ -67,7 +67,7 @@ func (f *finder) writtenWithin(op *traffic.Op, span time.Duration) (items float6
 	if a := &f.askings[0]; a.Window.Path != "" || byTime {
 		filter := a.filter(op)
 		filter.Oldest = min(filter.Oldest, filter.Newest+scenario.Days(span))
-		items = f.passing(q, filter)
+		items = f.passing(f.stored, q, a, filter)
 	}
 	return items
 }

@@ -31,7 +31,7 @@ type routedList struct {
 func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
 	const mostKept = 256
 	action := &op.Actions[0]
-	r.ask(q.branches[:1], action, op.Now)
+	r.ask(q.branches[:1], &action.Item, op.Now)
 	a := &r.askings[0]
 	filter := a.filter(op)
 	filter.Type = a.item.Type()
@@ -59,7 +59,7 @@ func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
 
 func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	action := &op.Actions[0]
-	r.ask(q.branches, action, op.Now)
+	r.ask(q.branches, &action.Item, op.Now)
 	depth := len(r.namer.levels)
 	r.eachAsked(q, op.Now, func(int) {
 		reach, _ := r.namer.reach(&r.retyped, &r.knows)

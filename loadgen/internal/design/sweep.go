@@ -26,12 +26,13 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 	reached, ofValues := 0.0, 0.0
 	day.Examples(operation, q.Operation, samples, func(op *traffic.Op) {
 		matches := f.Results(op)
+		a := &f.askings[0]
 		found.Results += returned(&q.Query, matches) / samples
 		if plain {
-			matches = f.passing(q, sweptFilter(&f.askings[0], sweep, op))
+			matches = f.passing(day, q, a, sweptFilter(a, sweep, op))
 		}
 		reached += matches
-		ofValues += f.passing(q, traffic.Filter{Item: &f.askings[0].item, Fields: sweep.Picks, Oldest: stock.Never})
+		ofValues += f.passing(day, q, a, traffic.Filter{Item: &a.item, Fields: sweep.Picks, Oldest: stock.Never})
 	})
 	if q.findsMoreAmongMore(&s.Items) {
 		sweep.Share = 1
@@ -55,16 +56,6 @@ func sweptFilter(a *asking, sweep *traffic.Sweep, op *traffic.Op) traffic.Filter
 		filter.Newest, filter.Oldest = 0, stock.Never
 	}
 	return filter
-}
-
-// passing is how many items pass a filter, of the types that the last query asked for.
-func (f *finder) passing(q *query, filter traffic.Filter) (items float64) {
-	for filter.Type = range f.scenario.Items.Types {
-		if f.asksFor(q, &f.askings[0], filter.Type) {
-			items += f.stored.Count(&filter).Items
-		}
-	}
-	return items
 }
 
 // only returns the first of the branch's tests that lists the values of a field to take or to leave, or nil.

@@ -84,6 +84,9 @@ func (d *Data) On(day float64) *Stored {
 	return s
 }
 
+// Whole returns the same day in all containers.
+func (s *Stored) Whole() *Stored { return s.wholeDay }
+
 func (s *Stored) partOfHorizon() float64 {
 	if s.Day == 0 {
 		return 0

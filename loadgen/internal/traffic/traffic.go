@@ -60,8 +60,6 @@ type Action struct {
 	Inserts bool
 	// Remembered marks a new item that a later operation may pick.
 	Remembered bool
-	// Retyped marks an item that stands for those of another type, in a container that does not hold its own.
-	Retyped bool
 	// SizedByRow marks Bytes that a trace's row states.
 	SizedByRow bool
 	Bytes      float64

@@ -206,16 +206,22 @@ func (m *moment) flowsOf(row int) []rowFlow {
 	for i := range inTurn {
 		total.add(&inTurn[i], 1)
 	}
-	if all.demandRU == 0 || total.requests == 0 {
+	if total.requests == 0 {
 		return flows
 	}
-	for partition := range flows {
+	sent, served := m.sent[lookupRow(operation)], 1.0
+	if all.demandRU > 0 {
+		served = all.servedRU / all.demandRU
+	} else {
+		all.requests = total.requests * sent // none of the few lies in this container
+	}
+	flows = make([]rowFlow, len(inTurn))
+	for partition, at := range inTurn {
 		// The items that come in turn may be larger or smaller than the few.
-		requests := inTurn[partition].requests / total.requests
-		ru := inTurn[partition].ru * m.sent[lookupRow(operation)] / all.demandRU
+		requests := at.requests / total.requests
 		flows[partition] = rowFlow{
 			requests: all.requests * requests, throttled: all.throttled * requests,
-			demandRU: all.demandRU * ru, servedRU: all.servedRU * ru,
+			demandRU: at.ru * sent, servedRU: at.ru * sent * served,
 		}
 	}
 	return flows

@@ -144,6 +144,10 @@ func (c *caller) point(t touch) call {
 		}
 	}
 	own := c.requestFor(t.item, c.homeOf(t), cmp.Or(op.RU, c.charge(t, c.homeOf(t))))
+	// A value that is full today refuses new items. Later days are projected as if it still took them.
+	if t.kind == scenario.Create && c.now == 0 && c.homeOf(t).logical[own.value] >= cosmos.MaxLogicalBytes {
+		return nil
+	}
 	own.ru += c.surcharge(t)
 	return c.copied(append(made, own), t, c.homeOf(t))
 }
