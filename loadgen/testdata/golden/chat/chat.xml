@@ -8,10 +8,10 @@
     <testcase classname="chat.channel" name="ids stay unique"></testcase>
     <testcase classname="chat.channel" name="batches stay atomic"></testcase>
     <testcase classname="chat.channel" name="429 rate">
-      <skipped message="Breached, outside the gate. Partition 4 has 11.1% of its requests throttled during “live event” (limit 5%).">Partition 4 has 11.1% of its requests throttled during “live event” (limit 5%).</skipped>
+      <skipped message="Breached, outside the gate. Partition 4 has 13.8% of its requests throttled during “live event” (limit 5%).">Partition 4 has 13.8% of its requests throttled during “live event” (limit 5%).</skipped>
     </testcase>
     <testcase classname="chat.channel" name="partition budget">
-      <skipped message="Breached, outside the gate. Partition 4 is asked for 6,475 RU/s during “live event”, over its budget of 6,000 RU/s.">Partition 4 is asked for 6,475 RU/s during “live event”, over its budget of 6,000 RU/s.</skipped>
+      <skipped message="Breached, outside the gate. Partition 4 is asked for 6,510 RU/s during “live event”, over its budget of 6,000 RU/s.">Partition 4 is asked for 6,510 RU/s during “live event”, over its budget of 6,000 RU/s.</skipped>
     </testcase>
     <testcase classname="chat.channel" name="failed operations"></testcase>
     <testcase classname="chat.channel" name="20 GB a logical partition">
@@ -36,6 +36,6 @@
     <testcase classname="chat.broadcast-buckets" name="failed operations"></testcase>
     <testcase classname="chat.broadcast-buckets" name="20 GB a logical partition"></testcase>
     <testcase classname="chat.broadcast-buckets" name="throughput at the horizon"></testcase>
-    <system-out>broadcast-buckets is the best key: a new container costs $18,986 over 2 years, against $21,383 under all-buckets.&#xA;Every figure is modelled: 429s, charges and latencies come from Cosmos DB&#39;s partitioning rules, and no request was sent.&#xA;Buy: A new container for broadcast-buckets needs 12,400 RU/s on 2 partitions, manual: $725 a month if this ran all month. Create at 12,000 RU/s, then raise to 12,400; the partitions stay. Manual is cheapest, at $725: $388 (34.8%) less than autoscale.&#xA;Now: Under broadcast-buckets, this container costs $1,753 a month as it is set, and $877 at the 15,000 RU/s that it needs.&#xA;How sure: With enough RU/s, broadcast-buckets takes 38.4× today&#39;s load; here it passes in 20 of 20 placements of its values.</system-out>
+    <system-out>broadcast-buckets is the best key: a new container costs $19,246 over 2 years, against $21,664 under all-buckets.&#xA;Every figure is modelled: 429s, charges and latencies come from Cosmos DB&#39;s partitioning rules, and no request was sent.&#xA;Buy: A new container for broadcast-buckets needs 12,500 RU/s on 2 partitions, manual: $731 a month if this ran all month. Create at 12,000 RU/s, then raise to 12,500; the partitions stay. Manual is cheapest, at $731: $398 (35.2%) less than autoscale.&#xA;Now: Under broadcast-buckets, this container costs $1,753 a month as it is set, and $889 at the 15,200 RU/s that it needs.&#xA;How sure: With enough RU/s, broadcast-buckets takes 38.6× today&#39;s load; here it passes in 20 of 20 placements of its values.</system-out>
   </testsuite>
 </testsuites>
