@@ -67,7 +67,7 @@ func (d *Data) applyLosses(itemType int, deletes, renewals []picking) {
 func (st *strata) livesUnder(deletes, renewals []picking) []*stock.Life {
 	for _, s := range st.all {
 		s.Stratum = st.inflowsOf(s)
-		s.Undeleted = st.renewed(s, renewals)
+		st.renew(s, renewals)
 	}
 	ofAny := 0.0
 	for _, d := range deletes {

@@ -26,8 +26,8 @@ func (b *builder) renewals(itemType int, updating []typed) (all []picking) {
 	return all
 }
 
-// renewed returns the life of a stratum's items, whose time to live starts anew with each update.
-func (st *strata) renewed(s *stratum, renewals []picking) *stock.Life {
+// renew gives a stratum the updates that start its items' time to live anew.
+func (st *strata) renew(s *stratum, renewals []picking) {
 	const halfWay = 0.5
 	var ofAny, recent, withinDays float64
 	for _, u := range renewals {
@@ -41,7 +41,7 @@ func (st *strata) renewed(s *stratum, renewals []picking) *stock.Life {
 	}
 	all := stock.Flows{ExistingPerDay: s.ExistingPerDay, ExistingDays: s.ExistingDays}
 	all.InsertsPerDay = s.Eras[len(s.Eras)/2].InsertsPerDay
-	return s.cohorts[0].Rewritten(all, ofAny).RewrittenWithin(all, recent, withinDays)
+	s.Undeleted, s.RenewalsPerDay = s.cohorts[0].RewrittenWithin(all, recent, withinDays), ofAny
 }
 
 // resizeExisting moves the existing items of a type, as updates meet them, to cohorts of those updates' sizes.

@@ -18,6 +18,8 @@ type Stratum struct {
 	ExistingPerDay, ExistingDays float64
 	// Undeleted is the life that they have until a delete picks them.
 	Undeleted *Life
+	// RenewalsPerDay are the updates that pick any of its items, and start its time to live anew.
+	RenewalsPerDay float64
 	// Group is the index of the first stratum among which the values that a sweep empties are spread, as its own are.
 	Group int
 	// Eras end on the same days in all strata, and the last never does.
@@ -51,8 +53,12 @@ func Lives(strata []Stratum, deletesPerDay float64) []*Life {
 	const firstDay, longer, lastDay = 1e-4, 1.04, 40_000
 	lives, walks := make([]*Life, len(strata)), make([]*walk, 0, len(strata))
 	for i := range strata {
-		lives[i] = new(*strata[i].Undeleted)
-		walks = append(walks, &walk{Life: lives[i], Stratum: &strata[i]})
+		s := strata[i].byLastWrite()
+		lives[i] = new(*s.Undeleted)
+		walks = append(walks, &walk{Life: lives[i], Stratum: s})
+		if s.renews() {
+			walks[i].aged = newByFirstWrite(&strata[i])
+		}
 	}
 	if deletesPerDay == 0 && !slices.ContainsFunc(walks, (*walk).losesItems) {
 		return lives
@@ -80,12 +86,19 @@ func Lives(strata []Stratum, deletesPerDay float64) []*Life {
 		}
 		common := commonHazard(walks, deletesPerDay*(traffic.DaysWorth(end)-traffic.DaysWorth(start)))
 		for _, w := range walks {
-			w.finish(w.hazardBeside(common))
+			hazard := w.hazardBeside(common)
+			w.finish(hazard)
+			if w.aged != nil {
+				w.aged.follow(w, common, hazard)
+			}
 		}
 	}
-	for _, w := range walks {
-		if !slices.ContainsFunc(w.steps, func(s step) bool { return s.hazard > 0 }) {
-			w.steps = nil
+	for i, w := range walks {
+		if w.aged != nil {
+			lives[i] = w.aged.life()
+		}
+		if !slices.ContainsFunc(lives[i].steps, func(s step) bool { return s.hazard > 0 }) {
+			lives[i].steps = nil
 		}
 	}
 	return lives

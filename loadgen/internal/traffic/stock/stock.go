@@ -2,6 +2,7 @@
 package stock
 
 import (
+	"cmp"
 	"math"
 	"sort"
 )
@@ -35,6 +36,12 @@ type Life struct {
 	renewedDays float64
 	// unsweptDays is how far beyond that today's items reach, which no sweep has met yet.
 	unsweptDays float64
+	// mostDays is the age at which they leave however they are renewed, or 0.
+	mostDays float64
+	// pastHazard has thinned today's items, so that there are fewer of each earlier day.
+	pastHazard float64
+	// cuts is set where updates of any item renew them, so that their stay changes with their count.
+	cuts []cut
 	// steps is nil where nothing deletes the items.
 	steps []step
 }
@@ -60,6 +67,9 @@ func (l *Life) Left(day, from, to float64) float64 {
 		return 0
 	}
 	old := min(to, 0) - min(from, 0)
+	if l.pastHazard > 0 {
+		old *= math.Exp(l.pastHazard*min(to, 0)) * meanExp(-l.pastHazard*old)
+	}
 	from, to = max(from, 0), max(to, 0)
 	if l.steps == nil {
 		return old + l.DaysWorth(to) - l.DaysWorth(from)
@@ -75,6 +85,10 @@ func (l *Life) Left(day, from, to float64) float64 {
 // OldestOn is when the oldest item of a day was written. Today's items have had their renewals so far, and those to
 // come slow their ageing. So they begin to expire as they would without any.
 func (l *Life) OldestOn(day float64) float64 {
+	if l.cuts != nil {
+		oldest := along(l.cuts, day, func(c cut) (x, y float64) { return c.day, c.oldest })
+		return max(oldest, day-cmp.Or(l.mostDays, Never))
+	}
 	if day >= l.TTLDays {
 		return day - l.TTLDays
 	}
@@ -83,6 +97,10 @@ func (l *Life) OldestOn(day float64) float64 {
 
 // ExpiresOn is the reverse of that.
 func (l *Life) ExpiresOn(written float64) float64 {
+	if l.cuts != nil {
+		day := along(l.cuts, written, func(c cut) (x, y float64) { return c.oldest, c.day })
+		return min(day, written+cmp.Or(l.mostDays, Never))
+	}
 	if written >= 0 {
 		return written + l.TTLDays
 	}
@@ -127,6 +145,7 @@ func (l *Life) MeanHazard() float64 {
 
 // UpTo returns the life of items that all leave at an age, though today there are older ones.
 func (l Life) UpTo(days float64) *Life {
+	l.mostDays = min(days, cmp.Or(l.mostDays, Never))
 	if days < l.TTLDays {
 		l.TTLDays, l.unsweptDays, l.renewedDays = days, l.TTLDays+l.unsweptDays-days, 0
 	}

@@ -18,6 +18,8 @@ type walk struct {
 	weight float64
 	// swept is the hazard of the sweeps, but for their limit.
 	swept float64
+	// aged is set where the walk dates its items by their last write.
+	aged *byFirstWrite
 }
 
 func (w *walk) losesItems() bool {
@@ -25,10 +27,13 @@ func (w *walk) losesItems() bool {
 }
 
 // writtenSince is how many of the items at the step's start were written since a day.
-func (w *walk) writtenSince(day float64) float64 {
-	items, from := w.ExistingPerDay*w.Left(w.start, max(day, -w.ExistingDays), 0), 0.0
+func (w *walk) writtenSince(day float64) float64 { return w.writtenBetween(day, w.start) }
+
+// writtenBetween is how many of the items of a later day were written since a day.
+func (w *walk) writtenBetween(day, later float64) float64 {
+	items, from := w.ExistingPerDay*w.Left(later, max(day, -w.ExistingDays), 0), 0.0
 	for _, era := range w.Eras {
-		items += era.InsertsPerDay * w.Left(w.start, max(day, from), era.End)
+		items += era.InsertsPerDay * w.Left(later, max(day, from), era.End)
 		from = era.End
 	}
 	return items
