@@ -86,13 +86,19 @@ func (st *strata) alike(a, b *stratum, fields scenario.FieldSet) bool {
 // Among the strata that have the values drawn, they fall as the items lie.
 func (st *strata) pickShare(v *view, drawn scenario.FieldSet, s *stratum, part float64) float64 {
 	_, share := newDeclared(v.grown(part), 0, st.itemType).Where(s.conditions.Without(^st.deciding(drawn)))
-	all := 0.0
-	for _, other := range st.all {
-		if st.alike(s, other, drawn) {
-			all += st.itemsIn(other, part)
+	// Where nothing arrives, only renewals keep items so long, and those lie as today's do.
+	for _, then := range []float64{part, 0} {
+		all := 0.0
+		for _, other := range st.all {
+			if st.alike(s, other, drawn) {
+				all += st.itemsIn(other, then)
+			}
+		}
+		if all > 0 {
+			return share * st.itemsIn(s, then) / all
 		}
 	}
-	return share * st.itemsIn(s, part) / cmp.Or(all, 1)
+	return 0
 }
 
 // itemsOn is how many of a cohort's items there would be, a part of the way to the horizon, if none were deleted.
