@@ -150,7 +150,9 @@ func (s *Sampler) write(writer int) []Action {
 	s.writing = true
 	defer func() { s.writing = false }()
 	if writer < len(s.recipes) {
+		s.stream.inserting = &s.recipes[writer]
 		s.make(&s.writer, writer)
+		s.stream.inserting = nil
 		return s.writer.Actions
 	}
 	c := &s.stream.chained[writer-len(s.recipes)]

@@ -26,11 +26,13 @@ const (
 // stream makes Poisson arrivals by spacing them exponentially in expected operations, and turning that into time.
 type stream struct {
 	*generator
-	key      draw.Key
-	factor   float64
-	schedule Schedule
-	seq      uint64
-	phase    int
+	// inserting is an upsert that was chosen for its inserts, and so makes one.
+	inserting *recipe
+	key       draw.Key
+	factor    float64
+	schedule  Schedule
+	seq       uint64
+	phase     int
 	// expected is how many operations the phase should have had by the last arrival.
 	expected float64
 	// recent holds, for each operation that picks recent items, those that it can choose from.
@@ -192,7 +194,7 @@ func (s *stream) addAction(op *Op, r *recipe, key draw.Key) {
 		action.Kind = scenario.Create
 	}
 	action.Inserts = action.Kind == scenario.Create ||
-		r.New > 0 && point.Along(insertAxis, key.For(forInsert)).Unit() < r.New
+		r.New > 0 && (r == s.inserting || point.Along(insertAxis, key.For(forInsert)).Unit() < r.New)
 
 	item := &action.Item
 	own := key.For(forItem)
