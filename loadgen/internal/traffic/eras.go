@@ -78,7 +78,7 @@ func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
 	}
 	var bands []scenario.Conditions
 	for f := range b.own.Items.Enclosing(w.fanning.Picks).All() {
-		if own := partsOfField([]*view{b.base, w.anchor.view}, f); len(own) > len(bands) {
+		if own := partsOfField([]*view{b.base, w.anchor.view}, f, mostBands); len(own) > len(bands) {
 			bands = own
 		}
 	}

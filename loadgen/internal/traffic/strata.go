@@ -128,6 +128,9 @@ func (st *strata) meanOver(s *stratum, part float64, figure func(*Cohort, *Item)
 	return sum / cmp.Or(all, 1)
 }
 
+// mostBands is how finely a field's made-up values are parted.
+const mostBands = 12
+
 // parting returns the conditions of each stratum. It takes the field of a sweep of some values, or else those on
 // which most picks are least even.
 func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []scenario.Conditions {
@@ -147,6 +150,7 @@ func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []s
 		}
 	}
 	type uneven struct {
+		field scenario.FieldID
 		parts []scenario.Conditions
 		picks float64
 	}
@@ -155,7 +159,7 @@ func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []s
 		if st.items.Fields[f].Kind != scenario.FieldIsDrawn {
 			continue
 		}
-		own := uneven{parts: partsOfField(views, f)}
+		own := uneven{field: f, parts: partsOfField(views, f, mostBands)}
 		for _, d := range pickings {
 			if st.items.Enclosing(d.drawn).Has(f) {
 				own.picks += d.perDay * st.unevenness(d, views, own.parts)
@@ -166,7 +170,12 @@ func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []s
 	slices.SortStableFunc(fields, func(a, b uneven) int { return cmp.Compare(b.picks, a.picks) })
 	all := []scenario.Conditions{nil}
 	for _, field := range fields {
-		if field.picks > 0 && (len(all) == 1 || len(all)*len(field.parts) <= mostStrata) {
+		fits := func() bool { return len(all) == 1 || len(all)*len(field.parts) <= mostStrata }
+		// A few wide bands tell more than none.
+		for bands := mostBands - 1; bands > 0 && field.picks > 0 && !fits(); bands-- {
+			field.parts = partsOfField(views, field.field, bands)
+		}
+		if field.picks > 0 && fits() {
 			all = crossed(all, field.parts)
 		}
 	}
@@ -204,7 +213,7 @@ func (st *strata) unevenness(d picking, views []*view, parts []scenario.Conditio
 }
 
 // partsOfField has one part for each of the commonest values that the scenario names, and then bands of the others.
-func partsOfField(views []*view, f scenario.FieldID) (parts []scenario.Conditions) {
+func partsOfField(views []*view, f scenario.FieldID, bands int) (parts []scenario.Conditions) {
 	const mostNamed = 24
 	most := map[cosmos.Value]float64{}
 	for _, v := range views {
@@ -219,7 +228,7 @@ func partsOfField(views []*view, f scenario.FieldID) (parts []scenario.Condition
 		parts = append(parts, scenario.Conditions{{Field: f, OneOf: named[i : i+1]}})
 	}
 	from := uint64(0)
-	for _, to := range bandEnds(views, f) {
+	for _, to := range bandEnds(views, f, bands) {
 		band := &scenario.Ranks{From: from, To: to}
 		parts = append(parts, scenario.Conditions{{Field: f, NoneOf: named, Ranks: band}})
 		from = to
@@ -228,8 +237,8 @@ func partsOfField(views []*view, f scenario.FieldID) (parts []scenario.Condition
 }
 
 // bandEnds cuts a field's made-up values where Zipf's law has made them rarer, and where some view has no more.
-func bandEnds(views []*view, f scenario.FieldID) (ends []uint64) {
-	const rarer, mostBands, leastShare = 2, 12, 0.02
+func bandEnds(views []*view, f scenario.FieldID, bands int) (ends []uint64) {
+	const rarer, leastShare = 2, 0.02
 	// A value that we make up from or within another, or for a while, has no rank of its own.
 	if field := views[0].fields[f]; field.Parent() != scenario.NoField || field.Lifetime > 0 {
 		return []uint64{math.MaxUint64}
@@ -249,7 +258,7 @@ func bandEnds(views []*view, f scenario.FieldID) (ends []uint64) {
 		}
 	}
 	slices.Sort(cuts)
-	for least := leastShare; ends == nil || len(ends) > mostBands; least *= 1.5 {
+	for least := leastShare; ends == nil || len(ends) > bands; least *= 1.5 {
 		ends = []uint64{}
 		from := uint64(0)
 		for _, to := range cuts {
