@@ -131,7 +131,14 @@ func (l *Life) Unevenness(day float64) float64 {
 		return 1
 	}
 	exposure, _ := l.at(day)
-	return 1 - (math.Pi/2-1)*math.Expm1(-2*exposure)
+	// A time to live stops a value's growth, so those that are spared longer are all alike.
+	const inLife = 2.0 / 3
+	progress := 2 * exposure
+	if span := min(day, l.TTLDays); span > 0 && l.TTLDays < Never {
+		before, _ := l.at(day - span)
+		progress = min(progress, inLife*(exposure-before)*l.TTLDays/span)
+	}
+	return 1 - (math.Pi/2-1)*math.Expm1(-progress)
 }
 
 // MeanHazard is the share of the items that are deleted in a day of today's traffic, on average up to the horizon.

@@ -71,7 +71,11 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 func (w *walk) reach(end float64) {
 	w.end, w.worth = end, w.DaysWorth(end)-w.DaysWorth(w.start)
 	w.staying = w.writtenSince(w.OldestOn(end))
-	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*w.Unevenness(w.start)
+	unevenness := w.Unevenness(w.start)
+	if w.aged != nil {
+		unevenness = w.aged.Unevenness(w.start) // a renewal empties no value
+	}
+	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*unevenness
 	w.swept = share * w.worth / (end - w.start)
 }
 
