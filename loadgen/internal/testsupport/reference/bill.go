@@ -112,16 +112,16 @@ func (d *Day) hoursToPlay(phases []*scenario.Phase, seconds float64) int {
 	return int(math.Ceil(repeats * span / secondsAnHour))
 }
 
-// viewAt moves on to another view with each period of a dated key or window of few items, and at least each hour.
+// viewAt moves on to another date with each period of a dated key, and to other items with each window of few.
+// It does both at least each hour.
 func (c *ContainerDay) viewAt(second float64) view {
 	stay := float64(secondsAnHour)
 	if period := c.container.longestPeriod().Seconds(); period > 0 {
 		stay = min(stay, period)
 	}
-	if window := c.day.fewFor.Seconds(); window > 0 {
-		stay = min(stay, max(window, 60))
-	}
-	return c.day.moments[int(second/stay)%len(c.day.moments)]
+	turns := c.day.turns[int(second/stay)%len(c.day.turns)]
+	window := min(max(c.day.fewFor.Seconds(), 60), secondsAnHour)
+	return turns[int(second/window)%len(turns)]
 }
 
 // expiringPerInsert is how many items reach their TTL in the next days, for each new one that has such.

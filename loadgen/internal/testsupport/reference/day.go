@@ -25,6 +25,8 @@ type Day struct {
 	// moments are views in which a recent window that holds few items stands still. fewFor is the longest such.
 	moments []view
 	fewFor  time.Duration
+	// turns holds, for each lens, views between which only such windows differ.
+	turns [][]view
 }
 
 // ContainerDay is one container on one day.

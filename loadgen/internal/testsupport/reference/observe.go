@@ -65,7 +65,57 @@ func (c *caller) sampleViews(day *Day) {
 		}
 		c.windows = nil
 	}
+	day.turns = c.sampleTurns(all, day)
 	c.sampleWorstDates(day)
+}
+
+// sampleTurns lets the windows of few items move on while the date stays. Only autoscale's bill needs that.
+func (c *caller) sampleTurns(all []lens, day *Day) (turns [][]view) {
+	const turnsEach = 12
+	if len(all) == 1 {
+		return [][]view{day.moments}
+	}
+	scales := slices.ContainsFunc(c.containers, func(held *container) bool {
+		return held.Offer.Mode == cosmos.Autoscale
+	})
+	for i, through := range all {
+		own := []view{day.moments[i]}
+		for scales && day.fewFor > 0 && day.fewFor < time.Hour && len(own) < turnsEach {
+			own = append(own, c.withOtherWindows(own[0], through))
+		}
+		turns = append(turns, own)
+	}
+	return turns
+}
+
+// withOtherWindows samples a view's recent picks again.
+func (c *caller) withOtherWindows(sampled view, through lens) view {
+	const count = 200
+	c.lookThrough(through)
+	c.windows = map[window][]*item{}
+	other := view{}
+	phases, _ := measured(c.Scenario)
+	for _, phase := range phases {
+		skews := c.alike(phase)
+		if other[skews] != nil {
+			continue
+		}
+		other[skews] = slices.Clone(sampled[skews])
+		for i := range c.operations {
+			if op := &c.operations[i]; op.Pick.Recent > 0 && other[skews][i] != nil {
+				other[skews][i] = c.calls(skews, op, count)
+			}
+		}
+	}
+	c.windows = nil
+	return other
+}
+
+func (c *caller) lookThrough(through lens) {
+	if through != c.lens {
+		c.lens = through
+		clear(c.answers)
+	}
 }
 
 func (w *world) longestPeriod() time.Duration {
@@ -114,10 +164,7 @@ func (w *world) lensesOfTheRun() []lens {
 
 // sample takes one of so many views.
 func (c *caller) sample(through lens, views int) view {
-	if through != c.lens {
-		c.lens = through
-		clear(c.answers)
-	}
+	c.lookThrough(through)
 	count := callsUnderEachLens
 	if views == 1 {
 		count = callsUnderOneLens
