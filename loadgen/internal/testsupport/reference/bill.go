@@ -120,8 +120,12 @@ func (c *ContainerDay) viewAt(second float64) view {
 		stay = min(stay, period)
 	}
 	turns := c.day.turns[int(second/stay)%len(c.day.turns)]
-	window := min(max(c.day.fewFor.Seconds(), 60), secondsAnHour)
-	return turns[int(second/window)%len(turns)]
+	turn := int(second / secondsAnHour)
+	if window := c.day.fewFor.Seconds(); window > 0 {
+		// A window's items do not give way to others on the hour.
+		turn += int(second/max(window, 60) + 0.5)
+	}
+	return turns[turn%len(turns)]
 }
 
 // expiringPerInsert is how many items reach their TTL in the next days, for each new one that has such.

@@ -80,7 +80,7 @@ func (c *caller) sampleTurns(all []lens, day *Day) (turns [][]view) {
 	})
 	for i, through := range all {
 		own := []view{day.moments[i]}
-		for scales && day.fewFor > 0 && day.fewFor < time.Hour && len(own) < turnsEach {
+		for scales && day.fewFor > 0 && len(own) < turnsEach {
 			own = append(own, c.withOtherWindows(own[0], through))
 		}
 		turns = append(turns, own)
