@@ -104,6 +104,8 @@ type Alignment struct {
 	From, Share float64
 	// StoredAt, if set, keeps the stored items in the values that they have at that time, which the splits follow.
 	StoredAt traffic.Millis
+	// ofRun marks the moment that stands for the whole run.
+	ofRun bool
 }
 
 // InNextTerm reports whether the key's first level has other values by then than at the start.
@@ -113,7 +115,7 @@ func (a Alignment) InNextTerm() bool { return a.StoredAt != 0 }
 // moments that may be worse. It has just one where the time makes no difference.
 func (d *Design) Alignments() []Alignment {
 	alignments := d.windowAlignments()
-	for _, moment := range slices.Concat(d.lateMoments(), d.unsplitMoments()) {
+	for _, moment := range slices.Concat(d.runMoments(alignments), d.lateMoments(), d.unsplitMoments()) {
 		if !slices.Contains(alignments, moment) {
 			alignments = append(alignments, moment)
 		}
@@ -164,6 +166,9 @@ func (d *Design) windowAlignments() []Alignment {
 
 // AlignmentAt returns the index of the one that a moment lies in.
 func (d *Design) AlignmentAt(alignments []Alignment, moment time.Time) int {
+	if own := slices.IndexFunc(alignments, func(a Alignment) bool { return a.ofRun }); own >= 0 {
+		return own
+	}
 	if alignments[0].Share == 1 {
 		return 0
 	}

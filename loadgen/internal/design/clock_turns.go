@@ -66,6 +66,24 @@ func (d *Design) busiestLife(fields scenario.FieldSet) (busiest term, found bool
 	return busiest, found
 }
 
+// runMoments has the run's own, where that is a short time within one of some alignments and their middle cannot stand
+// for it. Stored items that fill only a few periods lie quite otherwise on them as the newest fills.
+func (d *Design) runMoments(alignments []Alignment) []Alignment {
+	const fewPeriods, shortPart = 8, 8
+	s, period := d.Scenario, d.shortestPeriod()
+	if s.Trace != nil || alignments[0].Now == d.start() || !slices.ContainsFunc(s.Operations, d.meetsAnyAge) {
+		return nil
+	}
+	run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
+	end := d.start().Add(run)
+	stays := end < d.periodAtStart(d.Period()).to &&
+		d.AlignmentAt(alignments, s.Start) == d.AlignmentAt(alignments, s.Start.Add(run))
+	if !stays || run > period/shortPart || d.stored.OldestDays() > fewPeriods*scenario.Days(period) {
+		return nil
+	}
+	return []Alignment{{Now: d.start().Add(run / 2), From: 1, ofRun: true}}
+}
+
 // lateMoments are the ends of the key's terms, when the newest value has most of the stored items, and so of the picks.
 func (d *Design) lateMoments() (moments []Alignment) {
 	if d.Scenario.Trace != nil || !slices.ContainsFunc(d.Scenario.Operations, d.meetsAnyAge) {
