@@ -66,8 +66,10 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 		case first >= last:
 		case slices.Equal(ph.from, ph.to):
 			// Chance peaks grow so slowly with time that about the right length will do, which lets hours be alike.
-			halvings := math.Round(math.Log2(time.Hour.Seconds() / seconds))
-			pieces = append(pieces, piece{i, 0, 0, time.Hour.Seconds() / math.Exp2(halvings)})
+			if cycle > time.Hour {
+				seconds = time.Hour.Seconds() / math.Exp2(math.Round(math.Log2(time.Hour.Seconds()/seconds)))
+			}
+			pieces = append(pieces, piece{i, 0, 0, seconds})
 		default:
 			at := func(end float64) float64 { return linear(float64(first), float64(last), end) / float64(ph.length()) }
 			pieces = append(pieces, piece{i, at(ph.top()), at(1 - ph.top()), seconds})
@@ -109,16 +111,21 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 		peaks, turns := newPeaks(first), first.turnsAnHour()
 		// A load that turns may land anywhere, so several hours are drawn, even where a turn outlasts one.
 		draws := 1
-		if first.moves() || first.fewFor() > 0 {
+		switch {
+		case first.moves():
+			// However often a few recent items turn over, they do so within one date.
+			draws = mostTurns / first.movesAnHour()
+		case first.fewFor() > 0:
 			draws = mostTurns / turns
 		}
 		for _, h := range first.hours {
 			for drawn := range draws {
 				peaks.clear()
-				for _, pl := range placed {
-					for _, p := range h.pieces {
+				for _, p := range h.pieces {
+					for _, pl := range placed {
 						pl.followPiece(peaks, p, len(h.pieces) == 1, drawn*turns, multiple, 1/float64(len(placed)))
 					}
+					peaks.endPiece()
 				}
 				if !yield(h.share/float64(draws), peaks.billed(maximum)) {
 					return
@@ -158,7 +165,7 @@ func (pl *mixPlacement) movesAnHour() int {
 
 func wholeTurns(turns float64) int { return int(min(max(1, math.Round(turns)), mostTurns)) }
 
-// followPiece raises each partition's peak to what it is in one piece of an hour, whose first turn is given.
+// followPiece shows the peaks each turn of one piece of an hour, whose first turn is given.
 // The placement holds for a share of the piece.
 func (pl *mixPlacement) followPiece(peaks *peaks, p piece, alone bool, firstTurn int, multiple, share float64) {
 	ph := &pl.phases[p.phase]
@@ -170,6 +177,9 @@ func (pl *mixPlacement) followPiece(peaks *peaks, p piece, alone bool, firstTurn
 	all := pl.turnsAnHour()
 	turns := max(p.seconds/time.Hour.Seconds()*float64(all), p.seconds/max(ph.length().Seconds(), peakSeconds))
 	met := min(all, int(math.Ceil(turns)))
+	if pl.movesAnHour() == 1 {
+		met = min(met, otherDraws+1) // further turns would repeat these
+	}
 	for turn := range met {
 		peaks.meet(pl.turned(firstTurn+turn), p, multiple, share/float64(met))
 	}

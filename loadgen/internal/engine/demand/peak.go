@@ -15,11 +15,21 @@ type peaks struct {
 	// usual is the peak of the calls that every such hour has, and lifts are what rare ones may raise it to.
 	usual []float64
 	lifts [][]lift
-	// loads and heights are the usual load and peak of the piece that was met last.
+	// stays holds the turns of the piece that is being met.
+	stays [][]stay
+	// loads and heights are the usual load and peak of the turn that was met last.
 	loads   []load
 	heights []float64
 	// bottoms are its RU/s where it is quietest.
 	bottoms []float64
+}
+
+// stay is a partition's load for a share of a piece. Had it lasted all through, it would have had the exposure, and
+// risen to the height.
+type stay struct {
+	load          load
+	whole         exposure
+	height, share float64
 }
 
 // lift is a peak that a rare call brings, and how many such calls an hour can expect.
@@ -33,7 +43,7 @@ func newPeaks(pl *mixPlacement) *peaks {
 	return &peaks{
 		hottest: pl.design.Scenario.Container.Scaling == cosmos.Hottest,
 		usual:   make([]float64, n), lifts: make([][]lift, n), loads: make([]load, n), heights: make([]float64, n),
-		bottoms: make([]float64, n),
+		bottoms: make([]float64, n), stays: make([][]stay, n),
 	}
 }
 
@@ -85,13 +95,18 @@ func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 	}
 	whole := exposureOf(p.seconds)
 	for partition, l := range k.loads {
-		k.heights[partition] = l.peak(l.nearTop(k.bottoms[partition], whole))
-		k.usual[partition] = max(k.usual[partition], k.heights[partition])
+		near := l.nearTop(k.bottoms[partition], whole)
+		k.heights[partition] = l.peak(near)
+		if !k.hottest {
+			k.stays[partition] = append(k.stays[partition], stay{l, near, k.heights[partition], share})
+		}
 	}
 	if k.hottest {
 		top := slices.Index(k.heights, slices.Max(k.heights))
 		near := k.loads[top].nearTop(k.bottoms[top], whole)
-		k.raiseHottest(top, stages, rateOf, near.seconds)
+		near = k.amongRivals(top, stages, rateOf, near)
+		// One partition stands for all, wherever the highest peak comes.
+		k.stays[0] = append(k.stays[0], stay{k.loads[top], near, k.loads[top].peak(near), share})
 	}
 	for row, stage := range stages {
 		rate, once := rateOf(row), 1.0
@@ -122,6 +137,36 @@ func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 	}
 }
 
+// endPiece raises each partition's peak to the highest of its stays. That is the height of the busiest, in the time
+// that it lasts and as much of the others' as their odds of such a peak are worth.
+func (k *peaks) endPiece() {
+	for partition, stays := range k.stays {
+		if len(stays) == 0 {
+			continue
+		}
+		top := slices.MaxFunc(stays, func(a, b stay) int { return cmp.Compare(a.height, b.height) })
+		if len(stays) > 1 {
+			share := 0.0
+			for _, s := range stays {
+				share += s.share * oddsOf(top.height, s.height, s.load, s.whole)
+			}
+			top.height = top.load.peak(exposureOf(top.whole.seconds * share))
+		}
+		k.usual[partition] = max(k.usual[partition], top.height)
+		k.stays[partition] = stays[:0]
+	}
+}
+
+// oddsOf is how often a load reaches a peak, over how often it reaches its own lower height.
+func oddsOf(peak, height float64, l load, in exposure) float64 {
+	deviations := max(1, in.deviations)
+	// The odds of a higher peak fall by e with each such step.
+	if step := (height - l.ru) / (deviations * deviations); step > 0 {
+		return math.Exp((height - peak) / step)
+	}
+	return 0
+}
+
 // jumps is how many one operation brings to all partitions.
 func (s stage) jumps() (all float64) {
 	for i := range s {
@@ -130,18 +175,15 @@ func (s stage) jumps() (all float64) {
 	return all
 }
 
-// raiseHottest gives the hottest partition the highest peak of any. Each that comes near it is another chance of one,
-// as more time would be, but for the calls that go to all at once.
-func (k *peaks) raiseHottest(top int, stages []stage, rateOf func(row int) float64, seconds float64) {
+// amongRivals is the exposure in which the hottest partition has the highest peak of any. Each that comes near it is
+// another chance of one, as more time would be, but for the calls that go to all at once.
+func (k *peaks) amongRivals(top int, stages []stage, rateOf func(row int) float64, own exposure) exposure {
 	if k.loads[top].ru2 == 0 || len(k.loads) == 1 {
-		return
+		return own
 	}
-	deviations, rivals := max(1, expectedMaximum(seconds/peakSeconds)), 0.0
+	seconds, rivals := own.seconds, 0.0
 	for partition, height := range k.heights {
-		// The odds of a higher peak fall by e with each such step.
-		if step := (height - k.loads[partition].ru) / (deviations * deviations); step > 0 {
-			rivals += math.Exp((height - k.heights[top]) / step)
-		}
+		rivals += oddsOf(k.heights[top], height, k.loads[partition], own)
 	}
 	shared := 0.0
 	for row, stage := range stages {
@@ -150,8 +192,7 @@ func (k *peaks) raiseHottest(top int, stages []stage, rateOf func(row int) float
 			shared += others * rateOf(row) * stage[top].ru2 / k.loads[top].ru2
 		}
 	}
-	seconds *= math.Pow(max(1, rivals), 1-shared)
-	k.usual[top] = max(k.usual[top], k.loads[top].peak(exposureOf(seconds)))
+	return exposureOf(seconds * math.Pow(max(1, rivals), 1-shared))
 }
 
 // billed returns the mean of what each partition is billed under a maximum. It is valid until the next hour.
