@@ -110,12 +110,19 @@ func (s *spreadSampler) sampleCohort(
 ) {
 	population, _ := cohort.Passing(b.loads.Conditions)
 	newest, oldest := cohort.ShareUnder(b.loads.Newest), cohort.ShareUnder(b.loads.Oldest)
+	window := b.loads
+	window.Type = cohort.Type
+	fresh, freshDays := s.stored.JustWritten(window)
 	// A value that follows from others cannot be given to an item, and no value can be given to a row.
 	given := b.loads.Fields & s.givable
 	items := make([]traffic.Item, 0, samples)
 	for range samples {
 		s.drawn++
-		age := cohort.AgeAt(newest + (oldest-newest)*traffic.AgeQuantile(s.drawn))
+		quantile := traffic.AgeQuantile(s.drawn)
+		age := cohort.AgeAt(newest + (oldest-newest)*quantile)
+		if quantile < fresh {
+			age = min(age, window.Newest+(freshDays-window.Newest)*quantile/fresh)
+		}
 		item := cohort.WithDaysParent(population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn))
 		if s.whole&b.loads.Fields == 0 && !s.stored.Fits(&item, s.whole) {
 			continue

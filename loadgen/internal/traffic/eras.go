@@ -39,7 +39,7 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 			}
 			own := era
 			own.Population, own.anchors, own.view = population, population.anchors, l.view
-			conditions := slices.Concat(l.conditions, b.runaway(&era, population, w, middle))
+			conditions := slices.Concat(l.conditions, b.spelt(w), b.runaway(&era, population, w, middle))
 			if passing, share := population.Where(conditions); len(conditions) > 0 && share > 0 {
 				own.Population = passing
 			}
@@ -50,6 +50,39 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 		}
 		start = end
 	}
+}
+
+// spelt returns what the items that a flow adds to a query's results take from its filter.
+func (b *builder) spelt(w *typed) scenario.Conditions {
+	if w == nil || w.anchor == nil || w.anchor.Kind != scenario.Query {
+		return nil
+	}
+	branches := w.anchor.Branches(&b.own.Items)
+	// Those of one alternative differ only in their values.
+	if len(branches) == 0 || branches[len(branches)-1].Alternative != branches[0].Alternative {
+		return nil
+	}
+	conditions := slices.Clone(branches[0].Conditions)
+	for f := range branches[0].Knows.All() {
+		if values := literalsOf(branches, f); values != nil {
+			conditions = append(conditions, scenario.Condition{Field: f, OneOf: values})
+		}
+	}
+	return conditions.Without(^w.same)
+}
+
+// literalsOf returns the values of a field that some branches spell, or nil unless each spells one.
+func literalsOf(branches []scenario.Branch, f scenario.FieldID) (values []cosmos.Value) {
+	for _, branch := range branches {
+		at := slices.IndexFunc(branch.Bindings, func(b scenario.Binding) bool { return b.Field == f && b.Literal != nil })
+		if at < 0 {
+			return nil
+		}
+		if value := *branch.Bindings[at].Literal; !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // moreResults is how many times as many items a flow writes for each query, a part of the way to the horizon, as it

@@ -9,9 +9,9 @@ import (
 // Siblings counts the items that one operation writes with the same values of some fields, by its batch and its steps.
 type Siblings struct {
 	fields scenario.FieldSet
-	// byWriter holds the most of each type that are written with an item of each operation, and most those of any.
-	byWriter [][]float64
-	most     []float64
+	// byWriter holds the most of each type that are written with an item of each operation, and byType with an
+	// item of each type.
+	byWriter, byType [][]float64
 }
 
 // family is what one operation writes: so many items of each type, by some operations.
@@ -34,11 +34,18 @@ func (d *Data) Siblings(fields scenario.FieldSet) *Siblings {
 			continue
 		}
 		if s == nil {
-			s = &Siblings{fields: fields &^ scenario.TypeField.Set(), most: make([]float64, types)}
+			s = &Siblings{fields: fields &^ scenario.TypeField.Set()}
+			for range types {
+				s.byType = append(s.byType, make([]float64, types))
+			}
 			s.byWriter = make([][]float64, len(operations))
 		}
 		written := d.familyOf(i, s.fields)
-		raise(s.most, written.items)
+		for t, items := range written.items {
+			if items > 0 {
+				raise(s.byType[t], written.items)
+			}
+		}
 		for _, writer := range written.writers {
 			if s.byWriter[writer] == nil {
 				s.byWriter[writer] = make([]float64, types)
@@ -113,7 +120,7 @@ func (s *Siblings) Of(item *Item, itemType int) float64 {
 	}
 	for f := range s.fields.All() {
 		if item.cell(f).kind == singleCell {
-			return s.most[itemType]
+			return s.byType[item.itemType][itemType]
 		}
 	}
 	return 0

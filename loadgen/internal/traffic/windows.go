@@ -117,20 +117,20 @@ func (c *StoredCohort) written(newest, oldest float64) float64 {
 
 // keepWindow turns the share of each cohort that passes the rest of a filter into its items within the window.
 func (s *Stored) keepWindow(f *Filter, shares []float64) {
-	var all, inside, inserted float64
+	var all, inserted float64
 	updates, outside := s.updatesOf(f), make([]float64, len(shares))
 	for i, c := range s.Present {
 		if share := shares[i]; share > 0 {
 			written := c.written(f.Newest, f.Oldest)
 			items := max(0, written+c.updated(updates, f.Oldest)-c.updated(updates, f.Newest))
 			shares[i], outside[i] = share*items, share*max(0, c.Items-items)
-			all, inside, inserted = all+share*c.Items, inside+share*items, inserted+share*written
+			all, inserted = all+share*c.Items, inserted+share*written
 		}
 	}
 	// The newest of the stored items are those that the load has just written.
-	if more := s.justInserted(f) - inserted; more > 0 && all > inside {
+	if more := s.justInserted(f) - inserted; more > 0 && all > inserted {
 		for i := range shares {
-			shares[i] += outside[i] * min(1, more/(all-inside))
+			shares[i] += outside[i] * min(1, more/(all-inserted))
 		}
 	}
 }
@@ -148,6 +148,19 @@ func (s *Stored) justInserted(f *Filter) (items float64) {
 		}
 	}
 	return items * days * s.mostOfBusy(f.Phase) * life.On(s.Day)
+}
+
+// JustWritten returns the share of a window's items of a type that the load has just written, and their oldest age.
+func (s *Stored) JustWritten(f Filter) (share, days float64) {
+	fresh := s.justInserted(&f)
+	if fresh == 0 || f.Oldest >= stock.Never/2 {
+		return 0, 0
+	}
+	items, span := s.Count(&f).Items, min(f.Oldest, busyDays)-f.Newest
+	if items == 0 {
+		return 0, 0
+	}
+	return min(1, fresh/items), f.Newest + span*min(1, items/fresh)
 }
 
 // mostOfBusy is the share of a phase's inserts that fit in a stated growth. An hour cannot add more than its day.

@@ -144,8 +144,10 @@ func (c *caller) point(t touch) call {
 		}
 	}
 	own := c.requestFor(t.item, c.homeOf(t), cmp.Or(op.RU, c.charge(t, c.homeOf(t))))
-	// A value that is full today refuses new items. Later days are projected as if it still took them.
-	if t.kind == scenario.Create && c.now == 0 && c.homeOf(t).logical[own.value] >= cosmos.MaxLogicalBytes {
+	// A value that is full today refuses new items. Later days are projected as if it still took them, and a
+	// replay counts what its rows ask.
+	isFull := c.now == 0 && c.rows == nil && c.homeOf(t).logical[own.value] >= cosmos.MaxLogicalBytes
+	if t.kind == scenario.Create && isFull {
 		return nil
 	}
 	own.ru += c.surcharge(t)
