@@ -69,10 +69,7 @@ func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	stored := slices.DeleteFunc(slices.Concat(w.store.byKind...), isGone)
 	slices.SortStableFunc(stored, func(a, b *item) int { return cmp.Compare(b.written, a.written) })
 	unclaimed := map[claim]map[arguments][]*item{}
-	for n := 0.5; n < min(inserts, 4*float64(len(stored))); n++ {
-		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/inserts
-		wanted := w.newItem(f.writerKey, at, 0, nil)
-		by := claim{f.kind, w.writerOf(f.phase, f.operation, f.kind).overridden}
+	next := func(by claim, wanted *item) *item {
 		if unclaimed[by] == nil {
 			unclaimed[by] = by.group(stored)
 		}
@@ -81,8 +78,19 @@ func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 			alike = alike[1:]
 		}
 		unclaimed[by][by.valuesOf(wanted)] = alike
-		if len(alike) > 0 {
-			twins[alike[0]] = w.twinAt(alike[0], at)
+		if len(alike) == 0 {
+			return nil
+		}
+		return alike[0]
+	}
+	for n := 0.5; n < min(inserts, 4*float64(len(stored))); n++ {
+		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/inserts
+		wanted := w.newItem(f.writerKey, at, 0, nil)
+		by := claim{f.kind, w.writerOf(f.phase, f.operation, f.kind).overridden}
+		// Where no item with its values is left, it is any other.
+		if it := cmp.Or(next(by, wanted), next(claim{kind: f.kind}, wanted)); it != nil {
+			twins[it] = w.twinAt(it, at)
+			w.copyFields(twins[it], wanted, by.fields)
 		}
 	}
 }
