@@ -119,9 +119,9 @@ func (s *spreadSampler) sampleCohort(
 	for range samples {
 		s.drawn++
 		quantile := traffic.AgeQuantile(s.drawn)
-		age := cohort.AgeAt(newest + (oldest-newest)*quantile)
-		if quantile < fresh {
-			age = min(age, window.Newest+(freshDays-window.Newest)*quantile/fresh)
+		age := window.Newest + (freshDays-window.Newest)*quantile/fresh
+		if quantile >= fresh {
+			age = cohort.AgeAt(newest + (oldest-newest)*(quantile-fresh)/(1-fresh))
 		}
 		item := cohort.WithDaysParent(population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn))
 		if s.whole&b.loads.Fields == 0 && !s.stored.Fits(&item, s.whole) {

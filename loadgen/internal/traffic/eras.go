@@ -73,8 +73,9 @@ func (b *builder) spelt(w *typed) scenario.Conditions {
 
 // literalsOf returns the values of a field that some branches spell, or nil unless each spells one.
 func literalsOf(branches []scenario.Branch, f scenario.FieldID) (values []cosmos.Value) {
+	spells := func(b scenario.Binding) bool { return b.Field == f && b.Literal != nil }
 	for _, branch := range branches {
-		at := slices.IndexFunc(branch.Bindings, func(b scenario.Binding) bool { return b.Field == f && b.Literal != nil })
+		at := slices.IndexFunc(branch.Bindings, spells)
 		if at < 0 {
 			return nil
 		}

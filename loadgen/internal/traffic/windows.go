@@ -150,17 +150,24 @@ func (s *Stored) justInserted(f *Filter) (items float64) {
 	return items * days * s.mostOfBusy(f.Phase) * life.On(s.Day)
 }
 
-// JustWritten returns the share of a window's items of a type that the load has just written, and their oldest age.
+// JustWritten returns the share of a window's items of a type that are in it only since the load has just written
+// them, and their oldest age.
 func (s *Stored) JustWritten(f Filter) (share, days float64) {
 	fresh := s.justInserted(&f)
 	if fresh == 0 || f.Oldest >= stock.Never/2 {
 		return 0, 0
 	}
 	items, span := s.Count(&f).Items, min(f.Oldest, busyDays)-f.Newest
-	if items == 0 {
+	older := 0.0
+	for _, c := range s.Present {
+		if c.Type == f.Type {
+			older += c.shareOfFilter(&f) * c.written(f.Newest, f.Oldest)
+		}
+	}
+	if min(items, fresh) <= older {
 		return 0, 0
 	}
-	return min(1, fresh/items), f.Newest + span*min(1, items/fresh)
+	return (min(items, fresh) - older) / items, f.Newest + span*min(1, items/fresh)
 }
 
 // mostOfBusy is the share of a phase's inserts that fit in a stated growth. An hour cannot add more than its day.

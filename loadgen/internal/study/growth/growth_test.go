@@ -19,11 +19,13 @@ func TestGrowthFollowsWhatTheTrafficInserts(t *testing.T) {
 		// A value with all the new items fills in this many days.
 		alone = 20 * 1024 * 1024 / 1e6
 	)
-	favourite := 0.0
-	for rank := 1.0; rank <= 1000; rank++ {
-		favourite += math.Pow(rank, -1.2)
+	// The favourite of n items has 1/(ζ(1.2) - 5 n^-0.2) of the picks, and each new item is one more to pick among.
+	const zeta, step = 5.591582, 0.001
+	days := 0.0
+	for filled := 0.0; filled < alone; days += step {
+		filled += step / (zeta - 5*math.Pow(1000+1e6*(days+step/2), -0.2))
 	}
-	favourite = 1 / favourite
+	favourite := alone / days
 	for name, c := range map[string]struct {
 		operations, load, key string
 		share                 float64

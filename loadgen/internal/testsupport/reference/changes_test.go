@@ -67,13 +67,13 @@ keys: {key: "{day(at)}"}`)
 	holds(t, "the day's GB", outcome.Largest[0].GB, 500*86400.0/(1<<20), 1)
 }
 
-func TestAMissingParameterFindsNothing(t *testing.T) {
+func TestAParameterIsAValueThatSomeItemHas(t *testing.T) {
 	outcome := run(t, `
 items: {existing: 2000, fields: {coupon: {distinct: 10, missing: 50%}}}
 operations: {find: {kind: query, where: [coupon]}}
 load: [{for: 1min, rate: 1}]
 keys: {key: /id}`)
-	near(t, "the results", (ruOf(outcome.Today, "find")-2.8)/resultRU, 0.5*100)
+	near(t, "the results", (ruOf(outcome.Today, "find")-2.8)/resultRU, 100)
 }
 
 func TestTimesFillBucketsAsIdsDo(t *testing.T) {
