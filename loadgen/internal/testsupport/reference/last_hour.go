@@ -58,9 +58,12 @@ func (w *world) timeFields() (fields scenario.FieldSet) {
 // rewriteNewest takes the next newest stored item for each insert, since those that exist include them.
 func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	rate := func(i int) float64 { return weightIf(flows[i].effect == adds, flows[i].items()) }
-	inserts := 0.0
-	for i := range flows {
-		inserts += rate(i) * secondsAnHour
+	inserts, overridden := 0.0, scenario.FieldSet(0)
+	for i, f := range flows {
+		if rate(i) > 0 {
+			inserts += rate(i) * secondsAnHour
+			overridden |= w.writerOf(f.phase, f.operation, f.kind).overridden
+		}
 	}
 	if w.Growth != nil && w.Growth.Basis == scenario.Stated {
 		inserts = min(inserts, w.Growth.PerDay)
@@ -86,7 +89,7 @@ func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	for n := 0.5; n < min(inserts, 4*float64(len(stored))); n++ {
 		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/inserts
 		wanted := w.newItem(f.writerKey, at, 0, nil)
-		by := claim{f.kind, w.writerOf(f.phase, f.operation, f.kind).overridden}
+		by := claim{f.kind, overridden}
 		// Where no item with its values is left, it is any other.
 		if it := cmp.Or(next(by, wanted), next(claim{kind: f.kind}, wanted)); it != nil {
 			twins[it] = w.twinAt(it, at)
@@ -95,7 +98,7 @@ func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	}
 }
 
-// claim is the items that an insert can be: those of its type, with its values of the fields that it overrides.
+// claim is the items that an insert can be: those of its type, with its values of the fields that any overrides.
 type claim struct {
 	kind   int
 	fields scenario.FieldSet
