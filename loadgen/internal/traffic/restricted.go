@@ -26,6 +26,8 @@ type testedField struct {
 	weights []float64
 	// ranks is set where only a band of the made-up values passes.
 	ranks *scenario.Ranks
+	// The band lies between these two shares of them.
+	below, upTo float64
 }
 
 func (d *declared) Where(conditions scenario.Conditions) (Population, float64) {
@@ -47,6 +49,9 @@ func (r *restricted) test(f scenario.FieldID) testedField {
 	for _, c := range r.conditions {
 		if c.Field == f && c.Ranks != nil {
 			t.ranks = c.Ranks
+			if zipf := field.values.zipf; zipf != nil && !t.ranks.Last() {
+				t.below, t.upTo = zipf.Below(t.ranks.From), zipf.Below(min(t.ranks.To, field.values.generated))
+			}
 		}
 	}
 	if f == scenario.TypeField || !r.view.items.Types[r.itemType].Has.Has(f) {
@@ -162,20 +167,23 @@ func (f *fieldView) ranksUpTo(number float64, inclusive bool) float64 {
 }
 
 func (r *restricted) Probability(item *Item, fields scenario.FieldSet) float64 {
+	has := r.view.items.Types[r.itemType].Has
+	determined := r.view.items.Determined(fields&^scenario.TypeField.Set()) & has
+	// Most strata lack the item's values, which is the quicker to see.
+	for i := range r.tested {
+		if t := &r.tested[i]; determined.Has(t.field) && !r.allows(t, new(item.As(r.itemType))) {
+			return 0
+		}
+	}
 	share := r.declared.Probability(item, fields)
 	if share == 0 || fields == 0 {
 		return share
 	}
-	determined := r.view.items.Determined(fields &^ scenario.TypeField.Set())
 	for i := range r.tested {
-		switch t := &r.tested[i]; {
-		case !r.view.items.Types[r.itemType].Has.Has(t.field):
-		case !determined.Has(t.field):
-			share *= r.sourceFactor(t, item, fields)
-		case r.allows(t, new(item.As(r.itemType))):
+		if t := &r.tested[i]; determined.Has(t.field) {
 			share /= t.share
-		default:
-			return 0
+		} else if has.Has(t.field) {
+			share *= r.sourceFactor(t, item, fields)
 		}
 	}
 	return min(1, share)
@@ -202,7 +210,7 @@ func (r *restricted) impose(item *Item, point draw.Point) bool {
 		t := &r.tested[i]
 		axis := firstFieldAxis + int(t.field)
 		if t.allowed == nil && t.ranks != nil && !t.ranks.Last() {
-			*item = item.withCell(t.field, r.fieldOf(t.field).inBand(t.ranks, point, axis))
+			*item = item.withCell(t.field, t.drawInBand(r.fieldOf(t.field), point, axis))
 		}
 		if t.allowed == nil || t.share == 0 || r.view.fields[t.field].From != scenario.NoField {
 			continue
@@ -218,13 +226,12 @@ func (r *restricted) impose(item *Item, point draw.Point) bool {
 	return !slices.ContainsFunc(r.tested, func(t testedField) bool { return !r.allows(&t, item) })
 }
 
-// inBand draws one of a band's values. Point 0 has the likeliest.
-func (f *fieldView) inBand(ranks *scenario.Ranks, point draw.Point, axis int) cell {
-	rank, last := ranks.From, min(ranks.To, f.values.generated)-1
-	if zipf := f.values.zipf; point != 0 {
-		first := zipf.Below(ranks.From)
-		at := first + (zipf.Below(last+1)-first)*point.Along(axis, 0).Unit()
-		rank = min(max(zipf.Rank(draw.KeyAt(at)), ranks.From), last)
+// drawInBand draws one of the band's values. Point 0 has the likeliest.
+func (t *testedField) drawInBand(f *fieldView, point draw.Point, axis int) cell {
+	rank, last := t.ranks.From, min(t.ranks.To, f.values.generated)-1
+	if point != 0 {
+		at := t.below + (t.upTo-t.below)*point.Along(axis, 0).Unit()
+		rank = min(max(f.values.zipf.Rank(draw.KeyAt(at)), rank), last)
 	}
 	return f.numbered(cell{kind: generatedCell, rank: rank}, 0)
 }
