@@ -9,8 +9,9 @@ import (
 const (
 	// recentAges is how many ages, evenly spaced, a recent pick has. Queries that are alike can then share a scan.
 	recentAges = 32
-	// fewRecent is the most items in a window that are told apart. More lie about evenly.
-	fewRecent = 64
+	// fewRecent is the most items in a window that are told apart. Even among 100, a value with a quarter of them
+	// is off by a sixth of that in the usual draw.
+	fewRecent = 200
 )
 
 // window is the items that an operation's recent picks choose among in a phase.
