@@ -24,6 +24,9 @@ const (
 	badLuck luck = 1.645
 )
 
+// unluckySpikes is the share of spikes that are worse than bad luck.
+const unluckySpikes = 0.05
+
 // margin multiplies a load that lasts so long.
 func (z luck) margin(l load, length time.Duration) float64 {
 	if l.ru == 0 {
@@ -43,14 +46,28 @@ func (m *moment) meetSpike(i int, forVerdict bool) {
 	}
 	m.recall(i, at)
 	m.moveTo(i, 0.5)
+	negligible := 0.0
+	if forVerdict {
+		negligible = unluckySpikes / m.mostRequests()
+	}
 	for partition := range m.fates {
 		s := m.spikeAt(partition, at)
+		s.negligible = negligible
 		s.runAll()
 		m.fates[partition] = s.whole
 		if forVerdict {
 			m.fates[partition] = s.worst
 		}
 	}
+}
+
+// mostRequests is how many all partitions would get in the moment's phase, if it stayed at its top.
+func (m *moment) mostRequests() float64 {
+	perSecond := 0.0
+	for partition := range m.fates {
+		perSecond += m.keptAt(m.index, m.phase.top(), partition).requests
+	}
+	return perSecond * m.phase.length().Seconds()
 }
 
 // spike is the moment's phase at one partition.
@@ -63,6 +80,8 @@ type spike struct {
 	top     load
 	margin  float64
 	minutes int
+	// negligible is the odds for a request under which 19 spikes of 20 have no such request at all.
+	negligible float64
 
 	// whole and worst are the fates of the minutes so far, and of the worst of them. weight is their load.
 	whole, worst fate
@@ -140,7 +159,7 @@ func (s *spike) probe(minute int) probe {
 	if minute > 0 {
 		inHand = s.fluid.after(inHand, s.lineIn(0, minute))
 	}
-	f := worse(s.overload(minute, inHand), s.noise(own, elapsed, inHand))
+	f := worse(s.overload(minute, inHand), s.countedNoise(own, elapsed, inHand))
 	s.worst = worse(s.worst, f)
 	s.count(f, own)
 	return probe{minute, f}
@@ -195,6 +214,25 @@ func (s *spike) lineAfter(minute int) line {
 	next, _ := m.lineAt(m.index+1, s.partition)
 	left := m.phases[len(m.phases)-1].End - m.phase.End
 	return line{next.from, next.from, min(leadOut, left).Seconds()}
+}
+
+// countedNoise is noise in whole requests. What the usual spike brings less than once in 20, the one that is judged
+// does not have, however small a share its limit allows.
+func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) fate {
+	f := s.noise(own, elapsed, inHand)
+	if f.refusals == 0 || s.negligible == 0 {
+		return f
+	}
+	usual := *s
+	usual.margin = 1
+	odds := usual.noise(own.times(1/s.margin), elapsed, inHand)
+	if odds.failed+odds.delayed < s.negligible {
+		return fate{}
+	}
+	if odds.failed < s.negligible {
+		f.delayed, f.failed = f.delayed+f.failed, 0
+	}
+	return f
 }
 
 // noise is the fate that a minute gets from its requests coming unevenly. A backlog of chance takes time to build up,
