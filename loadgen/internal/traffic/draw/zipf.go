@@ -13,7 +13,12 @@ type Zipf struct {
 	// A point no further than this below its rank is always kept.
 	squeeze float64
 	total   float64
+	// head holds the weight below each of the first ranks.
+	head [summedRanks + 1]float64
 }
+
+// summedRanks is how many weights are added one by one. From there on the area under the curve tells their sum.
+const summedRanks = 32
 
 // NewZipf prepares draws from n ranks with exponent s.
 func NewZipf(n uint64, s float64) *Zipf {
@@ -23,6 +28,9 @@ func NewZipf(n uint64, s float64) *Zipf {
 	z.squeeze = 2 - z.inverse(z.integral(2.5)-z.weight(2))
 	z.total = float64(n)
 	if s > 0 {
+		for rank := range min(n, summedRanks) {
+			z.head[rank+1] = z.head[rank] + z.weight(float64(rank+1))
+		}
 		z.total = z.weightBelow(n)
 	}
 	return z
@@ -65,13 +73,17 @@ func (z *Zipf) Below(rank uint64) float64 {
 	return z.weightBelow(rank) / z.total
 }
 
-func (z *Zipf) weightBelow(n uint64) (sum float64) {
-	// Beyond the first thousand ranks the midpoint rule is right to nine digits.
-	summed := min(n, 1000)
-	for rank := summed; rank >= 1; rank-- {
-		sum += z.weight(float64(rank))
+func (z *Zipf) weightBelow(n uint64) float64 {
+	if n <= summedRanks {
+		return z.head[n]
 	}
-	return sum + z.integral(float64(n)+0.5) - z.integral(float64(summed)+0.5)
+	return z.head[summedRanks] + z.stripsUpTo(float64(n)+0.5) - z.stripsUpTo(summedRanks+0.5)
+}
+
+// stripsUpTo is the integral with Euler and Maclaurin's first two corrections, which make it right to ten digits.
+func (z *Zipf) stripsUpTo(x float64) float64 {
+	slope := z.s * z.weight(x) / x
+	return z.integral(x) + slope/24 - slope*(z.s+1)*(z.s+2)/(x*x)*7/5760
 }
 
 func (z *Zipf) weight(x float64) float64 { return math.Exp(-z.s * math.Log(x)) }
