@@ -34,6 +34,8 @@ type Query struct {
 	ItemBytes float64
 	// ByChance says that a partition's share of the matches is their mean, and no count.
 	ByChance bool
+	// Among, if it is more than the matches, is how many items each had the same chance to be one.
+	Among float64
 	// Limit is the most results that the caller wants, after it has skipped Offset; 0 means all.
 	Limit, Offset float64
 	// OfTop, if set, is the share of a sorted TOP that the partition holds. It must return all of that.
@@ -102,7 +104,7 @@ func (q *Query) load(share float64) (loaded, passing float64) {
 	passing = loaded * (1 - q.Discarded)
 	wanted := q.wanted(share)
 	if q.ByChance {
-		wanted = heldUpTo(wanted, q.Matches*(1-q.Discarded), share)
+		wanted = q.heldUpTo(wanted, share)
 	}
 	if held := q.heldOfTop(); held > min(passing, wanted) {
 		return held / (1 - q.Discarded), held
@@ -128,18 +130,23 @@ func (q *Query) heldOfTop() float64 {
 	return q.OfTop * min(q.Offset+q.Limit, q.Matches*(1-q.Discarded))
 }
 
-// heldUpTo is how many of a few matches a partition has on average, counting no more than are wanted. Each lies there
-// by chance, so it has none at some times and too many at others.
-func heldUpTo(wanted, matches, share float64) (held float64) {
-	const few = 32
-	if mean := matches * share; wanted > few || share >= 1 || matches <= wanted || mean > 2*wanted+8 {
+// FewWanted is the largest TOP for which chance decides whether a partition has enough.
+const FewWanted = 32
+
+// heldUpTo is how many of a few matches a partition has on average, counting no more than are wanted. An item passes
+// the filter by chance and lies there by chance, so it has none at some times and too many at others.
+func (q *Query) heldUpTo(wanted, share float64) (held float64) {
+	matches := q.Matches * (1 - q.Discarded)
+	items, mean := max(matches, q.Among), matches*share
+	if wanted > FewWanted || mean >= items || items <= wanted || mean > 2*wanted+8 {
 		return wanted
 	}
-	exactly, more := math.Exp(matches*math.Log1p(-share)), 1.0
+	odds := mean / items
+	exactly, more := math.Exp(items*math.Log1p(-odds)), 1.0
 	for count := 0.0; count < wanted; count++ {
 		more -= exactly
 		held += max(0, more)
-		exactly *= (matches - count) / (count + 1) * share / (1 - share)
+		exactly *= (items - count) / (count + 1) * odds / (1 - odds)
 	}
 	return held
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
@@ -96,6 +97,25 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 		total.loaded = total.results
 	}
 	return total
+}
+
+// candidates is how many items have the values that a small TOP takes from its item. The rest of its filter leaves
+// some of them by chance. It is 0 where that makes no difference.
+func (f *finder) candidates(q *query, op *traffic.Op, results float64) float64 {
+	const plenty = 1000
+	small := q.Query.Limit > 0 && q.Query.Limit <= cosmos.FewWanted
+	// A query that has only the picked item is sure of it.
+	if !small || results <= 1 || results > plenty || q.Query.Matches != nil || len(f.askings) != 1 {
+		return 0
+	}
+	a := &f.askings[0]
+	picked := a.Knows &^ a.spelt
+	if picked == a.Knows && len(a.conditions) == 0 {
+		return 0
+	}
+	filter := a.filter(op)
+	filter.Fields, filter.Conditions = picked, nil
+	return f.passing(f.stored, q, a, whileInUse(filter, op.Now))
 }
 
 // filter is all of a branch that the declared fields can answer.

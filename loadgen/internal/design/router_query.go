@@ -81,6 +81,7 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	call.Assorted = len(r.askings) > 1 && len(call.Targets) > 1 && q.assorted
 	call.Query = q.work
 	call.Query.Matches, call.Query.Discarded, call.Query.ItemBytes = found.loaded, found.discarded(), found.bytes
+	call.Query.Among = r.candidates(q, op, found.results)
 	call.Query.MeasuredRU, call.Query.LoggedRequests = action.RU, action.LoggedRequests
 	if q.loadsMatches {
 		call.Query.Discarded = 1
