@@ -55,7 +55,7 @@ func (w *world) keyValue(t *scenario.Template, it *item, through lens) cosmos.Va
 
 func (w *world) hashOf(value cosmos.Value, t *scenario.Template, through lens) uint64 {
 	hash := cosmos.PositionOf(value)[0]
-	if through.salt != 0 && w.hasUnknownNames(t) {
+	if through.salt != 0 && w.spellsUnknownNames(t) {
 		return cosmos.Rehash(hash, through.salt)
 	}
 	return hash
@@ -77,6 +77,9 @@ func (w *world) appendPart(text []byte, part scenario.Part, it *item, through le
 		return it.values[part.Field].AppendText(text)
 	case scenario.PartHash:
 		sum := crc32.ChecksumIEEE(it.values[part.Field].AppendText(nil))
+		if through.salt != 0 && w.isUnknownName(part.Field) {
+			sum = uint32(cosmos.Rehash(uint64(sum), through.salt) >> 16)
+		}
 		return strconv.AppendInt(text, int64(sum)%int64(part.Buckets), 10)
 	case scenario.PartRandom:
 		return strconv.AppendInt(text, int64(it.luck)%int64(part.Buckets), 10)
@@ -95,12 +98,20 @@ func (w *world) clockAt(seconds float64, through lens) time.Time {
 // hasUnknownNames reports whether a template is made of values that loadgen spells, or pairs, in its own way.
 // Ids and unique values are left out: they are so many that they lie evenly under any spelling.
 func (w *world) hasUnknownNames(t *scenario.Template) bool {
-	for f := range t.Fields().All() {
-		if field := &w.Items.Fields[f]; field.Parent() != scenario.NoField || field.Lifetime > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(t.Fields().All()), w.isUnknownName)
+}
+
+func (w *world) isUnknownName(f scenario.FieldID) bool {
+	field := &w.Items.Fields[f]
+	return field.Parent() != scenario.NoField || field.Lifetime > 0
+}
+
+// spellsUnknownNames leaves out buckets. Which one a value falls in is unknown, but not where each of them lies.
+func (w *world) spellsUnknownNames(t *scenario.Template) bool {
+	return slices.ContainsFunc(t.Parts, func(part scenario.Part) bool {
+		spelt := part.Kind == scenario.PartField || part.Kind == scenario.PartPeriod
+		return spelt && w.isUnknownName(part.Field)
+	})
 }
 
 func templatesOf(levels []scenario.Level) []*scenario.Template {
