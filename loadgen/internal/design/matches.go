@@ -211,7 +211,7 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 			continue
 		}
 		filter.Type = t
-		found := f.stored.Count(&filter)
+		found := f.countStored(&filter, a.spelt)
 		if churn.Sources != 0 {
 			// The picked item's own source is sure to be among those that have led to its values.
 			lump := filter

@@ -42,7 +42,7 @@ func (f *finder) countBoth(q *query, a, other *asking, op *traffic.Op) (both flo
 	for t := range items.Types {
 		if f.asksFor(q, a, t) && f.asksFor(q, other, t) {
 			filter.Type = t
-			both += f.stored.Count(&filter).Items
+			both += f.countStored(&filter, a.spelt|other.spelt).Items
 		}
 	}
 	if a.findsPicked && other.findsPicked {
