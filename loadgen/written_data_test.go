@@ -167,3 +167,19 @@ func TestEachValueOfAListPaysForItsOwnMatches(t *testing.T) {
 	key := modelCase(t, "own-or-shared", longRun, "load:", "container: {throughput: 6000}\nload:").Keys[0]
 	scenariotest.Within(t, "a query", demandOf(t, &key, "templates"), queryRU+210*resultRU, 0.005)
 }
+
+func TestAShortLoadFillsAValueOnlyWithItsOwnWrites(t *testing.T) {
+	t.Parallel()
+	// Ten calls a second each add a user's 30 items again, which is 18 MB in the minute.
+	key := modelled(t, writeScenario(t, `
+container: {throughput: 10000}
+items: {existing: 30000, fields: {userId: {distinct: 1000}}}
+operations:
+  list: {kind: query, where: [userId], share: 100%, then: [{do: add, times: results}]}
+  add: {kind: create}
+load: [{for: 1min, rate: 10}]
+keys: {user: /userId}`), "--engine", "demand", "--no-sizing").Keys[0]
+	if !key.Pass {
+		t.Errorf("it fails with %+v", key.Reasons)
+	}
+}

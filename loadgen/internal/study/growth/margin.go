@@ -60,25 +60,33 @@ func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Rea
 	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
 		return nil, nil
 	}
-	repeated := &scenario.Growth{
-		Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: cautionDays, Traffic: 1,
+	fillsWithin := func(horizon float64) (judge.Reason, bool) {
+		repeated := &scenario.Growth{
+			Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: horizon, Traffic: 1,
+		}
+		partitions := d.Supposing(repeated).LargePartitions()
+		if len(partitions) == 0 {
+			return judge.Reason{}, false
+		}
+		first, days := firstToFill(partitions, horizon)
+		reason := judge.Reason{HotValue: first.Value, Value: outcome.Round(days, 2)}
+		reason.InLaterPeriod = first.SucceededBy(days)
+		// A value that is full today fails the key already.
+		return reason, 0 < days && days <= horizon
 	}
-	partitions := d.Supposing(repeated).LargePartitions()
-	if len(partitions) == 0 {
+	caution, fills := fillsWithin(cautionDays)
+	if !fills {
 		return nil, nil
 	}
-	first, days := firstToFill(partitions, cautionDays)
-	reason := judge.Reason{HotValue: first.Value, InLaterPeriod: first.SucceededBy(days), Value: outcome.Round(days, 2)}
-	switch length := d.Scenario.MeasuredDays(); {
-	case days == 0 || days > cautionDays:
-		return nil, nil // a value that is full today fails the key already
-	case days <= length && d.Scenario.Trace == nil:
-		reason.Code, reason.Limit = judge.Storage, outcome.Round(length, 2)
-		return []judge.Reason{reason}, nil
-	default:
-		reason.Code, reason.Limit = judge.FillsAtThisRate, outcome.Round(perDay, 0)
-		return nil, []judge.Reason{reason}
+	// Steps may write far more in ten years' time than they do within the load.
+	if length := d.Scenario.MeasuredDays(); caution.Value <= outcome.Round(length, 2) && d.Scenario.Trace == nil {
+		if reason, fills := fillsWithin(length); fills {
+			reason.Code, reason.Limit = judge.Storage, outcome.Round(length, 2)
+			return []judge.Reason{reason}, nil
+		}
 	}
+	caution.Code, caution.Limit = judge.FillsAtThisRate, outcome.Round(perDay, 0)
+	return nil, []judge.Reason{caution}
 }
 
 // firstToFill returns the value that fills first or, where none does, the largest on the last day.
