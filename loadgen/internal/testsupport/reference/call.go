@@ -22,7 +22,8 @@ type request struct {
 	role                 role
 	// value is the logical partition, for a request that is about one item or one batch.
 	value cosmos.Position
-	item  *item
+	// items are those that it is about. A query's are all its matches, wherever they lie.
+	items []*item
 }
 
 // role says who waits for a request.
@@ -173,7 +174,7 @@ func (w *world) serving(op *scenario.Operation) []*container {
 func (c *caller) requestFor(it *item, at *container, ru float64) request {
 	position := c.positionOf(it, at, c.lens)
 	partition := at.layout.find(position)
-	return request{container: at.index, partition: partition, pages: 1, ru: ru, value: position, item: it}
+	return request{container: at.index, partition: partition, pages: 1, ru: ru, value: position, items: []*item{it}}
 }
 
 // shapeAt is the size and the indexed values that an operation is charged for in a container.

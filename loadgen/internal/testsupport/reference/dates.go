@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -28,10 +27,10 @@ func (c *caller) sampleWorstDates(day *Day) {
 }
 
 // worstDate goes through the ends of the periods, when the newest value has most, for that at which the hottest values
-// ask most of one partition. The manual takes the worst of a horizon or of 21, and it goes on for some times that,
-// since the first may be lucky.
+// ask most of one partition. The manual takes what a horizon must expect, and it goes on for some horizons. The manual
+// also takes the worst of 21, which is worse than the worst of 40 times as many only once in 41.
 func (c *caller) worstDate(day *Day, held *container) (worst lens) {
-	const times, fewest, most, year = 4, 21, 10_000, 365 * 24 * time.Hour
+	const times, fewest, most, year = 4, 40 * 21, 10_000, 365 * 24 * time.Hour
 	span, units := year, c.periods()
 	if c.Growth != nil {
 		span = time.Duration(c.Growth.HorizonDays * float64(24*time.Hour))
@@ -43,11 +42,11 @@ func (c *caller) worstDate(day *Day, held *container) (worst lens) {
 	var values []hotValue
 	end, highest := now, 0.0
 	// A time.Duration holds less than 300 years.
-	for date := range times * min(max(span/unit.Longest(), fewest), most, 60*year/unit.Longest()) {
+	for date := range min(max(times*min(span/unit.Longest(), most), fewest), 240*year/unit.Longest()) {
 		_, _, end = unit.Bucket(end)
 		through := lens{shift: end.Sub(now) - time.Second, salt: uint64(date + 1)}
 		if date == 0 {
-			values = hottestValues(day, c.sample(through, lenses), held)
+			values = c.hottestValues(day, held, through)
 		}
 		asked := make([]float64, len(held.layout.starts))
 		for _, value := range values {
@@ -60,19 +59,22 @@ func (c *caller) worstDate(day *Day, held *container) (worst lens) {
 	return worst
 }
 
-// hotValue is an item of a first-level value, and the RU/s of that value's point operations.
+// hotValue is an item of a first-level value, and the RU/s that the value draws.
 type hotValue struct {
 	item *item
 	ru   float64
 }
 
-func hottestValues(day *Day, sampled view, held *container) []hotValue {
-	const most = 16
+// hottestValues shares each request's charge among the items that it is about.
+func (c *caller) hottestValues(day *Day, held *container, through lens) []hotValue {
+	const most = 32
 	byHash := map[uint64]hotValue{}
-	for made := range day.callsOf([]view{sampled}) {
+	for made := range day.callsOf([]view{c.sample(through, lenses)}) {
 		for _, r := range made.call {
-			if r.container == held.index && r.value != (cosmos.Position{}) {
-				byHash[r.value[0]] = hotValue{r.item, byHash[r.value[0]].ru + made.rate*r.ru}
+			served := c.someServed(&r, held, through)
+			for _, it := range served {
+				hash := c.positionOf(it, held, through)[0]
+				byHash[hash] = hotValue{it, byHash[hash].ru + made.rate*r.ru*float64(r.pages)/float64(len(served))}
 			}
 		}
 	}
@@ -82,6 +84,17 @@ func hottestValues(day *Day, sampled view, held *container) []hotValue {
 	}
 	slices.SortStableFunc(values, func(a, b hotValue) int { return cmp.Compare(b.ru, a.ru) })
 	return values[:min(len(values), most)]
+}
+
+// someServed returns a sample of a request's items that lie on its partition, or none if it goes to another container.
+func (c *caller) someServed(r *request, held *container, through lens) (served []*item) {
+	const most = 64
+	for i := 0; i < len(r.items) && r.container == held.index; i += 1 + len(r.items)/most {
+		if it := r.items[i]; c.holds(held, it) && held.layout.find(c.positionOf(it, held, through)) == r.partition {
+			served = append(served, it)
+		}
+	}
+	return served
 }
 
 // periods lists those that any key is made of.

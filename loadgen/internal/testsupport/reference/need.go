@@ -13,7 +13,8 @@ import (
 const (
 	steadyCalls                 = 40_000
 	shortestSteady, longestPlay = 100, 4 * secondsAnHour
-	mostSpikes                  = 20
+	// The worst of so many spikes is milder than one in 20 with odds of 0.95^60, which is under 5%.
+	mostSpikes = 60
 )
 
 // stretch is some arrivals that start on full budgets.

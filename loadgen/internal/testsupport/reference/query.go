@@ -290,7 +290,9 @@ func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer)
 				work.ItemBytes = bytes[partition] / max(1, counts[partition])
 				work.OfTop = inTop[partition] / max(1, top)
 				pages, ru := work.At(counts[partition] / max(1, held))
-				requests = append(requests, request{container: asked.index, partition: partition, pages: pages, ru: ru})
+				requests = append(requests, request{
+					container: asked.index, partition: partition, pages: pages, ru: ru, items: a.matches,
+				})
 			}
 		}
 	}
