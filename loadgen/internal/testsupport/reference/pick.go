@@ -14,8 +14,9 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 	if op.Pick.Recent > 0 {
 		return w.pickRecent(phase, op, suits)
 	}
-	if it := w.pickDrawn(phase, op, suits); it != nil {
-		return w.redrawn(it, w.writerOf(phase, op, it.kind), w.multiplied())
+	drawn, wanted := w.pickDrawn(phase, op, suits)
+	if drawn != nil {
+		return w.redrawn(drawn, w.writerOf(phase, op, drawn.kind), w.multiplied())
 	}
 	kind := w.choose(len(w.Items.Types), func(kind int) float64 { return weightIf(suits(kind), w.store.count[kind]) })
 	if kind < 0 {
@@ -29,17 +30,24 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 		}
 	}
 	by := w.writerOf(phase, op, kind)
-	return w.redrawn(it, by, by.overridden|w.multiplied())
+	if wanted == nil {
+		return w.redrawn(it, by, by.overridden|w.multiplied())
+	}
+	// To draw again would favour the values that do have items.
+	it = it.clone()
+	taken := w.copyFields(it, wanted, by.overridden&^w.multiplied())
+	w.drawFields(it, by, w.Items.Dependents(by.overridden|w.multiplied())&^taken)
+	return it
 }
 
-// pickDrawn draws an operation's overridden fields, and returns a stored item that has those values, or nil.
-func (w *world) pickDrawn(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) *item {
+// pickDrawn draws an operation's overridden fields for wanted, and finds a stored item that has those values, if any.
+func (w *world) pickDrawn(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) (found, wanted *item) {
 	const tries = 50
 	fields := slices.Collect((w.writerOf(phase, op, 0).overridden &^ w.multiplied()).All())
 	if len(fields) == 0 || op.Pick.Zipf > 0 {
-		return nil
+		return nil, nil
 	}
-	wanted := w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now, 0, nil)
+	wanted = w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now, 0, nil)
 	having := func(kind int) []*item { return w.store.having(kind, fields[0], wanted.values[fields[0]]) }
 	differs := func(it *item) bool {
 		return slices.ContainsFunc(fields, func(f scenario.FieldID) bool { return it.values[f] != wanted.values[f] })
@@ -50,10 +58,10 @@ func (w *world) pickDrawn(phase *scenario.Phase, op *scenario.Operation, suits f
 			break
 		}
 		if it := having(kind)[w.random.IntN(len(having(kind)))]; !it.gone && !differs(it) {
-			return it
+			return it, wanted
 		}
 	}
-	return nil
+	return nil, wanted
 }
 
 // multiplied returns the fields that have more values than today, which a pick draws from those of its day.
