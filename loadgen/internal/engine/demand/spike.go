@@ -48,6 +48,10 @@ func (m *moment) meetSpike(i int, forVerdict bool) {
 	m.moveTo(i, 0.5)
 	negligible := 0.0
 	if forVerdict {
+		if m.oddsOfAny429() < unluckySpikes {
+			clear(m.fates)
+			return
+		}
 		negligible = unluckySpikes / m.mostRequests()
 	}
 	for partition := range m.fates {
