@@ -14,6 +14,8 @@ type fate struct {
 	failed, delayed float64
 	// waits describes the delayed and the failed requests. It is nil if there are none.
 	waits *waits
+	// steepness is how fast the odds of a 429 grow with each RU that comes just before a request. It is 0 if unknown.
+	steepness float64
 }
 
 // Waits are counted in buckets that grow by the square root of two, from 2 ms to over two minutes.
@@ -74,7 +76,9 @@ func (c *passages) fate() fate {
 	for i := waitBuckets - 1; i >= 0 && c.delayed > 0; i-- {
 		w.longer[i] = w.longer[i+1] + c.byWait[i]/c.delayed
 	}
-	return fate{c.refusals / c.requests, c.failed / c.requests, c.delayed / c.requests, w}
+	return fate{
+		refusals: c.refusals / c.requests, failed: c.failed / c.requests, delayed: c.delayed / c.requests, waits: w,
+	}
 }
 
 func worse(a, b fate) fate {

@@ -114,6 +114,9 @@ func (m *moment) anyLeg(row int, odds func(*fate) float64) float64 {
 		legs += at.legs
 		if f := m.fateOf(&at, partition); f.refusals > 0 {
 			p, own := odds(f), at.independentLegs()
+			if most := at.mostRefused(f); most < min(1, own*p) {
+				own = most / p
+			}
 			expected += own * p
 			logSpared += max(1, own) * math.Log1p(-min(1, own)*p)
 		}

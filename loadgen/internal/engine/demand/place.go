@@ -34,6 +34,15 @@ func (l *stageLoad) independentLegs() float64 {
 	return l.legs * min(1, pieces/together)
 }
 
+// mostRefused bounds the odds that any of an operation's legs gets a 429. If one that comes with others does, so does
+// the last of them, whose odds are higher than a lone request's only by the backlog that they add.
+func (l *stageLoad) mostRefused(f *fate) float64 {
+	if l.following == 0 || f.steepness == 0 {
+		return 1
+	}
+	return min(1, l.legs) * (f.delayed + f.failed) * math.Exp(f.steepness*l.jump())
+}
+
 // refusable is how many requests meet a partition's odds of a 429. A leg sends a page only once the one before has been
 // served, so it waits out a backlog just once. That may begin at any of its pages, which at most doubles its 429s.
 func (l *stageLoad) refusable() float64 {

@@ -65,7 +65,7 @@ func (m *moment) fateOf(l *stageLoad, partition int) *fate {
 	}
 	own := sideBySide(seconds, l.jump()/budget, m.steady.policy)
 	f := worse(*shared, own)
-	f.failed = max(shared.failed, own.failed)
+	f.failed, f.steepness = max(shared.failed, own.failed), 0
 	f.delayed = min(f.delayed, 1-f.failed)
 	return &f
 }

@@ -130,6 +130,7 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
 	f.failed *= more * finer
 	f.delayed = min(f.delayed*more, 1-f.failed)
 	f.refusals = min(f.refusals*more, float64(s.policy.Retries+1))
+	f.steepness = decay / jump
 	if s.policy.Retries == 0 {
 		f.refusals = f.failed
 	}
