@@ -109,17 +109,12 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 	return func(yield func(float64, []float64) bool) {
 		first := placed[0]
 		peaks, turns := newPeaks(first), first.turnsAnHour()
-		// A load that turns may land anywhere, so several hours are drawn, even where a turn outlasts one.
-		draws := 1
-		switch {
-		case first.moves():
-			// However often a few recent items turn over, they do so within one date.
-			draws = mostTurns / first.movesAnHour()
-		case first.fewFor() > 0:
-			draws = mostTurns / turns
-		}
-		for _, h := range first.hours {
-			for drawn := range draws {
+		draws := first.drawsOfAnHour()
+		// On very many partitions, the hours share the draws out.
+		each := min(max(1, mostPeaks/(len(first.hours)*len(first.ranges))), draws)
+		for i, h := range first.hours {
+			for n := range each {
+				drawn := (i*each + n) % draws
 				peaks.clear()
 				for _, p := range h.pieces {
 					for _, pl := range placed {
@@ -127,12 +122,27 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 					}
 					peaks.endPiece()
 				}
-				if !yield(h.share/float64(draws), peaks.billed(maximum)) {
+				if !yield(h.share/float64(each), peaks.billed(maximum)) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// mostPeaks bounds the work of a bill, in hours times draws times partitions.
+const mostPeaks = 200_000
+
+// drawsOfAnHour is several for a load that turns, since it may land anywhere, even where a turn outlasts an hour.
+func (pl *mixPlacement) drawsOfAnHour() int {
+	switch {
+	case pl.moves():
+		// However often a few recent items turn over, they do so within one date.
+		return mostTurns / pl.movesAnHour()
+	case pl.fewFor() > 0:
+		return mostTurns / pl.turnsAnHour()
+	}
+	return 1
 }
 
 // mostTurns is the most placements that are followed in an hour, which a key by the minute has.
