@@ -112,3 +112,28 @@ func TestIDsCollideWhereTheyRepeatInOneKeyValue(t *testing.T) {
 		}
 	}
 }
+
+// 2,800 new parents lie evenly on 5,000 shops, and so do their children. Four partitions then need what one does, and
+// three more charges for asking.
+func TestChildrenOfNewParentsLieAsThoseDo(t *testing.T) {
+	t.Parallel()
+	need := func(partitions string) float64 {
+		text := `
+container: {throughput: 4000, partitions: ` + partitions + `}
+items:
+  existing: 10000
+  fields: {shop: {distinct: 5000}, product: {distinct: 50}}
+  id: "{product}"
+  id_within: [shop]
+operations:
+  add: {kind: create, share: 0.001, then: [{do: part, times: 12}]}
+  part: {kind: create}
+  stocked: {kind: query, where: [product], page: 5000, share: 0.999}
+load: [{for: 1min, rate: 100}]
+keys: {key: /shop}
+growth: {horizon: 365d, per_day: 100}
+`
+		return *modelled(t, writeScenario(t, text), "--engine", "demand").Keys[0].Growth.Horizon.RUNeeded
+	}
+	near(t, "the need on four partitions over that", need("4")/(need("1")+3*2.8*100), 1, 0.05)
+}

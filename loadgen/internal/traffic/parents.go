@@ -186,7 +186,7 @@ func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
 // WithDaysParent returns one of the cohort's samples, which have today's parents, with one of the day's instead.
 func (c *StoredCohort) WithDaysParent(item Item) Item {
 	a := c.anchors
-	if a == nil || a.fresh != scenario.NoField || a.existingParents() >= countlessItems {
+	if a == nil || a.areNew() || a.existingParents() >= countlessItems {
 		return item
 	}
 	key, free := item.key.For(forWritten), a.view.free[a.itemType]&a.same
