@@ -53,7 +53,7 @@ type caller struct {
 	lens lens
 	// phase stands for those with the skews of the call. It is nil while the data grows.
 	phase     *scenario.Phase
-	rewritten map[*scenario.Phase]rewritten
+	rewritten map[hourAsAsked]rewritten
 	// instant is how long after now the call is made. All its new items have that time.
 	instant float64
 	// scans hold under any lens, and answers under this one.
@@ -66,7 +66,7 @@ type caller struct {
 func (w *world) newCaller() *caller {
 	return &caller{
 		world: w, scans: map[question][]*item{}, answers: map[question]answer{},
-		rewritten: map[*scenario.Phase]rewritten{},
+		rewritten: map[hourAsAsked]rewritten{},
 	}
 }
 

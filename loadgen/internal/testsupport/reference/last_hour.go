@@ -10,14 +10,22 @@ import (
 // rewritten holds, for some stored items, a twin with the time at which the load has just written it.
 type rewritten map[*item]*item
 
-// lastHour plays the writes of the last hour, from the newest on, as a phase's queries find them.
-func (c *caller) lastHour(phase *scenario.Phase) rewritten {
-	if known, found := c.rewritten[phase]; found || c.rows != nil {
+// hourAsAsked is the last hour of a phase, as a filter on some fields sees it.
+type hourAsAsked struct {
+	phase  *scenario.Phase
+	fields scenario.FieldSet
+}
+
+// lastHour plays the writes of the last hour, from the newest on, as a phase's filter on some fields finds them.
+func (c *caller) lastHour(phase *scenario.Phase, asked scenario.FieldSet) rewritten {
+	flows := c.busiestFlows(phase)
+	hour := hourAsAsked{phase, asked & c.overriddenByInserts(flows)}
+	if known, found := c.rewritten[hour]; found || c.rows != nil {
 		return known
 	}
-	twins, flows := rewritten{}, c.busiestFlows(phase)
-	c.rewritten[phase] = twins
-	c.rewriteNewest(twins, flows)
+	twins := rewritten{}
+	c.rewritten[hour] = twins
+	c.rewriteNewest(twins, flows, hour.fields)
 	for i := range flows {
 		if f := &flows[i]; f.effect == alters && f.operation.Changes&c.timeFields() != 0 {
 			c.rewriteUpdated(twins, f)
@@ -55,15 +63,24 @@ func (w *world) timeFields() (fields scenario.FieldSet) {
 	return fields
 }
 
-// rewriteNewest takes the next newest stored item for each insert, since those that exist include them.
-func (w *world) rewriteNewest(twins rewritten, flows []flow) {
-	rate := func(i int) float64 { return weightIf(flows[i].effect == adds, flows[i].items()) }
-	inserts, overridden := 0.0, scenario.FieldSet(0)
-	for i, f := range flows {
-		if rate(i) > 0 {
-			inserts += rate(i) * secondsAnHour
-			overridden |= w.writerOf(f.phase, f.operation, f.kind).overridden
+func (w *world) overriddenByInserts(flows []flow) (fields scenario.FieldSet) {
+	for _, f := range flows {
+		if f.effect == adds {
+			fields |= w.writerOf(f.phase, f.operation, f.kind).overridden
 		}
+	}
+	return fields
+}
+
+// rewriteNewest takes for each insert the next newest stored item that has its values of the asked fields, since those
+// that exist include them. So a filter finds no more of a value than are stored.
+func (w *world) rewriteNewest(twins rewritten, flows []flow, asked scenario.FieldSet) {
+	// After so many inserts in a row for which no item is left, the rest would find hardly any.
+	const mostInVain = 2000
+	rate := func(i int) float64 { return weightIf(flows[i].effect == adds, flows[i].items()) }
+	inserts := 0.0
+	for i := range flows {
+		inserts += rate(i) * secondsAnHour
 	}
 	if w.Growth != nil && w.Growth.Basis == scenario.Stated {
 		inserts = min(inserts, w.Growth.PerDay)
@@ -71,34 +88,25 @@ func (w *world) rewriteNewest(twins rewritten, flows []flow) {
 	inserts *= w.traffic()
 	stored := slices.DeleteFunc(slices.Concat(w.store.byKind...), isGone)
 	slices.SortStableFunc(stored, func(a, b *item) int { return cmp.Compare(b.written, a.written) })
-	unclaimed := map[claim]map[arguments][]*item{}
-	next := func(by claim, wanted *item) *item {
+	unclaimed, unasked := map[claim]map[arguments][]*item{}, w.overriddenByInserts(flows)&^asked
+	for n, inVain := 0.5, 0; n < inserts && inVain < mostInVain; n++ {
+		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/inserts
+		wanted, by := w.newItem(f.writerKey, at, 0, nil), claim{f.kind, asked}
 		if unclaimed[by] == nil {
 			unclaimed[by] = by.group(stored)
 		}
 		alike := unclaimed[by][by.valuesOf(wanted)]
-		for len(alike) > 0 && twins[alike[0]] != nil {
-			alike = alike[1:]
-		}
-		unclaimed[by][by.valuesOf(wanted)] = alike
 		if len(alike) == 0 {
-			return nil
+			inVain++
+			continue
 		}
-		return alike[0]
-	}
-	for n := 0.5; n < min(inserts, 4*float64(len(stored))); n++ {
-		f, at := &flows[w.choose(len(flows), rate)], w.now-secondsAnHour*n/inserts
-		wanted := w.newItem(f.writerKey, at, 0, nil)
-		by := claim{f.kind, overridden}
-		// Where no item with its values is left, it is any other.
-		if it := cmp.Or(next(by, wanted), next(claim{kind: f.kind}, wanted)); it != nil {
-			twins[it] = w.twinAt(it, at)
-			w.copyFields(twins[it], wanted, by.fields)
-		}
+		unclaimed[by][by.valuesOf(wanted)], inVain = alike[1:], 0
+		twins[alike[0]] = w.twinAt(alike[0], at)
+		w.copyFields(twins[alike[0]], wanted, unasked)
 	}
 }
 
-// claim is the items that an insert can be: those of its type, with its values of the fields that any overrides.
+// claim is the items that an insert can be: those of its type, with its values of some fields.
 type claim struct {
 	kind   int
 	fields scenario.FieldSet

@@ -137,7 +137,20 @@ func (c *caller) find(q question, picked *item) answer {
 		}
 	}
 	a.weight = s.weight(op, float64(len(a.matches)))
+	if a.weight == guessedShare && op.Query.Limit > 0 && op.Query.Matches == nil {
+		a.matches, a.weight = luckyHalf(a.matches), 1
+	}
 	return a
+}
+
+// luckyHalf lets each item pass whole or not at all, which a partition's limit can tell from half of each.
+func luckyHalf(items []*item) []*item {
+	const mixer = 0x9e3779b1 // the luck's own bits choose buckets
+	half := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.luck*mixer>>31 == 0 })
+	if len(half) == 0 {
+		return items[:1]
+	}
+	return half
 }
 
 // amongWanted gives a picked item the literals of a filter that it does not meet, so that it lies on the route.
@@ -194,7 +207,7 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 	passes := &c.statements[q.operation].filter
 	var twins rewritten
 	if q.skews != nil {
-		twins = c.lastHour(q.skews)
+		twins = c.lastHour(q.skews, passes.fields())
 		// A twin may have another value of a field with a lifetime.
 		alternatives = slices.Clone(alternatives)
 		for i := range alternatives {
