@@ -15,3 +15,12 @@ func TestAFewMatchesPassTheFilterByChance(t *testing.T) {
 		t.Errorf("a partition is charged %v RU, want %v", got, want)
 	}
 }
+
+func TestAPageEndsByChanceWhereTheMeanFillsIt(t *testing.T) {
+	t.Parallel()
+	q := Query{Matches: 401, Page: 200, ItemBytes: KB, ByChance: true}
+	want := firstPageRU + laterPageRU/2 + 200.5*ResultRU(KB)
+	if pages, each := q.At(0.5); math.Abs(float64(pages)*each-want) > 1e-6 {
+		t.Errorf("a partition is charged %v times %v RU, want %v in all", pages, each, want)
+	}
+}

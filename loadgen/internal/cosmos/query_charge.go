@@ -36,6 +36,8 @@ type Query struct {
 	ByChance bool
 	// Among, if it is more than the matches, is how many items each had the same chance to be one.
 	Among float64
+	// FindsOne says that where chance leaves no match, the query still finds the item that it took its values from.
+	FindsOne bool
 	// Limit is the most results that the caller wants, after it has skipped Offset; 0 means all.
 	Limit, Offset float64
 	// OfTop, if set, is the share of a sorted TOP that the partition holds. It must return all of that.
@@ -78,15 +80,33 @@ func (q *Query) At(share float64) (pages int, ruPerPage float64) {
 	if q.Uncomposed {
 		ru *= uncomposedFactor
 	}
-	count := max(1, roundUp(results*q.ItemBytes/MaxPageBytes))
-	if q.Page > 0 {
-		count = max(count, roundUp(results/q.Page))
-	}
+	count := q.pages(results, share)
 	if math.Round(q.heldOfTop()) > max(topPrefetch, q.wanted(share)) {
 		count = max(count, 2) // the SDK comes back for the rest
 	}
 	ru += firstPageRU + laterPageRU*(count-1) + scan
+	count = math.Round(count)
 	return int(count), ru / count * q.Consistency.ReadFactor()
+}
+
+// pages is how many answers a partition's results take. Where chance decides how many it holds, that is a mean.
+func (q *Query) pages(results, share float64) float64 {
+	const reach = 3 // standard deviations
+	each := q.ItemBytes / MaxPageBytes
+	if q.Page > 0 {
+		each = max(each, 1/q.Page)
+	}
+	deviation := math.Sqrt(results * (1 - share))
+	sure := max(1, roundUp((results-reach*deviation)*each))
+	// Where chance spans many pages, part of one hardly counts.
+	if !q.ByChance || !(deviation > 0) || deviation*each > 1 || results+reach*deviation > q.wanted(share) {
+		return max(1, roundUp(results*each))
+	}
+	mean := sure
+	for full := sure; full < (results+reach*deviation)*each; full++ {
+		mean += math.Erfc((math.Floor(full/each+1e-9)+0.5-results)/deviation/math.Sqrt2) / 2
+	}
+	return mean
 }
 
 // Whole returns how many items the query would load if they lay in one partition, and how many results it has.
@@ -147,6 +167,9 @@ func (q *Query) heldUpTo(wanted, share float64) (held float64) {
 		more -= exactly
 		held += max(0, more)
 		exactly *= (items - count) / (count + 1) * odds / (1 - odds)
+	}
+	if q.FindsOne {
+		held += share * math.Pow(1-matches/items, items)
 	}
 	return held
 }

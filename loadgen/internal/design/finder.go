@@ -33,20 +33,20 @@ type constantFilter struct {
 }
 
 // countStored is Stored.Count. Among many cohorts that is slow, so a filter whose values are all spelt is counted once.
-func (f *finder) countStored(filter *traffic.Filter, spelt scenario.FieldSet) traffic.Amount {
+func (f *finder) countStored(data *traffic.Stored, filter *traffic.Filter, spelt scenario.FieldSet) traffic.Amount {
 	windowed := filter.Newest > 0 || filter.Oldest < stock.Never
 	if windowed || filter.Differs != 0 || !spelt.Covers(filter.Fields) || f.scenario.Trace != nil ||
 		filter.Item.Enclosing(filter.Fields) != filter.Fields {
-		return f.stored.Count(filter)
+		return data.Count(filter)
 	}
-	key := constantFilter{stored: f.stored, itemType: filter.Type, fields: filter.Fields}
+	key := constantFilter{stored: data, itemType: filter.Type, fields: filter.Fields}
 	key.values = filter.Item.Signature(filter.Fields)
 	if len(filter.Conditions) > 0 {
 		key.conditions = &filter.Conditions[0]
 	}
 	found, known := f.counted[key]
 	if !known {
-		found = f.stored.Count(filter)
+		found = data.Count(filter)
 		f.counted[key] = found
 	}
 	return found
@@ -71,8 +71,8 @@ type asking struct {
 	*queryBranch
 	item     traffic.Item
 	from, to traffic.Millis
-	// findsPicked marks one that the item from which it takes its values passes.
-	findsPicked bool
+	// passed marks one that the item from which it takes its values passes, and findsPicked that this lies here.
+	passed, findsPicked bool
 	// modelled is what its declared fields find, of which no earlier branch finds the share fresh.
 	modelled traffic.Amount
 	fresh    float64
@@ -83,7 +83,8 @@ type asking struct {
 }
 
 // ask fills in f.askings for a query that takes its parameters from an item. Branches that come to the same count once.
-func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.Millis) {
+func (f *finder) ask(branches []queryBranch, action *traffic.Action, now traffic.Millis) {
+	picked := &action.Item
 	f.askings = f.askings[:0]
 	if len(branches) > 1 {
 		clear(f.asked)
@@ -103,7 +104,8 @@ func (f *finder) ask(branches []queryBranch, picked *traffic.Item, now traffic.M
 			f.asked[signature] = true
 		}
 		a.from, a.to = picked.Window(&a.Window, now, f.stored.Day)
-		a.findsPicked = f.passes(picked, a) && f.container.Holds(picked)
+		a.passed = f.passes(picked, a) && f.container.Holds(picked)
+		a.findsPicked = a.passed && !action.StandsIn
 	}
 }
 

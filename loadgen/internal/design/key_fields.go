@@ -11,6 +11,8 @@ type keyFields struct {
 	related, skewed, givable scenario.FieldSet
 	// whole stand in full in some of its values.
 	whole scenario.FieldSet
+	// dating are those whose values tell new items from old ones, under a dated key.
+	dating scenario.FieldSet
 	// epochMillis is how long the items of a dated key lie about the same, and 0 for any other key.
 	epochMillis traffic.Millis
 	period      scenario.Period
@@ -51,6 +53,7 @@ func (d *Design) keyFields() (k keyFields) {
 		}
 	}
 	if k.period = d.Period(); k.period != "" {
+		k.dating = d.stored.OverriddenByInserts()
 		const perPeriod, perRun = 8, 64
 		run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
 		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())

@@ -28,7 +28,7 @@ func (f *finding) discarded() float64 {
 // Results is how many stored items pass a query's whole filter.
 func (f *finder) Results(op *traffic.Op) float64 {
 	q := &f.queries[op.Operation]
-	f.ask(q.branches, &op.Actions[0].Item, op.Now)
+	f.ask(q.branches, &op.Actions[0], op.Now)
 	return f.find(q, nil, op).results
 }
 
@@ -47,19 +47,22 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	types := len(f.scenario.Items.Types)
 	f.loaded = slices.Grow(f.loaded[:0], len(f.askings)*types)[:len(f.askings)*types]
 	clear(f.loaded)
-	// A guess holds for the whole query, however many values it lists and however many containers it asks.
-	guessedAmong, shared := 0.0, f.stored.Whole().Items > f.stored.Items && !f.container.IsCopy()
+	shared := f.stored.Whole().Items > f.stored.Items && !f.container.IsCopy()
+	// A guess or a stated count holds for the whole query, however many values it lists and containers it asks.
+	var guessedAmong, here, everywhere float64
 	for i := range f.askings {
 		a := &f.askings[i]
 		a.loads = a.filter(op)
 		a.modelled = f.count(q, a, op, f.loaded[i*types:(i+1)*types])
-		a.fresh = f.notFoundEarlier(q, i, op, a.modelled.Items)
+		a.fresh = f.notFoundEarlier(f.stored, q, i, op, a.modelled.Items)
+		adds := a.fresh * a.modelled.Items
+		here += adds
+		if shared && (len(a.Others) > 0 || q.Query.Matches != nil) {
+			adds = max(adds, f.addsInAllContainers(q, i, op))
+		}
+		everywhere += adds
 		if len(a.Others) > 0 {
-			among := a.modelled.Items
-			if shared {
-				among = max(among, f.passing(f.stored.Whole(), q, a, a.loads))
-			}
-			guessedAmong += a.fresh * among
+			guessedAmong += adds
 		}
 	}
 	for i := range f.askings {
@@ -92,6 +95,9 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	}
 	if q.Query.Matches != nil {
 		total.results = *q.Query.Matches
+		if everywhere > 0 {
+			total.results *= here / everywhere
+		}
 	}
 	if !total.scans || total.loaded < total.results {
 		total.loaded = total.results
@@ -99,23 +105,29 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	return total
 }
 
-// candidates is how many items have the values that a small TOP takes from its item. The rest of its filter leaves
-// some of them by chance. It is 0 where that makes no difference.
-func (f *finder) candidates(q *query, op *traffic.Op, results float64) float64 {
+// addsInAllContainers is how many of a design's items pass an asking's declared fields, and no earlier one's.
+func (f *finder) addsInAllContainers(q *query, index int, op *traffic.Op) float64 {
+	a, whole := &f.askings[index], f.stored.Whole()
+	items := f.passing(whole, q, a, whileInUse(a.loads, op.Now))
+	return items * f.notFoundEarlier(whole, q, index, op, items)
+}
+
+// candidates is how many items have the values that a small TOP takes from its item. Its window and the rest of its
+// filter leave some of them by chance. It is 0 where that makes no difference. sure says that one is found at least.
+func (f *finder) candidates(q *query, op *traffic.Op, results float64) (items float64, sure bool) {
 	const plenty = 1000
 	small := q.Query.Limit > 0 && q.Query.Limit <= cosmos.FewWanted
-	// A query that has only the picked item is sure of it.
-	if !small || results <= 1 || results > plenty || q.Query.Matches != nil || len(f.askings) != 1 {
-		return 0
+	if !small || results > plenty || q.Query.Matches != nil || len(f.askings) != 1 {
+		return 0, false
 	}
 	a := &f.askings[0]
 	picked := a.Knows &^ a.spelt
-	if picked == a.Knows && len(a.conditions) == 0 {
-		return 0
+	onlyPicked := a.findsPicked && results <= 1
+	if onlyPicked || picked == a.Knows && len(a.conditions) == 0 && a.Window.Path == "" {
+		return 0, false
 	}
-	filter := a.filter(op)
-	filter.Fields, filter.Conditions = picked, nil
-	return f.passing(f.stored, q, a, whileInUse(filter, op.Now))
+	filter := traffic.Filter{Item: &a.item, Fields: picked, Differs: a.Differs, Oldest: stock.Never}
+	return f.passing(f.stored, q, a, whileInUse(filter, op.Now)), a.findsPicked
 }
 
 // filter is all of a branch that the declared fields can answer.
@@ -211,7 +223,7 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 			continue
 		}
 		filter.Type = t
-		found := f.countStored(&filter, a.spelt)
+		found := f.countStored(f.stored, &filter, a.spelt)
 		if churn.Sources != 0 {
 			// The picked item's own source is sure to be among those that have led to its values.
 			lump := filter
@@ -267,11 +279,11 @@ func (f *finder) leastFound(a *asking, op *traffic.Op, t int) (none traffic.Amou
 	case t == a.item.Type() && a.findsPicked:
 		one.Bytes = op.Actions[0].Bytes
 		return one.Times(max(1, a.siblings.Of(&a.item, t)))
-	case t == a.item.Type() || !f.container.holdsType(t):
+	case t == a.item.Type() && !op.Actions[0].StandsIn || !f.container.holdsType(t):
 		return none
 	case !fields.Has(scenario.IDField) && items.Identifies(&items.Types[t], fields):
 		return one
-	case a.findsPicked:
+	case a.passed:
 		return one.Times(a.siblings.Of(&a.item, t))
 	default:
 		return none

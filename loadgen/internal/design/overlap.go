@@ -7,8 +7,8 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// notFoundEarlier is the share of an asking's items, which are so many, that no alternative before it finds too.
-func (f *finder) notFoundEarlier(q *query, index int, op *traffic.Op, items float64) float64 {
+// notFoundEarlier is the share of an asking's items, which are so many in the data, that no earlier one finds too.
+func (f *finder) notFoundEarlier(data *traffic.Stored, q *query, index int, op *traffic.Op, items float64) float64 {
 	if !q.overlaps || items == 0 {
 		return 1
 	}
@@ -20,14 +20,14 @@ func (f *finder) notFoundEarlier(q *query, index int, op *traffic.Op, items floa
 			left, inShape = left*max(0, 1-inShape), 0
 		}
 		if earlier.shape != a.shape && (len(earlier.Others) == 0 || slices.Equal(earlier.Others, a.Others)) {
-			inShape += f.countBoth(q, a, earlier, op) / items
+			inShape += f.countBoth(data, q, a, earlier, op) / items
 		}
 	}
 	return left * max(0, 1-inShape)
 }
 
 // countBoth is how many items pass two askings.
-func (f *finder) countBoth(q *query, a, other *asking, op *traffic.Op) (both float64) {
+func (f *finder) countBoth(data *traffic.Stored, q *query, a, other *asking, op *traffic.Op) (both float64) {
 	items := &f.scenario.Items
 	common := items.Determined(a.Knows) & items.Determined(other.Knows)
 	if a.item.Signature(common) != other.item.Signature(common) {
@@ -42,7 +42,7 @@ func (f *finder) countBoth(q *query, a, other *asking, op *traffic.Op) (both flo
 	for t := range items.Types {
 		if f.asksFor(q, a, t) && f.asksFor(q, other, t) {
 			filter.Type = t
-			both += f.countStored(&filter, a.spelt|other.spelt).Items
+			both += f.countStored(data, &filter, a.spelt|other.spelt).Items
 		}
 	}
 	if a.findsPicked && other.findsPicked {

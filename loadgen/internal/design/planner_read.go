@@ -10,14 +10,20 @@ import (
 
 func (p *Planner) read(op *traffic.Op, async bool) {
 	for index, item := range p.readers(op) {
-		action := op.Actions[0]
-		action.Item = item
+		action := askingFor(op, item)
 		role := Asked
 		if action.Kind == scenario.Read && !p.holds(index, &item) {
 			role = Probe
 		}
 		p.add(index, p.request(op, index, role, async, action))
 	}
+}
+
+// askingFor returns an operation's action with an item that readers has yielded.
+func askingFor(op *traffic.Op, item traffic.Item) traffic.Action {
+	action := op.Actions[0]
+	action.Item, action.StandsIn = item, item.Type() != action.Item.Type()
+	return action
 }
 
 // readers yields the containers that a read or a query goes to, each with its item as one of a type that it holds.

@@ -31,8 +31,7 @@ func (p *Planner) results(op *traffic.Op) resultSet {
 			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), &c.Container)
 		}
 		p.counted.Now, p.counted.Operation, p.counted.Phase = op.Now, op.Operation, op.Phase
-		p.counted.Actions = append(p.counted.Actions[:0], op.Actions[0])
-		p.counted.Actions[0].Item = item
+		p.counted.Actions = append(p.counted.Actions[:0], askingFor(op, item))
 		matches += p.counters[index].Results(&p.counted)
 		newest += p.counters[index].writtenWithin(&p.counted, shortStay)
 	}

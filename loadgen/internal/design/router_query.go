@@ -31,7 +31,7 @@ type routedList struct {
 func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
 	const mostKept = 256
 	action := &op.Actions[0]
-	r.ask(q.branches[:1], &action.Item, op.Now)
+	r.ask(q.branches[:1], action, op.Now)
 	a := &r.askings[0]
 	filter := a.filter(op)
 	filter.Type = a.item.Type()
@@ -59,7 +59,7 @@ func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
 
 func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	action := &op.Actions[0]
-	r.ask(q.branches, &action.Item, op.Now)
+	r.ask(q.branches, action, op.Now)
 	depth := len(r.namer.levels)
 	r.eachAsked(q, op.Now, func(int) {
 		reach, _ := r.namer.reach(&r.retyped, &r.knows)
@@ -81,7 +81,7 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	call.Assorted = len(r.askings) > 1 && len(call.Targets) > 1 && q.assorted
 	call.Query = q.work
 	call.Query.Matches, call.Query.Discarded, call.Query.ItemBytes = found.loaded, found.discarded(), found.bytes
-	call.Query.Among = r.candidates(q, op, found.results)
+	call.Query.Among, call.Query.FindsOne = r.candidates(q, op, found.results)
 	call.Query.MeasuredRU, call.Query.LoggedRequests = action.RU, action.LoggedRequests
 	if q.loadsMatches {
 		call.Query.Discarded = 1

@@ -114,7 +114,11 @@ func (r *Router) coarsen(s *sought, least, allItems float64) draw.Key {
 	const fewBranches = 8
 	loads := &s.loads
 	picked := loads.Fields & r.related &^ s.literal &^ scenario.TypeField.Set()
-	loads.Fields &= s.literal | scenario.TypeField.Set()
+	dating := loads.Fields & r.dating &^ r.related
+	if dating != 0 && (s.Window.Path == "" || s.item.Likelihood(&s.item, dating) < least) {
+		dating = 0
+	}
+	loads.Fields &= s.literal | scenario.TypeField.Set() | dating
 	switch {
 	case picked == 0:
 	case s.item.Likelihood(&s.item, picked) >= least:

@@ -50,6 +50,9 @@ func (b *builder) build() *Data {
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
 	b.data.stampings = b.stampings(flows)
 	b.data.chained = b.chains(func(query int) float64 { return b.foundOn(query, 0).Results })
+	for i := range b.data.chained {
+		b.weighByResults(&b.data.chained[i])
+	}
 	switch {
 	case !s.Growth.ProjectsData():
 	case s.Growth.Basis == scenario.FromLoad:
@@ -66,7 +69,7 @@ func (b *builder) build() *Data {
 }
 
 // repeats tells what a query finds: today for a sweep, whose steps then follow the count of the items, and otherwise
-// half way to the horizon.
+// when the typical one of the horizon's new items is written.
 func (b *builder) repeats(query int, step *scenario.Operation) Found {
 	found := b.foundOn(query, 0)
 	if found.Sweep.isDoneBy(step) {
@@ -74,9 +77,21 @@ func (b *builder) repeats(query int, step *scenario.Operation) Found {
 	}
 	b.looksAhead = true
 	if b.draft != nil {
-		found.Results = b.foundOn(query, 0.5).Results
+		found.Results = b.foundOn(query, b.typicalPart()).Results
 	}
 	return found
+}
+
+// typicalPart is half way to the horizon, or half a life before it where all items expire sooner.
+func (b *builder) typicalPart() float64 {
+	longest := 0.0
+	for _, t := range b.own.Items.Types {
+		if t.TTL == 0 {
+			return 0.5
+		}
+		longest = max(longest, scenario.Days(t.TTL))
+	}
+	return max(0.5, 1-longest/2/b.own.Growth.HorizonDays)
 }
 
 // asked is a query, a part of the way to the horizon.

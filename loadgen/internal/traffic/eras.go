@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -87,13 +86,13 @@ func literalsOf(branches []scenario.Branch, f scenario.FieldID) (values []cosmos
 }
 
 // moreResults is how many times as many items a flow writes for each query, a part of the way to the horizon, as it
-// does half way there.
+// does at the typical part.
 func (b *builder) moreResults(w *typed, part float64) float64 {
 	if w == nil || w.fanning == nil || w.feeds || b.draft == nil {
 		return 1
 	}
 	query := w.anchor.index
-	return b.foundOn(query, part).Results / max(b.foundOn(query, 0.5).Results, rounding)
+	return b.foundOn(query, part).Results / max(b.foundOn(query, b.typicalPart()).Results, rounding)
 }
 
 // byResults parts a cohort that gets an item for each result of a query. A value then has the more of them, the more
@@ -104,12 +103,6 @@ func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
 		return []*Cohort{c}
 	}
 	day := b.dayAt(part)
-	resultsOf := func(item *Item) (results float64) {
-		for _, t := range w.anchor.types {
-			results += day.Count(&Filter{Type: t.index, Item: item, Fields: w.fanning.Picks, Oldest: stock.Never}).Items
-		}
-		return min(max(1, results*w.fanning.Share), cmp.Or(w.fanning.Limit, math.Inf(1)))
-	}
 	var bands []scenario.Conditions
 	for f := range b.own.Items.Enclosing(w.fanning.Picks).All() {
 		if own := partsOfField([]*view{b.base, w.anchor.view}, f, mostBands); len(own) > len(bands) {
@@ -122,7 +115,7 @@ func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
 		if own := c.where(conditions); own != nil {
 			results := 0.0
 			for i := range uint64(samples) {
-				results += resultsOf(new(own.Sample(i+1, 0)))
+				results += w.fanning.resultsOf(day, w.anchor, new(own.Sample(i+1, 0)))
 			}
 			own.PerDay *= results
 			parts, total = append(parts, own), total+own.PerDay

@@ -18,6 +18,9 @@ type chain struct {
 	first int
 	links []link
 	times float64
+	// odds, if set, is how often it follows a query for an item's values, over how often it follows the one that finds
+	// most.
+	odds func(picked *Item) float64
 }
 
 type link struct {
@@ -50,6 +53,23 @@ func (g *generator) chains(results func(query int) float64) (all []chain) {
 		extend(chain{first: i}, i)
 	}
 	return all
+}
+
+// weighByResults sets the odds of a chain that begins with a step for each result.
+func (b *builder) weighByResults(c *chain) {
+	const samples = 256
+	if c.links[0].Times > 0 {
+		return
+	}
+	sweep, query, today := b.foundOn(c.first, 0).Sweep, &b.recipes[0][c.first], b.existingToday
+	if sweep == nil || sweep.Picks == 0 {
+		return
+	}
+	most := 1.0
+	today.Examples(c.first, &b.own.Operations[c.first], samples, func(op *Op) {
+		most = max(most, sweep.resultsOf(today, query, &op.Actions[0].Item))
+	})
+	c.odds = func(picked *Item) float64 { return sweep.resultsOf(today, query, picked) / most }
 }
 
 func (c *chain) repeats(results func(query int) float64) float64 {

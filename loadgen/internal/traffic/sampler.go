@@ -156,14 +156,27 @@ func (s *Sampler) write(writer int) []Action {
 		return s.writer.Actions
 	}
 	c := &s.stream.chained[writer-len(s.recipes)]
-	s.make(&s.writer, c.first)
+	s.makeFirstOf(c)
 	return s.stepper.follow(c, s.writer)
 }
+
+// makeFirstOf makes the writer an operation that a chain follows, as often as it does.
+func (s *Sampler) makeFirstOf(c *chain) {
+	for range recentTries {
+		s.make(&s.writer, c.first)
+		if c.odds == nil || s.stream.key.For(s.writer.Seq).For(forChoice).Unit() < c.odds(&s.writer.Actions[0].Item) {
+			return
+		}
+		s.stream.point = 0
+	}
+}
+
+// recentTries bounds the writers that are made for one recent pick.
+const recentTries = 32
 
 // pickRecent takes an item as the traffic writes them, at some time in the window. Where it writes none that fits, the
 // item is a stored one.
 func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
-	const tries = 32
 	defer func(point draw.Point, seq uint64) { s.stream.point, s.stream.seq = point, seq }(s.stream.point, s.stream.seq)
 	point, part := item.point, item.point.Along(ageAxis, key.For(forWritten)).Unit()
 	// The writer takes the point over on the first try, unless the reader has drawn along the axes that it needs.
@@ -172,14 +185,14 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 	}
 	// Writers are numbered apart from the sample's own operations.
 	const writers = 1 << 40
-	s.stream.seq = writers + tries*s.stream.seq
+	s.stream.seq = writers + recentTries*s.stream.seq
 	if few := s.recentItems(r); few > 0 && !s.InTurn {
 		// Every pick then goes to one of the same few.
 		s.fewFor = max(s.fewFor, r.Pick.Recent)
 		place := math.Floor(part * few)
 		number := uint64(place+1) + manyRecent*s.Draw
 		point, part = draw.Point(number), (place+0.5)/few
-		key, s.stream.seq = s.stream.key.For(number), 2*writers+tries*number
+		key, s.stream.seq = s.stream.key.For(number), 2*writers+recentTries*number
 		if s.Draw != 0 {
 			point = 0
 		}
@@ -189,7 +202,7 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 	}
 	item.written = s.writer.Now
 	weights := s.writersFor(item, r)
-	for try := uint64(0); try < tries && !s.writing; try++ {
+	for try := uint64(0); try < recentTries && !s.writing; try++ {
 		writer := weighted(weights, point.Along(writerAxis, key.For(forPick).For(try)).Unit())
 		if writer < 0 {
 			break

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
 // Stepper makes the operations that follow another. Each goroutine needs its own.
@@ -24,9 +25,14 @@ func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) (item Ite
 	r := &s.stream.recipes[query.Phase][query.Operation]
 	key := found.Signature(branch.Knows).For(uint64(query.Operation)).For(n)
 	fails := func(c scenario.Condition) bool { return !c.Allows(item.Value(c.Field)) }
+	justWritten := key.For(forInsert).Unit() < s.justWritten(query, branch, found)
 	for try := range uint64(mostTries) {
-		rank := r.types[0].stored.Rank(key)
-		item = s.stream.storedItem(found.view, found.itemType, rank, key.For(forPins), s.stream.start)
+		if justWritten {
+			rank := r.types[0].stored.Rank(key)
+			item = s.stream.storedItem(found.view, found.itemType, rank, key.For(forPins), s.stream.start)
+		} else {
+			item = s.anyStored(r, found.itemType, key)
+		}
 		item.share(found, branch.Knows)
 		if !slices.ContainsFunc(branch.Conditions, fails) {
 			break
@@ -35,6 +41,40 @@ func (s *Stepper) Result(query *Op, branch *scenario.Branch, n uint64) (item Ite
 	}
 	item.writtenBy = found.writtenBy
 	return item
+}
+
+// justWritten is the share of a branch's matches that the load has just written, where those have skews of their own.
+func (s *Stepper) justWritten(query *Op, branch *scenario.Branch, found *Item) float64 {
+	day := s.stream.day
+	if day == nil || branch.Window.Path == "" || found.view.overridden() == 0 {
+		return 0
+	}
+	from, to := found.Window(&branch.Window, query.Now, day.Day)
+	share, _ := day.JustWritten(Filter{
+		Type: found.itemType, Item: found, Fields: branch.Knows, Phase: query.Phase,
+		Newest: query.Now.DaysSince(to), Oldest: query.Now.DaysSince(from),
+	})
+	return share
+}
+
+// anyStored returns one of the day's items of a type. Overrides say what a query asks for, and not what those have.
+func (s *Stepper) anyStored(query *recipe, itemType int, key draw.Key) Item {
+	if day := s.stream.day; day != nil && day.Day > 0 {
+		const fewCohorts = 16
+		weights := make([]float64, 0, fewCohorts)
+		for _, c := range day.Present {
+			weights = append(weights, 0)
+			if c.Type == itemType {
+				weights[len(weights)-1] = c.Items
+			}
+		}
+		if chosen := weighted(weights, key.For(forType).Unit()); chosen >= 0 {
+			c := day.Present[chosen]
+			return c.pick(uint64(key)<<32, s.stream.start.DaysEarlier(c.AgeAt(key.For(forWritten).Unit())))
+		}
+	}
+	rank := query.types[0].stored.Rank(key)
+	return s.stream.storedItem(s.stream.base, itemType, rank, key.For(forPins), s.stream.start)
 }
 
 // Step fills in op as the n-th step of a parent. Its item takes from the given one, which is the parent's or a

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,6 +28,14 @@ type Sweep struct {
 	Empties bool
 	// Limit is 0 where it has none.
 	Limit float64
+}
+
+// resultsOf is about how many results the query has on a day, where it takes its values from an item.
+func (s *Sweep) resultsOf(day *Stored, query *recipe, item *Item) (results float64) {
+	for _, t := range query.types {
+		results += day.Count(&Filter{Type: t.index, Item: item, Fields: s.Picks, Oldest: stock.Never}).Items
+	}
+	return min(max(1, results*s.Share), cmp.Or(s.Limit, math.Inf(1)))
 }
 
 // sweeping is a query whose results are deleted, and the deletes that a flow counts for each time that it runs.

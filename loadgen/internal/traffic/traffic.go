@@ -60,6 +60,8 @@ type Action struct {
 	Inserts bool
 	// Remembered marks a new item that a later operation may pick.
 	Remembered bool
+	// StandsIn marks an Item that only lends a query its values, since the picked one is of a type that lies elsewhere.
+	StandsIn bool
 	// SizedByRow marks Bytes that a trace's row states.
 	SizedByRow bool
 	Bytes      float64

@@ -47,6 +47,16 @@ func (b *builder) stampings(flows []flow) (all []stamping) {
 	return all
 }
 
+// OverriddenByInserts returns the fields that some of the load's new items draw otherwise than those that exist.
+func (d *Data) OverriddenByInserts() (fields scenario.FieldSet) {
+	for i := range d.stampings {
+		if own := &d.stampings[i]; own.inserts {
+			fields |= own.view.overridden()
+		}
+	}
+	return fields
+}
+
 // busyRates returns, for each phase, those of the steady phase that writes most among those with its skews.
 func (b *builder) busyRates(flows []flow) []rates {
 	phases := b.scenario.Phases
@@ -150,8 +160,8 @@ func (s *Stored) justInserted(f *Filter) (items float64) {
 	return items * days * s.mostOfBusy(f.Phase) * life.On(s.Day)
 }
 
-// JustWritten returns the share of a window's items of a type that are in it only since the load has just written
-// them, and their oldest age.
+// JustWritten returns the share of a window's items of a type that are as new as they are only since the load has just
+// written them, and their oldest age.
 func (s *Stored) JustWritten(f Filter) (share, days float64) {
 	fresh := s.justInserted(&f)
 	if fresh == 0 || f.Oldest >= stock.Never/2 {
@@ -161,7 +171,7 @@ func (s *Stored) JustWritten(f Filter) (share, days float64) {
 	older := 0.0
 	for _, c := range s.Present {
 		if c.Type == f.Type {
-			older += c.shareOfFilter(&f) * c.written(f.Newest, f.Oldest)
+			older += c.shareOfFilter(&f) * c.written(f.Newest, f.Newest+span)
 		}
 	}
 	if min(items, fresh) <= older {

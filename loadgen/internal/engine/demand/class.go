@@ -67,18 +67,24 @@ func jumpOf(requests int, ru float64) load {
 
 // ownLoad is that of a call at its one value, where a partition has so much of the hash range.
 func (c *class) ownLoad(width float64) (l stageLoad) {
-	visit, visits := c.visitLoad(1), 1.0
-	if c.among > 0 {
-		// Values of one list that lie on one partition share the charge for asking. Each pays for its own matches.
-		together := max(c.share+width*(1-c.share), math.SmallestNonzeroFloat32)
-		visit = c.visitLoad(together)
-		asking := min(1, c.visitLoad(0).ru/visit.ru)
-		visits = asking*-math.Expm1(c.among*math.Log1p(-width))/(c.among*width) + (1-asking)*c.share/together
+	add := func(visit load, visits float64) {
+		l.load.add(c.inCompany(visit, width), visits)
+		if !c.atHome {
+			l.legs += visits
+		}
 	}
-	l.load.add(c.inCompany(visit, width), visits)
-	if !c.atHome {
-		l.legs = visits
+	if c.among == 0 {
+		add(c.visitLoad(1), 1)
+		return l
 	}
+	// Values of one list that lie on one partition share the charge for asking, and a limit. One that lies alone
+	// shares neither.
+	alone := math.Pow(1-width, c.among-1)
+	add(c.visitLoad(c.share), alone)
+	together := max(c.share+width*(1-c.share)/(1-alone), math.SmallestNonzeroFloat32)
+	visit := c.visitLoad(together)
+	asking, asks := min(1, c.visitLoad(0).ru/visit.ru), (1-alone*(1-width))/(c.among*width)
+	add(visit, asking*(asks-alone)+(1-asking)*(1-alone)*c.share/together)
 	return l
 }
 

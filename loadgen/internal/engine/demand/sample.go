@@ -275,6 +275,13 @@ func (s *sampler) classOf(c *class, step int) int32 {
 	if query.ItemBytes > 0 {
 		shape = shape.For(magnitude(query.ItemBytes)<<16 | magnitude(1-query.Discarded))
 	}
+	if query.Among > 0 {
+		chance := magnitude(query.Among) >> 2 << 1
+		if query.FindsOne {
+			chance++
+		}
+		shape = shape.For(chance)
+	}
 	if c.among > 0 || c.beside > 0 || c.elsewhere > 0 {
 		const coarser = 2
 		shape = shape.For(magnitude(c.among)<<48 | magnitude(c.share)<<32 |
