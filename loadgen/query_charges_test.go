@@ -74,7 +74,7 @@ func TestExpiringItemsFollowTheResultsOfTheirOwnTime(t *testing.T) {
 	t.Parallel()
 	// The horizon has 1,000 items and 10,000 tenants, so a query finds just its own. One small item is then written for
 	// each large one, and not the 1,000 of today.
-	growth := unsized(t, "step-for-each-result", "existing: 400", "existing: 100k",
+	growth := modelCase(t, "step-for-each-result", figuresOnly, "existing: 400", "existing: 100k",
 		"{distinct: 10, hot: {big: 75%}}", "{distinct: 100, grows: 100x}",
 		"{kind: query, where: [tenant], share: 50%, pick: {recent: 1d}}", "{kind: create, size: 1000KB, share: 50%}",
 		"keys:", "growth: {horizon: 1000d, per_day: 100, ttl: 10d}\nkeys:").Keys[0].Growth

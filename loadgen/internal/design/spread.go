@@ -37,7 +37,7 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	const negligible = 1.02
 	skewedBuckets := parts.blurred &^ r.askings[0].Knows & r.skewed
 	top := r.topPart(&r.queries[op.Operation], call, parts)
-	targetsTell := len(r.askings) > 1 || call.Scope == cosmos.ScopeValues && skewedBuckets == 0
+	targetsTell := len(r.askings) > 1 || call.Scope == cosmos.ScopeValues && skewedBuckets == 0 && !r.leansToNow()
 	if call.Scope != cosmos.ScopeAll && targetsTell && top == 0 {
 		return nil
 	}
@@ -77,6 +77,20 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	}))
 	r.matches[key] = known.(*cosmos.Matches)
 	return r.matches[key]
+}
+
+// leansToNow reports whether the load has just written so many of a window's matches that a dated key's values do not
+// share them by their time.
+func (r *Router) leansToNow() bool {
+	const telling = 0.05
+	a := &r.askings[0]
+	if r.period == "" || a.Window.Path == "" {
+		return false
+	}
+	window := a.loads
+	window.Type = a.item.Type()
+	share, _ := r.stored.JustWritten(window)
+	return share > telling
 }
 
 // leastCommon is commonShare, raised so that the values of several branches make no more combinations than one's.

@@ -160,8 +160,8 @@ func (s *Stored) justInserted(f *Filter) (items float64) {
 	return items * days * s.mostOfBusy(f.Phase) * life.On(s.Day)
 }
 
-// JustWritten returns the share of a window's items of a type that are as new as they are only since the load has just
-// written them, and their oldest age.
+// JustWritten returns the share of a window's items of a type that the load has just written, and their oldest age.
+// It is 0 where no more are so new than would be anyway.
 func (s *Stored) JustWritten(f Filter) (share, days float64) {
 	fresh := s.justInserted(&f)
 	if fresh == 0 || f.Oldest >= stock.Never/2 {
@@ -177,7 +177,7 @@ func (s *Stored) JustWritten(f Filter) (share, days float64) {
 	if min(items, fresh) <= older {
 		return 0, 0
 	}
-	return (min(items, fresh) - older) / items, f.Newest + span*min(1, items/fresh)
+	return min(items, fresh) / items, f.Newest + span*min(1, items/fresh)
 }
 
 // mostOfBusy is the share of a phase's inserts that fit in a stated growth. An hour cannot add more than its day.
