@@ -37,7 +37,7 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	const negligible = 1.02
 	skewedBuckets := parts.blurred &^ r.askings[0].Knows & r.skewed
 	top := r.topPart(&r.queries[op.Operation], call, parts)
-	targetsTell := len(r.askings) > 1 || call.Scope == cosmos.ScopeValues && skewedBuckets == 0
+	targetsTell := len(r.askings) > 1 || call.Scope == cosmos.ScopeValues && skewedBuckets == 0 && !r.leansToNow()
 	if call.Scope != cosmos.ScopeAll && targetsTell && top == 0 {
 		return nil
 	}
@@ -79,6 +79,20 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	return r.matches[key]
 }
 
+// leansToNow reports whether the load has just written so many of a window's matches that a dated key's values do not
+// share them by their time.
+func (r *Router) leansToNow() bool {
+	const telling = 0.05
+	a := &r.askings[0]
+	if r.period == "" || a.Window.Path == "" {
+		return false
+	}
+	window := a.loads
+	window.Type = a.item.Type()
+	share, _ := r.stored.JustWritten(window)
+	return share > telling
+}
+
 // leastCommon is commonShare, raised so that the values of several branches make no more combinations than one's.
 func (r *Router) leastCommon(q *query) float64 {
 	// Branches that take their values from one item make no more combinations than that item does.
@@ -114,7 +128,11 @@ func (r *Router) coarsen(s *sought, least, allItems float64) draw.Key {
 	const fewBranches = 8
 	loads := &s.loads
 	picked := loads.Fields & r.related &^ s.literal &^ scenario.TypeField.Set()
-	loads.Fields &= s.literal | scenario.TypeField.Set()
+	dating := loads.Fields & r.dating &^ r.related
+	if dating != 0 && (s.Window.Path == "" || s.item.Likelihood(&s.item, dating) < least) {
+		dating = 0
+	}
+	loads.Fields &= s.literal | scenario.TypeField.Set() | dating
 	switch {
 	case picked == 0:
 	case s.item.Likelihood(&s.item, picked) >= least:
