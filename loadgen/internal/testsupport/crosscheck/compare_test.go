@@ -28,8 +28,6 @@ type comparison struct {
 	scenario *scenario.Scenario
 	key      *reports.Key
 	outcome  *reference.Outcome
-	// redrawn holds today on other draws of the stored items, once a figure has needed them.
-	redrawn []*reference.Day
 
 	// compared lists the figures that could be compared, and misses those that differ.
 	compared []string
@@ -38,10 +36,8 @@ type comparison struct {
 
 func exactly(x float64) reference.Range { return reference.Range{Low: x, High: x} }
 
-func widened(r reference.Range) reference.Range { return widenedBy(r, tolerance) }
-
-func widenedBy(r reference.Range, share float64) reference.Range {
-	return reference.Range{Low: r.Low * (1 - share), High: r.High * (1 + share)}
+func widened(r reference.Range) reference.Range {
+	return reference.Range{Low: r.Low * (1 - tolerance), High: r.High * (1 + tolerance)}
 }
 
 func (c *comparison) expect(figure string, holds bool, format string, args ...any) {
@@ -69,7 +65,7 @@ func (c *comparison) run() {
 		today := c.outcome.Today.Containers[i]
 		full := c.outcome.Largest[i].DaysToLimit.Low == 0
 		if !c.outcome.Tied {
-			c.compareDemand(&got, i, full)
+			c.compareDemand(&got, today, full)
 		}
 		if got.Sizing != nil {
 			c.compareNeed("today", &got.Sizing.Need, today, full)
@@ -89,35 +85,31 @@ func (c *comparison) compareCharges() {
 	const fewest = 50
 	for _, op := range c.key.ByOperation {
 		if op.Operations >= fewest {
-			want := func(day *reference.Day) reference.Range { return day.OperationRU(op.Name) }
-			c.nearToday("RU of an operation", op.Name, op.DemandRU/float64(op.Operations), want, widenedBy)
+			want := c.outcome.Today.OperationRU(op.Name)
+			c.near("RU of an operation", op.Name, op.DemandRU/float64(op.Operations), want)
 		}
 	}
 }
 
-func (c *comparison) compareDemand(got *reports.Key, container int, full bool) {
-	want, seconds := c.outcome.Today.Containers[container], c.outcome.Seconds
-	total := func(day *reference.Day) reference.Range { return day.Containers[container].TotalDemand() }
-	c.nearToday("a container's demand", want.Name, got.DemandRU/seconds, total, widenedBy)
-	if !want.Placed || len(got.Partitions) != want.Partitions {
+func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDay, full bool) {
+	demand, seconds := want.Demand(), c.outcome.Seconds
+	total := want.TotalDemand()
+	c.near("a container's demand", want.Name, got.DemandRU/seconds, total)
+	if !want.Placed || len(got.Partitions) != len(demand) {
 		return
 	}
-	halfAMean := want.TotalDemand().Low / float64(want.Partitions) / 2
 	for i, partition := range got.Partitions {
-		demand := func(day *reference.Day) reference.Range { return exactly(day.Containers[container].Demand()[i]) }
-		allow := func(want reference.Range, share float64) reference.Range {
-			// A result has only the RU that a partition served, which is all that it was asked if it refused little.
-			// A value that is full has its writes refused.
-			allowed := widenedBy(want, share)
-			if full || float64(partition.ThrottledRequests) > 0.01*float64(partition.Requests) {
-				allowed.Low = 0
-			}
-			// A nearly idle partition gets few of either side's samples, so its tolerance is that of half a mean one.
-			spare := share * max(0, halfAMean-want.Low)
-			return reference.Range{Low: allowed.Low - spare, High: allowed.High + spare}
+		// A result has only the RU that a partition served, which is all that it was asked if it refused little.
+		// A value that is full has its writes refused.
+		allowed := widened(exactly(demand[i]))
+		if full || float64(partition.ThrottledRequests) > 0.01*float64(partition.Requests) {
+			allowed.Low = 0
 		}
+		// A nearly idle partition gets few of either side's samples, so its tolerance is that of half a mean one.
+		spare := tolerance * max(0, total.Low/float64(len(demand))/2-demand[i])
+		allowed = reference.Range{Low: allowed.Low - spare, High: allowed.High + spare}
 		of := fmt.Sprintf("%s, partition %d", want.Name, i)
-		c.nearToday("a partition's demand", of, partition.RU/seconds, demand, allow)
+		c.within("a partition's demand", of, partition.RU/seconds, exactly(demand[i]), allowed)
 	}
 }
 

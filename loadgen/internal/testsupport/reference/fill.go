@@ -19,7 +19,7 @@ func (w *world) fillWithinLoad(key *scenario.Key, largest []Largest) error {
 	thin.Items.Existing = math.Ceil(s.Items.Existing / standsFor)
 	// From midnight, a day lies in one period.
 	thin.Start = s.Start.Truncate(24 * time.Hour)
-	thinned, err := newWorld(&thin, key, 0)
+	thinned, err := newWorld(&thin, key)
 	if err != nil {
 		return err
 	}

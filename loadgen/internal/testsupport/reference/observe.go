@@ -23,9 +23,7 @@ const (
 type view map[*scenario.Phase][][]call
 
 // observe samples the traffic on the items as they are now.
-func (w *world) observe() (*Day, error) { return w.observeBy((*caller).sampleViews) }
-
-func (w *world) observeBy(sample func(*caller, *Day)) (*Day, error) {
+func (w *world) observe() (*Day, error) {
 	if err := w.readStatements(); err != nil {
 		return nil, err
 	}
@@ -38,7 +36,7 @@ func (w *world) observeBy(sample func(*caller, *Day)) (*Day, error) {
 	if w.rows != nil {
 		day.replay = c.replay()
 	} else {
-		sample(c, day)
+		c.sampleViews(day)
 	}
 	for _, held := range w.containers {
 		day.Containers = append(day.Containers, newContainerDay(day, held))
@@ -46,8 +44,7 @@ func (w *world) observeBy(sample func(*caller, *Day)) (*Day, error) {
 	return day, nil
 }
 
-// sampleMeans takes the views that mean charges and demands need.
-func (c *caller) sampleMeans(day *Day) {
+func (c *caller) sampleViews(day *Day) {
 	all := c.lenses()
 	c.fewFor = 0
 	for _, through := range all {
@@ -60,11 +57,6 @@ func (c *caller) sampleMeans(day *Day) {
 			day.ofTheRun = append(day.ofTheRun, c.sample(through, lenses))
 		}
 	}
-}
-
-func (c *caller) sampleViews(day *Day) {
-	c.sampleMeans(day)
-	all := c.lenses()
 	if c.fewFor > 0 {
 		day.moments = nil
 		for i := range lenses {

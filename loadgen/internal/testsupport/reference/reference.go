@@ -79,7 +79,7 @@ type world struct {
 
 // Run stores the scenario's items under one of its keys, and follows them to the horizon.
 func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
-	w, err := newWorld(s, key, 0)
+	w, err := newWorld(s, key)
 	if err != nil {
 		return nil, err
 	}
@@ -113,17 +113,7 @@ func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
 	return outcome, nil
 }
 
-// Redraw stores other items that the scenario describes as well, and returns today on those. It tells only
-// what operations cost and ask of partitions. Run's draw is 0.
-func Redraw(s *scenario.Scenario, key *scenario.Key, draw uint64) (*Day, error) {
-	w, err := newWorld(s, key, draw)
-	if err != nil {
-		return nil, err
-	}
-	return w.observeBy((*caller).sampleMeans)
-}
-
-func newWorld(s *scenario.Scenario, key *scenario.Key, draw uint64) (*world, error) {
+func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
 	if s.Items.Existing > mostItems {
 		return nil, ErrTooLarge
 	}
@@ -138,7 +128,7 @@ func newWorld(s *scenario.Scenario, key *scenario.Key, draw uint64) (*world, err
 		statements: map[*scenario.Operation]*statement{},
 		found:      map[*scenario.Operation]found{},
 		flowsIn:    map[*scenario.Phase][]flow{},
-		random:     rand.New(rand.NewPCG(s.Seed, draw)),
+		random:     rand.New(rand.NewPCG(s.Seed, 0)),
 	}
 	if s.Trace != nil {
 		var err error
