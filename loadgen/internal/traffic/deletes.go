@@ -58,6 +58,9 @@ func (d *Data) applyLosses(itemType int, deletes, renewals []picking) {
 	for i, s := range st.all {
 		for _, part := range s.cohorts {
 			part.Life, part.emptying = lives[i], emptyings[i]
+			if part.Exists() {
+				part.Life = lives[i].OfExisting()
+			}
 		}
 		d.Cohorts = append(d.Cohorts, s.cohorts...)
 	}

@@ -94,11 +94,10 @@ func Lives(strata []Stratum, deletesPerDay float64) []*Life {
 		}
 	}
 	for i, w := range walks {
+		w.dropIdleSteps()
 		if w.aged != nil {
+			w.aged.dropIdleSteps()
 			lives[i] = w.aged.life()
-		}
-		if !slices.ContainsFunc(lives[i].steps, func(s step) bool { return s.hazard > 0 }) {
-			lives[i].steps = nil
 		}
 	}
 	return lives

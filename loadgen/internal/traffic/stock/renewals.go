@@ -36,15 +36,18 @@ func (s Stratum) byLastWrite() *Stratum {
 	return &s
 }
 
-// byFirstWrite follows the items of such a stratum by their age. As many are stored, and the oldest expire first.
+// byFirstWrite follows the items of such a stratum by their age. As many are stored. Today's items and the new ones
+// each lose their own share of those that expire, the oldest first.
 type byFirstWrite struct {
 	walk
-	found []cut
+	old, arrived []cut
+	// oldShares holds the share that today's items have of all, on the day of each cut.
+	oldShares []float64
 }
 
 func newByFirstWrite(s *Stratum) *byFirstWrite {
-	b := &byFirstWrite{walk: walk{Life: new(*s.Undeleted), Stratum: s}}
-	b.steps, b.found = []step{{}}, []cut{{0, -s.ExistingDays}}
+	b := &byFirstWrite{walk: walk{Life: new(*s.Undeleted), Stratum: s}, oldShares: []float64{1}}
+	b.steps, b.old, b.arrived = []step{{}}, []cut{{0, -s.ExistingDays}}, []cut{{0, -s.ExistingDays}}
 	// The cuts are sought among all that deletes have left.
 	b.TTLDays, b.renewedDays = Never, 0
 	return b
@@ -52,36 +55,75 @@ func newByFirstWrite(s *Stratum) *byFirstWrite {
 
 // follow takes the step that a walk by the last write has just finished under a hazard.
 func (b *byFirstWrite) follow(w *walk, common, hazard float64) {
-	const halvings = 24
 	b.begin(w.start)
 	b.end = w.end
 	perItem := w.worth * hazard / max(w.deleted(hazard), math.SmallestNonzeroFloat32)
 	b.finish(min(hazard, common+b.era.DeletesPerDay*perItem+min(w.swept, b.era.MostSwept*perItem)))
-
 	stored := w.writtenBetween(w.OldestOn(w.end), w.end)
-	low := b.found[len(b.found)-1].oldest
-	high := max(low, b.Undeleted.OldestOn(w.end))
+	oldest, first := b.old[len(b.old)-1].oldest, b.arrived[len(b.arrived)-1].oldest
+	old := b.ExistingPerDay * b.Left(w.end, oldest, 0)
+	expired := max(0, old+b.writtenBetween(max(0, first), w.end)-stored)
+	staying := max(0, min(stored, old-expired*b.oldShareOfExpired(w)))
+	if staying > 0 {
+		oldest = min(oldest*staying/old, max(oldest, b.Undeleted.OldestOn(w.end)))
+	} else {
+		oldest = max(oldest, b.Undeleted.OldestOn(w.end))
+	}
+	b.old = append(b.old, cut{w.end, oldest})
+	b.arrived = append(b.arrived, cut{w.end, b.firstOf(stored-staying, first)})
+	b.oldShares = append(b.oldShares, staying/max(stored, math.SmallestNonzeroFloat32))
+}
+
+// oldShareOfExpired is the share that today's items have of those that expire in a step. Those were last written a
+// time to live ago: before today, by an insert, or by a renewal of any item that was stored then.
+func (b *byFirstWrite) oldShareOfExpired(w *walk) float64 {
+	from, to := w.OldestOn(w.start), w.OldestOn(w.end)
+	if to <= 0 {
+		return 1
+	}
+	day := (max(0, from) + to) / 2
+	then := min(sort.Search(len(b.old), func(i int) bool { return b.old[i].day >= day }), len(b.old)-1)
+	ofRenewals := (b.oldShares[max(0, then-1)] + b.oldShares[then]) / 2
+	ofLater := ofRenewals * b.RenewalsPerDay / w.eraOn(day).InsertsPerDay
+	return ofLater + (1-ofLater)*max(0, -from)/(to-from)
+}
+
+// firstOf is when the oldest of so many new items at the step's end was written, which is no earlier than low.
+func (b *byFirstWrite) firstOf(items, low float64) float64 {
+	const halvings = 24
+	high := max(low, b.Undeleted.OldestOn(b.end))
+	low = max(low, min(0, high))
 	for i := 0; i < halvings && low < high; i++ {
-		if middle := (low + high) / 2; b.writtenBetween(middle, w.end) >= stored {
+		if middle := (low + high) / 2; b.writtenBetween(middle, b.end) >= items {
 			low = middle
 		} else {
 			high = middle
 		}
 	}
-	b.found = append(b.found, cut{w.end, low})
+	return low
 }
 
-// life has the longest stay up to the horizon for its time to live.
 func (b *byFirstWrite) life() *Life {
-	b.cuts, b.TTLDays = b.found, b.Undeleted.TTLDays
-	for _, c := range b.cuts {
+	life := b.lifeAlong(b.arrived)
+	life.existing = b.lifeAlong(b.old)
+	return life
+}
+
+// lifeAlong has the longest stay up to the horizon for its time to live.
+func (b *byFirstWrite) lifeAlong(cuts []cut) *Life {
+	life := *b.Life
+	life.cuts, life.TTLDays = cuts, b.Undeleted.TTLDays
+	for _, c := range cuts {
 		if c.day <= b.HorizonDays {
-			b.TTLDays = max(b.TTLDays, c.day-c.oldest)
+			life.TTLDays = max(life.TTLDays, c.day-c.oldest)
 		}
 	}
-	b.TTLDays = min(b.TTLDays, cmp.Or(b.mostDays, Never))
-	return b.Life
+	life.TTLDays = min(life.TTLDays, cmp.Or(b.mostDays, Never))
+	return &life
 }
+
+// OfExisting returns the life of those of the items that were written before today.
+func (l *Life) OfExisting() *Life { return cmp.Or(l.existing, l) }
 
 // along reads one side of the cuts off the other. Beyond the last, the oldest item's age stays.
 func along(cuts []cut, x float64, sides func(cut) (x, y float64)) float64 {

@@ -42,6 +42,8 @@ type Life struct {
 	pastHazard float64
 	// cuts is set where updates of any item renew them, so that their stay changes with their count.
 	cuts []cut
+	// existing is then that of today's items, some of which outlast newer ones.
+	existing *Life
 	// steps is nil where nothing deletes the items.
 	steps []step
 }

@@ -13,7 +13,7 @@ func within(t *testing.T, what string, got, want float64) {
 }
 
 func stored(l *Life, f Flows, day float64) (old, arrived float64) {
-	return f.ExistingPerDay * l.Left(day, -f.ExistingDays, 0), f.InsertsPerDay * l.Left(day, 0, day)
+	return f.ExistingPerDay * l.OfExisting().Left(day, -f.ExistingDays, 0), f.InsertsPerDay * l.Left(day, 0, day)
 }
 
 func TestEachDeleteRemovesOneItem(t *testing.T) {

@@ -39,9 +39,12 @@ func (w *walk) writtenBetween(day, later float64) float64 {
 	return items
 }
 
+func (w *walk) eraOn(day float64) *Era {
+	return &w.Eras[slices.IndexFunc(w.Eras, func(e Era) bool { return e.End > day })]
+}
+
 func (w *walk) begin(day float64) {
-	w.start = day
-	w.era = &w.Eras[slices.IndexFunc(w.Eras, func(e Era) bool { return e.End > day })]
+	w.start, w.era = day, w.eraOn(day)
 	w.stored = w.writtenSince(w.OldestOn(day))
 }
 
@@ -120,4 +123,10 @@ func (w *walk) finish(hazard float64) {
 	next := step{start: w.end, hazard: hazard}
 	next.exposure, next.left = w.at(w.end)
 	w.steps = append(w.steps, next)
+}
+
+func (w *walk) dropIdleSteps() {
+	if !slices.ContainsFunc(w.steps, func(s step) bool { return s.hazard > 0 }) {
+		w.steps = nil
+	}
 }
