@@ -2,6 +2,7 @@ package reference
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -22,6 +23,8 @@ type container struct {
 	layout, early, late layout
 }
 
+const nearlyFull = 0.05
+
 func containersOf(s *scenario.Scenario, key *scenario.Key) []*container {
 	named := []scenario.NamedContainer{{
 		Key: *key, Container: s.Container, Types: slices.Repeat([]bool{true}, len(s.Items.Types)),
@@ -32,11 +35,6 @@ func containersOf(s *scenario.Scenario, key *scenario.Key) []*container {
 	}
 	containers := make([]*container, len(named))
 	for i := range named {
-		// Under a dated key, which half gets more depends on the dates.
-		nearlyFull := 0.05
-		if longestPeriod(named[i].Key.Levels) > 0 {
-			nearlyFull = 0.15
-		}
 		containers[i] = &container{
 			NamedContainer: &named[i], index: i, logical: map[cosmos.Position]float64{},
 			layout: newLayout(named[i].Ranges, cosmos.MaxPhysicalBytes),
@@ -82,6 +80,30 @@ func (c *container) endDay() {
 			l.splitFull(c.logical)
 		}
 	}
+}
+
+// partitionCounts lists how many partitions the container may have. Where its values are few, which of them share a
+// partition depends on the dates, and on the names that the manual does not spell.
+func (w *world) partitionCounts(c *container) []int {
+	counts := []int{len(c.layout.starts), len(c.early.starts), len(c.late.starts)}
+	if w.isFixed(c.Key.Levels) || sum(c.layout.bytes) <= c.layout.capacity || c.most >= c.layout.capacity {
+		return counts
+	}
+	for _, through := range w.lenses() {
+		logical, other := map[cosmos.Position]float64{}, newLayout(c.Ranges, c.layout.capacity)
+		for _, it := range slices.Concat(w.store.byKind...) {
+			if !it.gone && w.holds(c, it) {
+				position := w.positionOf(it, c, through)
+				logical[position] += c.bytesOf(it)
+				other.bytes[other.find(position)] += c.bytesOf(it)
+			}
+		}
+		if slices.Max(slices.Collect(maps.Values(logical))) < other.capacity {
+			other.splitFull(logical)
+			counts = append(counts, len(other.starts))
+		}
+	}
+	return counts
 }
 
 // layout is the physical partitions in hash order.

@@ -34,7 +34,8 @@ type ContainerDay struct {
 	Name     string
 	Settings scenario.Container
 	GB       float64
-	// Partitions is how many there are, and MayHave how many there would be if full ones split a little off 50 GB.
+	// Partitions is how many there are, and MayHave how many there would be if full ones split a little off 50 GB,
+	// or on other dates.
 	Partitions int
 	MayHave    Range
 	// Placed marks a container in which the manual says on which partition each request lands.
@@ -53,7 +54,7 @@ type ContainerDay struct {
 
 func newContainerDay(day *Day, c *container) *ContainerDay {
 	w := day.world
-	counts := []int{len(c.layout.starts), len(c.early.starts), len(c.late.starts)}
+	counts := w.partitionCounts(c)
 	return &ContainerDay{
 		Name: c.Key.Name, Settings: c.Container, GB: sum(c.layout.bytes) / cosmos.GB,
 		Partitions: counts[0], MayHave: Range{float64(slices.Min(counts)), float64(slices.Max(counts))},
