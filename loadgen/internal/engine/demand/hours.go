@@ -90,9 +90,7 @@ func (pl *mixPlacement) Usage() Usage {
 		}
 		length := ph.length().Seconds()
 		seconds += length
-		for partition := range pl.ranges {
-			usage.RUPerSecond += pl.loadAt(i, 0.5, partition, length).ru
-		}
+		usage.RUPerSecond += pl.meanRU(i) * length
 		for operation, own := range pl.mixes[ph.mix].operations {
 			operations += ph.rate(operation, 0.5) * length
 			usage.ExpiryRUPerSecond += ph.rate(operation, 0.5) * length * own.expiryRU
@@ -102,6 +100,23 @@ func (pl *mixPlacement) Usage() Usage {
 	usage.RUPerSecond /= seconds
 	usage.ExpiryRUPerSecond /= seconds
 	return usage
+}
+
+// meanRU is a phase's RU/s over time. The few items of a recent window pass, whichever the placement is judged by.
+func (pl *mixPlacement) meanRU(phase int) (ru float64) {
+	draws := []*mixPlacement{pl}
+	if pl.fewFor() > 0 {
+		draws = nil
+		for draw := range otherDraws + 1 {
+			draws = append(draws, pl.turned(draw))
+		}
+	}
+	for _, placed := range draws {
+		for partition := range pl.ranges {
+			ru += placed.loadAt(phase, 0.5, partition, 1/float64(len(draws))).ru
+		}
+	}
+	return ru
 }
 
 // peaksOf yields the hours of a load that meets all of some placements in each.
