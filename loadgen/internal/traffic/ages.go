@@ -17,7 +17,7 @@ func (s *Stored) OldestDays() (oldest float64) {
 }
 
 func (c *StoredCohort) findAges() []float64 {
-	const quantiles, halvings = 32, 40
+	const quantiles, halvings, precision = 32, 40, 1e-5
 	newest, oldest := max(c.ArriveAt, c.day-c.To), min(c.day-c.From, c.TTLDays, cmp.Or(c.LeaveAt, stock.Never))
 	if c.Exists() || c.DailyRate == 0 && !c.Deletes() {
 		return []float64{newest, oldest}
@@ -27,7 +27,7 @@ func (c *StoredCohort) findAges() []float64 {
 		// Deletes leave a thin tail of old items, which would stretch the last part.
 		items := c.Items * min(i/quantiles, 0.995)
 		low, high := ages[len(ages)-1], oldest
-		for range halvings {
+		for done := 0; done < halvings && high-low > precision*(high-newest); done++ {
 			if middle := (low + high) / 2; c.PerDay*c.Left(c.day, c.day-middle, c.day) < items {
 				low = middle
 			} else {

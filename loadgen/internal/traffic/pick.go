@@ -31,18 +31,8 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	if s.picksByRank(r) {
 		return s.pickByRank(item, op, r, key)
 	}
-	const fewCohorts = 16
-	weights, drawn := make([]float64, 0, fewCohorts), r.view.overridden()
-	for _, c := range s.day.Present {
-		weight := 0.0
-		if r.reaches(c.Type) {
-			weight = c.Items
-		}
-		weights = append(weights, weight)
-	}
-	favour(weights, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
 	point := item.point
-	chosen := weighted(weights, point.Along(typeAxis, key.For(forType)).Unit())
+	chosen := weighted(s.cohortWeights(item, r), point.Along(typeAxis, key.For(forType)).Unit())
 	if chosen < 0 {
 		return false
 	}
@@ -53,6 +43,37 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
 	item.become(c.pick(sample, s.sampledOrigin(op).DaysEarlier(age)), r.view.pinned)
 	return true
+}
+
+// pickedAmong stands for the values that a recipe's pick has drawn.
+type pickedAmong struct {
+	recipe *recipe
+	values draw.Key
+}
+
+// cohortWeights weighs the day's cohorts by their items that have the values which an item has drawn. There may be
+// hundreds, so the weights for the first values, which are mostly the commonest, are kept.
+func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
+	const mostKept = 1024
+	drawn := r.view.overridden()
+	among := pickedAmong{r, item.Signature(s.scenario.Items.WithParents(drawn))}
+	if known, ok := s.weights[among]; ok {
+		return known
+	}
+	weights := make([]float64, len(s.day.Present))
+	for i, c := range s.day.Present {
+		if r.reaches(c.Type) {
+			weights[i] = c.Items
+		}
+	}
+	favour(weights, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
+	if s.weights == nil {
+		s.weights = map[pickedAmong][]float64{}
+	}
+	if len(s.weights) < mostKept {
+		s.weights[among] = weights
+	}
+	return weights
 }
 
 // pick returns a sample that has the cohort's size.

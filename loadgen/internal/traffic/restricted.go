@@ -28,6 +28,8 @@ type testedField struct {
 	ranks *scenario.Ranks
 	// The band lies between these two shares of them.
 	below, upTo float64
+	// byName is set where the conditions tell only named values apart, and passMadeUp if the others then pass.
+	byName, passMadeUp bool
 }
 
 func (d *declared) Where(conditions scenario.Conditions) (Population, float64) {
@@ -46,6 +48,7 @@ func (r *restricted) Where(conditions scenario.Conditions) (Population, float64)
 
 func (r *restricted) test(f scenario.FieldID) testedField {
 	t, field, item := testedField{field: f}, r.fieldOf(f), r.declared.Sample(1, 0)
+	t.byName, t.passMadeUp = field.testsNames(r.conditions, f)
 	for _, c := range r.conditions {
 		if c.Field == f && c.Ranks != nil {
 			t.ranks = c.Ranks
@@ -109,10 +112,44 @@ func (t *testedField) inBand(value cell) bool {
 }
 
 func (r *restricted) allows(t *testedField, item *Item) bool {
-	if t.ranks != nil && !t.inBand(item.cell(t.field)) {
+	value := item.cell(t.field)
+	if !t.inBand(value) {
 		return false
 	}
+	// To spell a value for each of hundreds of strata is slow.
+	if t.byName && value.kind == generatedCell && item.literalAt(t.field) == nil {
+		return t.passMadeUp
+	}
 	return r.conditions.Allow(t.field, item.Value(t.field))
+}
+
+// allowsAll reports whether the item's values of some fields pass.
+func (r *restricted) allowsAll(item *Item, fields scenario.FieldSet) bool {
+	if item.itemType != r.itemType {
+		item = new(item.As(r.itemType))
+	}
+	for i := range r.tested {
+		if t := &r.tested[i]; fields.Has(t.field) && !r.allows(t, item) {
+			return false
+		}
+	}
+	return true
+}
+
+// testsNames reports whether some conditions treat all the field's made-up values alike, and whether those pass.
+func (f *fieldView) testsNames(conditions scenario.Conditions, id scenario.FieldID) (alike, pass bool) {
+	unnamed := func(value cosmos.Value) bool { return !slices.Contains(f.Named, value) }
+	pass = true
+	for _, c := range conditions {
+		if c.Field != id {
+			continue
+		}
+		if c.Bound != nil || slices.ContainsFunc(c.OneOf, unnamed) || slices.ContainsFunc(c.NoneOf, unnamed) {
+			return false, false
+		}
+		pass = pass && c.OneOf == nil && !c.Absent
+	}
+	return true, pass
 }
 
 // madeUpPassing is the share that passes, of the values that the scenario does not spell out.
@@ -168,12 +205,14 @@ func (f *fieldView) ranksUpTo(number float64, inclusive bool) float64 {
 
 func (r *restricted) Probability(item *Item, fields scenario.FieldSet) float64 {
 	has := r.view.items.Types[r.itemType].Has
-	determined := r.view.items.Determined(fields&^scenario.TypeField.Set()) & has
 	// Most strata lack the item's values, which is the quicker to see.
-	for i := range r.tested {
-		if t := &r.tested[i]; determined.Has(t.field) && !r.allows(t, new(item.As(r.itemType))) {
-			return 0
-		}
+	given := fields &^ scenario.TypeField.Set()
+	if !r.allowsAll(item, given&has) {
+		return 0
+	}
+	determined := r.view.items.Determined(given) & has
+	if !r.allowsAll(item, determined&^given) {
+		return 0
 	}
 	share := r.declared.Probability(item, fields)
 	if share == 0 || fields == 0 {

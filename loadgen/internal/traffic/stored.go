@@ -125,16 +125,16 @@ func (a Amount) Times(by float64) Amount { return Amount{a.Items * by, a.Bytes *
 
 // Count weighs the items that pass a filter.
 func (s *Stored) Count(f *Filter) Amount {
-	const fewCohorts = 8
 	room, bounded := s.roomFor(f.Type, f.Item, f.Fields)
 	fitting := 1.0
 	if bounded {
 		fitting = s.fittingOn(&room, f.Item)
 	}
 	var sum, own Amount
-	for i, items := range s.Counts(f, make([]float64, 0, fewCohorts)) {
+	for i, items := range s.Counts(f, make([]float64, 0, len(s.Present))) {
 		c := s.Present[i]
-		if c.Type != f.Type {
+		// Only a trace's values have items of their own.
+		if items == 0 && s.generator != nil || c.Type != f.Type {
 			continue
 		}
 		population, share := c.Passing(f.Conditions)

@@ -99,6 +99,17 @@ func (it *Items) Enclosing(set FieldSet) FieldSet {
 	return set
 }
 
+// WithParents returns the fields, with all that they lie within or come from.
+func (it *Items) WithParents(set FieldSet) FieldSet {
+	for f := range set.All() {
+		for int(f) < len(it.Fields) && it.Fields[f].Parent() != NoField {
+			f = it.Fields[f].Parent()
+			set |= f.Set()
+		}
+	}
+	return set
+}
+
 // WithID completes what is known of an item of the given type: to know a natural id is to know its fields, and the
 // reverse.
 func (t *Type) WithID(known FieldSet) FieldSet {
