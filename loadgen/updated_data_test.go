@@ -98,3 +98,20 @@ growth: {horizon: 1y, per_day: 100}
 `), "--engine", "demand").Keys[0]
 	reason(t, &key, reports.ReasonNoThroughput)
 }
+
+func TestAnUpdateResizesOnlyTheValuesThatItPicks(t *testing.T) {
+	t.Parallel()
+	key := modelled(t, writeScenario(t, `
+container: {throughput: auto}
+items: {existing: 1M, size: 1KB, fields: {tenant: {distinct: 1000, hot: {big: 50%}}}}
+operations:
+  add: {kind: create, share: 50%}
+  edit: {kind: replace, size: 2KB, share: 50%, fields: {tenant: {hot: {big: 1%}}}}
+load: [{for: 1min, rate: 10}]
+keys: {key: /tenant}
+growth: {horizon: 100d, per_day: 10000}
+`), "--engine", "demand", "--no-sizing").Keys[0]
+	// Half of two million items are big's. Its 10,000 updates resize as many new ones, and ln 2 as many that exist.
+	curve := key.Growth.Curve
+	scenariotest.Within(t, "big's GB", curve[len(curve)-1].GB, (1e6+1e4*(1+math.Ln2))/kbPerGB, 0.005)
+}

@@ -133,10 +133,7 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 		}
 		workers := slices.DeleteFunc(slices.Clone(by[updates]), func(u typed) bool { return !u.sweeps() })
 		by[updates] = slices.DeleteFunc(by[updates], typed.sweeps)
-		for _, in := range by[inserts] {
-			b.addInserts(in, old, by[updates], all.InsertsPerDay)
-		}
-		b.resizeExisting(old, all, by[updates])
+		b.addUpdated(old, all, by[inserts], by[updates])
 		// A stated growth is net of deletes, which then take no more than arrives.
 		taken := 1.0
 		if b.own.Growth.Basis == scenario.Stated {

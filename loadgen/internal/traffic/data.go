@@ -128,6 +128,15 @@ func (c *Cohort) where(conditions scenario.Conditions) *Cohort {
 	return &part
 }
 
+func cohortsWhere(cohorts []*Cohort, conditions scenario.Conditions) (parts []*Cohort) {
+	for _, cohort := range cohorts {
+		if part := cohort.where(conditions); part != nil {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
 // Holding says which items one container of several holds.
 type Holding struct {
 	// Types says which types it may hold, and Conditions holds for each type what its items must pass.

@@ -39,15 +39,13 @@ func (d *Data) newStrata(cohorts []*Cohort, pickings []picking) *strata {
 	for _, end := range st.ends {
 		st.middles, start = append(st.middles, (start+end)/2), end
 	}
-	for _, conditions := range st.parting(d.generator.base, cohorts, pickings) {
-		s := &stratum{conditions: conditions}
-		for _, cohort := range cohorts {
-			if part := cohort.where(conditions); part != nil {
-				s.cohorts = append(s.cohorts, part)
-			}
-		}
-		if s.cohorts != nil {
-			st.all = append(st.all, s)
+	written := make([]*view, len(cohorts))
+	for i, c := range cohorts {
+		written[i] = c.view
+	}
+	for _, conditions := range st.parting(d.generator.base, written, pickings) {
+		if parts := cohortsWhere(cohorts, conditions); parts != nil {
+			st.all = append(st.all, &stratum{conditions: conditions, cohorts: parts})
 		}
 	}
 	return st
@@ -55,13 +53,16 @@ func (d *Data) newStrata(cohorts []*Cohort, pickings []picking) *strata {
 
 // inflowsOf returns a stratum's items, before anything deletes them.
 func (st *strata) inflowsOf(s *stratum) (counted stock.Stratum) {
+	for _, c := range s.cohorts {
+		// Those with a writer are the same items, once resized.
+		if c.Exists() && c.writer == noWriter {
+			counted.ExistingPerDay, counted.ExistingDays = counted.ExistingPerDay+c.PerDay, -c.From
+		}
+	}
 	for i, end := range st.ends {
 		era, day := stock.Era{End: end * st.horizonDays}, st.middles[i]*st.horizonDays
 		for _, c := range s.cohorts {
-			switch {
-			case c.Exists():
-				counted.ExistingPerDay, counted.ExistingDays = c.PerDay, -c.From
-			case c.arrivesOn(day):
+			if c.arrivesOn(day) {
 				era.InsertsPerDay += c.PerDay
 			}
 		}
@@ -133,7 +134,7 @@ const mostBands = 12
 
 // parting returns the conditions of each stratum. It takes the field of a sweep of some values, or else those on
 // which most picks are least even.
-func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []scenario.Conditions {
+func (st *strata) parting(base *view, written []*view, pickings []picking) []scenario.Conditions {
 	const mostStrata = 30
 	views := []*view{base}
 	var drawn scenario.FieldSet
@@ -144,9 +145,9 @@ func (st *strata) parting(base *view, cohorts []*Cohort, pickings []picking) []s
 		drawn |= st.items.Enclosing(d.drawn)
 		views = append(views, d.view)
 	}
-	for _, c := range cohorts {
-		if c.view != nil && !slices.Contains(views, c.view) {
-			views = append(views, c.view)
+	for _, v := range written {
+		if v != nil && !slices.Contains(views, v) {
+			views = append(views, v)
 		}
 	}
 	type uneven struct {

@@ -44,25 +44,6 @@ func (st *strata) renew(s *stratum, renewals []picking) {
 	s.Undeleted, s.RenewalsPerDay = s.cohorts[0].RewrittenWithin(all, recent, withinDays), ofAny
 }
 
-// resizeExisting moves the existing items of a type, as updates meet them, to cohorts of those updates' sizes.
-func (b *builder) resizeExisting(old *Cohort, all stock.Flows, updating []typed) {
-	resizes := func(u typed) bool { return u.ofAnyAge() && b.own.Operations[u.recipe.index].Bytes > 0 }
-	perDay := perDayOf(updating, resizes)
-	if perDay == 0 || old.PerDay == 0 {
-		return
-	}
-	for _, u := range updating {
-		if resizes(u) {
-			resized := *old
-			resized.writer = u.recipe.index
-			resized.Bytes, _ = b.own.Operations[resized.writer].Shape(&b.own.Items.Types[old.Type])
-			resized.Part = stock.Updated(all, perDay, u.perDay/perDay)
-			b.data.Cohorts = append(b.data.Cohorts, &resized)
-		}
-	}
-	old.Part = stock.NotUpdated(all, perDay)
-}
-
 // look is the values that a share of a flow's items have in the end: those of a view that pass some conditions.
 type look struct {
 	view       *view
@@ -101,7 +82,7 @@ func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay 
 func (b *builder) looksOf(writer, in typed, left []look) []look {
 	kept, changed := &left[0], &left[1]
 	wanted := writer.perDay / in.perDay
-	changes, picks := b.own.Operations[writer.recipe.index].Changes, writer.recipe.view
+	changes := b.own.Operations[writer.recipe.index].Changes
 	ofChanged := wanted * changed.share / (kept.share + changed.share)
 	if changes&in.recipe.view.pinned != 0 {
 		ofChanged = min(wanted, changed.share)
@@ -112,20 +93,16 @@ func (b *builder) looksOf(writer, in typed, left []look) []look {
 	own := []look{*kept, *changed}
 	own[0].share, own[1].share = 1-ofChanged/wanted, ofChanged/wanted
 	kept.share, changed.share = max(0, kept.share-wanted+ofChanged), changed.share-ofChanged
-	if in.recipe.view.pinned == 0 && picks.pinned&changes == 0 {
-		own[0].view = picks
-	}
 	return own
 }
 
 // lastWriters divides a flow's items by the operation that gives them their size.
 func (b *builder) lastWriters(in typed, updating []typed, allPerDay float64) []typed {
-	resizes := func(u typed) bool { return b.own.Operations[u.recipe.index].Bytes > 0 }
-	resized := perDayOf(updating, resizes)
+	resized := perDayOf(updating, b.resizes)
 	each := in.perDay / max(allPerDay, resized)
 	var writers []typed
 	for _, u := range updating {
-		if resizes(u) {
+		if b.resizes(u) {
 			writers = append(writers, typed{flow: u.flow, perDay: u.perDay * each})
 		}
 	}

@@ -34,7 +34,7 @@ func (w *world) growToHorizon() error {
 		return nil
 	}
 	// What a query finds changes with the data, and with that what its steps write.
-	const samplings = 12
+	const samplings, resizings = 12, 60
 	hours := int(math.Round(w.Growth.HorizonDays * 24))
 	flows := w.lastingFlows()
 	for hour := range hours {
@@ -49,8 +49,11 @@ func (w *world) growToHorizon() error {
 			return err
 		}
 		if hour%24 == 23 {
-			for i := range flows {
-				w.resizeExisting(&flows[i], secondsADay)
+			// It goes through all the items, which is too slow for every day of a long horizon.
+			if day, every := hour/24+1, max(1, hours/24/resizings); day%every == 0 {
+				for i := range flows {
+					w.resizeExisting(&flows[i], float64(every)*secondsADay)
+				}
 			}
 			w.endDay()
 		}

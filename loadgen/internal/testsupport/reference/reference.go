@@ -63,6 +63,8 @@ type world struct {
 	found      map[*scenario.Operation]found
 	// flowsIn holds the flows that follow from those, without a design's changes.
 	flowsIn map[*scenario.Phase][]flow
+	// owed counts the updates that have yet to meet a new item.
+	owed map[debt]int
 	// windows holds the items of each recent window that has few, and is nil unless one moment is being sampled.
 	windows map[window][]*item
 	// fewFor is the longest such window.
@@ -128,6 +130,7 @@ func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
 		statements: map[*scenario.Operation]*statement{},
 		found:      map[*scenario.Operation]found{},
 		flowsIn:    map[*scenario.Phase][]flow{},
+		owed:       map[debt]int{},
 		random:     rand.New(rand.NewPCG(s.Seed, 0)),
 	}
 	if s.Trace != nil {

@@ -47,26 +47,70 @@ func (w *world) renew(f *flow, seconds float64) {
 	}
 }
 
+// sizedBy returns the fields by which an update with a size picks its item. Any item can come to have those it changes.
+func (w *world) sizedBy(f *flow, kind int) claim {
+	if f.operation.Bytes == 0 {
+		return claim{kind: kind}
+	}
+	drawn := w.writerOf(f.phase, f.operation, kind).overridden & w.Items.Types[kind].Has
+	return claim{kind, drawn &^ w.Items.Dependents(f.operation.Changes)}
+}
+
+// drawWanted returns the values that one of a flow's updates asks for.
+func (w *world) drawWanted(f *flow, by claim) arguments {
+	if by.fields == 0 {
+		return arguments{}
+	}
+	return by.valuesOf(w.newItem(writerKey{f.phase, f.operation, by.kind}, w.now, 0, nil))
+}
+
 // resizeExisting gives a flow's size to the existing items that it picks in so many seconds. New ones have their mark.
 func (w *world) resizeExisting(f *flow, seconds float64) {
+	const draws = 2000
 	if f.effect != alters || f.operation.Bytes == 0 || f.operation.Pick != (scenario.Pick{}) {
 		return
 	}
 	for kind, items := range w.store.byKind {
-		each := w.updatesOf(f, kind) * w.traffic() * seconds / float64(max(1, w.store.count[kind]))
-		picked := -math.Expm1(-each)
-		for i := 0; picked > 0 && i < len(items) && items[i].written < 0; i++ {
-			if it := items[i]; !it.gone && it.bytes != f.operation.Bytes && w.random.Float64() < picked {
-				w.weigh(it, -1)
-				it.bytes = f.operation.Bytes
-				w.weigh(it, +1)
-			}
+		all := w.updatesOf(f, kind) * w.traffic() * seconds
+		if all == 0 || len(items) == 0 || items[0].written >= 0 {
+			continue
+		}
+		by, updates := w.sizedBy(f, kind), map[arguments]float64{}
+		for range draws {
+			updates[w.drawWanted(f, by)] += all / draws
+		}
+		w.resizeAmong(by, updates, f.operation.Bytes)
+	}
+}
+
+// resizeAmong lets so many updates pick among the items that have each list of values.
+func (w *world) resizeAmong(by claim, updates map[arguments]float64, bytes float64) {
+	items, stored := w.store.byKind[by.kind], map[arguments]float64{}
+	values := make([]arguments, len(items))
+	for i, it := range items {
+		values[i] = by.valuesOf(it)
+		stored[values[i]] += weightIf(!it.gone, 1)
+	}
+	for i := 0; i < len(items) && items[i].written < 0; i++ {
+		it := items[i]
+		if !it.gone && it.bytes != bytes && w.random.Float64() < -math.Expm1(-updates[values[i]]/stored[values[i]]) {
+			w.weigh(it, -1)
+			it.bytes = bytes
+			w.weigh(it, +1)
 		}
 	}
 }
 
-// mark leaves a new item as its updates will. Each update reaches one new item.
+// debt stands for an operation's updates that wait for a new item with some values.
+type debt struct {
+	operation *scenario.Operation
+	by        claim
+	values    arguments
+}
+
+// mark leaves a new item as its updates will. Each update reaches one new item, which has the values it asks for.
 func (w *world) mark(it *item, insert *flow, flows []flow) {
+	const mostEach = 20
 	arriving := 0.0
 	for i := range flows {
 		if f := &flows[i]; f.effect == adds && f.kind == it.kind && f.operation != nil {
@@ -74,18 +118,19 @@ func (w *world) mark(it *item, insert *flow, flows []flow) {
 		}
 	}
 	// The flows of one operation, one for each phase, reach different items.
-	lots := map[*scenario.Operation]float64{}
+	var met []*scenario.Operation
 	for i := range flows {
 		f := &flows[i]
 		if f.effect != alters || f.operation.Changes == 0 && f.operation.Bytes == 0 {
 			continue
 		}
-		lot, drawn := lots[f.operation]
-		if !drawn {
-			lot = w.random.Float64() * arriving
+		by := w.sizedBy(f, it.kind)
+		for range w.round(min(w.updatesOf(f, it.kind)/arriving, mostEach)) {
+			w.owed[debt{f.operation, by, w.drawWanted(f, by)}]++
 		}
-		lots[f.operation] = lot - w.updatesOf(f, it.kind)
-		if lot >= 0 && lots[f.operation] < 0 {
+		if own := (debt{f.operation, by, by.valuesOf(it)}); w.owed[own] > 0 && !slices.Contains(met, f.operation) {
+			w.owed[own]--
+			met = append(met, f.operation)
 			w.alter(it, insert, f.operation)
 		}
 	}
