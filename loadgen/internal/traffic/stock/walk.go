@@ -74,11 +74,11 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 func (w *walk) reach(end float64) {
 	w.end, w.worth = end, w.DaysWorth(end)-w.DaysWorth(w.start)
 	w.staying = w.writtenSince(w.OldestOn(end))
-	unevenness := w.Unevenness(w.start)
+	emptied := *w.Life
 	if w.aged != nil {
-		unevenness = w.aged.Unevenness(w.start) // a renewal empties no value
+		emptied.steps = w.aged.steps // a renewal empties no value
 	}
-	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*unevenness
+	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*emptied.Unevenness(w.start)
 	w.swept = share * w.worth / (end - w.start)
 }
 
