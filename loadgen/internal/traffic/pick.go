@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -66,7 +67,9 @@ func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
 			weights[i] = c.Items
 		}
 	}
-	favour(weights, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
+	having := slices.Clone(weights)
+	favour(having, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
+	preferIfAny(weights, having)
 	if s.weights == nil {
 		s.weights = map[pickedAmong][]float64{}
 	}
@@ -74,6 +77,19 @@ func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
 		s.weights[among] = weights
 	}
 	return weights
+}
+
+// preferIfAny weighs cohorts by some of their items, but for the chance that there is none of those, as where deletes
+// take all that arrive.
+func preferIfAny(items, preferred []float64) {
+	var all, some float64
+	for i := range items {
+		all, some = all+items[i], some+preferred[i]
+	}
+	none := math.Exp(-some)
+	for i := 0; i < len(items) && some > 0; i++ {
+		items[i] = (1-none)*preferred[i] + none*some*items[i]/all
+	}
 }
 
 // pick returns a sample that has the cohort's size.
