@@ -63,15 +63,46 @@ func (l load) jumps() float64 {
 }
 
 // rare returns how many calls of one operation's load are rare among so many operations, and their size.
-func (l load) rare(operations float64) (calls, size float64) {
-	if l.ru2 == 0 || operations == 0 || l.jumps()*operations >= rareCalls {
+func (l *stageLoad) rare(operations float64) (calls, size float64) {
+	if l.ru2 == 0 || operations == 0 {
 		return 0, 0
 	}
 	// Where all are rare, the smaller ones lift an hour too.
-	if size = l.ru2 / l.ru; l.ru/size*operations < rareCalls {
+	if l.legs > 0 && l.legs*operations < rareCalls {
+		size = l.ru2 / l.ru
 		return l.ru / size, size
 	}
-	return l.jumps(), l.jump()
+	if calls, size = l.larger(); calls*operations >= rareCalls {
+		return 0, 0
+	}
+	return calls, size
+}
+
+// larger takes the legs to have two sizes, which give the same count and sums, and returns the larger ones.
+func (l *stageLoad) larger() (calls, size float64) {
+	const alike = 1e-6
+	mean := l.ru / l.legs
+	variance := l.ru2/l.legs - mean*mean
+	if !(variance > alike*mean*mean) {
+		return l.jumps(), l.jump()
+	}
+	lean := (l.ru3/l.legs - 3*mean*variance - mean*mean*mean) / variance / 2
+	apart := math.Sqrt(lean*lean + variance)
+	if mean+lean < apart {
+		return l.jumps(), l.jump() // the smaller ones cost nothing
+	}
+	return l.legs * (apart - lean) / (2 * apart), mean + lean + apart
+}
+
+// without takes some calls of one size out of a load.
+func (l load) without(calls, size float64) load {
+	const rounding = 1e-6
+	ru := calls * size
+	rest := load{ru: max(0, l.ru-ru), ru2: l.ru2 - ru*size, ru3: l.ru3 - ru*size*size}
+	if rest.ru2 <= rounding*l.ru2 || rest.ru3 <= 0 {
+		return load{ru: rest.ru}
+	}
+	return rest
 }
 
 // meet takes in a piece of the hour, through a share of which the load lies as it is placed.
@@ -86,8 +117,8 @@ func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 		rate, top, bottom := rateOf(row), rateAt(row, p.top), rateAt(row, p.bottom)
 		for partition := range stage {
 			l := stage[partition].load
-			if calls, size := l.rare(rate * p.seconds); calls > 0 {
-				l = load{ru: max(0, l.ru-calls*size)}
+			if calls, size := stage[partition].rare(rate * p.seconds); calls > 0 {
+				l = l.without(calls, size)
 			}
 			k.loads[partition].add(l, top)
 			k.bottoms[partition] += l.ru * bottom
