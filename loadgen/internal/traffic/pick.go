@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -31,18 +32,8 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	if s.picksByRank(r) {
 		return s.pickByRank(item, op, r, key)
 	}
-	const fewCohorts = 16
-	weights, drawn := make([]float64, 0, fewCohorts), r.view.overridden()
-	for _, c := range s.day.Present {
-		weight := 0.0
-		if r.reaches(c.Type) {
-			weight = c.Items
-		}
-		weights = append(weights, weight)
-	}
-	favour(weights, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
 	point := item.point
-	chosen := weighted(weights, point.Along(typeAxis, key.For(forType)).Unit())
+	chosen := weighted(s.cohortWeights(item, r), point.Along(typeAxis, key.For(forType)).Unit())
 	if chosen < 0 {
 		return false
 	}
@@ -53,6 +44,52 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	age := c.AgeAt(point.Along(ageAxis, key.For(forWritten)).Unit())
 	item.become(c.pick(sample, s.sampledOrigin(op).DaysEarlier(age)), r.view.pinned)
 	return true
+}
+
+// pickedAmong stands for the values that a recipe's pick has drawn.
+type pickedAmong struct {
+	recipe *recipe
+	values draw.Key
+}
+
+// cohortWeights weighs the day's cohorts by their items that have the values which an item has drawn. There may be
+// hundreds, so the weights for the first values, which are mostly the commonest, are kept.
+func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
+	const mostKept = 1024
+	drawn := r.view.overridden()
+	among := pickedAmong{r, item.Signature(s.scenario.Items.WithParents(drawn))}
+	if known, ok := s.weights[among]; ok {
+		return known
+	}
+	weights := make([]float64, len(s.day.Present))
+	for i, c := range s.day.Present {
+		if r.reaches(c.Type) {
+			weights[i] = c.Items
+		}
+	}
+	having := slices.Clone(weights)
+	favour(having, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
+	preferIfAny(weights, having)
+	if s.weights == nil {
+		s.weights = map[pickedAmong][]float64{}
+	}
+	if len(s.weights) < mostKept {
+		s.weights[among] = weights
+	}
+	return weights
+}
+
+// preferIfAny weighs cohorts by some of their items, but for the chance that there is none of those, as where deletes
+// take all that arrive.
+func preferIfAny(items, preferred []float64) {
+	var all, some float64
+	for i := range items {
+		all, some = all+items[i], some+preferred[i]
+	}
+	none := math.Exp(-some)
+	for i := 0; i < len(items) && some > 0; i++ {
+		items[i] = (1-none)*preferred[i] + none*some*items[i]/all
+	}
 }
 
 // pick returns a sample that has the cohort's size.

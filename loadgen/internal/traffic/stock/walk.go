@@ -39,9 +39,12 @@ func (w *walk) writtenBetween(day, later float64) float64 {
 	return items
 }
 
+func (w *walk) eraOn(day float64) *Era {
+	return &w.Eras[slices.IndexFunc(w.Eras, func(e Era) bool { return e.End > day })]
+}
+
 func (w *walk) begin(day float64) {
-	w.start = day
-	w.era = &w.Eras[slices.IndexFunc(w.Eras, func(e Era) bool { return e.End > day })]
+	w.start, w.era = day, w.eraOn(day)
 	w.stored = w.writtenSince(w.OldestOn(day))
 }
 
@@ -71,11 +74,11 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 func (w *walk) reach(end float64) {
 	w.end, w.worth = end, w.DaysWorth(end)-w.DaysWorth(w.start)
 	w.staying = w.writtenSince(w.OldestOn(end))
-	unevenness := w.Unevenness(w.start)
+	emptied := *w.Life
 	if w.aged != nil {
-		unevenness = w.aged.Unevenness(w.start) // a renewal empties no value
+		emptied.steps = w.aged.steps // a renewal empties no value
 	}
-	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*unevenness
+	share := w.era.SweptShare + w.era.EmptiedShare*w.weight*emptied.Unevenness(w.start)
 	w.swept = share * w.worth / (end - w.start)
 }
 
@@ -120,4 +123,10 @@ func (w *walk) finish(hazard float64) {
 	next := step{start: w.end, hazard: hazard}
 	next.exposure, next.left = w.at(w.end)
 	w.steps = append(w.steps, next)
+}
+
+func (w *walk) dropIdleSteps() {
+	if !slices.ContainsFunc(w.steps, func(s step) bool { return s.hazard > 0 }) {
+		w.steps = nil
+	}
 }
