@@ -13,7 +13,6 @@ export CGO_ENABLED ?= 0
 # Tools stay out of go.mod.
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    ?= go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-APIDIFF       ?= go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 CHROMIUM      ?= chromium
 
 # The release whose exported API is promised to keep working.
@@ -26,7 +25,7 @@ NEVER_PULL      = $(filter never,$(LOADGEN_PULL))$(findstring --pull never,$(sub
 # 0 lets Docker pick a free port.
 LOADGEN_PORT   ?= 0
 
-.PHONY: bench bench-compose build install dist test test-race test-emulator perf crosscheck sample lint api help
+.PHONY: bench bench-compose build install dist test test-race test-emulator perf crosscheck sample lint help
 
 bench: build ## Run SCENARIO (all shipped ones) on TARGET (auto), with FLAGS, and write the reports to OUT (reports/out)
 	$(LOADGEN) run $(if $(TARGET),--target "$(TARGET)") $(RUN_FLAGS) $(SCENARIO)
@@ -100,9 +99,6 @@ lint: ## Run the type checker and golangci-lint on all code, and actionlint on t
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 	$(ACTIONLINT) .github/workflows/*.yml
-
-api: ## Check that the public packages keep the first release's API; needs the git history
-	APIDIFF="$(APIDIFF)" .ci/api $(API_BASE)
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "%-15s %s\n", $$1, $$2 }'

@@ -19,10 +19,10 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/data/azcosmos"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 const fakeToken = "a-token-for-tests"
@@ -97,8 +97,8 @@ func caFileOf(t *testing.T, server *fakegateway.Server) string {
 		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 }
 
-func breaks(key *reports.Key, code reports.ReasonCode) bool {
-	return slices.ContainsFunc(key.Reasons, func(r reports.Reason) bool { return r.Code == code })
+func breaks(key *result.Key, code result.ReasonCode) bool {
+	return slices.ContainsFunc(key.Reasons, func(r result.Reason) bool { return r.Code == code })
 }
 
 var likeAzure = fakegateway.Options{Ranges: 4, Charges: true, Throttle: true}
@@ -133,8 +133,8 @@ func TestAccount(t *testing.T) {
 			expectNoDatabase(t, server)
 			hot := ran.Key("by-tenant")
 			spread := ran.Key("by-id")
-			if ran.Verdict.Basis != reports.BasisMeasured || !breaks(hot, reports.ReasonThrottled) ||
-				!breaks(hot, reports.ReasonOverBudget) || !spread.Pass {
+			if ran.Verdict.Basis != result.BasisMeasured || !breaks(hot, result.ReasonThrottled) ||
+				!breaks(hot, result.ReasonOverBudget) || !spread.Pass {
 				t.Errorf("basis %s; by-tenant breaks %+v, by-id %+v", ran.Verdict.Basis, hot.Reasons, spread.Reasons)
 			}
 			refused := requestsWhere(server, func(r fakegateway.Request) bool {
@@ -167,7 +167,7 @@ func TestAccount(t *testing.T) {
 		"an emulator proves nothing": func(t *testing.T) {
 			ran := runAt(t, fakegateway.Simulate(t, fakegateway.Options{}), light, "--throttle", "server")
 			ran.expect(t, statusGateFailed, "No key passes")
-			if !breaks(&ran.Keys[0], reports.ReasonUnproven) {
+			if !breaks(&ran.Keys[0], result.ReasonUnproven) {
 				t.Errorf("reasons %+v", ran.Keys[0].Reasons)
 			}
 		},
@@ -175,7 +175,7 @@ func TestAccount(t *testing.T) {
 			ran := runAt(t, fakegateway.Simulate(t, fakegateway.Options{Ranges: 8, Charges: true}), skewedScenario,
 				"--throttle", "server")
 			ran.expect(t, statusGateFailed)
-			if !breaks(ran.Key("by-id"), reports.ReasonUnproven) {
+			if !breaks(ran.Key("by-id"), result.ReasonUnproven) {
 				t.Errorf("reasons %+v", ran.Key("by-id").Reasons)
 			}
 		},

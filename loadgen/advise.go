@@ -7,13 +7,15 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/progress"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/advice"
 	"cosmos-loadgen/loadgen/internal/study/remedy"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var adviseCommand = command{
@@ -46,16 +48,16 @@ func (a *adviseFlags) run(ctx context.Context, p *process, args []string) error 
 	unchosen, search := *j.Scenario, *j
 	unchosen.Chosen = ""
 	search.Scenario = &unchosen
-	advised := result.Of(&job.Run{Job: &search, Studies: append(found.Listed, found.Proposals...)})
-	if err := reports.WriteAdvice(p.stdout, advised, len(found.Listed), found.Tried); err != nil {
+	advised := writeup.Of(&job.Run{Job: &search, Studies: append(found.Listed, found.Proposals...)})
+	if err := terminal.WriteAdvice(p.stdout, advised, len(found.Listed), found.Tried); err != nil {
 		return err
 	}
 	if fixes != nil {
-		if err := a.writeFixes(p, result.Remedies(j, fixes)); err != nil {
+		if err := a.writeFixes(p, writeup.Remedies(j, fixes)); err != nil {
 			return err
 		}
 	}
-	return withGate([]*reports.Result{advised}, nil)
+	return withGate([]*result.Result{advised}, nil)
 }
 
 // advise searches for keys, and then prices fixes. Those are nil where there is nothing to say.
@@ -77,12 +79,12 @@ func advise(ctx context.Context, p *process, j *job.Job) (*advice.Advice, *remed
 	return found, fixes, err
 }
 
-func (a *adviseFlags) writeFixes(p *process, fixes *reports.Remedies) error {
-	if err := reports.WriteRemediesText(p.stdout, fixes); err != nil || fixes.Unbuilt {
+func (a *adviseFlags) writeFixes(p *process, fixes *result.Remedies) error {
+	if err := terminal.WriteRemedies(p.stdout, fixes); err != nil || fixes.Unbuilt {
 		return err
 	}
 	p.shield.untilExit()
-	path, err := reports.WriteRemediesPage(a.out, fixes)
+	path, err := store.WriteRemediesPage(a.out, fixes)
 	switch {
 	case err == nil:
 		fmt.Fprintln(p.stdout, "\nPage:", format.Printable(path))

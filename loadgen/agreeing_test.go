@@ -6,21 +6,22 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 // summaryOf is what the terminal shows of a result, on one line.
-func summaryOf(t *testing.T, r *reports.Result) string {
+func summaryOf(t *testing.T, r *result.Result) string {
 	t.Helper()
 	var out strings.Builder
-	if err := reports.WriteTerminal(&out, r); err != nil {
+	if err := terminal.WriteSummary(&out, r); err != nil {
 		t.Fatal(err)
 	}
 	return foldSpace(out.String())
 }
 
-func expectSummary(t *testing.T, r *reports.Result, parts ...string) {
+func expectSummary(t *testing.T, r *result.Result, parts ...string) {
 	t.Helper()
 	summary := summaryOf(t, r)
 	for _, part := range parts {
@@ -87,7 +88,7 @@ func TestATracesDemandIsOverBudgetBeyondItsError(t *testing.T) {
 	// 1,000 RU/s serve 6,000 writes in a minute, and n - 1.645 √n passes that at 6,129.
 	for writes, over := range map[int]bool{6100: false, 6160: true} {
 		key := modelled(t, evenTrace(t, "{throughput: 1000}", writes)).Keys[0]
-		overBudget := func(r reports.Reason) bool { return r.Code == reports.ReasonOverBudget }
+		overBudget := func(r result.Reason) bool { return r.Code == result.ReasonOverBudget }
 		if slices.ContainsFunc(key.Reasons, overBudget) != over {
 			t.Errorf("%d writes have the reasons %+v", writes, key.Reasons)
 		}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
-	"cosmos-loadgen/reports"
 )
 
 const logHeader = "TimeGenerated,OperationName,PartitionKey,PartitionKeyRangeId,RequestCharge"
@@ -51,13 +51,13 @@ func TestAPartitionAtItsBudgetGetsNoPass(t *testing.T) {
 	t.Parallel()
 	log := logOf(logHeader, 20, func(s int) string { return strings.Repeat(logRow(s, "Create", "big", 8, 500), 10) })
 	path := logScenario(t, log, "60000")
-	result := modelled(t, path)
-	expectPassing(t, result, "id")
-	key := result.Key("current")
-	if r := reason(t, key, reports.ReasonAtBudget); *r.Range != 8 || r.Limit != 5000 {
+	res := modelled(t, path)
+	expectPassing(t, res, "id")
+	key := res.Key("current")
+	if r := reason(t, key, result.ReasonAtBudget); *r.Range != 8 || r.Limit != 5000 {
 		t.Errorf("the reason is %+v", r)
 	}
-	if !key.Sizing.AtLeast || *key.Sizing.RUNeeded <= 60000 || !result.Key("id").Sizing.AtLeast {
+	if !key.Sizing.AtLeast || *key.Sizing.RUNeeded <= 60000 || !res.Key("id").Sizing.AtLeast {
 		t.Errorf("the need is %+v", key.Sizing.Need)
 	}
 	expectWords(t, formsOf(t, path), everyForm, "Azure's range 8", "at least", "lower bounds")
@@ -85,7 +85,7 @@ func TestLoggedRangesHold(t *testing.T) {
 		}
 	}
 	small := modelled(t, logScenario(t, log, "24000"), noSizing...).Key("current")
-	if words := reason(t, small, reports.ReasonOverBudget).Sentence(); !strings.Contains(words, "Azure's range 8") {
+	if words := reason(t, small, result.ReasonOverBudget).Sentence(); !strings.Contains(words, "Azure's range 8") {
 		t.Error(words)
 	}
 	scattered := logOf(logHeader, 40, func(s int) string { return logRow(s, "Create", fmt.Sprint("t", s), s%2, 5) })
@@ -118,11 +118,11 @@ func TestASumIsNotOneRequest(t *testing.T) {
 	})
 	_, ran := initFrom(t, log)
 	ran.expect(t, statusPassed, "most RU", "big 98%")
-	result := modelled(t, logScenario(t, log, "60000"), noSizing...)
-	near(t, "the RU as logged", result.Key("current").DemandRU, 20*1428, 1)
+	res := modelled(t, logScenario(t, log, "60000"), noSizing...)
+	near(t, "the RU as logged", res.Key("current").DemandRU, 20*1428, 1)
 	// Each of the two queries of a second pays a base of about 3 RU at 11 more partitions.
-	near(t, "the RU of a fan-out", result.Key("id").DemandRU, 20*(1428+2*11*3), 20*10)
-	if operations := result.Key("current").Operations; operations != 20*(140+2+1) {
+	near(t, "the RU of a fan-out", res.Key("id").DemandRU, 20*(1428+2*11*3), 20*10)
+	if operations := res.Key("current").Operations; operations != 20*(140+2+1) {
 		t.Errorf("%d operations", operations)
 	}
 }
@@ -166,7 +166,7 @@ func TestEveryFormOfTheLogReadsAlike(t *testing.T) {
 		}), ",\n") + footer
 	}
 	const csv = `%s,Read,"[""%s""]",%d,%d`
-	var clean *reports.Key
+	var clean *result.Key
 	for _, log := range []string{
 		rows(logHeader, csv, ""),
 		rows("TimeGenerated [Local Time],OperationName,PartitionKey,PartitionKeyRangeId,RUsConsumed", csv, ""),
@@ -241,7 +241,7 @@ func TestRefusedRequestsGiveTheDemand(t *testing.T) {
 			t.Errorf("at %s: %+v, and %+v", throughput, key.Reasons, key.Sizing.Need)
 		}
 		if !passes {
-			near(t, "the refused share", reason(t, key, reports.ReasonRefused).Value, 60.0/160, 1e-3)
+			near(t, "the refused share", reason(t, key, result.ReasonRefused).Value, 60.0/160, 1e-3)
 		}
 	}
 }

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/result"
 )
 
 // Each file in testdata/cases opens with the answer that its test asserts.
 
 // modelCase runs a case, after replacing pairs of old and new text in it.
-func modelCase(t *testing.T, name string, flags []string, edits ...string) *reports.Result {
+func modelCase(t *testing.T, name string, flags []string, edits ...string) *result.Result {
 	t.Helper()
 	return modelled(t, writeScenario(t, edited(t, readText(t, "testdata/cases/"+name+".yaml"), edits...)), flags...)
 }
@@ -39,25 +39,25 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 }
 
 // reason returns a key's first reason of a kind, which it must have.
-func reason(t *testing.T, key *reports.Key, code reports.ReasonCode) reports.Reason {
+func reason(t *testing.T, key *result.Key, code result.ReasonCode) result.Reason {
 	t.Helper()
-	i := slices.IndexFunc(key.Reasons, func(r reports.Reason) bool { return r.Code == code })
+	i := slices.IndexFunc(key.Reasons, func(r result.Reason) bool { return r.Code == code })
 	if i < 0 || key.Pass {
 		t.Fatalf("%s should fail with %s, and has %+v", key.Name, code, key.Reasons)
 	}
 	return key.Reasons[i]
 }
 
-func expectPassing(t *testing.T, result *reports.Result, names ...string) {
+func expectPassing(t *testing.T, res *result.Result, names ...string) {
 	t.Helper()
-	for _, key := range result.Keys {
+	for _, key := range res.Keys {
 		if key.Pass != slices.Contains(names, key.Name) {
 			t.Errorf("%s: pass is %v, with reasons %+v", key.Name, key.Pass, key.Reasons)
 		}
 	}
 }
 
-func expectThrottledOnlyOn(t *testing.T, key *reports.Key, partition int) {
+func expectThrottledOnlyOn(t *testing.T, key *result.Key, partition int) {
 	t.Helper()
 	if got := key.Partitions[partition].ThrottledRequests; got != key.ThrottledRequests || got == 0 {
 		t.Errorf("%s: %d of %d 429s are on partition %d", key.Name, got, key.ThrottledRequests, partition)
@@ -66,16 +66,16 @@ func expectThrottledOnlyOn(t *testing.T, key *reports.Key, partition int) {
 
 func TestCaseOneHotValue(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "one-hot-value", noSizing)
-	expectPassing(t, result, "by-id", "scattered")
-	board := result.Key("by-board")
-	id := result.Key("by-id")
-	scattered := result.Key("scattered")
+	res := modelCase(t, "one-hot-value", noSizing)
+	expectPassing(t, res, "by-id", "scattered")
+	board := res.Key("by-board")
+	id := res.Key("by-id")
+	scattered := res.Key("scattered")
 	near(t, "by-board's 429 rate", board.ThrottledShare(), 0.5, 0.015)
 	near(t, "by-board's utilization", board.Utilization, 0.333, 0.005)
 	expectThrottledOnlyOn(t, board, 1)
-	want := reports.HotValue{
-		Value:     []reports.Value{`"global-spring-event"`},
+	want := result.HotValue{
+		Value:     []result.Value{`"global-spring-event"`},
 		EPK:       "17D35DD6C45D1BCBD7025DECCB856DF7",
 		Partition: 1,
 		Share:     1,
@@ -107,7 +107,7 @@ func TestCaseOneHotValueHasNoThroughputEnough(t *testing.T) {
 	t.Parallel()
 	sizing := modelCase(t, "one-hot-value", []string{"--keys", "by-board"}).Key("by-board").Sizing
 	if sizing.RUNeeded != nil || sizing.Partitions != nil ||
-		!slices.Equal(sizing.Obstacle.Value, []reports.Value{`"global-spring-event"`}) {
+		!slices.Equal(sizing.Obstacle.Value, []result.Value{`"global-spring-event"`}) {
 		t.Fatalf("sizing %+v", sizing)
 	}
 	near(t, "the value's RU/s", sizing.Obstacle.RUPerSecond, 20000, 400)
@@ -116,13 +116,13 @@ func TestCaseOneHotValueHasNoThroughputEnough(t *testing.T) {
 
 func TestCaseHotTenant(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "hot-tenant", noSizing)
-	expectPassing(t, result, "joined")
-	tenant := result.Key("by-tenant")
+	res := modelCase(t, "hot-tenant", noSizing)
+	expectPassing(t, res, "joined")
+	tenant := res.Key("by-tenant")
 	near(t, "by-tenant's 429 rate", tenant.ThrottledShare(), 0.22, 0.02)
-	near(t, "nested's 429 rate", result.Key("nested").ThrottledShare(), tenant.ThrottledShare(), 0)
-	near(t, "joined's 429 rate", result.Key("joined").ThrottledShare(), 0, 0)
-	near(t, "partition 0's demand", reason(t, tenant, reports.ReasonOverBudget).Value, 10400, 250)
+	near(t, "nested's 429 rate", res.Key("nested").ThrottledShare(), tenant.ThrottledShare(), 0)
+	near(t, "joined's 429 rate", res.Key("joined").ThrottledShare(), 0, 0)
+	near(t, "partition 0's demand", reason(t, tenant, result.ReasonOverBudget).Value, 10400, 250)
 	expectThrottledOnlyOn(t, tenant, 0)
 }
 
@@ -141,52 +141,52 @@ func TestCaseUnevenRanges(t *testing.T) {
 
 func TestCaseFanOut(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "fan-out", nil)
-	expectPassing(t, result, "by-customer", "by-id")
-	customer := result.Key("by-customer")
-	id := result.Key("by-id")
+	res := modelCase(t, "fan-out", nil)
+	expectPassing(t, res, "by-customer", "by-id")
+	customer := res.Key("by-customer")
+	id := res.Key("by-id")
 	if customer.Requests != customer.Operations || customer.FanOutShare != 0 || id.Requests != 9*id.Operations ||
 		id.FanOutShare != 1 {
 		t.Errorf("%d operations made %d requests by customer and %d by id",
 			id.Operations, customer.Requests, id.Requests)
 	}
 	near(t, "the ratio of RU", id.RU/customer.RU, 8.5, 1.5)
-	if *result.Verdict.Best != "by-customer" {
-		t.Errorf("the best key is %s", *result.Verdict.Best)
+	if *res.Verdict.Best != "by-customer" {
+		t.Errorf("the best key is %s", *res.Verdict.Best)
 	}
 }
 
 func TestCaseBatchScope(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "batch-scope", nil)
-	expectPassing(t, result, "by-order", "by-customer")
-	for _, key := range result.Keys {
+	res := modelCase(t, "batch-scope", nil)
+	expectPassing(t, res, "by-order", "by-customer")
+	for _, key := range res.Keys {
 		if key.Atomic != key.Pass || key.ThrottledRequests != 0 {
 			t.Errorf("%s: atomic %v, %d 429s", key.Name, key.Atomic, key.ThrottledRequests)
 		}
 	}
-	product := result.Key("by-product")
-	reason(t, product, reports.ReasonSplitBatch)
+	product := res.Key("by-product")
+	reason(t, product, result.ReasonSplitBatch)
 	near(t, "by-product's requests", float64(product.Requests), 4*float64(product.Operations), 0)
 }
 
 func TestCaseGrowth(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "growth", nil)
-	expectPassing(t, result, "by-day")
-	device := result.Key("by-device")
-	day := result.Key("by-day").Growth
+	res := modelCase(t, "growth", nil)
+	expectPassing(t, res, "by-day")
+	device := res.Key("by-device")
+	day := res.Key("by-day").Growth
 	near(t, "by-device's days", *device.Growth.DaysToLimit, 20, 0.1)
-	if value := reason(t, device, reports.ReasonStorage).HotValue; value[0] != `"DEVICE123"` {
+	if value := reason(t, device, result.ReasonStorage).HotValue; value[0] != `"DEVICE123"` {
 		t.Errorf("the full value is %v", value)
 	}
 	if day.DaysToLimit != nil || day.StoragePartitions != 30 || *day.Horizon.Partitions < 30 ||
 		*day.Horizon.RUNeeded < 1460 {
 		t.Errorf("by-day's growth is %+v, at the horizon %+v", day, day.Horizon)
 	}
-	result = modelCase(t, "growth", nil, "horizon: 1y", "horizon: 1y, ttl: 10d")
-	expectPassing(t, result, "by-day", "by-device")
-	if days := result.Key("by-device").Growth.DaysToLimit; days != nil {
+	res = modelCase(t, "growth", nil, "horizon: 1y", "horizon: 1y, ttl: 10d")
+	expectPassing(t, res, "by-day", "by-device")
+	if days := res.Key("by-device").Growth.DaysToLimit; days != nil {
 		t.Errorf("with a TTL the limit is reached in %g days", *days)
 	}
 }

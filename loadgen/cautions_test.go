@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/result"
 )
 
 func TestWhatIsNotModelledGetsACaution(t *testing.T) {
@@ -31,8 +31,8 @@ limits: {p99: 25ms}`
 			t.Fatal(err)
 		}
 		r := modelled(t, path)
-		wide := slices.ContainsFunc(r.Keys[0].Cautions, func(r reports.Reason) bool {
-			return r.Code == reports.ReasonWideLatency && r.Operation == "feed" && r.Value == 20
+		wide := slices.ContainsFunc(r.Keys[0].Cautions, func(r result.Reason) bool {
+			return r.Code == result.ReasonWideLatency && r.Operation == "feed" && r.Value == 20
 		})
 		contended := strings.Contains(strings.Join(r.Scenario.Warnings, " "), "like updates one item")
 		if wide != c.wide || contended != c.contended {

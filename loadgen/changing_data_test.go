@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 const kbPerGB = 1024 * 1024
 
 // unsized runs a case for its data alone.
-func unsized(t *testing.T, name string, edits ...string) *reports.Result {
+func unsized(t *testing.T, name string, edits ...string) *result.Result {
 	t.Helper()
 	edits = append(edits, "load:", "container: {throughput: auto}\nload:")
 	return modelCase(t, name, []string{"--engine", "demand", "--no-sizing"}, edits...)
@@ -29,7 +29,7 @@ func TestAValueFillsAsUpdatesAndParentsLeaveIt(t *testing.T) {
 		"fills-in-a-day":    fullKB / (500 * 86400.0),
 	} {
 		key := unsized(t, name).Keys[0]
-		scenariotest.Within(t, name, reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
+		scenariotest.Within(t, name, reason(t, &key, result.ReasonStorage).Value, days, 0.05)
 	}
 	if key := unsized(t, "fills-in-a-day", "rate: 500", "rate: 200").Keys[0]; !key.Pass {
 		t.Errorf("a day of 16 GB fails with %+v", key.Reasons)
@@ -72,16 +72,16 @@ func TestALaterDaysChargesComeOnlyWithIt(t *testing.T) {
 	t.Parallel()
 	// A partition can serve two seconds' budget at once, which 1,800 patches of 11.1 RU pass after 209 days.
 	key := modelCase(t, "slow-rename", longRun).Keys[0]
-	if day := *reason(t, &key, reports.ReasonNoThroughput).Day; day < 209 {
+	if day := *reason(t, &key, result.ReasonNoThroughput).Day; day < 209 {
 		t.Errorf("no throughput is enough from day %g", day)
 	}
 }
 
 func TestAHierarchysPathsLieTogether(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "dated-hierarchy", longRun)
-	expectPassing(t, result, "dev", "nested")
-	near(t, "a query's RU", demandOf(t, result.Key("nested"), "hist"), queryRU+1000*14.0/365*resultRU, 0.01)
+	res := modelCase(t, "dated-hierarchy", longRun)
+	expectPassing(t, res, "dev", "nested")
+	near(t, "a query's RU", demandOf(t, res.Key("nested"), "hist"), queryRU+1000*14.0/365*resultRU, 0.01)
 }
 
 func TestAQueryAsksForAValueThatSomeItemHas(t *testing.T) {
@@ -92,15 +92,15 @@ func TestAQueryAsksForAValueThatSomeItemHas(t *testing.T) {
 
 func TestATimeInAKeyIsManyValues(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "time-in-key", longRun)
-	expectPassing(t, result, "ht", "hid", "tat")
-	expectNeed(t, "a key for each millisecond", result.Key("tat").Sizing.RUNeeded, 12_000, 0.05)
+	res := modelCase(t, "time-in-key", longRun)
+	expectPassing(t, res, "ht", "hid", "tat")
+	expectNeed(t, "a key for each millisecond", res.Key("tat").Sizing.RUNeeded, 12_000, 0.05)
 }
 
 func TestFewRecentItemsShareAllThePicks(t *testing.T) {
 	t.Parallel()
 	key := modelCase(t, "few-recent", longRun).Key("id")
-	reason(t, key, reports.ReasonOverBudget)
+	reason(t, key, result.ReasonOverBudget)
 	scenariotest.Within(t, "the max load", *key.Sizing.MaxLoad, 10_000/3000.0, 0.02)
 }
 
@@ -133,6 +133,6 @@ items: {existing: 150M}
 growth: {per_day: 1}
 operations: {add: {kind: create}}
 keys: {tenant: /tenant}`, writeFile(t, "shifts.csv", rows.String())))).Keys[0]
-	reason(t, &key, reports.ReasonStorage)
+	reason(t, &key, result.ReasonStorage)
 	scenariotest.Within(t, "the largest value's GB", key.Growth.Curve[0].GB, 150e6/6/kbPerGB, 0.001)
 }

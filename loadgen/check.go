@@ -13,12 +13,12 @@ import (
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study/survey"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var checkCommand = command{
@@ -45,15 +45,15 @@ var checkCommand = command{
 	},
 }
 
-var routeWords = map[reports.Route]string{
-	reports.RoutePoint:  "point operation",
-	reports.RouteSingle: "query of one key value",
-	reports.RouteValues: "query of a few key values",
-	reports.RoutePrefix: "query of a key prefix",
-	reports.RouteAll:    "query of all partitions",
-	reports.RouteLookup: "query to find the item",
-	reports.RouteBatch:  "one batch",
-	reports.RouteSplit:  "batch split into single writes",
+var routeWords = map[result.Route]string{
+	result.RoutePoint:  "point operation",
+	result.RouteSingle: "query of one key value",
+	result.RouteValues: "query of a few key values",
+	result.RoutePrefix: "query of a key prefix",
+	result.RouteAll:    "query of all partitions",
+	result.RouteLookup: "query to find the item",
+	result.RouteBatch:  "one batch",
+	result.RouteSplit:  "batch split into single writes",
 }
 
 func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
@@ -78,7 +78,7 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 		writeRoutes(w, sample)
 	}
 	for _, key := range sample.Keys {
-		for _, breach := range result.Reasons(key.Breaches) {
+		for _, breach := range writeup.Reasons(key.Breaches) {
 			fmt.Fprintln(w, format.Printable(key.Name+" will fail: "+breach.Sentence()))
 		}
 	}
@@ -91,7 +91,7 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 		}
 		var top []string
 		for _, share := range field.Top {
-			top = append(top, reports.Value(share.Value.JSON()).String()+" "+format.Percent(share.Share))
+			top = append(top, result.Value(share.Value.JSON()).String()+" "+format.Percent(share.Share))
 		}
 		rows = append(rows, []string{field.Name, format.Count(field.Distinct), strings.Join(top, ", ")})
 	}
@@ -106,7 +106,7 @@ func writeQueries(w io.Writer, sample *survey.Survey) {
 	rows := [][]string{{"key", "query", "results", "items loaded"}}
 	var notes []string
 	for _, key := range sample.Keys {
-		for _, q := range result.Queries(key.Review) {
+		for _, q := range writeup.Queries(key.Review) {
 			name := q.Operation
 			if q.Container != "" {
 				name += " in " + q.Container
@@ -149,7 +149,7 @@ func writeRoutes(w io.Writer, sample *survey.Survey) {
 	fmt.Fprintf(w, "\nRoutes, with modelled partitions and RU for one operation:\n")
 	rows := [][]string{{"key", "operation", "route", "partitions", "charge"}}
 	for _, key := range sample.Keys {
-		for _, op := range result.Figures(key.Outcome).ByOperation {
+		for _, op := range writeup.Figures(key.Outcome).ByOperation {
 			rows = append(rows, []string{key.Name, op.Name, routeWords[op.Route], format.Number(op.Visits),
 				format.RU(op.DemandRU / float64(op.Operations))})
 		}

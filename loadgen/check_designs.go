@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study/survey"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 func hasDesigns(designs []*design.Design) bool {
@@ -19,22 +20,22 @@ func hasDesigns(designs []*design.Design) bool {
 
 // writeDesign lists a design's containers, and where each operation goes with its steps and copies.
 func writeDesign(w io.Writer, d *design.Design, key survey.KeySurvey) {
-	containers := result.Outline(d, key.Outcome)
+	containers := writeup.Outline(d, key.Outcome)
 	fmt.Fprintf(w, "\nDesign %s:\n", format.Printable(d.Name))
-	_ = reports.WriteContainers(w, containers) // unchecked, like the lines around it
+	_ = terminal.WriteContainers(w, containers) // unchecked, like the lines around it
 	fmt.Fprintln(w)
 	rows := [][]string{{"operation", "visits", "charge", "goes to"}}
-	for _, op := range result.Figures(key.Outcome).ByOperation {
+	for _, op := range writeup.Figures(key.Outcome).ByOperation {
 		rows = append(rows, []string{op.Name, format.Number(op.Visits),
 			format.RU(op.DemandRU / float64(op.Operations)), destinations(op.Name, containers)})
 	}
 	writeTable(w, rows)
 }
 
-func destinations(operation string, containers []reports.Key) string {
+func destinations(operation string, containers []result.Key) string {
 	var direct, fed []string
 	for _, c := range containers {
-		i := slices.IndexFunc(c.ByOperation, func(op reports.OperationFigures) bool { return op.Name == operation })
+		i := slices.IndexFunc(c.ByOperation, func(op result.OperationFigures) bool { return op.Name == operation })
 		switch {
 		case i < 0:
 		case c.ByOperation[i].Route == "":

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/reports"
 )
 
@@ -52,12 +53,12 @@ func (c *compareFlags) run(_ context.Context, p *process, args []string) error {
 		return badInputf("--tolerance is %s; it must be 0 or more", strconv.FormatFloat(c.tolerance, 'f', -1, 64))
 	}
 	if c.output != "" {
-		if err := reports.CheckComparisonFile(c.output); err != nil {
+		if err := store.CheckComparisonFile(c.output); err != nil {
 			return badInput(err)
 		}
 	}
-	before, beforeErr := reports.ReadAll(args[0])
-	after, afterErr := reports.ReadAll(args[1])
+	before, beforeErr := store.ReadAll(args[0])
+	after, afterErr := store.ReadAll(args[1])
 	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return badInput(err)
 	}
@@ -69,7 +70,7 @@ func (c *compareFlags) run(_ context.Context, p *process, args []string) error {
 		err = form(comparison, p.stdout)
 	} else {
 		p.shield.untilExit()
-		err = reports.WriteFile(c.output, func(w io.Writer) error { return form(comparison, w) })
+		err = store.WriteFile(c.output, func(w io.Writer) error { return form(comparison, w) })
 	}
 	switch {
 	case err != nil:

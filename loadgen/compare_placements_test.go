@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/reports"
 )
@@ -24,15 +25,15 @@ keys: {skewed: /FIELD}
 `
 
 // withFieldNamed models a scenario whose field has that name.
-func withFieldNamed(t *testing.T, name, text string, flags ...string) *reports.Result {
+func withFieldNamed(t *testing.T, name, text string, flags ...string) *result.Result {
 	t.Helper()
 	out := runInto(t, strings.ReplaceAll(text, "FIELD", name), append(flags, "--engine", "demand")...)
 	return readResult(t, filepath.Join(out, "test.json"))
 }
 
-func regressions(t *testing.T, old, fresh *reports.Result) (count int, text string) {
+func regressions(t *testing.T, old, fresh *result.Result) (count int, text string) {
 	t.Helper()
-	comparison := succeeded(reports.Compare([]*reports.Result{old}, []*reports.Result{fresh}, 1))(t)
+	comparison := succeeded(reports.Compare([]*result.Result{old}, []*result.Result{fresh}, 1))(t)
 	var out strings.Builder
 	if err := comparison.WriteText(&out); err != nil {
 		t.Fatal(err)
@@ -51,7 +52,7 @@ func TestRenamingAFieldIsNoRegression(t *testing.T) {
 		"growing":     borderlineScenario + "growth: {per_day: 100000, horizon: 90d, traffic: 2}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			var results []*reports.Result
+			var results []*result.Result
 			var needs []float64
 			for _, field := range []string{"tenantId", "orgId", "shop", "team"} {
 				r := withFieldNamed(t, field, text)
@@ -76,7 +77,7 @@ func TestMediansHideNoRealRegression(t *testing.T) {
 	t.Parallel()
 	roomy := edited(t, borderlineScenario, "22000", "40000")
 	old := withFieldNamed(t, "orgId", roomy)
-	for name, fresh := range map[string]*reports.Result{
+	for name, fresh := range map[string]*result.Result{
 		"8% busier":              withFieldNamed(t, "orgId", roomy, "--load", "1.08"),
 		"renamed and 25% busier": withFieldNamed(t, "tenantId", roomy, "--load", "1.25"),
 		"renamed and starved":    withFieldNamed(t, "tenantId", edited(t, roomy, "40000", "8000")),
@@ -126,7 +127,7 @@ keys: {FIELD: /FIELD, rival: /tenantId}
 	lucky, unlucky := withFieldNamed(t, "shop", text), withFieldNamed(t, "orgId", text)
 	expectFirst(t, lucky, "shop")
 	expectFirst(t, unlucky, "rival")
-	for _, sides := range [][2]*reports.Result{{lucky, unlucky}, {unlucky, lucky}} {
+	for _, sides := range [][2]*result.Result{{lucky, unlucky}, {unlucky, lucky}} {
 		if count, text := regressions(t, sides[0], sides[1]); count > 0 {
 			t.Error(text)
 		}

@@ -4,15 +4,15 @@ import (
 	"math"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 func TestASmallNamedValueBacksUpAtItsOwnRate(t *testing.T) {
 	t.Parallel()
 	key := unsized(t, "stuck-tenant").Keys[0]
 	days := (fullKB - 0.015*1e7) / (200 * (0.015 - 0.001) * 86400)
-	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, days, 0.01)
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, result.ReasonStorage).Value, days, 0.01)
 }
 
 func TestDeletesOfAFewValuesLeaveTheOthers(t *testing.T) {

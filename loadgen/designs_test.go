@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 // copyScenario has writes of 10 RU, and a query of 3 RU at each partition that it visits. The feed gives a 1 KB item
@@ -36,13 +36,13 @@ designs:
 
 var bothEngines = []string{"exact", "demand"}
 
-func copied(t *testing.T, engine string, queries int, edits ...string) *reports.Result {
+func copied(t *testing.T, engine string, queries int, edits ...string) *result.Result {
 	t.Helper()
 	text := edited(t, copyScenario, append(edits, "QUERIES", fmt.Sprint(queries))...)
 	return modelled(t, writeScenario(t, text), "--engine", engine, "--no-sizing")
 }
 
-func chargeOf(t *testing.T, k *reports.Key, name string) float64 {
+func chargeOf(t *testing.T, k *result.Key, name string) float64 {
 	t.Helper()
 	op := operationOf(t, k, name)
 	return op.DemandRU / float64(op.Operations)
@@ -78,7 +78,7 @@ func TestACopyThatIsShortOfThroughputFallsBehind(t *testing.T) {
 		r := copied(t, engine, 0, "copy_of: main", "copy_of: main, throughput: 1800", "keys:",
 			"limits: {lag: 5s}\nkeys:")
 		// 2,700 RU/s meet 1,800, so the last change of 20 s is written after 30.
-		lag := reason(t, r.Key("copied"), reports.ReasonLag)
+		lag := reason(t, r.Key("copied"), result.ReasonLag)
 		near(t, engine+": the lag", lag.Value, 10, 1.5)
 		if design := r.Key("copied"); lag.Container != "by-author" || design.FailedOperations > 0 ||
 			design.Latency.P99 > 20 {
@@ -139,7 +139,7 @@ func TestStepsAreNoFanOut(t *testing.T) {
 	t.Parallel()
 	text := edited(t, stepScenario, "times: 4", "times: 12", "keys:", "limits: {p99: 100ms}\nkeys:", "20s", "2s")
 	for _, caution := range modelled(t, writeScenario(t, text), "--keys", "plain", "--no-sizing").Keys[0].Cautions {
-		if caution.Code == reports.ReasonWideLatency {
+		if caution.Code == result.ReasonWideLatency {
 			t.Errorf("twelve point reads get the caution %+v", caution)
 		}
 	}

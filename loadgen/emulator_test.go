@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/dockertest"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
-	"cosmos-loadgen/reports"
 )
 
 // It keeps real time, so it does not share this process with other tests.
@@ -33,10 +33,10 @@ func TestOneEmulatorServesAllScenarios(t *testing.T) {
 		t.Errorf("want both verdicts, then one start and one probe:\n%s%s", ran.stdout, ran.stderr)
 	}
 	for _, name := range []string{"a.json", "b.json"} {
-		result := readResult(t, filepath.Join(out, name))
-		target := result.Target
-		if target.Kind != reports.TargetEmulator || target.Image != image ||
-			target.Release != fakegateway.Release || result.Keys[0].Live == nil {
+		res := readResult(t, filepath.Join(out, name))
+		target := res.Target
+		if target.Kind != result.TargetEmulator || target.Image != image ||
+			target.Release != fakegateway.Release || res.Keys[0].Live == nil {
 			t.Errorf("%s: %+v", name, target)
 		}
 	}
@@ -48,7 +48,7 @@ func TestOnlyAutoFallsBackToTheModel(t *testing.T) {
 	absent := []string{"--image", dockertest.UniqueName(), "--pull", "never"}
 	ran := runUntil(t.Context(), t, nil, steadyScenario, absent...)
 	ran.expect(t, statusPassed)
-	if ran.Target.Kind != reports.TargetModel || !ran.Complete ||
+	if ran.Target.Kind != result.TargetModel || !ran.Complete ||
 		!strings.HasSuffix(ran.stderr, "\n"+ran.Target.Note+"\n") || strings.Contains(ran.Target.Note, absent[1]) {
 		t.Errorf("target %+v after:\n%s", ran.Target, ran.stderr)
 	}
@@ -64,7 +64,7 @@ func TestEmulatorThatDiesIsDiagnosedAndRemoved(t *testing.T) {
 		"--scale", "1")
 	ran.expect(t, statusUnfinished, "the server stopped serving", "exited with status 1", "fake gateway exiting")
 	dockertest.AssertNoContainers(t, image)
-	if ran.Complete || ran.Target.Kind != reports.TargetEmulator || strings.Contains(ran.stderr, "loadgen clean") {
+	if ran.Complete || ran.Target.Kind != result.TargetEmulator || strings.Contains(ran.stderr, "loadgen clean") {
 		t.Errorf("complete %t, target %+v\n%s", ran.Complete, ran.Target, ran.stderr)
 	}
 }
@@ -98,10 +98,10 @@ func TestCtrlCRemovesTheEmulatorAndKeepsTheReport(t *testing.T) {
 		t.Fatalf("%v\n%s", exit, &printed)
 	}
 	dockertest.AssertNoContainers(t, image)
-	result := readResult(t, filepath.Join(out, "test.json"))
-	if result.Complete ||
-		result.Keys[0].Live.Operations == 0 {
-		t.Errorf("complete %t, live %+v", result.Complete, result.Keys[0].Live)
+	res := readResult(t, filepath.Join(out, "test.json"))
+	if res.Complete ||
+		res.Keys[0].Live.Operations == 0 {
+		t.Errorf("complete %t, live %+v", res.Complete, res.Keys[0].Live)
 	}
 }
 

@@ -9,13 +9,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/export"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/progress"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var exportCommand = command{
@@ -51,7 +52,7 @@ func (e *exportFlags) run(ctx context.Context, p *process, args []string) error 
 	if err != nil {
 		return err
 	}
-	modelled := result.Of(run)
+	modelled := writeup.Of(run)
 	chosen, err := e.choose(p, run, modelled)
 	if err != nil {
 		return err
@@ -62,7 +63,7 @@ func (e *exportFlags) run(ctx context.Context, p *process, args []string) error 
 	}
 	origin := fmt.Sprintf("Written by loadgen for %+q of the scenario %+q, at %g times its load.",
 		chosen.Design.Name, j.Scenario.Name, j.Load)
-	heading := slices.Concat([]string{origin}, doubts, reports.Guesses(modelled))
+	heading := slices.Concat([]string{origin}, doubts, prose.Guesses(modelled))
 	if own := j.Scenario.Chosen; e.key == "" && own != "" && own != chosen.Design.Name {
 		fmt.Fprintln(p.stderr, format.Printable(fmt.Sprintf("This is the best, %s, and not the scenario's chosen "+
 			"%s; --key names another.", chosen.Design.Name, own)))
@@ -92,12 +93,12 @@ func (e *exportFlags) model(ctx context.Context, p *process, j *job.Job) (*job.R
 }
 
 // choose returns the named design, or else the one that run would recommend.
-func (e *exportFlags) choose(p *process, run *job.Run, modelled *reports.Result) (*study.Study, error) {
+func (e *exportFlags) choose(p *process, run *job.Run, modelled *result.Result) (*study.Study, error) {
 	switch ranking := run.Verdict().Ranking; {
 	case e.key != "":
 		return run.Studies[0], nil
-	case !reports.HasGrounds(modelled):
-		fmt.Fprintln(p.stderr, reports.Headline(modelled), "To export a key all the same, name it with --key.")
+	case !prose.HasGrounds(modelled):
+		fmt.Fprintln(p.stderr, prose.Headline(modelled), "To export a key all the same, name it with --key.")
 	case len(ranking) == 0:
 		fmt.Fprintln(p.stderr, "There is no best key, since no key passes; loadgen run says why, and --key names one.")
 	default:
@@ -107,9 +108,9 @@ func (e *exportFlags) choose(p *process, run *job.Run, modelled *reports.Result)
 }
 
 // doubtsAbout warns of a design that is exported only because it was named.
-func doubtsAbout(modelled *reports.Result) []string {
+func doubtsAbout(modelled *result.Result) []string {
 	var doubts []string
-	if !reports.HasGrounds(modelled) {
+	if !prose.HasGrounds(modelled) {
 		doubts = append(doubts, "There are no grounds for this design yet: the only operations are guessed writes.")
 	}
 	if modelled.Verdict.Best == nil {

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"testing"
 
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/report/prose"
 )
 
 func TestGuessedWritesGiveNoVerdict(t *testing.T) {
 	path, _ := initFrom(t, rowsOf("", 20, func(i int) string {
 		return fmt.Sprintf(`{"id":"d%d","tenantId":"t%d","_rid":"r"}`, i, i%2*i)
 	}))
-	result := modelled(t, path)
+	res := modelled(t, path)
 	want := []string{"items.indexed", "items.existing", "operations", "load"}
-	if !slices.Equal(result.Scenario.Guessed, want) || !strings.Contains(readText(t, path), "throughput: auto") {
-		t.Errorf("guessed %v in\n%s", result.Scenario.Guessed, readText(t, path))
+	if !slices.Equal(res.Scenario.Guessed, want) || !strings.Contains(readText(t, path), "throughput: auto") {
+		t.Errorf("guessed %v in\n%s", res.Scenario.Guessed, readText(t, path))
 	}
 	out := t.TempDir()
 	const lead = "No grounds for a verdict yet"
@@ -34,7 +34,7 @@ func TestGuessedWritesGiveNoVerdict(t *testing.T) {
 		}
 	}
 	withReads := edited(t, readText(t, path), "{kind: create}", "{kind: create, share: 80%}", "  # find:", "  find:")
-	if headline := reports.Headline(modelled(t, writeScenario(t, withReads))); strings.Contains(headline, lead) {
+	if headline := prose.Headline(modelled(t, writeScenario(t, withReads))); strings.Contains(headline, lead) {
 		t.Errorf("with reads the headline is still %q", headline)
 	}
 	invoke(t, nil, "check", writeScenario(t, edited(t, withReads, "operations, load]", "lod]"))).

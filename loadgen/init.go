@@ -16,11 +16,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/fit"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
-	"cosmos-loadgen/reports"
 )
 
 var initCommand = command{
@@ -96,7 +97,7 @@ func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
 	err := f.checkPath()
 	if err == nil {
 		p.shield.untilExit()
-		err = reports.WriteFile(f.Path, func(w io.Writer) error {
+		err = store.WriteFile(f.Path, func(w io.Writer) error {
 			_, err := io.WriteString(w, text)
 			return err
 		})
@@ -250,7 +251,7 @@ func (f *initFlags) topValues(field *fit.Field) string {
 		case field.IsTime && value.Kind == cosmos.Number:
 			value = cosmos.Text(time.UnixMilli(int64(value.Num)).UTC().Format(time.RFC3339))
 		}
-		text := []rune(reports.Value(value.JSON()).String())
+		text := []rune(result.Value(value.JSON()).String())
 		if len(text) > longest {
 			text = append(text[:longest-1], '…')
 		}

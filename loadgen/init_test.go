@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/traffic"
-	"cosmos-loadgen/reports"
 )
 
 // initFrom writes a scenario for some rows, which must satisfy the schema too.
@@ -77,14 +77,14 @@ func TestFromAFileToAReport(t *testing.T) {
 	if err := os.WriteFile(path, []byte(stated), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	result := modelled(t, path)
-	country := result.Key("Country")
-	customer := result.Key("Customer-ID")
+	res := modelled(t, path)
+	country := res.Key("Country")
+	customer := res.Key("Customer-ID")
 	near(t, "the country's share", country.HotValues[0].Share, 0.8, 1e-6)
 	near(t, "the missing customer's share", customer.HotValues[0].Share, 0.4, 1e-6)
-	if country.Pass || !result.Key("id").Pass || customer.HotValues[0].Value[0] != reports.MissingValue ||
+	if country.Pass || !res.Key("id").Pass || customer.HotValues[0].Value[0] != result.MissingValue ||
 		country.Operations != 3000 {
-		t.Errorf("the report does not show the skew: %+v", result.Verdict)
+		t.Errorf("the report does not show the skew: %+v", res.Verdict)
 	}
 	invoke(t, nil, "check", path).expect(t, statusPassed, "00000 ", "whole minutes")
 	invoke(t, nil, "advise", path).expect(t, statusPassed)
@@ -150,12 +150,12 @@ func TestAzureLogNeedsNoEdit(t *testing.T) {
 				59-i/10, operation, key, i%3, []string{"7.5", "1.5", "0.5", "0.5"}[i%4])
 		}
 		path, _ := initFrom(t, rows)
-		result := modelled(t, path, noSizing...)
-		hot := result.Key("current").HotValues[0]
+		res := modelled(t, path, noSizing...)
+		hot := res.Key("current").HotValues[0]
 		value, _ := json.Marshal(hot.Value)
 		if string(value) != `["hot"`+levels+`]` ||
-			result.Scenario.Container.Partitions != 3 {
-			t.Errorf("the hottest value is %s, on %d partitions", value, result.Scenario.Container.Partitions)
+			res.Scenario.Container.Partitions != 3 {
+			t.Errorf("the hottest value is %s, on %d partitions", value, res.Scenario.Container.Partitions)
 		}
 		near(t, "its share of the RU", hot.Share, 0.9, 1e-6)
 		invoke(t, nil, "check", path).expect(t, statusPassed, "put in order", "empty PartitionKey")

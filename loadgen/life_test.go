@@ -6,18 +6,19 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/reports"
 )
 
 // The files in testdata/life once got wrong verdicts. Each test has the arithmetic of the right one.
 
-func life(t *testing.T, name string, flags []string, edits ...string) *reports.Result {
+func life(t *testing.T, name string, flags []string, edits ...string) *result.Result {
 	t.Helper()
 	return modelled(t, writeScenario(t, edited(t, readText(t, "testdata/life/"+name+".yaml"), edits...)), flags...)
 }
 
-func expectWinner(t *testing.T, r *reports.Result, name string, criterion reports.Criterion) {
+func expectWinner(t *testing.T, r *result.Result, name string, criterion result.Criterion) {
 	t.Helper()
 	if r.Verdict.Best == nil || *r.Verdict.Best != name || r.Verdict.DecidedBy != criterion {
 		t.Errorf("the ranking is %v by %s, want %s by %s", r.Verdict.Ranking, r.Verdict.DecidedBy, name, criterion)
@@ -27,12 +28,12 @@ func expectWinner(t *testing.T, r *reports.Result, name string, criterion report
 func TestKeysThatTieTodayAreToldApartByMoreLoad(t *testing.T) {
 	t.Parallel()
 	r := life(t, "one-partition", nil)
-	expectWinner(t, r, "customer", reports.DecidedByTenTimes)
+	expectWinner(t, r, "customer", result.DecidedByTenTimes)
 	// 90% of 120 writes of 8.95 RU, and 280 queries of 2.8 RU at every partition, with 90% of their ten results.
 	near(t, "country's max load", *r.Key("country").Sizing.MaxLoad, 10000/(0.9*120*8.95+280*(2.8+9*0.059)), 0.15)
 
 	r = life(t, "guess-60000", nil)
-	expectWinner(t, r, "id", reports.DecidedByTenTimes)
+	expectWinner(t, r, "id", result.DecidedByTenTimes)
 	for _, key := range r.Keys {
 		near(t, key.Name+"'s new container", *key.Sizing.NewContainer.RUNeeded, 360*10.95+40*3.1, 150)
 	}
@@ -41,10 +42,10 @@ func TestKeysThatTieTodayAreToldApartByMoreLoad(t *testing.T) {
 func TestAFragileKeyRanksBelowASoundOne(t *testing.T) {
 	t.Parallel()
 	r := life(t, "tie-hot-both", nil)
-	expectWinner(t, r, "user", reports.DecidedBySoundness)
+	expectWinner(t, r, "user", result.DecidedBySoundness)
 	platform := r.Key("platform")
 	near(t, "platform's max load", *platform.Sizing.MaxLoad, 10000/((900*8.95+80+20*3.39)/2), 0.05)
-	if !platform.Pass || len(platform.Fragile) != 1 || platform.Fragile[0].Code != reports.ReasonLowMaxLoad {
+	if !platform.Pass || len(platform.Fragile) != 1 || platform.Fragile[0].Code != result.ReasonLowMaxLoad {
 		t.Errorf("platform: pass %v, fragile %+v", platform.Pass, platform.Fragile)
 	}
 }
@@ -76,7 +77,7 @@ func TestPartitionsSplitByHalving(t *testing.T) {
 	near(t, "the need at the horizon", *id.Growth.Horizon.RUNeeded, 80*1000*3.39+8950, 8000)
 	// The five hold 250 GB on day 87, and ten cannot serve the queries with 30,000 RU/s.
 	near(t, "the day of the first split", *id.Life.OutgrownDay, (250*1024*1024-1e6)/3e6, 2)
-	expectWinner(t, r, "nested", reports.DecidedByCost)
+	expectWinner(t, r, "nested", result.DecidedByCost)
 	if r.Key("nested").Life.Cost >= id.Life.Cost {
 		t.Errorf("the winner costs %g, and id %g", r.Key("nested").Life.Cost, id.Life.Cost)
 	}
@@ -87,17 +88,17 @@ func TestGrowingTrafficBreaksAHotKeyOnItsDay(t *testing.T) {
 	const growth = "growth: {per_day: 1000, horizon: 2y, traffic: 4x}\nkeys:"
 	key := life(t, "tie-hot-both", nil, "keys:", growth).Key("platform")
 	// It takes 2.44 times its load, which comes after log(2.44)/log(4) of the horizon.
-	near(t, "the day", *reason(t, key, reports.ReasonNoThroughput).Day, 730*math.Log(2.44)/math.Log(4), 10)
+	near(t, "the day", *reason(t, key, result.ReasonNoThroughput).Day, 730*math.Log(2.44)/math.Log(4), 10)
 }
 
 func TestAFullValueHasNoHeadroom(t *testing.T) {
 	t.Parallel()
 	r := life(t, "full-headroom", nil)
 	key := r.Keys[0]
-	if key.Pass || key.Sizing.Headroom != nil || key.Sizing.Obstacle.Kind != reports.ObstacleFull {
+	if key.Pass || key.Sizing.Headroom != nil || key.Sizing.Obstacle.Kind != result.ObstacleFull {
 		t.Errorf("pass %v, sizing %+v", key.Pass, key.Sizing)
 	}
-	if headline := reports.Headline(r); !strings.Contains(headline, "already holds the 20 GB") {
+	if headline := prose.Headline(r); !strings.Contains(headline, "already holds the 20 GB") {
 		t.Errorf("the headline does not name the cause: %s", headline)
 	}
 }
@@ -193,10 +194,10 @@ items: {fields: {country: {values: {US: 90%, DE: 10%}}, user: {distinct: 500}}}
 operations: {write: {kind: create}}
 load: [{for: 1h, rate: 1}]
 keys: {country: /country, `
-	expectWinner(t, modelled(t, writeScenario(t, tiny+"user: /user}")), "user", reports.DecidedByHotValue)
+	expectWinner(t, modelled(t, writeScenario(t, tiny+"user: /user}")), "user", result.DecidedByHotValue)
 	r := modelled(t, writeScenario(t, tiny+"user: /user, id: /id}"))
-	expectWinner(t, r, "user", reports.DecidedByNothing)
-	if headline := reports.Headline(r); !strings.HasPrefix(headline, "user and id tie") {
+	expectWinner(t, r, "user", result.DecidedByNothing)
+	if headline := prose.Headline(r); !strings.HasPrefix(headline, "user and id tie") {
 		t.Errorf("the headline is %q", headline)
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/server/emulator"
 	"cosmos-loadgen/loadgen/internal/server/session"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 // runLive takes the modelled jobs to the target, one after another, and adds what it measures to their runs.
@@ -111,7 +112,7 @@ func (t *target) runEach(ctx context.Context, p *process, runs []*job.Run) error
 			}
 		}
 		if run.Live != nil {
-			printLive(p, result.Of(run))
+			printLive(p, writeup.Of(run))
 		}
 		// A server that has gone, or kept a database, is not given more.
 		if err != nil && (!run.Complete() || run.Live == nil || errors.As(err, new(*account.LeftError))) {
@@ -176,11 +177,11 @@ func (t *target) worthWriting(ctx context.Context, runs []*job.Run, liveErr erro
 }
 
 // printLive prints what a live run adds to the model's summary.
-func printLive(p *process, r *reports.Result) {
-	if r.Verdict.Basis == reports.BasisMeasured {
+func printLive(p *process, r *result.Result) {
+	if r.Verdict.Basis == result.BasisMeasured {
 		printSummary(p, r)
 		return
 	}
-	_ = reports.WriteTerminalLive(p.stdout, r) // a closed pipe must not cost the report files
+	_ = terminal.WriteLive(p.stdout, r) // a closed pipe must not cost the report files
 	fmt.Fprintln(p.stdout)
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 // threeContainers has steps, an asynchronous one, and a copy under a computed key.
@@ -38,12 +38,12 @@ designs:
       by-user: {key: "by-{userId}", copy_of: posts, size: 600B}
 `
 
-func throttledShare(f *reports.Figures) float64 {
+func throttledShare(f *result.Figures) float64 {
 	return float64(f.ThrottledRequests) / float64(f.Requests)
 }
 
-func operationsOf(f *reports.Figures, name string) int {
-	i := slices.IndexFunc(f.ByOperation, func(op reports.OperationFigures) bool { return op.Name == name })
+func operationsOf(f *result.Figures, name string) int {
+	i := slices.IndexFunc(f.ByOperation, func(op result.OperationFigures) bool { return op.Name == name })
 	return int(f.ByOperation[i].Operations)
 }
 
@@ -102,7 +102,7 @@ func TestLiveDesigns(t *testing.T) {
 			scenario := varied(threeContainers, "types: [user]}", "types: [user], throughput: 400}",
 				"3s, rate: 100", "2s, rate: 120")
 			ran := runAt(t, server, scenario, "--throttle", "server")
-			if ran.Result == nil || ran.Verdict.Basis != reports.BasisMeasured {
+			if ran.Result == nil || ran.Verdict.Basis != result.BasisMeasured {
 				t.Fatalf("%+v", ran.invocation)
 			}
 			key := ran.Keys[0]

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 // steadyScenario is never throttled, and sends about 240 requests.
@@ -49,7 +49,7 @@ func together(t *testing.T, tests map[string]func(*testing.T)) {
 // liveRun is how a run ended. Result is nil if it wrote none.
 type liveRun struct {
 	invocation
-	*reports.Result
+	*result.Result
 }
 
 func runUntil(ctx context.Context, t *testing.T, env map[string]string, scenario string, flags ...string) liveRun {

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 // runForms runs scenario files at full size, and returns the first one's result and its forms that people read.
@@ -187,7 +187,7 @@ func TestForShortensOnlyTheLiveRun(t *testing.T) {
 			server := fakegateway.Simulate(t, fakegateway.Options{Charges: true})
 			ran := runAt(t, server, long, "--for", "2s", "--throttle", "server")
 			ran.expect(t, statusGateFailed, "Measured on the server")
-			if ran.Verdict.Basis != reports.BasisModel || ran.Keys[0].Live == nil ||
+			if ran.Verdict.Basis != result.BasisModel || ran.Keys[0].Live == nil ||
 				strings.Contains(ran.stdout, "governor") {
 				t.Errorf("basis %s\n%s", ran.Verdict.Basis, ran.stdout)
 			}

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 // Tests named TestWellBehaved... need nothing of the fake gateway, and run on LOADGEN_TEST_IMAGE if that is set.
@@ -121,7 +121,7 @@ keys:
 			t.Errorf("the hot key has a 429 rate of %g and a p99 of %g ms: %+v",
 				hot.ThrottledShare(), hot.Latency.P99, *hot.Wire)
 		}
-		if ran.Verdict.Basis != reports.BasisModel || ran.Target.Throttle != reports.ThrottleModel ||
+		if ran.Verdict.Basis != result.BasisModel || ran.Target.Throttle != result.ThrottleModel ||
 			ran.Run.StartedAt == nil {
 			t.Errorf("basis %s, target %+v", ran.Verdict.Basis, ran.Target)
 		}

@@ -11,10 +11,11 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 func TestMain(m *testing.M) {
@@ -69,13 +70,13 @@ func (o invocation) expect(t *testing.T, status int, texts ...string) {
 	}
 }
 
-func readResult(t *testing.T, path string) *reports.Result {
+func readResult(t *testing.T, path string) *result.Result {
 	t.Helper()
-	result, err := reports.Read(path)
+	res, err := store.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result
+	return res
 }
 
 func readText(t *testing.T, path string) string {
@@ -103,7 +104,7 @@ func writeFile(t testing.TB, name, text string) string {
 }
 
 // modelled runs one scenario on the model and returns its result.
-func modelled(t *testing.T, scenario string, flags ...string) *reports.Result {
+func modelled(t *testing.T, scenario string, flags ...string) *result.Result {
 	t.Helper()
 	scenariotest.Long(t)
 	out := t.TempDir()
@@ -112,13 +113,13 @@ func modelled(t *testing.T, scenario string, flags ...string) *reports.Result {
 	if len(files) != 1 {
 		t.Fatalf("%d result files, status %d\n%s", len(files), ran.status, ran.stderr)
 	}
-	result := readResult(t, files[0])
-	if result.Passed() {
+	res := readResult(t, files[0])
+	if res.Passed() {
 		ran.expect(t, statusPassed)
 	} else {
 		ran.expect(t, statusGateFailed)
 	}
-	return result
+	return res
 }
 
 const smallScenario = `
@@ -246,9 +247,9 @@ func TestInterruptedModelWritesAnIncompleteReport(t *testing.T) {
 	ctx := cancelledAfter{t.Context(), make(chan struct{}, 10)}
 	invokeUntil(ctx, nil, "run", "--target", "model", "--engine", "exact", "--out", out, file).
 		expect(t, statusInterrupted, "interrupted")
-	result := readResult(t, filepath.Join(out, "test.json"))
-	if result.Complete || result.Verdict.Best != nil || result.Keys[0].Operations+result.Keys[1].Operations == 0 {
-		t.Errorf("complete %v, best %v, %d operations", result.Complete, result.Verdict.Best, result.Keys[0].Operations)
+	res := readResult(t, filepath.Join(out, "test.json"))
+	if res.Complete || res.Verdict.Best != nil || res.Keys[0].Operations+res.Keys[1].Operations == 0 {
+		t.Errorf("complete %v, best %v, %d operations", res.Complete, res.Verdict.Best, res.Keys[0].Operations)
 	}
 }
 

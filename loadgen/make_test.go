@@ -16,9 +16,9 @@ import (
 
 	"github.com/testcontainers/testcontainers-go"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/dockertest"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
-	"cosmos-loadgen/reports"
 )
 
 var slowStart = fakegateway.Options{
@@ -52,15 +52,15 @@ func startMake(t *testing.T, binary, target, scenario string, env ...string) *ma
 }
 
 // expect waits for success, and returns the result.
-func (r *makeRun) expect(t *testing.T, kind reports.TargetKind, texts ...string) *reports.Result {
+func (r *makeRun) expect(t *testing.T, kind result.TargetKind, texts ...string) *result.Result {
 	t.Helper()
 	_ = r.Wait() // the status says it
 	invocation{status: r.ProcessState.ExitCode(), stdout: r.printed.String()}.expect(t, statusPassed, texts...)
-	result := readResult(t, filepath.Join(r.out, "test.json"))
-	if result.Target.Kind != kind || !result.Complete || (result.Keys[0].Live == nil) != (kind == reports.TargetModel) {
-		t.Errorf("complete %t on %+v, want %s\n%s", result.Complete, result.Target, kind, &r.printed)
+	res := readResult(t, filepath.Join(r.out, "test.json"))
+	if res.Target.Kind != kind || !res.Complete || (res.Keys[0].Live == nil) != (kind == result.TargetModel) {
+		t.Errorf("complete %t on %+v, want %s\n%s", res.Complete, res.Target, kind, &r.printed)
 	}
-	return result
+	return res
 }
 
 // laptop returns the environment of a machine that must pull the emulator and the reaper through a faulty engine.
@@ -109,8 +109,8 @@ func TestMakeBenchOnTheShippedScenarios(t *testing.T) {
 				t.Errorf("%d results: %v", len(files), err)
 			}
 			for _, file := range files {
-				if result := readResult(t, file); !result.Complete || result.Target.Kind == reports.TargetModel {
-					t.Errorf("%s: complete %t on %+v", file, result.Complete, result.Target)
+				if res := readResult(t, file); !res.Complete || res.Target.Kind == result.TargetModel {
+					t.Errorf("%s: complete %t on %+v", file, res.Complete, res.Target)
 				}
 			}
 			dockertest.AssertNoContainers(t, image)
@@ -127,13 +127,13 @@ func TestMakeBench(t *testing.T) {
 
 	t.Run("every start-up fault at once", func(t *testing.T) {
 		run := startMake(t, binary, "bench", short, worstLaptop(t, image)...)
-		run.expect(t, reports.TargetEmulator, "Pulled", withoutReaper)
+		run.expect(t, result.TargetEmulator, "Pulled", withoutReaper)
 		dockertest.AssertNoContainers(t, image)
 	})
 	t.Run("a reaper that works", func(t *testing.T) {
 		reaper := dockertest.Image(t, "cosmos-loadgen/loadgen/internal/testsupport/fakegateway/cmd/fakereaper", nil)
 		run := startMake(t, binary, "bench", short, laptop(t, dockertest.Faults{}, image, reaper)...)
-		run.expect(t, reports.TargetEmulator)
+		run.expect(t, result.TargetEmulator)
 		if strings.Contains(run.printed.String(), withoutReaper) {
 			t.Errorf("the reaper was not used:\n%s", &run.printed)
 		}
@@ -142,22 +142,22 @@ func TestMakeBench(t *testing.T) {
 	})
 	t.Run("a reaper that cannot be pulled", func(t *testing.T) {
 		run := startMake(t, binary, "bench", short, laptop(t, dockertest.Faults{}, image, "")...)
-		run.expect(t, reports.TargetEmulator, withoutReaper)
+		run.expect(t, result.TargetEmulator, withoutReaper)
 		dockertest.AssertNoContainers(t, image)
 	})
 	t.Run("Compose", func(t *testing.T) {
 		requireCompose(t)
-		startMake(t, binary, "bench-compose", short, "LOADGEN_IMAGE="+image).expect(t, reports.TargetEndpoint)
+		startMake(t, binary, "bench-compose", short, "LOADGEN_IMAGE="+image).expect(t, result.TargetEndpoint)
 		dockertest.AssertNoContainers(t, image)
 	})
 	for _, target := range []string{"bench", "bench-compose"} {
 		t.Run(target+" with no image", func(t *testing.T) {
 			env := append(laptop(t, dockertest.Faults{}, image, ""), "LOADGEN_IMAGE=registry.invalid/absent:1")
-			result := startMake(t, binary, target, short, env...).expect(t, reports.TargetModel, dockertest.NoRoute)
+			res := startMake(t, binary, target, short, env...).expect(t, result.TargetModel, dockertest.NoRoute)
 			const want = "Nothing was run live: " +
 				"the emulator's image is not on this machine, and its registry cannot be reached"
-			if result.Target.Note != want {
-				t.Errorf("the report says %q, want %q", result.Target.Note, want)
+			if res.Target.Note != want {
+				t.Errorf("the report says %q, want %q", res.Target.Note, want)
 			}
 		})
 		t.Run(target+" and Ctrl-C", func(t *testing.T) {

@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"cosmos-loadgen/loadgen/internal/result"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var mergeCommand = command{
@@ -27,9 +28,9 @@ func mergeShards(p *process, args []string, out string) error {
 	if err != nil {
 		return badInput(err)
 	}
-	merged, err := result.Merge(files)
+	merged, err := writeup.Merge(files)
 	if err == nil {
-		err = reports.CheckReports(out, []reports.Planned{{Name: merged.Name()}})
+		err = store.CheckReports(out, []store.Planned{{Name: merged.Name()}})
 	}
 	if err != nil {
 		return badInput(err)
@@ -38,17 +39,17 @@ func mergeShards(p *process, args []string, out string) error {
 	if !merged.Valid || !merged.Complete {
 		err = errors.New("a shard was cut short or is not valid, so the run decides nothing")
 	}
-	results := []*reports.Result{merged}
+	results := []*result.Result{merged}
 	return withGate(results, errors.Join(err, writeReports(p, out, results)))
 }
 
 // readShards reads the named result files, and the shards' among those in the named folders.
-func readShards(args []string) ([]result.ShardFile, error) {
-	var files []result.ShardFile
+func readShards(args []string) ([]writeup.ShardFile, error) {
+	var files []writeup.ShardFile
 	var errs []error
 	read := func(path string) {
-		stored, err := reports.Read(path)
-		files = append(files, result.ShardFile{Path: path, Result: stored})
+		stored, err := store.Read(path)
+		files = append(files, writeup.ShardFile{Path: path, Result: stored})
 		errs = append(errs, err)
 	}
 	for _, arg := range args {

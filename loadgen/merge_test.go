@@ -16,10 +16,10 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/dockertest"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
-	"cosmos-loadgen/reports"
 )
 
 func soon(wait time.Duration) string { return time.Now().Add(wait).Format(time.RFC3339Nano) }
@@ -46,7 +46,7 @@ func TestMergeJudgesTheSumOfItsShards(t *testing.T) {
 		}
 		group.Wait()
 		var files []string
-		var sum reports.Figures
+		var sum result.Figures
 		for i, ran := range shards {
 			ran.expect(t, statusPassed, "loadgen merge")
 			files = append(files, filepath.Join(parts, fmt.Sprintf("test-night-shard-%d-of-3.json", i)))
@@ -70,31 +70,31 @@ func TestMergeJudgesTheSumOfItsShards(t *testing.T) {
 		}
 		expectNear(t, "the demand", key.DemandRU, sum.DemandRU, 0.05)
 		// No shard alone is over budget.
-		for _, code := range []reports.ReasonCode{reports.ReasonOverBudget, reports.ReasonThrottled,
-			reports.ReasonLatency} {
-			if !breaks(key, code) || breaks(key, reports.ReasonUnfinished) {
+		for _, code := range []result.ReasonCode{result.ReasonOverBudget, result.ReasonThrottled,
+			result.ReasonLatency} {
+			if !breaks(key, code) || breaks(key, result.ReasonUnfinished) {
 				t.Errorf("want %s among %+v", code, key.Reasons)
 			}
 		}
 
-		changed := func(change func(*reports.Result)) string {
-			result := readResult(t, files[2])
-			change(result)
-			data, _ := json.Marshal(result)
+		changed := func(change func(*result.Result)) string {
+			res := readResult(t, files[2])
+			change(res)
+			data, _ := json.Marshal(res)
 			return writeFile(t, "changed.json", string(data))
 		}
 		for want, last := range map[string]string{
 			"are both shard 1":         files[1],
 			"shard 2 of 3 is missing":  files[0],
 			"not the result of a run":  filepath.Join(parts, "test-night.json"),
-			"they differ in the seed":  changed(func(r *reports.Result) { r.Scenario.Seed++ }),
-			"they differ in the start": changed(func(r *reports.Result) { r.Run.StartedAt = new(time.Now()) }),
-			"differ in the scenario":   changed(func(r *reports.Result) { r.Scenario.Digest = "0" }),
-			"its shard is damaged":     changed(func(r *reports.Result) { r.Shard.State[50]++ }),
+			"they differ in the seed":  changed(func(r *result.Result) { r.Scenario.Seed++ }),
+			"they differ in the start": changed(func(r *result.Result) { r.Run.StartedAt = new(time.Now()) }),
+			"differ in the scenario":   changed(func(r *result.Result) { r.Scenario.Digest = "0" }),
+			"its shard is damaged":     changed(func(r *result.Result) { r.Shard.State[50]++ }),
 		} {
 			invoke(t, nil, "merge", "--out", t.TempDir(), files[0], files[1], last).expect(t, statusBadInput, want)
 		}
-		invoke(t, nil, "merge", "--out", t.TempDir(), files[0], files[1], changed(func(r *reports.Result) {
+		invoke(t, nil, "merge", "--out", t.TempDir(), files[0], files[1], changed(func(r *result.Result) {
 			r.Valid = false
 			r.Problems = []string{"It fell behind."}
 		})).expect(t, statusUnfinished, "Shard 2: It fell behind.", "No verdict")
@@ -197,8 +197,8 @@ func TestThreeShardsOnDockerSendTheUnshardedRun(t *testing.T) {
 }
 
 // scheduled describes a run's requests after its loading, in an order that timing has no part in.
-func scheduled(log []fakegateway.Request, result *reports.Result) []string {
-	for _, key := range result.Keys {
+func scheduled(log []fakegateway.Request, res *result.Result) []string {
+	for _, key := range res.Keys {
 		log = log[key.Wire.Loading:]
 	}
 	var lines []string

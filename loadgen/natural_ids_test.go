@@ -4,18 +4,18 @@ import (
 	"math"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
-func largestAtHorizon(key *reports.Key) float64 { return key.Growth.Curve[len(key.Growth.Curve)-1].GB }
+func largestAtHorizon(key *result.Key) float64 { return key.Growth.Curve[len(key.Growth.Curve)-1].GB }
 
 func TestEachFieldOfAnIDKeepsItsSkew(t *testing.T) {
 	t.Parallel()
 	keys := unsized(t, "paired-votes").Keys
 	for i, share := range []float64{0.04, 0.02} {
 		days := (fullKB - share*4e6*2) / (share * 50 * 86400 * 2)
-		scenariotest.Within(t, keys[i].Name, reason(t, &keys[i], reports.ReasonStorage).Value, days, 0.01)
+		scenariotest.Within(t, keys[i].Name, reason(t, &keys[i], result.ReasonStorage).Value, days, 0.01)
 	}
 }
 
@@ -76,7 +76,7 @@ func TestChildrenTakeTheOneValueThatAHotParentHas(t *testing.T) {
 	t.Parallel()
 	key := unsized(t, "bids-of-a-listing").Keys[0]
 	days := fullKB / ((0.1 + 0.9/1000) * 100 * 86400)
-	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, days, 0.01)
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, result.ReasonStorage).Value, days, 0.01)
 }
 
 func TestChildrenOfParentsThatComeAndGoSplitTheirPartitions(t *testing.T) {
@@ -95,7 +95,7 @@ func TestAKeyMadeFromAHotSourceFillsAsThatDoes(t *testing.T) {
 		"backlog-of-a-source": (fullKB - 0.2*1e6) / ((0.2 - 0.02) * 50 * 86400),
 	} {
 		for _, key := range unsized(t, name).Keys {
-			scenariotest.Within(t, name+", "+key.Name, reason(t, &key, reports.ReasonStorage).Value, days, 0.01)
+			scenariotest.Within(t, name+", "+key.Name, reason(t, &key, result.ReasonStorage).Value, days, 0.01)
 		}
 	}
 }
@@ -105,7 +105,7 @@ func TestIDsCollideWhereTheyRepeatInOneKeyValue(t *testing.T) {
 	for name, colliding := range map[string]string{"ids-of-a-shop": "id", "types-with-one-id": "owner"} {
 		for _, key := range unsized(t, name).Keys {
 			if key.Name == colliding {
-				reason(t, &key, reports.ReasonIDsCollide)
+				reason(t, &key, result.ReasonIDsCollide)
 			} else if !key.Pass {
 				t.Errorf("%s fails under %s with %+v", name, key.Name, key.Reasons)
 			}

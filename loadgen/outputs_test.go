@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 func runModelInto(ctx context.Context, out, scenario string) invocation {
@@ -89,7 +89,7 @@ func TestAnInterruptedLiveRunIsKeptAside(t *testing.T) {
 		expect(t, statusInterrupted)
 	kept := readResult(t, filepath.Join(out, "test.json"))
 	aside := readResult(t, filepath.Join(out, "interrupted", "test.json"))
-	if !kept.Complete || aside.Complete || aside.Target.Kind == reports.TargetModel {
+	if !kept.Complete || aside.Complete || aside.Target.Kind == result.TargetModel {
 		t.Errorf("the report in place is complete: %v; the one aside: %v", kept.Complete, aside.Complete)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 func TestAValueOfItsParentsDateGoesOnFilling(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAValueOfItsParentsDateGoesOnFilling(t *testing.T) {
 
 	key := unsized(t, "notes-by-tickets-month").Keys[0]
 	full := 30 * math.Expm1((fullKB-heldKB(31, 0))/(31*notesKB))
-	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, full, 0.03)
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, result.ReasonStorage).Value, full, 0.03)
 	curve := key.Growth.Curve
 	scenariotest.Within(t, "a month", curve[len(curve)-1].GB, heldKB(31, 1095)/kbPerGB, 0.02)
 

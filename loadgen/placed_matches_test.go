@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 var figuresOnly = []string{"--engine", "demand", "--no-sizing"}
@@ -14,7 +14,7 @@ var figuresOnly = []string{"--engine", "demand", "--no-sizing"}
 func TestAPartitionPaysForTheSizesThatItHolds(t *testing.T) {
 	t.Parallel()
 	key := modelCase(t, "sizes-by-partition", figuresOnly).Keys[0]
-	hottest := slices.MaxFunc(key.Partitions, func(a, b reports.Partition) int { return int(a.RU - b.RU) })
+	hottest := slices.MaxFunc(key.Partitions, func(a, b result.Partition) int { return int(a.RU - b.RU) })
 	// 100 items of 100 KB take three pages.
 	scenariotest.Within(t, "RU a query", hottest.RU/float64(key.Operations), 2.8+2*2.67+100*(0.024+3.5), 0.03)
 }

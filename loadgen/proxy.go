@@ -16,13 +16,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/server/emulator"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 // defaultProxyOut gives results without a verdict an index of their own.
@@ -123,7 +124,7 @@ func (f *proxyFlags) config(p *process, args []string) (config proxy.Config, err
 	if err != nil {
 		return config, err
 	}
-	return config, reports.CheckReports(f.out, nil)
+	return config, store.CheckReports(f.out, nil)
 }
 
 func onlyScenario(argument string) (*scenario.Scenario, error) {
@@ -181,7 +182,7 @@ func (f *proxyFlags) serve(
 
 	command := strings.TrimSuffix(commandLine(f.flags, strings.Join(args, "")), " ''")
 	seen := served.Finish()
-	results := result.OfProxy(seen, config.Target.String(), reports.Run{Command: command, ToolVersion: toolVersion()})
+	results := writeup.OfProxy(seen, config.Target.String(), result.Run{Command: command, ToolVersion: toolVersion()})
 	printSeen(p, seen, results)
 	return errors.Join(err, writeReports(p, f.out, results))
 }

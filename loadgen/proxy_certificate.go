@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
-	"cosmos-loadgen/reports"
 )
 
 const certificateFile = "proxy-certificate.pem"
@@ -32,7 +32,7 @@ func (f *proxyFlags) loadCertificate() (tls.Certificate, error) {
 	if err != nil {
 		return certificate, err
 	}
-	return certificate, reports.WriteFile(f.certificate, func(w io.Writer) error {
+	return certificate, store.WriteFile(f.certificate, func(w io.Writer) error {
 		_, err := w.Write(proxy.PublicPEM(certificate.Certificate[0]))
 		return err
 	})

@@ -16,9 +16,10 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/data/azcosmos"
 
+	"cosmos-loadgen/internal/report/anonymize"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/dockertest"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
-	"cosmos-loadgen/reports"
 )
 
 func succeeded[T any](value T, err error) func(*testing.T) T {
@@ -98,13 +99,13 @@ func throttleAzcosmos(t *testing.T) {
 	if dearest := key.ByOperation[0]; dearest.Name != "list-by-userId" || dearest.Visits != 4 {
 		t.Errorf("the dearest request is %+v", dearest)
 	}
-	if key.HotValues[0].Value[0].String() != "lobby" || r.Verdict.Best != nil || r.Target.Kind != reports.TargetProxy {
+	if key.HotValues[0].Value[0].String() != "lobby" || r.Verdict.Best != nil || r.Target.Kind != result.TargetProxy {
 		t.Errorf("hot values %v, verdict %+v, target %+v", key.HotValues, r.Verdict, r.Target)
 	}
 	if !strings.Contains(readText(t, filepath.Join(out, "proxy-chat-messages.html")), "fan out to every partition") {
 		t.Error("the page names no fan-out")
 	}
-	if shared := succeeded(json.Marshal(reports.Anonymize(r)))(t); strings.Contains(string(shared), "lobby") {
+	if shared := succeeded(json.Marshal(anonymize.Result(r)))(t); strings.Contains(string(shared), "lobby") {
 		t.Error("the anonymized result holds a key value")
 	}
 }

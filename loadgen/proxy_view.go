@@ -10,10 +10,10 @@ import (
 
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
 	"cosmos-loadgen/loadgen/internal/progress"
-	"cosmos-loadgen/loadgen/internal/result"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 // proxyView shows each container's traffic: on a terminal as a table that is drawn again each second, and elsewhere
@@ -117,17 +117,17 @@ func hottestText(c proxy.Status) string {
 	}
 	var levels []string
 	for _, level := range c.Hottest.Value {
-		levels = append(levels, reports.Value(level.JSON()).String())
+		levels = append(levels, result.Value(level.JSON()).String())
 	}
 	return format.Shorten(format.Printable(strings.Join(levels, ", ")), 24) + " " + format.Percent(c.Hottest.Share)
 }
 
 // printSeen prints each container's summary, and its requests with the dearest first.
-func printSeen(p *process, seen proxy.Seen, results []*reports.Result) {
+func printSeen(p *process, seen proxy.Seen, results []*result.Result) {
 	out := console.New(p.stdout)
 	if len(results) == 0 {
 		out.Wrap("", "No request for items was charged, so there is no report.")
-		for _, sentence := range result.Unseen(seen) {
+		for _, sentence := range writeup.Unseen(seen) {
 			out.Wrap("", sentence)
 		}
 	}
@@ -137,7 +137,7 @@ func printSeen(p *process, seen proxy.Seen, results []*reports.Result) {
 		rows := [][]string{{"request", "route", "RU each", "partitions", "count", "429s", "RU in all"}}
 		for _, op := range r.Keys[0].ByOperation {
 			route := string(op.Route)
-			if op.Route == reports.RouteAll {
+			if op.Route == result.RouteAll {
 				route = "fan-out"
 			}
 			rows = append(rows, []string{

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 const askingRU, smallResultRU, largeResultRU = 2.8, 0.024 + 0.035, 0.024 + 3.5
@@ -64,7 +64,7 @@ func TestResultsKeepTheirSkewsUnderOverrides(t *testing.T) {
 	key := modelCase(t, "step-for-each-result", figuresOnly, "400", "40k", "75%}}", "75%}}, user: {distinct: 400}",
 		"where: [tenant], share: 50%, then", "where: [user], fields: {tenant: {hot: {big: 1%}}}, then",
 		"  again: {kind: query, where: [tenant], share: 50%, pick: {recent: 1d}}\n", "").Keys[0]
-	hottest := slices.MaxFunc(key.Partitions, func(a, b reports.Partition) int { return int(a.RU - b.RU) })
+	hottest := slices.MaxFunc(key.Partitions, func(a, b result.Partition) int { return int(a.RU - b.RU) })
 	if share := hottest.RU / key.RU; share < 0.7 {
 		t.Errorf("the hottest partition has %.2f of the RU, though three in four results lie there", share)
 	}

@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/migration"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var rekeyCommand = command{
@@ -85,13 +86,13 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan := result.RekeyPlan(planned)
-	if err := reports.WriteRekeyText(p.stdout, plan); err != nil {
+	plan := writeup.RekeyPlan(planned)
+	if err := terminal.WriteRekey(p.stdout, plan); err != nil {
 		return err
 	}
 	var path string
 	err = p.shield.during(func() (err error) {
-		path, err = reports.WriteRekeyPage(r.out, plan)
+		path, err = store.WriteRekeyPage(r.out, plan)
 		return err
 	})
 	if err != nil {
@@ -122,5 +123,5 @@ func (r *rekeyFlags) check(j *job.Job) error {
 			return fmt.Errorf("--throughput: %w", err)
 		}
 	}
-	return reports.CheckRekeyPage(r.out, j.Scenario.Name, r.from, r.to)
+	return store.CheckRekeyPage(r.out, j.Scenario.Name, r.from, r.to)
 }

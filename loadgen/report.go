@@ -12,7 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/report/anonymize"
+	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 )
 
 var reportCommand = command{
@@ -43,60 +46,60 @@ func rewriteIndex(p *process, dir string, hasFlags bool) error {
 			dir)
 	}
 	// A damaged result among sound ones is named in the index.
-	if results, err := reports.ReadAll(dir); len(results) == 0 {
+	if results, err := store.ReadAll(dir); len(results) == 0 {
 		return badInput(err)
 	}
-	if err := reports.CheckReports(dir, nil); err != nil {
+	if err := store.CheckReports(dir, nil); err != nil {
 		return badInput(err)
 	}
 	p.shield.untilExit()
-	path, err := reports.WriteIndex(dir)
+	path, err := store.WriteIndex(dir)
 	if err == nil {
 		fmt.Fprintln(p.stdout, "Index:", format.Printable(path))
 	}
 	return err
 }
 
-func rewriteReports(p *process, files []string, out string, anonymize bool) error {
+func rewriteReports(p *process, files []string, out string, anonymized bool) error {
 	if len(files) == 0 {
 		return badInputf("name a result file, such as %s/leaderboard.json", defaultOut)
 	}
-	var results []*reports.Result
-	var planned []reports.Planned
+	var results []*result.Result
+	var planned []store.Planned
 	var errs []error
 	for _, file := range files {
-		result, err := reports.Read(file)
+		r, err := store.Read(file)
 		if err != nil {
 			errs = append(errs, err)
 			continue
 		}
-		if anonymize {
-			result = reports.Anonymize(result)
+		if anonymized {
+			r = anonymize.Result(r)
 			// A name of its own keeps it from replacing the result that it came from.
-			result.Run.Label = strings.TrimPrefix(result.Run.Label+"-anonymized", "-")
+			r.Run.Label = strings.TrimPrefix(r.Run.Label+"-anonymized", "-")
 		}
-		results = append(results, result)
-		planned = append(planned, reports.Planned{Name: result.Name(), Source: file})
+		results = append(results, r)
+		planned = append(planned, store.Planned{Name: r.Name(), Source: file})
 	}
 	if err := errors.Join(errs...); err != nil {
 		return badInput(err)
 	}
-	if err := reports.CheckReports(out, planned); err != nil {
+	if err := store.CheckReports(out, planned); err != nil {
 		return badInput(err)
 	}
-	for _, result := range results {
-		printSummary(p, result)
+	for _, r := range results {
+		printSummary(p, r)
 	}
 	return writeReports(p, out, results)
 }
 
-func printSummary(p *process, result *reports.Result) {
-	_ = reports.WriteTerminal(p.stdout, result) // a closed pipe must not cost the report files
+func printSummary(p *process, r *result.Result) {
+	_ = terminal.WriteSummary(p.stdout, r) // a closed pipe must not cost the report files
 	fmt.Fprintln(p.stdout)
 }
 
 // writeReports writes every form of every result, and the index, and says where they are.
-func writeReports(p *process, dir string, results []*reports.Result) error {
+func writeReports(p *process, dir string, results []*result.Result) error {
 	if len(results) == 0 {
 		return nil
 	}
@@ -108,13 +111,13 @@ func writeReports(p *process, dir string, results []*reports.Result) error {
 			fmt.Fprintln(p.stdout, label, format.Printable(path))
 		}
 	}
-	for _, result := range results {
-		path, err := reports.Write(dir, result)
+	for _, r := range results {
+		path, err := store.Write(dir, r)
 		announce("Report:", path, err)
 	}
-	writeIndex := reports.WriteAnonymizedIndex
-	if slices.ContainsFunc(results, func(r *reports.Result) bool { return !r.Run.Anonymized }) {
-		writeIndex = reports.WriteIndex
+	writeIndex := store.WriteAnonymizedIndex
+	if slices.ContainsFunc(results, func(r *result.Result) bool { return !r.Run.Anonymized }) {
+		writeIndex = store.WriteIndex
 	}
 	path, err := writeIndex(dir)
 	announce("Index: ", path, err)
@@ -123,16 +126,16 @@ func writeReports(p *process, dir string, results []*reports.Result) error {
 
 // writeRunReports is writeReports, but a result that Ctrl-C cut short never replaces a complete one. If it holds
 // measurements, which cannot be had again, it goes to a folder of its own, where compare and merge do not look.
-func writeRunReports(ctx context.Context, p *process, dir string, results []*reports.Result) error {
-	var inPlace, aside []*reports.Result
-	for _, result := range results {
-		if ctx.Err() == nil || result.Complete || !reports.HasComplete(dir, result.Name()) {
-			inPlace = append(inPlace, result)
+func writeRunReports(ctx context.Context, p *process, dir string, results []*result.Result) error {
+	var inPlace, aside []*result.Result
+	for _, r := range results {
+		if ctx.Err() == nil || r.Complete || !store.HasComplete(dir, r.Name()) {
+			inPlace = append(inPlace, r)
 			continue
 		}
-		fmt.Fprintf(p.stderr, "The earlier, complete report of %s stays.\n", format.Printable(result.Name()))
-		if result.Target.Kind != reports.TargetModel {
-			aside = append(aside, result)
+		fmt.Fprintf(p.stderr, "The earlier, complete report of %s stays.\n", format.Printable(r.Name()))
+		if r.Target.Kind != result.TargetModel {
+			aside = append(aside, r)
 		}
 	}
 	return errors.Join(writeReports(p, dir, inPlace), writeReports(p, filepath.Join(dir, "interrupted"), aside))

@@ -7,11 +7,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/progress"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var runCommand = command{
@@ -70,9 +71,9 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 	if t.name != targetModel && ctx.Err() == nil {
 		liveErr = t.runLive(ctx, p, runs)
 	}
-	var results []*reports.Result
+	var results []*result.Result
 	for _, run := range t.worthWriting(ctx, runs, liveErr) {
-		results = append(results, result.Of(run))
+		results = append(results, writeup.Of(run))
 	}
 	errs = append(errs, liveErr, writeRunReports(ctx, p, r.out, results))
 	return withGate(results, errors.Join(errs...))
@@ -91,15 +92,15 @@ func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *target, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	var planned []reports.Planned
+	var planned []store.Planned
 	for _, j := range jobs {
 		j.Label = r.label
 		j.NoSizing = r.noSizing
 		j.Engine = study.Engine(r.engine)
-		name := result.Name(j, t.session.Shard)
-		planned = append(planned, reports.Planned{Name: name, Source: j.Scenario.File})
+		name := writeup.Name(j, t.session.Shard)
+		planned = append(planned, store.Planned{Name: name, Source: j.Scenario.File})
 	}
-	return jobs, t, badInput(reports.CheckReports(r.out, planned))
+	return jobs, t, badInput(store.CheckReports(r.out, planned))
 }
 
 func (r *runFlags) checkEngine(jobs []*job.Job) error {
@@ -128,12 +129,12 @@ func runModel(ctx context.Context, p *process, j *job.Job, note string) *job.Run
 	if run.Complete() {
 		shown.Note = note
 	}
-	printSummary(p, result.Of(&shown))
+	printSummary(p, writeup.Of(&shown))
 	return run
 }
 
 // withGate adds the gate to whatever else went wrong.
-func withGate(results []*reports.Result, err error) error {
+func withGate(results []*result.Result, err error) error {
 	for _, r := range results {
 		// A shard has no verdict: merging gives it.
 		if err == nil && !r.Passed() && r.Shard == nil {

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 // lastPhase runs writes of 10 RU on one partition of 400 RU/s, which serves 40 a second and can bank 12,000.
-func lastPhase(t *testing.T, engine, burst string, phases ...string) (reports.PhaseFigures, reports.Key) {
+func lastPhase(t *testing.T, engine, burst string, phases ...string) (result.PhaseFigures, result.Key) {
 	t.Helper()
 	key := modelled(t, writeScenario(t, fmt.Sprintf(`
 container: {throughput: 400, burst: %s}
@@ -23,11 +23,11 @@ keys: {user: /user}
 	return key.ByPhase[len(key.ByPhase)-1], key
 }
 
-func throttledIn(p reports.PhaseFigures) float64 {
+func throttledIn(p result.PhaseFigures) float64 {
 	return float64(p.ThrottledRequests) / float64(p.Requests)
 }
 
-func failedIn(p reports.PhaseFigures) float64 {
+func failedIn(p result.PhaseFigures) float64 {
 	return float64(p.FailedOperations) / float64(p.Operations)
 }
 

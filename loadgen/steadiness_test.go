@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine"
@@ -17,7 +18,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/traffic"
-	"cosmos-loadgen/reports"
 )
 
 var steadySeeds = flag.Uint64("seeds", 0, "try each shipped scenario on so many seeds at three lengths, and not on one")
@@ -74,10 +74,10 @@ func holdsOn(t *testing.T, d *design.Design, bought []cosmos.Layout) bool {
 }
 
 // layoutsOf returns the containers that a result says a design needs, by one of its figures.
-func layoutsOf(d *design.Design, key *reports.Key, figure func(*reports.Sizing) *reports.Need) []cosmos.Layout {
+func layoutsOf(d *design.Design, key *result.Key, figure func(*result.Sizing) *result.Need) []cosmos.Layout {
 	results := key.Containers
 	if results == nil {
-		results = []reports.Key{*key}
+		results = []result.Key{*key}
 	}
 	var layouts []cosmos.Layout
 	for i, c := range d.Containers() {
@@ -90,9 +90,9 @@ func layoutsOf(d *design.Design, key *reports.Key, figure func(*reports.Sizing) 
 }
 
 // purchases are the two things that a report says to buy.
-var purchases = map[string]func(*reports.Sizing) *reports.Need{
-	"new":    func(s *reports.Sizing) *reports.Need { return s.NewContainer },
-	"needed": func(s *reports.Sizing) *reports.Need { return &s.Need },
+var purchases = map[string]func(*result.Sizing) *result.Need{
+	"new":    func(s *result.Sizing) *result.Need { return s.NewContainer },
+	"needed": func(s *result.Sizing) *result.Need { return &s.Need },
 }
 
 // otherSeeds leaves out a shipped scenario's own, which is 1.
@@ -158,7 +158,7 @@ func TestShippedVerdictsOutlastSeedAndLength(t *testing.T) {
 			t.Parallel()
 			shipped := readResult(t, writeFile(t, "result.json", recordShipped(t, name).files[name+".json"]))
 			best := *shipped.Verdict.Best
-			winner := slices.IndexFunc(shipped.Keys, func(k reports.Key) bool { return k.Name == best })
+			winner := slices.IndexFunc(shipped.Keys, func(k result.Key) bool { return k.Name == best })
 			t.Run("winner", func(t *testing.T) { expectSameWinner(t, name, winner) })
 			written := atLength(t, name, 1, 1)[winner]
 			var tried []cosmos.Layout

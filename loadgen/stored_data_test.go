@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 // The published charges that these tests work with, for items of 1 KB with 15 indexed values.
@@ -17,7 +17,7 @@ const fullKB = 20 * 1024 * 1024
 
 var longRun = []string{"--engine", "demand"}
 
-func demandOf(t *testing.T, key *reports.Key, operation string) float64 {
+func demandOf(t *testing.T, key *result.Key, operation string) float64 {
 	t.Helper()
 	for _, op := range key.ByOperation {
 		if op.Name == operation {
@@ -28,10 +28,10 @@ func demandOf(t *testing.T, key *reports.Key, operation string) float64 {
 	return 0
 }
 
-func expectFirst(t *testing.T, result *reports.Result, name string) {
+func expectFirst(t *testing.T, res *result.Result, name string) {
 	t.Helper()
-	if best := result.Verdict.Best; best == nil || *best != name {
-		t.Errorf("the ranking is %v, and %s should lead it", result.Verdict.Ranking, name)
+	if best := res.Verdict.Best; best == nil || *best != name {
+		t.Errorf("the ranking is %v, and %s should lead it", res.Verdict.Ranking, name)
 	}
 }
 
@@ -58,10 +58,10 @@ func TestAQueryLooksBackOverItsPicksWindow(t *testing.T) {
 func TestAQuerysWorkLiesWhereItsMatchesLie(t *testing.T) {
 	t.Parallel()
 	for _, engine := range []string{"auto", "demand", "exact"} {
-		result := modelCase(t, "query-spread", []string{"--engine", engine})
-		expectPassing(t, result, "id")
-		obstacle := result.Key("tenant").Sizing.Obstacle
-		if obstacle == nil || obstacle.Kind != reports.ObstacleValue || obstacle.Value[0] != `"big"` {
+		res := modelCase(t, "query-spread", []string{"--engine", engine})
+		expectPassing(t, res, "id")
+		obstacle := res.Key("tenant").Sizing.Obstacle
+		if obstacle == nil || obstacle.Kind != result.ObstacleValue || obstacle.Value[0] != `"big"` {
 			t.Fatalf("%s: the obstacle is %+v", engine, obstacle)
 		}
 		scenariotest.Within(t, engine+": big's RU/s", obstacle.RUPerSecond, 200*(queryRU+1200*resultRU), 0.005)
@@ -70,9 +70,9 @@ func TestAQuerysWorkLiesWhereItsMatchesLie(t *testing.T) {
 
 func TestANarrowerFilterFindsNoMore(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "filter-adds-results", longRun)
-	expectFirst(t, result, "tenant")
-	near(t, "the narrower query's RU", demandOf(t, result.Key("tenant"), "narrower"), queryRU+resultRU, 0.001)
+	res := modelCase(t, "filter-adds-results", longRun)
+	expectFirst(t, res, "tenant")
+	near(t, "the narrower query's RU", demandOf(t, res.Key("tenant"), "narrower"), queryRU+resultRU, 0.001)
 }
 
 func TestAValueFillsByWhatItsOwnCohortsAdd(t *testing.T) {
@@ -111,7 +111,7 @@ func TestAValueFillsByWhatItsOwnCohortsAdd(t *testing.T) {
 		},
 	} {
 		key := modelCase(t, c.file, longRun, c.edits...).Key("tenant")
-		scenariotest.Within(t, name, reason(t, key, reports.ReasonStorage).Value, fullKB/c.dailyKB, c.tolerance)
+		scenariotest.Within(t, name, reason(t, key, result.ReasonStorage).Value, fullKB/c.dailyKB, c.tolerance)
 	}
 }
 
@@ -139,12 +139,12 @@ func TestAWindowIsJudgedAtItsWorstAlignment(t *testing.T) {
 	t.Parallel()
 	const visit = queryRU + 10*resultRU
 	for _, length := range []string{"31d", "10s"} {
-		result := modelCase(t, "frozen-clock", longRun, "31d", length)
-		expectFirst(t, result, "device")
-		expectNeed(t, length, result.Key("month").Sizing.RUNeeded, 250*createRU+4750*2*visit, 0.03)
+		res := modelCase(t, "frozen-clock", longRun, "31d", length)
+		expectFirst(t, res, "device")
+		expectNeed(t, length, res.Key("month").Sizing.RUNeeded, 250*createRU+4750*2*visit, 0.03)
 		if length == "31d" {
 			// The run ends before 30 April, so it has the first 14 days of one month.
-			scenariotest.Within(t, "a query's RU", demandOf(t, result.Key("month"), "last"), visit*(1+14.0/31), 0.04)
+			scenariotest.Within(t, "a query's RU", demandOf(t, res.Key("month"), "last"), visit*(1+14.0/31), 0.04)
 		}
 	}
 }
@@ -187,7 +187,7 @@ growth: {per_day: 1000, horizon: 99d}`), longRun...).Key("id")
 }
 
 // ordersTrace has orders of five lines, each fetched once. One tenant has every other order.
-func ordersTrace(t *testing.T, orders int, where string) *reports.Result {
+func ordersTrace(t *testing.T, orders int, where string) *result.Result {
 	t.Helper()
 	var rows strings.Builder
 	rows.WriteString("at,op,orderId,tenant\n")
@@ -213,9 +213,9 @@ func TestAValueThatComesAndGoesKeepsItsSize(t *testing.T) {
 	t.Parallel()
 	// The longer trace has more rows than are sampled.
 	for _, orders := range []int{300, 20_000} {
-		result := ordersTrace(t, orders, "where: [orderId]")
-		near(t, "fetching five lines", demandOf(t, result.Key("order"), "get"), queryRU+5*resultRU, 0.02)
-		expectFirst(t, result, "order")
+		res := ordersTrace(t, orders, "where: [orderId]")
+		near(t, "fetching five lines", demandOf(t, res.Key("order"), "get"), queryRU+5*resultRU, 0.02)
+		expectFirst(t, res, "order")
 	}
 	// A tenant lasts. The large one has half of the items, and each of nine others an eighteenth.
 	counted := ordersTrace(t, 360, "where: [tenant], aggregate: true, ru_per_1000_matches: 0.001").Key("id")

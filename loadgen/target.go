@@ -12,20 +12,20 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/server/emulator"
 	"cosmos-loadgen/loadgen/internal/server/session"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 const (
 	targetAuto     = "auto"
-	targetModel    = string(reports.TargetModel)
-	targetEmulator = string(reports.TargetEmulator)
+	targetModel    = string(result.TargetModel)
+	targetEmulator = string(result.TargetEmulator)
 
 	defaultConcurrency, maxConcurrency = 512, 20_000
 )
@@ -189,7 +189,7 @@ func (f *targetFlags) resolveLength(t *target) (err error) {
 }
 
 func (f *targetFlags) resolveThrottle(t *target) error {
-	const byModel, byServer = string(reports.ThrottleModel), string(reports.ThrottleServer)
+	const byModel, byServer = string(result.ThrottleModel), string(result.ThrottleServer)
 	throttle := byModel
 	if t.remote || f.database != "" {
 		throttle = byServer
@@ -271,9 +271,9 @@ func (f *targetFlags) resolveShard(t *target, jobs []*job.Job) (err error) {
 	_, _ = fmt.Sscanf(f.shard, "%d/%d", &shard.Index, &shard.Count) // whatever it leaves unread fails the next check
 	switch {
 	case fmt.Sprintf("%d/%d", shard.Index, shard.Count) != f.shard || shard.Index < 0 || shard.Index >= shard.Count ||
-		shard.Count > result.MaxShards:
+		shard.Count > writeup.MaxShards:
 		return fmt.Errorf("--shard is %q; write I/N, with I from 0 to N-1 and N at most %s",
-			f.shard, format.Count(result.MaxShards))
+			f.shard, format.Count(writeup.MaxShards))
 	case f.database == "" || f.startAt == "":
 		return errors.New("--shard needs --database and --start-at, so that all shards meet the same containers " +
 			"at the same time")

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 // modelTrace runs a scenario whose trace is ROWS: a header, and so many rows.
-func modelTrace(t *testing.T, text, header string, rows int, row func(i int) string, flags ...string) *reports.Result {
+func modelTrace(t *testing.T, text, header string, rows int, row func(i int) string, flags ...string) *result.Result {
 	t.Helper()
 	lines := []string{header}
 	for i := range rows {
@@ -62,7 +62,7 @@ func TestATracesValueFillsByTheSizeOfItsOwnRows(t *testing.T) {
 		"a stated mean too": {[]string{"existing: 0", "existing: 1M, size: 1.09KB"}, (fullKB - 1e6*0.1*10) / dailyKB},
 	} {
 		key := modelTrace(t, edited(t, sizedTrace, c.edits...), sizedHeader, 1200, sizedRow, noSizing...).Key("tenant")
-		reason(t, key, reports.ReasonStorage)
+		reason(t, key, result.ReasonStorage)
 		scenariotest.Within(t, name+": the days to 20 GB", *key.Growth.DaysToLimit, c.days, 0.002)
 	}
 }

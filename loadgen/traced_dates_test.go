@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/result"
 )
 
 // modelDay runs 20 seconds of 100 rows a second from noon of a day in May, in which some tenants take turns.
-func modelDay(t *testing.T, text string, day, tenants int, flags ...string) *reports.Key {
+func modelDay(t *testing.T, text string, day, tenants int, flags ...string) *result.Key {
 	t.Helper()
 	noon := time.Date(2026, time.May, day, 12, 0, 0, 0, time.UTC)
 	return modelTrace(t, text, "at,tenant", 2000, func(i int) string {
@@ -36,7 +36,7 @@ keys: {dated: "{tenant}_{day(at)}"}
 			continue
 		}
 		apart++
-		for _, judged := range []*reports.Key{key, modelDay(t, text, day, 2, noSizing...)} {
+		for _, judged := range []*result.Key{key, modelDay(t, text, day, 2, noSizing...)} {
 			if judged.Pass || !judged.Reasons[0].OnAnotherDate {
 				t.Errorf("day %d: the reasons are %+v", day, judged.Reasons)
 			}

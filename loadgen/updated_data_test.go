@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 func TestAValueFillsWithWhatUpdatesAndImportsMakeOfIt(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAValueFillsWithWhatUpdatesAndImportsMakeOfIt(t *testing.T) {
 		"paid-carts":         fullKB / (0.3 * 0.5 * 8 * 86400),
 	} {
 		key := unsized(t, name).Keys[0]
-		scenariotest.Within(t, name, reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
+		scenariotest.Within(t, name, reason(t, &key, result.ReasonStorage).Value, days, 0.05)
 	}
 	for _, key := range unsized(t, "weekly-import").Keys {
 		if byDay := key.Name == "d"; key.Pass != byDay {
@@ -70,7 +70,7 @@ func TestAHotValueStaysHotInANaturalID(t *testing.T) {
 func TestNoUpdateMovesAnItemToAnotherContainer(t *testing.T) {
 	t.Parallel()
 	key := modelCase(t, "changed-owner", []string{"--engine", "demand"}).Keys[0]
-	if got := reason(t, &key, reports.ReasonKeyChanges).Operation; got != "finish" {
+	if got := reason(t, &key, result.ReasonKeyChanges).Operation; got != "finish" {
 		t.Errorf("the reason names %q", got)
 	}
 }
@@ -96,7 +96,7 @@ load: [{for: 5min, rate: 5}]
 keys: {user: /user}
 growth: {horizon: 1y, per_day: 100}
 `), "--engine", "demand").Keys[0]
-	reason(t, &key, reports.ReasonNoThroughput)
+	reason(t, &key, result.ReasonNoThroughput)
 }
 
 func TestAnUpdateResizesOnlyTheValuesThatItPicks(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/reports"
 )
 
 // version is set by the Makefile.
@@ -20,7 +20,7 @@ var versionCommand = command{
 	define: func(*pflag.FlagSet) action {
 		return func(_ context.Context, p *process, _ []string) error {
 			fmt.Fprintf(p.stdout, "loadgen %s (scenario format %d, result format %d, %s %s/%s)\n",
-				toolVersion(), scenario.FormatVersion, reports.FormatVersion, runtime.Version(), runtime.GOOS,
+				toolVersion(), scenario.FormatVersion, result.FormatVersion, runtime.Version(), runtime.GOOS,
 				runtime.GOARCH)
 			return nil
 		}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 var markup = regexp.MustCompile(`<[^>]*>|\\|\*\*`)
@@ -125,14 +125,14 @@ guessed: [load]
 
 func TestAWideContainerGivesASmallResult(t *testing.T) {
 	t.Parallel()
-	result := modelled(t, writeScenario(t, `
+	res := modelled(t, writeScenario(t, `
 container: {throughput: 5000000, partitions: 5000}
 items: {fields: {a: {distinct: 10}}}
 operations: {w: {kind: create, ru: 10}}
 load: [{for: 200m, rate: 1}]
 keys: {a: /a, b: "{a}-b", c: "{a}-c", d: "{a}-d", e: "{a}-e", f: "{a}-f"}
 `), noSizing...)
-	key := result.Keys[0]
+	key := res.Keys[0]
 	var requests int64
 	for _, entry := range key.Partitions {
 		requests += entry.Requests
@@ -142,7 +142,7 @@ keys: {a: /a, b: "{a}-b", c: "{a}-c", d: "{a}-d", e: "{a}-e", f: "{a}-f"}
 			len(key.Partitions), key.PartitionsPerEntry, requests, key.Requests)
 	}
 	demand := key.Timeline.Demand
-	if cells := len(result.Keys) * len(demand) * len(demand[0]); cells > 600_000 ||
+	if cells := len(res.Keys) * len(demand) * len(demand[0]); cells > 600_000 ||
 		len(demand)*key.Timeline.PartitionsPerRow != 5000 {
 		t.Errorf("the timelines have %d cells, in rows of %d partitions", cells, key.Timeline.PartitionsPerRow)
 	}
@@ -164,13 +164,13 @@ func TestADatedValueThatFillsYearsLaterIsNotTodays(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "shop.yaml")
 	invoke(t, nil, "init", file).expect(t, statusPassed)
-	result := modelled(t, file, "--keys", "tenant,tenant-day")
+	res := modelled(t, file, "--keys", "tenant,tenant-day")
 	for key, want := range map[string]string{
 		"tenant":     "“big-tenant” fills",
 		"tenant-day": "A later period's counterpart of “big-tenant_",
 	} {
-		fills := func(r reports.Reason) bool { return strings.HasPrefix(r.Sentence(), want) }
-		if !slices.ContainsFunc(result.Key(key).Reasons, fills) {
+		fills := func(r result.Reason) bool { return strings.HasPrefix(r.Sentence(), want) }
+		if !slices.ContainsFunc(res.Key(key).Reasons, fills) {
 			t.Errorf("no reason of %s starts with %q", key, want)
 		}
 	}

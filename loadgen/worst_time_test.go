@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 // writeRU is the charge for creating an item of 1 KB with five indexed values.
@@ -14,7 +14,7 @@ const writeRU = 4.95 + 5*0.4
 // hottestRU is what a key that is over budget asks of its hottest partition.
 func hottestRU(t *testing.T, name string, edits ...string) float64 {
 	t.Helper()
-	return reason(t, &unsized(t, name, edits...).Keys[0], reports.ReasonOverBudget).Value
+	return reason(t, &unsized(t, name, edits...).Keys[0], result.ReasonOverBudget).Value
 }
 
 func TestANewFirstLevelValueStartsOnOnePartition(t *testing.T) {
@@ -43,22 +43,22 @@ func TestAPickOfAnyItemIsJudgedAtTheEndOfTheKeysPeriod(t *testing.T) {
 
 func TestAPartitionReturnsAllOfTheTopThatItHolds(t *testing.T) {
 	t.Parallel()
-	const twoPages, result = 2.8 + 2.67, 0.024 + 16*0.035
+	const twoPages, res = 2.8 + 2.67, 0.024 + 16*0.035
 	for name, edits := range map[string][]string{
 		"the newest":        nil,
 		"those of a window": {"limit: 100", "limit: 100, since: {at: 90d}"},
 		"the last shelf":    {"at desc", "shelf desc", `"{day(at)}"`, "/shelf"},
 	} {
-		scenariotest.Within(t, name, hottestRU(t, "front-page", edits...), 250*(twoPages+100*result), 0.01)
+		scenariotest.Within(t, name, hottestRU(t, "front-page", edits...), 250*(twoPages+100*res), 0.01)
 	}
 	expectPassing(t, unsized(t, "front-page", "at desc", "shelf desc"), "key")
 }
 
 func TestABatchThatSplitsOnALaterDateFailsTheKey(t *testing.T) {
 	t.Parallel()
-	result := unsized(t, "entry-and-account")
-	expectPassing(t, result, "account")
-	if split := reason(t, &result.Keys[1], reports.ReasonSplitBatch); !split.OnAnotherDate {
+	res := unsized(t, "entry-and-account")
+	expectPassing(t, res, "account")
+	if split := reason(t, &res.Keys[1], result.ReasonSplitBatch); !split.OnAnotherDate {
 		t.Errorf("the batches are whole at the start, but the reason is %+v", split)
 	}
 	expectPassing(t, unsized(t, "entry-and-account", "knows: [id]", "knows: [id], pick: {recent: 1s}"), "account")
@@ -66,7 +66,7 @@ func TestABatchThatSplitsOnALaterDateFailsTheKey(t *testing.T) {
 
 func TestARareBatchThatSplitsFailsTheKey(t *testing.T) {
 	t.Parallel()
-	split := reason(t, &unsized(t, "rare-batch").Keys[0], reports.ReasonSplitBatch)
+	split := reason(t, &unsized(t, "rare-batch").Keys[0], result.ReasonSplitBatch)
 	scenariotest.Within(t, "the share that splits", split.Value, 0.02*(1-1.0/64), 0.05)
 }
 
@@ -79,10 +79,10 @@ func TestAKeyPassesOnTheContainerThatWasSizedForIt(t *testing.T) {
 
 func TestAKeyThatOutgrowsServerlessFails(t *testing.T) {
 	t.Parallel()
-	result := modelCase(t, "serverless-doubles", longRun)
-	expectPassing(t, result, "user")
+	res := modelCase(t, "serverless-doubles", longRun)
+	expectPassing(t, res, "user")
 	const hottest = 5000 * (0.7 + 0.3/4)
-	outgrown := reason(t, &result.Keys[0], reports.ReasonOutgrowsServerless)
+	outgrown := reason(t, &res.Keys[0], result.ReasonOutgrowsServerless)
 	scenariotest.Within(t, "the day", *outgrown.Day, 730*math.Log2(5000/hottest), 0.03)
 }
 
@@ -90,7 +90,7 @@ func TestHotValuesThatMoveMeetWithinTheHorizon(t *testing.T) {
 	t.Parallel()
 	key := modelCase(t, "hourly-tenants", longRun).Keys[0]
 	const both = 3000 * (0.4 + 0.6/200) * writeRU
-	scenariotest.Within(t, "the partition", reason(t, &key, reports.ReasonOverBudget).Value, both, 0.01)
+	scenariotest.Within(t, "the partition", reason(t, &key, result.ReasonOverBudget).Value, both, 0.01)
 	// Values that move once a month meet once in 17 years.
 	expectPassing(t, modelCase(t, "hourly-tenants", longRun, "hour(at)", "month(at)"), "key")
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
 )
 
 func TestAWindowHoldsWhatTheLoadHasJustWritten(t *testing.T) {
@@ -49,7 +49,7 @@ func TestItemsForEachResultGoToTheValuesThatHaveMost(t *testing.T) {
 	t.Parallel()
 	key := unsized(t, "notices-for-members").Keys[0]
 	days := fullKB / (0.01 * 990 * 86400)
-	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, result.ReasonStorage).Value, days, 0.05)
 }
 
 func TestAnUpdateTakesItsItemIntoACopy(t *testing.T) {
@@ -59,7 +59,7 @@ func TestAnUpdateTakesItsItemIntoACopy(t *testing.T) {
 
 	// A day's 128 million patches meet 72 million items, of 4 KB.
 	key = modelCase(t, "copy-by-day-updated", longRun).Keys[0]
-	if day := reason(t, &key, reports.ReasonStorage).Value; day != 0 {
+	if day := reason(t, &key, result.ReasonStorage).Value; day != 0 {
 		t.Errorf("a day's value is full on day %v", day)
 	}
 	// Items of 200 bytes fit, but all 1,485 a second are written to one value.
@@ -110,14 +110,14 @@ func TestAValueFillsInItsBusiestHour(t *testing.T) {
 		scenariotest.Within(t, name, curve[len(curve)-1].GB, rate*hourKB/kbPerGB, 0.01)
 	}
 	key := unsized(t, "busy-hour", "growth: {horizon: 1y, per_day: 4428000}", "").Keys[0]
-	reason(t, &key, reports.ReasonStorage)
+	reason(t, &key, result.ReasonStorage)
 }
 
 func TestALoadThatFillsAValueBeforeItsEndFails(t *testing.T) {
 	t.Parallel()
 	key := unsized(t, "half-a-day").Keys[0]
 	days := (fullKB - 2e6) / 2000 / 86400
-	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, reports.ReasonStorage).Value, days, 0.05)
+	scenariotest.Within(t, "the day of 20 GB", reason(t, &key, result.ReasonStorage).Value, days, 0.05)
 }
 
 func TestServerlessPaysOnlyForTheItemsThatExpire(t *testing.T) {

@@ -3,15 +3,15 @@ package reports
 import (
 	"io"
 
-	"cosmos-loadgen/reports/internal/compare"
-	"cosmos-loadgen/reports/internal/render/html"
-	"cosmos-loadgen/reports/internal/render/markdown"
-	"cosmos-loadgen/reports/internal/render/terminal"
+	"cosmos-loadgen/internal/report/compare"
+	"cosmos-loadgen/internal/report/render/html"
+	"cosmos-loadgen/internal/report/render/markdown"
+	"cosmos-loadgen/internal/report/render/terminal"
 )
 
 // Comparison is how the results of some scenarios changed.
 type Comparison struct {
-	changes compare.Comparison
+	changes *compare.Comparison
 	// Undecided is set when a scenario's old or new runs are all incomplete or not valid.
 	Undecided bool
 }
@@ -23,7 +23,7 @@ func Compare(before, after []*Result, tolerance float64) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Comparison{changes: *changes, Undecided: changes.Undecided}, nil
+	return &Comparison{changes: changes, Undecided: changes.Undecided}, nil
 }
 
 // Regressions counts the changes for the worse that gate.
@@ -33,17 +33,10 @@ func (c *Comparison) Regressions() int { return c.changes.Regressions() }
 func (c *Comparison) Missing() []string { return c.changes.Missing }
 
 // WriteText writes the comparison for the terminal.
-func (c *Comparison) WriteText(w io.Writer) error { return terminal.WriteComparison(w, c.shown()) }
+func (c *Comparison) WriteText(w io.Writer) error { return terminal.WriteComparison(w, c.changes) }
 
 // WriteMarkdown writes the comparison for a job summary or a pull request.
-func (c *Comparison) WriteMarkdown(w io.Writer) error { return markdown.WriteComparison(w, c.shown()) }
+func (c *Comparison) WriteMarkdown(w io.Writer) error { return markdown.WriteComparison(w, c.changes) }
 
 // WriteHTML writes the comparison as one page.
-func (c *Comparison) WriteHTML(w io.Writer) error { return html.WriteComparison(w, c.shown()) }
-
-// shown follows Undecided, which a caller may have set.
-func (c *Comparison) shown() *compare.Comparison {
-	changes := c.changes
-	changes.Undecided = c.Undecided
-	return &changes
-}
+func (c *Comparison) WriteHTML(w io.Writer) error { return html.WriteComparison(w, c.changes) }

@@ -4,11 +4,12 @@ import (
 	"context"
 	"testing"
 
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 func TestAnAbandonedModelStillGetsAnIncompleteReport(t *testing.T) {
@@ -36,14 +37,14 @@ designs:
 	}
 	unrun := *run
 	unrun.Studies = []*study.Study{study.Unrun(j.Designs[0], 1), study.Unrun(j.Designs[1], 1)}
-	if result.Of(&unrun).Passed() {
+	if writeup.Of(&unrun).Passed() {
 		t.Error("a design passes of which nothing is known")
 	}
-	for _, r := range []*reports.Result{result.Of(run), result.Of(&unrun)} {
+	for _, r := range []*result.Result{writeup.Of(run), writeup.Of(&unrun)} {
 		if r.Complete || r.Problems[0] != "The run was interrupted." {
 			t.Errorf("complete %t, problems %q", r.Complete, r.Problems)
 		}
-		if _, err := reports.Write(t.TempDir(), r); err != nil {
+		if _, err := store.Write(t.TempDir(), r); err != nil {
 			t.Error(err)
 		}
 	}

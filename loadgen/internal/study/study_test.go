@@ -6,25 +6,25 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/judge"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 // evaluate returns each key as the result file has it.
-func evaluate(t *testing.T, text string) []reports.Key {
+func evaluate(t *testing.T, text string) []result.Key {
 	t.Helper()
 	return evaluateOn(t, study.Auto, text)
 }
 
-func evaluateOn(t *testing.T, engine study.Engine, text string) []reports.Key {
+func evaluateOn(t *testing.T, engine study.Engine, text string) []result.Key {
 	t.Helper()
 	s, source := scenariotest.Source(t, text)
 	ran := (&job.Job{Scenario: s, Source: source, Designs: design.All(s, source), Load: 1, Engine: engine}).
@@ -32,7 +32,7 @@ func evaluateOn(t *testing.T, engine study.Engine, text string) []reports.Key {
 	if ran.Err != nil {
 		t.Fatal(ran.Err)
 	}
-	return result.Of(ran).Keys
+	return writeup.Of(ran).Keys
 }
 
 // keepsLimits runs a scenario's first key afresh.
@@ -96,7 +96,7 @@ func TestLuckCountsPlacementsAndRanksButDoesNotFail(t *testing.T) {
 				passes++
 			}
 		}
-		if luck := *keys[0].Luck; luck != (reports.Luck{Passes: passes, Placements: 20}) || passes == 0 ||
+		if luck := *keys[0].Luck; luck != (result.Luck{Passes: passes, Placements: 20}) || passes == 0 ||
 			passes == 20 {
 			t.Errorf("luck is %+v, and %d renamings pass when run", luck, passes)
 		}
@@ -150,23 +150,23 @@ func TestSizingAddsPartitionsAndNamesObstacles(t *testing.T) {
 	t.Parallel()
 	keys := evaluate(t, writes("{throughput: 400}", "{values: [a]}", 2500, "client: {retries: 0}"))
 	// More throughput halves the one partition twice, and a new container is made with the three that it takes.
-	for partitions, need := range map[int]*reports.Need{4: &keys[1].Sizing.Need, 3: keys[1].Sizing.NewContainer} {
+	for partitions, need := range map[int]*result.Need{4: &keys[1].Sizing.Need, 3: keys[1].Sizing.NewContainer} {
 		if *need.Partitions != partitions || *need.RUNeeded > 26000 || need.CreateAt != 6000*float64(partitions) {
 			t.Errorf("25,000 RU/s of even demand need %g on %d partitions, created at %g",
 				*need.RUNeeded, *need.Partitions, need.CreateAt)
 		}
 	}
-	if obstacle := keys[0].Sizing.Obstacle; obstacle == nil || obstacle.Kind != reports.ObstacleValue {
+	if obstacle := keys[0].Sizing.Obstacle; obstacle == nil || obstacle.Kind != result.ObstacleValue {
 		t.Errorf("one value has the obstacle %+v", obstacle)
 	}
 	queries := strings.Replace(writes("{throughput: 400}", "{distinct: 9000}", 150, "client: {retries: 0}"),
 		"create, ru: 10", "query, where: v, ru_per_partition: 100", 1)
-	if obstacle := evaluate(t, queries)[1].Sizing.Obstacle; obstacle == nil || obstacle.Kind != reports.ObstacleFanOut {
+	if obstacle := evaluate(t, queries)[1].Sizing.Obstacle; obstacle == nil || obstacle.Kind != result.ObstacleFanOut {
 		t.Errorf("a fan-out has the obstacle %+v", obstacle)
 	}
 	obstacle := evaluate(t, writes("{throughput: 400}", "{distinct: 9}", 20, "limits: {p99: 2ms}"))[0].Sizing.Obstacle
 	if obstacle == nil ||
-		obstacle.Kind != reports.ObstacleLimits {
+		obstacle.Kind != result.ObstacleLimits {
 		t.Errorf("an impossible p99 has the obstacle %+v", obstacle)
 	}
 }
@@ -177,7 +177,7 @@ func TestOnlyASpikeMayBeOverBudget(t *testing.T) {
 	text := strings.Replace(writes("{throughput: 5000}", "{values: [a]}", 100, ""), "100}]",
 		"100}, {for: 3s, rate: 600}]", 1)
 	if key := evaluate(t, text)[0]; key.ThrottledRequests != 0 || len(key.Reasons) != 1 ||
-		key.Reasons[0].Code != reports.ReasonOverBudget {
+		key.Reasons[0].Code != result.ReasonOverBudget {
 		t.Errorf("%d 429s, reasons %+v", key.ThrottledRequests, key.Reasons)
 	}
 	if key := evaluate(t, strings.Replace(text, "600}", "600, spike: true}", 1))[0]; !key.Pass {

@@ -8,26 +8,26 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/outcome"
-	"cosmos-loadgen/loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/traffic"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
-func run(t *testing.T, text string) reports.Figures {
+func run(t *testing.T, text string) result.Figures {
 	t.Helper()
 	c := scenariotest.Designs(t, text)[0]
 	ran, err := exact.Run(t.Context(), c, engine.Options{Load: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.Figures(ran)
+	return writeup.Figures(ran)
 }
 
-func samplesIn(t *testing.T, latency reports.Latency) int64 {
+func samplesIn(t *testing.T, latency result.Latency) int64 {
 	t.Helper()
 	if latency.Histogram == "" {
 		return 0

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"cosmos-loadgen/loadgen/internal/result"
+	"cosmos-loadgen/internal/report/render/terminal"
 	"cosmos-loadgen/loadgen/internal/study/migration"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 // billion is the example in Microsoft's guide to changing a key: 11.1 hours at 250,000 RU/s.
@@ -93,7 +93,7 @@ func TestAServerlessCopyIsAlsoPricedByItsRU(t *testing.T) {
 	p := plan(t, migration.Options{}, "throughput: 125000", "mode: serverless")
 	scenariotest.Within(t, "the cost", *p.ServerlessCost, 1e9*(1+10)/1e6*0.25, 0.01)
 	var text strings.Builder
-	err := reports.WriteRekeyText(&text, result.RekeyPlan(p))
+	err := terminal.WriteRekey(&text, writeup.RekeyPlan(p))
 	if err != nil ||
 		!strings.Contains(text.String(), "Serverless: ") {
 		t.Errorf("%v: the plan is\n%s", err, text.String())

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/testsupport/reference"
-	"cosmos-loadgen/reports"
 )
 
 // tolerance is how far a figure may lie outside the reference's range.
@@ -26,7 +26,7 @@ type miss struct {
 // comparison holds one key's result to the reference's outcome.
 type comparison struct {
 	scenario *scenario.Scenario
-	key      *reports.Key
+	key      *result.Key
 	outcome  *reference.Outcome
 
 	// compared lists the figures that could be compared, and misses those that differ.
@@ -91,7 +91,7 @@ func (c *comparison) compareCharges() {
 	}
 }
 
-func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDay, full bool) {
+func (c *comparison) compareDemand(got *result.Key, want *reference.ContainerDay, full bool) {
 	demand, seconds := want.Demand(), c.outcome.Seconds
 	total := want.TotalDemand()
 	c.near("a container's demand", want.Name, got.DemandRU/seconds, total)
@@ -113,14 +113,14 @@ func (c *comparison) compareDemand(got *reports.Key, want *reference.ContainerDa
 	}
 }
 
-func partitionsOf(need *reports.Need) int {
+func partitionsOf(need *result.Need) int {
 	if need.Partitions == nil {
 		return 0
 	}
 	return cmp.Or(need.SplitTo, *need.Partitions)
 }
 
-func (c *comparison) compareNeed(when string, got *reports.Need, want *reference.ContainerDay, full bool) {
+func (c *comparison) compareNeed(when string, got *result.Need, want *reference.ContainerDay, full bool) {
 	mode := want.Settings.Offer.Mode
 	if got == nil || full || c.outcome.Tied {
 		return
@@ -164,7 +164,7 @@ func (c *comparison) compareNeed(when string, got *reports.Need, want *reference
 }
 
 // compareBill bills the throughput that loadgen names, so that a need which differs is one miss and not two.
-func (c *comparison) compareBill(figure string, got *reports.Cost, want *reference.ContainerDay, throughput float64) {
+func (c *comparison) compareBill(figure string, got *result.Cost, want *reference.ContainerDay, throughput float64) {
 	cost := &got.Manual
 	switch want.Settings.Offer.Mode {
 	case cosmos.Autoscale:
@@ -177,7 +177,7 @@ func (c *comparison) compareBill(figure string, got *reports.Cost, want *referen
 	}
 }
 
-func (c *comparison) comparePresentBill(got *reports.Sizing, want *reference.ContainerDay) {
+func (c *comparison) comparePresentBill(got *result.Sizing, want *reference.ContainerDay) {
 	if got.PresentCost == nil || want.Settings.Unstated() || c.outcome.Tied {
 		return
 	}
@@ -186,7 +186,7 @@ func (c *comparison) comparePresentBill(got *reports.Sizing, want *reference.Con
 	}
 }
 
-func (c *comparison) compareGrowth(got *reports.Growth, want *reference.ContainerDay, largest reference.Largest) {
+func (c *comparison) compareGrowth(got *result.Growth, want *reference.ContainerDay, largest reference.Largest) {
 	if c.scenario.Growth.Basis == scenario.Unknown {
 		if got != nil {
 			c.compareNeed("at the horizon", got.Horizon, want, largest.DaysToLimit.Low == 0)

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	gen "cosmos-loadgen/loadgen/internal/testsupport/generator"
-	"cosmos-loadgen/reports"
 )
 
 // Near a budget, a per cent of load is several points of 429s, and a run's load is off by about that by chance. So an
@@ -74,7 +74,7 @@ func lengthened(s gen.Scenario) gen.Scenario {
 	return s
 }
 
-func runAt(s gen.Scenario, name, engine string, load float64) (*reports.Key, error) {
+func runAt(s gen.Scenario, name, engine string, load float64) (*result.Key, error) {
 	ran, err := runModel(s, name, "--engine", engine, "--no-sizing", "--load", fmt.Sprint(load))
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func TestTheEnginesAgree(t *testing.T) {
 	}
 }
 
-func compareEngines(exact, lighter, heavier *reports.Key) error {
+func compareEngines(exact, lighter, heavier *result.Key) error {
 	rate, least, most := exact.ThrottledShare(), lighter.ThrottledShare(), heavier.ThrottledShare()
 	// A failed operation leaves out its steps, so the charge may depend on the load too.
 	ru, cheapest, dearest := exact.RUPerOperation(), heavier.RUPerOperation(), lighter.RUPerOperation()
@@ -151,7 +151,7 @@ func checkOwnRun(s gen.Scenario, name string, load float64) error {
 }
 
 // farOverALimit names a figure that is over twice its limit, on more than a handful of cases.
-func farOverALimit(s *scenario.Scenario, key *reports.Key) error {
+func farOverALimit(s *scenario.Scenario, key *result.Key) error {
 	farOver := func(bad, all int64, limit float64) bool {
 		const handful = 30
 		return float64(bad) > math.Max(handful, 2*limit*float64(all))

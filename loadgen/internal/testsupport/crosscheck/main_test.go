@@ -16,8 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/generator"
-	"cosmos-loadgen/reports"
 )
 
 var (
@@ -113,7 +114,7 @@ const longestRun = 90 * time.Second
 
 // run is one run of loadgen on the model.
 type run struct {
-	*reports.Result
+	*result.Result
 	scenarioFile, resultFile string
 }
 
@@ -144,14 +145,14 @@ func runModel(s generator.Scenario, name string, flags ...string) (run, error) {
 		return run{}, fmt.Errorf("%w: %s", err, output)
 	}
 	r := run{scenarioFile: file, resultFile: filepath.Join(out, name+".json")}
-	r.Result, err = reports.Read(r.resultFile)
+	r.Result, err = store.Read(r.resultFile)
 	return r, err
 }
 
 // containersOf lists a design's containers, or the key itself where it has just one.
-func containersOf(key *reports.Key) []reports.Key {
+func containersOf(key *result.Key) []result.Key {
 	if len(key.Containers) > 0 {
 		return key.Containers
 	}
-	return []reports.Key{*key}
+	return []result.Key{*key}
 }

@@ -10,11 +10,11 @@ import (
 	"sync"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/testsupport/generator"
 	"cosmos-loadgen/loadgen/internal/testsupport/reference"
-	"cosmos-loadgen/reports"
 )
 
 // mostMissing is the share of scenarios in which some figure may miss.
@@ -44,7 +44,7 @@ func compare(drawn generator.Scenario, name string) (*comparison, error) {
 }
 
 // adoptPartitions gives each container that states no throughput the partitions that loadgen would create it with.
-func adoptPartitions(s *scenario.Scenario, key *reports.Key) {
+func adoptPartitions(s *scenario.Scenario, key *result.Key) {
 	for i, got := range containersOf(key) {
 		settings := &s.Container
 		if design := s.Keys[0].Design; design != nil {

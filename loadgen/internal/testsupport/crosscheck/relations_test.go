@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	gen "cosmos-loadgen/loadgen/internal/testsupport/generator"
 	"cosmos-loadgen/loadgen/internal/testsupport/reference"
-	"cosmos-loadgen/reports"
 )
 
 // samePlan is how far two plans may differ, since a reworded scenario may meet the model's sample in another order.
@@ -100,7 +100,7 @@ func stepOf(document gen.Map) float64 {
 	return cosmos.Mode(fmt.Sprint(document.Map("container").Get("mode"))).Step()
 }
 
-func comparePlans(a, b *reports.Key, step float64) error {
+func comparePlans(a, b *result.Key, step float64) error {
 	if a.Pass != b.Pass {
 		return fmt.Errorf("pass was %t, and is %t", a.Pass, b.Pass)
 	}
@@ -116,7 +116,7 @@ func comparePlans(a, b *reports.Key, step float64) error {
 }
 
 // newNeedOf is infinite where no throughput is enough.
-func newNeedOf(key *reports.Key) float64 {
+func newNeedOf(key *result.Key) float64 {
 	if key.Sizing == nil || key.Sizing.NewContainer == nil || key.Sizing.NewContainer.RUNeeded == nil {
 		return math.Inf(1)
 	}

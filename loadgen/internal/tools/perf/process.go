@@ -14,7 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"cosmos-loadgen/reports"
+	"cosmos-loadgen/internal/report/store"
+	"cosmos-loadgen/internal/result"
 )
 
 // usage is what one process took, and how much it got done.
@@ -23,7 +24,7 @@ type usage struct {
 	peakMB    float64
 	done      float64
 	// result is set for a run of loadgen.
-	result *reports.Result
+	result *result.Result
 }
 
 func (u usage) microsEach() float64 { return float64(u.cpu.Microseconds()) / u.done }
@@ -59,7 +60,7 @@ func (s *suite) runBuild(binary, scenario string, cores int, flags ...string) (u
 	if err != nil {
 		return u, err
 	}
-	u.result, err = reports.Read(filepath.Join(s.dir, "perf.json"))
+	u.result, err = store.Read(filepath.Join(s.dir, "perf.json"))
 	if err != nil {
 		return u, err
 	}

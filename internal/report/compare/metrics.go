@@ -1,0 +1,149 @@
+package compare
+
+import (
+	"math"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/result"
+)
+
+// metric is a figure to compare. It has changed only once it moves by both of its tolerances.
+type metric struct {
+	name               string
+	text               func(float64) string
+	absolute, relative float64
+	moreIsBetter       bool
+	chance             chance
+}
+
+// runMetric is a figure that a run counts, on the model or live.
+type runMetric struct {
+	metric
+	of           func(*result.Figures) float64
+	measuredOnly bool
+}
+
+const chargeFigure = "RU an operation"
+
+var runMetrics = []runMetric{
+	{metric: metric{name: "429 rate", text: format.Percent, absolute: 0.03}, of: (*result.Figures).ThrottledShare},
+	{metric: metric{name: "failed", text: format.Percent, absolute: 0.02}, of: (*result.Figures).FailedShare},
+	{
+		metric: metric{name: "p50", text: format.Millis, absolute: 1, relative: 0.5},
+		of:     func(f *result.Figures) float64 { return f.Latency.P50 },
+	},
+	{
+		metric: metric{name: "p99", text: format.Millis, absolute: 50, relative: 0.75},
+		of:     func(f *result.Figures) float64 { return f.Latency.P99 },
+	},
+	// Retry waits can drown a slower server in the figures above.
+	{
+		metric: metric{name: "service p50", text: format.Millis, absolute: 1, relative: 0.5},
+		of:     func(f *result.Figures) float64 { return f.ServiceTime.P50 }, measuredOnly: true,
+	},
+	{metric: metric{name: chargeFigure, text: format.Number, relative: 0.05}, of: (*result.Figures).RUPerOperation},
+}
+
+// reading gives one run's figure, or nil where it has none.
+type reading func(*result.Result, *result.Key) *float64
+
+// studyMetric is a figure that the model works out beyond the run.
+type studyMetric struct {
+	metric
+	of reading
+}
+
+// billMetrics are in the currency of the result, and the last is over its horizon.
+func billMetrics(like *result.Result) []studyMetric {
+	bill := func(name string, by chance, of reading) studyMetric {
+		money := func(amount float64) string { return prose.Money(like, amount) }
+		return studyMetric{metric{name: name, text: money, relative: 0.05, chance: by},
+			func(r *result.Result, k *result.Key) *float64 {
+				if k.Sizing == nil || r.Scenario.Prices.Currency != like.Scenario.Prices.Currency {
+					return nil
+				}
+				return of(r, k)
+			}}
+	}
+	return []studyMetric{
+		bill("bill as it is set", atMedian, func(_ *result.Result, k *result.Key) *float64 {
+			return k.Sizing.PresentCost
+		}),
+		bill("bill at its need", atMedian, func(r *result.Result, k *result.Key) *float64 {
+			return result.MonthlyCost(r, k, result.StatedNeed)
+		}),
+		bill("cost to the horizon", asPlaced, func(r *result.Result, k *result.Key) *float64 {
+			horizon := r.Scenario.HorizonDays
+			if horizon == 0 || horizon != like.Scenario.HorizonDays || k.Life == nil || k.Life.BreakDay != nil {
+				return nil
+			}
+			return &k.Life.Cost
+		}),
+	}
+}
+
+var capacityMetrics = []studyMetric{
+	{metric{name: "RU/s needed", text: neededText, relative: 0.05, chance: atMedian}, throughputOf(result.StatedNeed)},
+	{
+		metric{name: "RU/s at the horizon", text: neededText, relative: 0.05, chance: asPlaced},
+		throughputOf(result.NeedAtHorizon),
+	},
+	{metric{name: "headroom", text: format.Multiple, relative: 0.1, moreIsBetter: true, chance: atMedian}, headroomOf},
+	{metric{name: "max load", text: maxLoadText, relative: 0.1, moreIsBetter: true}, maxLoadOf},
+	{metric{name: "time to 20 GB", text: prose.UntilFullText, relative: 0.1, moreIsBetter: true}, untilFullOf},
+}
+
+func throughputOf(need func(*result.Key) *result.Need) reading {
+	return func(_ *result.Result, k *result.Key) *float64 {
+		if need(k) == nil {
+			return nil
+		}
+		return new(result.OrInfinity(need(k).RUNeeded))
+	}
+}
+
+func neededText(ru float64) string {
+	if math.IsInf(ru, 1) {
+		return "none is enough"
+	}
+	return format.Count(ru)
+}
+
+func headroomOf(r *result.Result, k *result.Key) *float64 {
+	switch {
+	case k.Sizing == nil || result.Unstated(r, k):
+		return nil
+	case k.Sizing.Headroom == nil:
+		return new(0.0)
+	}
+	return k.Sizing.Headroom
+}
+
+// mostLoad is where the search for a max load ends. As a figure, it keeps a step across it from seeming endless.
+const mostLoad = 1000
+
+func maxLoadOf(r *result.Result, k *result.Key) *float64 {
+	if k.Sizing == nil || !result.RanksByLife(r) {
+		return nil
+	}
+	return new(min(result.OrInfinity(k.Sizing.MaxLoad), mostLoad))
+}
+
+func maxLoadText(multiple float64) string {
+	if multiple >= mostLoad {
+		multiple = math.Inf(1)
+	}
+	return prose.MaxLoadText(multiple)
+}
+
+// untilFullOf takes anything beyond a century for never.
+func untilFullOf(_ *result.Result, k *result.Key) *float64 {
+	switch {
+	case k.Growth == nil:
+		return nil
+	case result.OrInfinity(k.Growth.DaysToLimit) > prose.Century:
+		return new(math.Inf(1))
+	}
+	return k.Growth.DaysToLimit
+}

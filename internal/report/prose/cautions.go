@@ -1,0 +1,94 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+)
+
+// Cautions neither fail a key nor move its rank. Those of a key that the verdict names are in the Brief instead.
+func Cautions(r *result.Result, k *result.Key) []string {
+	if isNamed(r, k) {
+		return nil
+	}
+	filling, others := splitCautions(k)
+	texts := list.Map(others, result.Reason.Sentence)
+	if len(filling) > 0 {
+		texts = append(texts, "At the load's own rate of new items, "+fillingText(filling)+".")
+	}
+	return texts
+}
+
+// ScenarioWarnings are sentences about settings that may not mean what their writer meant.
+func ScenarioWarnings(r *result.Result) []string {
+	return list.Map(r.Scenario.Warnings, format.Paragraph)
+}
+
+// cautionText holds the scenario's warnings, and the cautions about the keys that the verdict names.
+func cautionText(r *result.Result) string {
+	texts := slices.Concat(disagreementTexts(r), ScenarioWarnings(r), refusalTexts(r))
+	var fills []string
+	perDay := 0.0
+	for _, k := range result.RankedKeys(r) {
+		if !isNamed(r, k) {
+			continue
+		}
+		filling, others := splitCautions(k)
+		if len(others) > 0 {
+			texts = append(texts, "Under "+nameOf(k)+", "+strings.Join(list.Map(others, result.ReasonClause), "; ")+".")
+		}
+		if len(filling) > 0 {
+			fills, perDay = append(fills, "under "+nameOf(k)+", "+fillingText(filling)), filling[0].Limit
+		}
+	}
+	if len(fills) > 0 {
+		texts = append(texts, "If the load's own rate went on, "+format.Count(perDay)+" new items a day, "+
+			strings.Join(fills, "; ")+". To have that judged, state growth.per_day.")
+	}
+	return sentences(texts...)
+}
+
+// disagreementTexts warn of each key whose run broke a limit that the long-run model says it keeps.
+func disagreementTexts(r *result.Result) []string {
+	var texts []string
+	for _, k := range result.RankedKeys(r) {
+		if result.FailsAgainstLongRun(k) {
+			texts = append(texts, "The run of "+nameOf(k)+" broke a limit by more than chance. "+
+				"The long-run model missed that, so its RU/s needed and its cost are too low.")
+		}
+	}
+	return texts
+}
+
+// splitCautions sets apart those about values that fill, which share a premise and a remedy.
+func splitCautions(k *result.Key) (filling, others []result.Reason) {
+	for _, caution := range k.Cautions {
+		if caution.Code == result.ReasonFillsAtThisRate {
+			filling = append(filling, caution)
+		} else {
+			others = append(others, caution)
+		}
+	}
+	return filling, others
+}
+
+func fillingText(cautions []result.Reason) string {
+	var clauses []string
+	verb := " would fill its 20 GB"
+	for _, caution := range cautions {
+		value := result.HotValuePhrase(caution)
+		if caution.Container != "" {
+			value += " in container " + format.Quoted(caution.Container)
+		}
+		clauses = append(clauses, value+verb+" in "+format.Days(caution.Value))
+		verb = ""
+	}
+	return strings.Join(clauses, ", and ")
+}
+
+func isNamed(r *result.Result, k *result.Key) bool {
+	return k == result.NamedKey(r, r.Verdict.Best) || k == result.NamedKey(r, r.Verdict.Chosen)
+}

@@ -1,0 +1,212 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+)
+
+// decision is the headline of a result that has a best key, and was ranked by a new container's life.
+func decision(r *result.Result, best, chosen *result.Key) (answer, reason string) {
+	equals, noun := equalKeys(r), result.Noun(r)
+	switch {
+	case chosen != nil && !chosen.Pass:
+		return "The chosen " + noun + ", " + nameOf(chosen) + ", fails",
+			fmt.Sprintf("%s; the best %s is %s, under which %s",
+				firstClause(chosen), noun, nameOf(best), costClause(r, best))
+	case slices.Contains(equals, chosen):
+		others := slices.DeleteFunc(equals, func(k *result.Key) bool { return k == chosen })
+		return "The chosen " + noun + ", " + nameOf(chosen) + ", passes",
+			costClause(r, chosen) + ", and no figure tells it from " + namesOf(others) + cheaperButFragile(r, best)
+	case chosen != nil && chosen != best:
+		return "The chosen " + noun + ", " + nameOf(chosen) + ", passes",
+			"it ranks below " + nameOf(best) + ", under which " + whyAhead(r, best, chosen)
+	case len(equals) > 0:
+		return namesOf(equals) + " tie",
+			"no figure tells them apart, and under each " + costClause(r, best) + cheaperButFragile(r, best)
+	case chosen == best:
+		return "The chosen " + noun + ", " + nameOf(best) + ", is the best", whyBest(r, best)
+	}
+	return nameOf(best) + " is the best " + noun, whyBest(r, best)
+}
+
+func nameOf(k *result.Key) string { return format.ShortName(k.Name) }
+
+func namesOf(keys []*result.Key) string { return format.List(list.Map(keys, nameOf)) }
+
+func passingKeys(r *result.Result) []*result.Key {
+	return slices.DeleteFunc(result.RankedKeys(r), func(k *result.Key) bool { return !k.Pass })
+}
+
+// near is the ranking's margin for a tie.
+func near(a, b float64) bool { return max(a, b) <= 1.05*min(a, b) }
+
+// equalKeys are the first keys, if nothing decided among them. Other ties on cost lost on a later figure.
+func equalKeys(r *result.Result) []*result.Key {
+	passing := passingKeys(r)
+	if r.Verdict.DecidedBy != result.DecidedByNothing || len(passing) < 2 {
+		return nil
+	}
+	best, equals := passing[0], slices.Clone(passing[:2])
+	for _, k := range passing[2:] {
+		if slices.Contains(r.Verdict.Ties, k.Name) && tieBreaker(best, k) == result.DecidedByNothing {
+			equals = append(equals, k)
+		}
+	}
+	return equals
+}
+
+// tieBreaker is the first figure in which two keys of about one cost differ.
+func tieBreaker(a, b *result.Key) result.Criterion {
+	switch {
+	case !near(needAtTenTimes(a), needAtTenTimes(b)):
+		return result.DecidedByTenTimes
+	case !near(maxLoad(a), maxLoad(b)):
+		return result.DecidedByMaxLoad
+	case b.RUPerOperation() > 1.001*a.RUPerOperation():
+		return result.DecidedByCharge
+	case !near(unevenShare(a), unevenShare(b)):
+		return result.DecidedByHotValue
+	}
+	return result.DecidedByNothing
+}
+
+// unevenShare is the hottest value's share of the RU, or the 5% under which the ranking tells no difference.
+func unevenShare(k *result.Key) float64 {
+	const even = 0.05
+	if len(k.HotValues) == 0 {
+		return even
+	}
+	return max(even, k.HotValues[0].Share)
+}
+
+func needAtTenTimes(k *result.Key) float64 {
+	if k.Sizing != nil {
+		for _, point := range k.ByLoad {
+			if point.Load == 10 {
+				return point.RUNeeded
+			}
+		}
+	}
+	return math.Inf(1)
+}
+
+func maxLoad(k *result.Key) float64 {
+	if k.Sizing == nil {
+		return math.Inf(1)
+	}
+	return result.OrInfinity(k.Sizing.MaxLoad)
+}
+
+// rankedCost is what a key is ranked by: its life's cost or, without sizing, its RU an operation.
+func rankedCost(k *result.Key) float64 {
+	if k.Life == nil {
+		return k.RUPerOperation()
+	}
+	return k.Life.Cost
+}
+
+func rankedCostText(r *result.Result, k *result.Key) string {
+	if k.Life == nil {
+		return format.RU(rankedCost(k))
+	}
+	return Money(r, rankedCost(k))
+}
+
+// LifeSpan is the time that a life's cost covers, as it follows an amount.
+func LifeSpan(r *result.Result) string {
+	if r.Scenario.HorizonDays > 0 {
+		return "over " + format.Days(r.Scenario.HorizonDays)
+	}
+	return "a month"
+}
+
+func costClause(r *result.Result, k *result.Key) string {
+	if k.Life == nil {
+		return "an operation costs " + rankedCostText(r, k)
+	}
+	subject := "a new container costs "
+	if len(k.Containers) > 0 {
+		subject = "new containers cost "
+	}
+	return subject + result.AtLeast(result.NewNeed(k)) + rankedCostText(r, k) + " " + LifeSpan(r)
+}
+
+func whyBest(r *result.Result, best *result.Key) string {
+	others := slices.DeleteFunc(passingKeys(r), func(k *result.Key) bool { return k == best })
+	switch {
+	case len(r.Keys) == 1:
+		return "it keeps every limit, and " + costClause(r, best) + "; no other " + result.Noun(r) + " was tried"
+	case len(others) == 0:
+		return "it keeps every limit, and " + costClause(r, best) + "; no other " + result.Noun(r) + " passes"
+	case len(r.Verdict.Ties) > 0:
+		return whyAhead(r, best, others[0]) + cheaperButFragile(r, best)
+	}
+	return whyAhead(r, best, slices.MinFunc(others, byCost))
+}
+
+func byCost(a, b *result.Key) int { return cmp.Compare(rankedCost(a), rankedCost(b)) }
+
+// whyAhead gives both keys' costs and, unless those decide, the figure that does.
+func whyAhead(r *result.Result, best, rival *result.Key) string {
+	costs := fmt.Sprintf("%s, against %s under %s", costClause(r, best), rankedCostText(r, rival), nameOf(rival))
+	if rankedCostText(r, best) == rankedCostText(r, rival) {
+		costs = costClause(r, best) + ", as under " + nameOf(rival)
+	}
+	if !slices.Contains(r.Verdict.Ties, rival.Name) {
+		if len(rival.Fragile) > 0 && len(best.Fragile) == 0 {
+			return costs + ", which is fragile"
+		}
+		return costs
+	}
+	criterion := tieBreaker(best, rival)
+	if rival.Name == r.Verdict.Ties[0] {
+		criterion = r.Verdict.DecidedBy
+	}
+	return costs + "; " + tieText(criterion, best, rival)
+}
+
+func tieText(criterion result.Criterion, best, rival *result.Key) string {
+	const lead = "that is a tie, but "
+	switch {
+	case criterion == result.DecidedByTenTimes && math.IsInf(needAtTenTimes(rival), 1):
+		return fmt.Sprintf(lead+"at ten times the load %s needs %s, and no throughput serves %s",
+			nameOf(best), format.RUPerSecond(needAtTenTimes(best)), nameOf(rival))
+	case criterion == result.DecidedByTenTimes:
+		return fmt.Sprintf(lead+"at ten times the load %s needs %s, against %s",
+			nameOf(best), format.RUPerSecond(needAtTenTimes(best)), format.Count(needAtTenTimes(rival)))
+	case criterion == result.DecidedByMaxLoad:
+		return fmt.Sprintf(lead+"%s can take %s the load, against %s",
+			nameOf(best), MaxLoadText(maxLoad(best)), MaxLoadText(maxLoad(rival)))
+	case criterion == result.DecidedByCharge && best.RUPerOperation() < rival.RUPerOperation():
+		return fmt.Sprintf(lead+"an operation costs %s RU under %s, against %s",
+			format.Decimals(best.RUPerOperation(), 3), nameOf(best), format.Decimals(rival.RUPerOperation(), 3))
+	case criterion == result.DecidedByCharge:
+		return lead + "in the long run an operation costs a little less under " + nameOf(best)
+	case criterion == result.DecidedByHotValue:
+		return lead + "one value draws more of the load under " + nameOf(rival)
+	}
+	return "that is a tie"
+}
+
+// cheaperButFragile accounts for a passing key that costs less than the best, and yet is not among its ties.
+func cheaperButFragile(r *result.Result, best *result.Key) string {
+	cheapest := slices.MinFunc(append([]*result.Key{best}, passingKeys(r)...), byCost)
+	if cheapest == best || len(cheapest.Fragile) == 0 || slices.Contains(r.Verdict.Ties, cheapest.Name) {
+		return ""
+	}
+	return fmt.Sprintf("; %s costs %s, but is fragile", nameOf(cheapest), rankedCostText(r, cheapest))
+}
+
+// MaxLoadText writes the multiple of the load at which no throughput is enough.
+func MaxLoadText(multiple float64) string {
+	if math.IsInf(multiple, 1) {
+		return ">1,000×"
+	}
+	return format.Multiple(multiple)
+}

@@ -1,0 +1,191 @@
+package prose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+)
+
+// StaleNote explains the mark on a read that a copy serves.
+const StaleNote = "A copy or an index serves it, so it may miss the latest writes."
+
+// RequestsNote says what a cell of the table of requests against designs covers.
+const RequestsNote = "One request's RU, with its steps and the copies that it feeds; its visits to partitions, " +
+	"over all steps; and its latency, which no copy delays."
+
+// SetupText describes the scenario's container or, since designs have their own, counts those.
+func SetupText(r *result.Result) string {
+	if !result.HasDesigns(r) {
+		return ContainerText(r.Scenario.Container)
+	}
+	containers := 0
+	for i := range r.Keys {
+		containers += len(result.EachContainer(&r.Keys[i]))
+	}
+	return format.Quantity(len(r.Keys), "design") + ", " + format.Quantity(containers, "container") + " in all"
+}
+
+// SettingsText describes how one container of a design is set.
+func SettingsText(r *result.Result, container *result.Key) string {
+	settings := result.SettingsOf(r, container)
+	if settings.Unstated {
+		return format.ShortName(settings.Mode) + ", sized to its need"
+	}
+	return ContainerText(settings)
+}
+
+// HoldsText says which items one of a design's containers holds.
+func HoldsText(design, container *result.Key) string {
+	role := container.Role
+	if role == nil {
+		return "all items"
+	}
+	items := "all items"
+	if len(role.Types) > 0 {
+		items = format.List(list.Map(role.Types, format.ShortName))
+	}
+	switch {
+	case role.OnlyField != "":
+		const mostNamed = 4
+		values := list.Map(role.OnlyValues, func(v result.Value) string {
+			return result.ValuePhrase([]result.Value{v})
+		})
+		if more := len(values) - mostNamed; more > 0 {
+			values = append(values[:mostNamed], format.Count(more)+" more")
+		}
+		return items + " whose " + format.ShortName(role.OnlyField) + " is " + strings.Join(values, " or ")
+	case SourceOf(container) != "":
+		return items + " from " + format.ShortName(SourceOf(container))
+	case slices.ContainsFunc(design.Containers, func(c result.Key) bool { return takesFrom(c.Role, role) }):
+		return items + ", but for those held apart"
+	}
+	return items
+}
+
+// takesFrom reports whether a container for a few values holds items that would else be the other's.
+func takesFrom(few, other *result.Role) bool {
+	if few == nil || few.OnlyField == "" || few.CopyOf != "" || few.IndexOf != "" {
+		return false
+	}
+	return len(few.Types) == 0 || slices.ContainsFunc(few.Types, func(t string) bool {
+		return slices.Contains(other.Types, t)
+	})
+}
+
+// SourceOf names the container that feeds a copy or an index, and is else empty.
+func SourceOf(container *result.Key) string {
+	if container.Role == nil {
+		return ""
+	}
+	return container.Role.CopyOf + container.Role.IndexOf
+}
+
+// FeedText says how a copy or an index is kept and how far it is behind, and is else empty.
+func FeedText(r *result.Result, container *result.Key) string {
+	if SourceOf(container) == "" {
+		return ""
+	}
+	text := "change feed"
+	if container.Role.IndexOf != "" {
+		text = "global index"
+	}
+	if container.Lag == nil || container.Lag.Max == 0 {
+		return text
+	}
+	if s := LagStanding(r, container); s != nil {
+		return sentences(text+", p99 lag", s.Text, s.Basis)
+	}
+	return text + ", p99 lag " + lagText(container.Lag.P99/1000)
+}
+
+func lagText(seconds float64) string {
+	if seconds < 1 {
+		return format.Millis(seconds * 1000)
+	}
+	return result.LagText(seconds)
+}
+
+// OfContainers joins what there is to say of each of a design's containers, under their names.
+func OfContainers(design *result.Key, say func(*result.Key) string) string {
+	return sentences(list.Map(result.EachContainer(design), func(c *result.Key) string {
+		text := say(c)
+		if text == "" || c == design {
+			return text
+		}
+		return "Container " + format.Quoted(c.Name) + ": " + text
+	})...)
+}
+
+// designBuyText says what each of a design's containers needs in its own mode, and what they cost together.
+func designBuyText(r *result.Result, design *result.Key) string {
+	var needs, steps []string
+	for _, c := range result.EachContainer(design) {
+		need, mode := result.NewNeed(c), result.SettingsOf(r, c).Mode
+		cost := result.MonthlyCost(r, c, result.NewNeed)
+		switch {
+		case need == nil || need.RUNeeded == nil:
+			return ""
+		case cost == nil:
+			needs = append(needs,
+				fmt.Sprintf("%s needs %s, which serverless cannot serve", nameOf(c), boughtText(need)))
+		case mode == "serverless":
+			needs = append(needs, fmt.Sprintf("%s is serverless (%s)", nameOf(c), Money(r, *cost)))
+		default:
+			needs = append(needs, fmt.Sprintf("%s needs %s, %s (%s)", nameOf(c),
+				result.AtLeast(need)+boughtText(need), format.ShortName(mode), Money(r, *cost)))
+			if need.CreateAt != 0 && need.CreateAt != *need.RUNeeded {
+				steps = append(steps, nameOf(c)+" at "+format.RUPerSecond(need.CreateAt))
+			}
+		}
+	}
+	text := "Under " + nameOf(design)
+	if total := result.MonthlyCost(r, design, result.NewNeed); total != nil {
+		text = fmt.Sprintf("New containers for %s cost %s a month%s", nameOf(design),
+			result.AtLeast(result.NewNeed(design))+Money(r, *total), IfAllMonth(r))
+	}
+	text += ": " + strings.Join(needs, "; ") + "."
+	if len(steps) > 0 {
+		text += " To get those partitions, create " + format.List(steps) + ", and then set the need."
+	}
+	return text
+}
+
+// designStatedText sets the bill of a design's containers beside that at their needs.
+func designStatedText(r *result.Result, design *result.Key) string {
+	text := "Under " + nameOf(design) + ", these containers cost " +
+		Money(r, *design.Sizing.PresentCost) + " a month as they are set"
+	if cost := result.MonthlyCost(r, design, result.StatedNeed); cost != nil {
+		text += ", and " + result.AtLeast(&design.Sizing.Need) + Money(r, *cost) + " at what each needs"
+	}
+	return sentences(text+".", OfContainers(design, func(c *result.Key) string {
+		if c.Sizing == nil {
+			return ""
+		}
+		return sentences(floorText(&c.Sizing.Need), outgrownText(c))
+	}))
+}
+
+// designFixes says what would mend each failing container, and the operations that fail over several.
+func designFixes(r *result.Result, design *result.Key) []string {
+	fixes := OfContainers(design, func(c *result.Key) string { return sentences(ownFixes(r, c)...) })
+	aboutLoad := func(r result.Reason) bool { return result.IsAboutLoad(r.Code) }
+	if fixes == "" && slices.ContainsFunc(design.Reasons, aboutLoad) {
+		fixes = "Each container keeps to its own limits, but an operation breaks one over all its steps. " +
+			"Give it fewer steps or, where they are throttled, their containers more RU/s."
+	}
+	return []string{fixes}
+}
+
+// ObstacleOf says why no throughput is enough for a key today, and is empty if some is.
+func ObstacleOf(k *result.Key) string {
+	return OfContainers(k, func(c *result.Key) string {
+		if c.Sizing == nil || c.Sizing.RUNeeded != nil {
+			return ""
+		}
+		return format.Sentence(ObstacleText(c.Sizing.Obstacle))
+	})
+}

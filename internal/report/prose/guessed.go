@@ -1,0 +1,60 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+)
+
+// HasGrounds reports whether any key can be recommended: the operations are the user's own, or one of them reads.
+func HasGrounds(r *result.Result) bool {
+	reads := func(op result.OperationFigures) bool { return op.Kind == "read" || op.Kind == "query" }
+	return !slices.Contains(r.Scenario.Guessed, "operations") ||
+		slices.ContainsFunc(r.Keys, func(k result.Key) bool { return slices.ContainsFunc(k.ByOperation, reads) })
+}
+
+// Guesses are sentences that name all that a result takes for granted, each fit for one line.
+func Guesses(r *result.Result) []string {
+	var all []string
+	if marked := r.Scenario.Guessed; len(marked) > 0 {
+		all = append(all, "The scenario guesses "+strings.Join(marked, ", "))
+	}
+	all = append(all, oneForAggregates(r.Scenario.Guesses)...)
+	return list.Map(all, func(guess string) string { return format.FullStop(format.Paragraph(guess)) })
+}
+
+// groundlessParts is the headline of a scenario with only guessed writes. It asks for the figures that matter most.
+func groundlessParts(r *result.Result) (answer, reason string) {
+	const mostAsked = 3
+	asked := []string{"the share of your commonest read and the fields that it knows (operations)"}
+	for _, figure := range []struct{ setting, words string }{
+		{"load", "operations a second at your peak"},
+		{"trace.speed", "how much faster than the rows your peak is"},
+		{"container.throughput", "your container's RU/s"},
+		{"items.size", "the size of an item"},
+		{"items.existing", "how many items are stored"},
+	} {
+		if slices.Contains(r.Scenario.Guessed, figure.setting) && len(asked) < mostAsked {
+			asked = append(asked, figure.words+" ("+figure.setting+")")
+		}
+	}
+	reason = "the only operations are guessed writes, which favour the most even key whatever you read. Supply " +
+		format.List(asked)
+	if chosen := result.NamedKey(r, r.Verdict.Chosen); chosen != nil && !chosen.Pass {
+		reason += ". Even so the chosen key, " + format.ShortName(chosen.Name) + ", fails"
+	} else if r.Verdict.Best == nil {
+		reason += ". As it stands no key passes"
+	}
+	return "No grounds for a verdict yet", reason
+}
+
+// markedText names the settings that the scenario marks as guesses, if any.
+func markedText(r *result.Result) string {
+	if len(r.Scenario.Guessed) == 0 {
+		return ""
+	}
+	return "The scenario guesses " + format.Paragraph(format.List(r.Scenario.Guessed)) + "."
+}

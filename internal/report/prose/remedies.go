@@ -1,0 +1,267 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+)
+
+// RemediesMethod says where the figures of the fixes come from.
+const RemediesMethod = "Every figure is modelled. " +
+	"Each fix was run as the design that is shown, and passed at its price. " +
+	"One-off costs are Azure's alone, not the work of changing the application."
+
+// RemedyView is a fix in words. One that cannot help has only a Title and WhyNot.
+type RemedyView struct {
+	Title, WhyNot string
+	// Action is what to do in Azure, and Application what its code must change.
+	Action, Application, Caution  string
+	Monthly, Change, OneOff, Time string
+	Entry                         string
+	Take, Fragile                 bool
+}
+
+// RemediesView is all that is said of a container's fixes.
+type RemediesView struct {
+	// Problem is empty for a container that passes.
+	Problem, Today, Answer, Reason string
+	// Sure says how much room the fix to take has.
+	Sure            string
+	Helping, Others []RemedyView
+}
+
+var remedyTitles = map[string]string{
+	"throughput":       "Change the RU/s",
+	"billing-mode":     "Change the billing mode",
+	"burst":            "Turn on burst capacity",
+	"redistribute":     "Redistribute the RU/s",
+	"leaner-index":     "Change the indexing policy",
+	"global-index":     "Add a global secondary index",
+	"copy":             "Add a copy",
+	"own-container":    "Move the large value out",
+	"fewer-partitions": "Move to fewer partitions",
+	"new-key":          "Move to a new key",
+}
+
+var hindranceWords = map[string]string{
+	"serverless":         "A serverless container has no throughput to set.",
+	"already":            "The container has that already.",
+	"too_large_to_burst": "Only partitions with under 3,000 RU/s can burst.",
+	"one_partition":      "There is only one partition.",
+	"over_ceiling":       "One partition is asked for more than the 10,000 RU/s that any can be given.",
+	"no_saving":          "It saves little or nothing over changing the RU/s.",
+	"no_better_policy":   "No other policy is known to save 1% of the RU. With items.sample, loadgen can tell more.",
+	"no_fan_out":         "No read that a second key could serve takes a fifth of the RU by fanning out.",
+	"no_large_value":     "No value that the scenario names stands out under this key.",
+	"key_at_fault":       "It keeps the key, which fails at any throughput.",
+	"fewest_partitions":  "A new container would need as many.",
+	"no_other_key":       "No other key was found that would pass.",
+}
+
+// Remedies puts a container's fixes in words.
+func Remedies(all *result.Remedies) RemediesView {
+	r := all.Today
+	today := &r.Keys[0]
+	view := RemediesView{Today: todayText(all)}
+	if !today.Pass && !all.Unbuilt {
+		view.Problem = strings.Join(list.NonEmpty(WhyItFails(today), CauseText(today)), " ")
+	}
+	for i := range all.Fixes {
+		if fix := &all.Fixes[i]; fix.Entry == "" {
+			view.Others = append(view.Others, RemedyView{Title: remedyTitle(fix), WhyNot: whyNot(fix)})
+		} else {
+			view.Helping = append(view.Helping, helpingView(all, fix))
+		}
+	}
+	take := slices.IndexFunc(all.Fixes, func(fix result.Remedy) bool { return fix.Take })
+	switch {
+	case take >= 0:
+		view.Answer, view.Reason = view.Helping[take].Title, takeReason(all, take)
+		view.Sure = sureText(r, all.Fixes[take].Key)
+	case today.Pass:
+		view.Answer, view.Reason = "Leave it as it is", "it passes, and no fix saves 5% in its first year."
+	default:
+		view.Answer, view.Reason = "No single fix is enough", "each of them is listed with what stops it."
+	}
+	return view
+}
+
+func sureText(r *result.Result, k *result.Key) string {
+	room := "With enough RU/s, the fix takes " + MaxLoadText(maxLoad(k)) + " today's load"
+	if headroom := k.Sizing.Headroom; headroom != nil {
+		room += ", and " + format.Multiple(*headroom) + " at this price"
+	}
+	return sentences(room+".", FragileText(k), outgrownText(k), sentences(Cautions(r, k)...))
+}
+
+func todayText(all *result.Remedies) string {
+	r := all.Today
+	text := "the key " + format.Printable(r.Keys[0].Expression)
+	if !all.Unbuilt {
+		text += " (" + ContainerText(r.Scenario.Container) + ")"
+	}
+	if all.TodayCost > 0 {
+		text += " costs " + Money(r, all.TodayCost) + " a month" + IfAllMonth(r)
+	}
+	return format.Sentence(text)
+}
+
+func takeReason(all *result.Remedies, take int) string {
+	r, fix := all.Today, &all.Fixes[take]
+	reason := "it passes at " + Money(r, fix.MonthlyCost) + " a month"
+	if change := fix.MonthlyCost - all.TodayCost; all.TodayCost > 0 && math.Abs(change) >= 0.01 {
+		word := " more than "
+		if change < 0 {
+			word = " less than "
+		}
+		reason += ", " + Money(r, math.Abs(change)) + word + "without it"
+	}
+	if fix.OneOffCost > 0 {
+		reason += ", after " + Money(r, fix.OneOffCost) + " once"
+	}
+	if cheapest := &all.Fixes[0]; cheapest.MonthlyCost < fix.MonthlyCost {
+		why := "saves little or nothing in its first year"
+		switch {
+		case all.OnGuesses && cheapest.Move != nil:
+			why = "rests on guesses, and is hard to undo"
+		case len(cheapest.Key.Fragile) > 0 && len(fix.Key.Fragile) == 0:
+			why = "is fragile"
+		}
+		reason += ". The cheapest by the month " + why
+	}
+	return reason + "."
+}
+
+func remedyTitle(fix *result.Remedy) string {
+	switch {
+	case fix.Kind == "billing-mode" && fix.Key != nil:
+		return "Switch to " + strings.TrimSuffix(fix.Key.Name, "-2")
+	case fix.Kind == "own-container" && fix.Value != nil:
+		return "Give " + result.ValuePhrase(fix.Value) + " its own container"
+	}
+	return remedyTitles[fix.Kind]
+}
+
+func whyNot(fix *result.Remedy) string {
+	if fix.Hindrance != "" {
+		return hindranceWords[fix.Hindrance]
+	}
+	if obstacle := fix.Key.Sizing.Obstacle; obstacle != nil {
+		return format.Sentence(ObstacleText(obstacle))
+	}
+	reasons := WorstReasons(fix.Key)
+	// More throughput would mend the others.
+	lasting := slices.IndexFunc(reasons, func(r result.Reason) bool { return !result.IsAboutLoad(r.Code) })
+	return reasons[max(0, lasting)].Sentence()
+}
+
+func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {
+	r := all.Today
+	view := RemedyView{
+		Title: remedyTitle(fix), Entry: fix.Entry, Take: fix.Take, Action: splitText(fix) + actionText(fix),
+		Application: applicationText(r, fix), Monthly: Money(r, fix.MonthlyCost), Change: "–", OneOff: "–",
+		Time: "minutes", Fragile: len(fix.Key.Fragile) > 0,
+	}
+	switch change := fix.MonthlyCost - all.TodayCost; {
+	case all.TodayCost == 0 || math.Abs(change) < 0.01:
+	case change < 0:
+		view.Change = "−" + Money(r, -change)
+	default:
+		view.Change = "+" + Money(r, change)
+	}
+	if fix.OneOffCost > 0 {
+		view.OneOff = Money(r, fix.OneOffCost)
+	}
+	var cautions []string
+	switch move := fix.Move; {
+	case move != nil && move.TotalHours != nil:
+		view.Time = format.Hours(*move.TotalHours)
+		view.Action += fmt.Sprintf(" While the items move, the old container has %s and the new one %s.",
+			format.RUPerSecond(move.Old.Throughput), format.RUPerSecond(move.New.Throughput))
+	case move != nil:
+		view.Time = format.Hours(move.PausedHours) + ", paused"
+		cautions = append(cautions,
+			"The old container has no RU/s to spare for the move, so the traffic must pause or lessen.")
+	case fix.Splits:
+		view.Time = "4 to 6 hours"
+	case all.Unbuilt:
+		view.Time = "–"
+	case fix.Kind == "leaner-index":
+		view.Time = "in the background"
+	}
+	if len(fix.Key.Fragile) > 0 {
+		cautions = append(cautions, FragileText(fix.Key))
+	}
+	view.Caution = strings.Join(cautions, " ")
+	return view
+}
+
+func settingText(c result.RemedyContainer) string {
+	if c.Mode == "serverless" {
+		return "serverless"
+	}
+	return fmt.Sprintf("%s, %s, on %s", format.RUPerSecond(c.Throughput), c.Mode,
+		format.Quantity(c.Partitions, "partition"))
+}
+
+func actionText(fix *result.Remedy) string {
+	first, last := fix.Containers[0], fix.Containers[len(fix.Containers)-1]
+	set := "Set the container to " + settingText(first) + "."
+	created := func(what string, c result.RemedyContainer) string {
+		text := fmt.Sprintf("Create %s keyed by %s: %s.", what, format.Printable(c.Key), settingText(c))
+		if c.CreateAt > 0 {
+			text += " To get those partitions, start it at " + format.RUPerSecond(c.CreateAt) + "."
+		}
+		return text
+	}
+	switch fix.Kind {
+	case "burst":
+		return "Turn on burst capacity for the account, which Azure gives only where it has room. " + set
+	case "redistribute":
+		return set + " Give each partition the RU/s that the design lists; this is a preview feature."
+	case "leaner-index":
+		return "Give it the indexing policy that the design shows. " + set
+	case "global-index":
+		return created("a global secondary index", last) + " " + set
+	case "copy":
+		return created("a container", last) + " " + set
+	case "own-container":
+		moved := " Move the value's items there, and set the old one to " + settingText(last) + "."
+		return created("a container", first) + moved
+	case "fewer-partitions", "new-key":
+		return created("a container", first) + " Copy every item there, and delete the old one."
+	}
+	return set
+}
+
+// splitText is the step that comes first where the container that exists needs more partitions.
+func splitText(fix *result.Remedy) string {
+	if !fix.Splits {
+		return ""
+	}
+	old := fix.Containers[0]
+	if fix.Kind == "own-container" {
+		old = fix.Containers[1]
+	}
+	return fmt.Sprintf("Raise the container to %s until its partitions have split. ",
+		format.RUPerSecond(10_000*float64(old.Partitions)))
+}
+
+func applicationText(r *result.Result, fix *result.Remedy) string {
+	reads := format.List(list.Map(fix.Operations, format.ShortName))
+	return cmp.Or(map[string]string{
+		"leaner-index": "Nothing, but a new query on another field will scan until the index has that too.",
+		"global-index": "Send " + reads + " to the index, which may be a little behind.",
+		"copy": "Run a change feed processor that keeps the copy, and send " + reads +
+			" there. It may be a little behind, and the feed carries no deletes.",
+		"own-container":    "Choose the container by " + format.ShortName(fix.Field) + ", and name the new key there.",
+		"fewer-partitions": "Only the name of its container.",
+		"new-key":          "Name the new key in every request. " + TradeOffs(r, fix.Key)[0],
+	}[fix.Kind], "Nothing.")
+}

@@ -1,0 +1,22 @@
+package html
+
+import (
+	"io"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/result"
+)
+
+// WriteRemedies writes a container's fixes as one page.
+func WriteRemedies(w io.Writer, title string, all *result.Remedies) error {
+	view, tone := prose.Remedies(all), "pass"
+	if view.Problem != "" && len(view.Helping) == 0 {
+		tone = "fail"
+	}
+	return writePage(w, format.Printable(title), "remedies.html", struct {
+		prose.RemediesView
+		Scenario, Tone, Method string
+		Doubts                 []prose.Fact
+	}{view, all.Today.Scenario.Name, tone, prose.RemediesMethod, prose.Doubts(all.Today)})
+}

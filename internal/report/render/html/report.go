@@ -1,0 +1,98 @@
+// Package html writes the pages. A section of the report is a section_*.go file that makes its view, a field of
+// reportPage, and a part of templates/report.html.
+package html
+
+import (
+	"io"
+	"slices"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/report/table"
+	"cosmos-loadgen/internal/result"
+)
+
+// reportPage is what report.html shows, in its order.
+type reportPage struct {
+	*result.Result
+	Warning        *prose.Warning
+	Answer, Reason string
+	Tone           string
+	Container      string
+	Description    string
+	Provenance     string
+	Brief          []prose.Fact
+	Basis          result.Source
+	Noun, Subject  string
+	// Proxied marks the proxy's report, which leads with the requests.
+	Proxied bool
+
+	Summary     tableView
+	SummaryNote string
+	Designs     *designsView
+	Life        *lifeView
+	Demand      []demandPanel
+	HeatLegend  []legendEntry
+	Findings    []finding
+	Live        *liveView
+	Latency     latencyView
+	StatedCosts tableView
+	Costs       tableView
+	CostNote    string
+	Operations  []operationTable
+	Queries     *queriesSection
+	Growth      *growthView
+	Facts       []prose.Fact
+	Assumptions []assumption
+	NextStep    *prose.NextStep
+}
+
+// WriteReport writes the report of one result.
+func WriteReport(w io.Writer, r *result.Result) error {
+	const descriptionRoom = 320
+	answer, reason := prose.VerdictParts(r)
+	var sheets []string
+	if result.HasDesigns(r) {
+		sheets = []string{"designs.css"}
+	}
+	return writePage(w, r.Name()+": "+answer, "report.html", reportPage{
+		Result:      r,
+		Warning:     prose.WarningOf(r),
+		Answer:      answer,
+		Reason:      format.FullStop(reason),
+		Tone:        prose.GateOutcome(r),
+		Container:   prose.SetupText(r),
+		Description: format.Shorten(format.Paragraph(r.Scenario.Description), descriptionRoom),
+		Provenance:  prose.Provenance(r),
+		Brief:       prose.Brief(r),
+		Basis:       result.VerdictSource(r),
+		Noun:        result.Noun(r),
+		Subject:     prose.Subject(r),
+		Proxied:     r.Target.Kind == result.TargetProxy,
+
+		Summary:     summaryView(r),
+		SummaryNote: summaryNote(r),
+		Designs:     designsViewOf(r),
+		Life:        lifeViewOf(r),
+		Demand:      demandPanels(r),
+		HeatLegend:  heatLegend(),
+		Findings:    findings(r),
+		Live:        liveViewOf(r),
+		Latency:     latencyViewOf(r),
+		StatedCosts: viewOf(r, table.StatedCost(r)),
+		Costs:       viewOf(r, table.Cost(r)),
+		CostNote:    costNote(r),
+		Operations:  operationTables(r),
+		Queries:     queriesOf(r),
+		Growth:      growthViewOf(r),
+		Facts:       runFacts(r),
+		Assumptions: assumptions,
+		NextStep:    prose.NextStepOf(r),
+	}, sheets...)
+}
+
+// labelOf colours a key by its place in the scenario, so that it looks the same from run to run.
+func labelOf(r *result.Result, k *result.Key) keyLabel {
+	place := slices.IndexFunc(r.Keys, func(other result.Key) bool { return result.Covers(&other, k.Name) })
+	return keyLabel{k.Name, seriesClass(max(0, place))}
+}

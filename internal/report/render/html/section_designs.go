@@ -1,0 +1,69 @@
+package html
+
+import (
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/report/table"
+	"cosmos-loadgen/internal/result"
+)
+
+// designsView is the centre of a report that compares more than keys.
+type designsView struct {
+	Requests                []operationTable
+	RequestsNote, StaleNote string
+	Designs                 []designView
+}
+
+// designView is one design's diagram and bill.
+type designView struct {
+	keyLabel
+	Outcome string
+	Owners  []containerBox
+	Bill    tableView
+}
+
+// containerBox is a container in a diagram, with the copies that it feeds.
+type containerBox struct {
+	Name, Key, Holds, Settings string
+	// Feed labels the arrow that leads to a copy.
+	Feed     string
+	Breaches []string
+	Copies   []containerBox
+}
+
+func designsViewOf(r *result.Result) *designsView {
+	if !result.HasDesigns(r) {
+		return nil
+	}
+	view := &designsView{Requests: operationTables(r), RequestsNote: prose.RequestsNote}
+	for _, k := range result.RankedKeys(r) {
+		bill := viewOf(r, table.Bill(r, k))
+		for i := range bill.Rows {
+			bill.Rows[i].Class = labelOf(r, k).Class
+		}
+		view.Designs = append(view.Designs,
+			designView{labelOf(r, k), prose.KeyOutcome(r, k), boxesFedBy(r, k, "", len(k.Containers)), bill})
+		if result.ServesStaleReads(k) {
+			view.StaleNote = prose.StaleNote
+		}
+	}
+	return view
+}
+
+// boxesFedBy draws the containers that a source feeds, or without one the owners. depth ends the circle that a
+// damaged result could hold.
+func boxesFedBy(r *result.Result, design *result.Key, source string, depth int) []containerBox {
+	var fed []*result.Key
+	for _, c := range result.EachContainer(design) {
+		if prose.SourceOf(c) == source && depth >= 0 {
+			fed = append(fed, c)
+		}
+	}
+	return list.Map(fed, func(c *result.Key) containerBox {
+		return containerBox{
+			Name: c.Name, Key: c.Expression, Holds: prose.HoldsText(design, c), Settings: prose.SettingsText(r, c),
+			Feed: prose.FeedText(r, c), Breaches: prose.BreachLabels(c),
+			Copies: boxesFedBy(r, design, c.Name, depth-1),
+		}
+	})
+}

@@ -1,0 +1,151 @@
+// Package terminal writes what the commands print.
+package terminal
+
+import (
+	"io"
+	"strings"
+
+	"cosmos-loadgen/internal/console"
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/report/table"
+	"cosmos-loadgen/internal/result"
+)
+
+// WriteSummary writes the verdict, where its figures came from, the table, and why each failing key fails.
+func WriteSummary(w io.Writer, r *result.Result) error {
+	out := console.New(w)
+	out.Wrap("", format.Printable(r.Name())+" ("+prose.SetupText(r)+")")
+	printWarning(out, r)
+	out.Wrap("", prose.Headline(r))
+	out.Wrap("", prose.Provenance(r))
+	printKeyTable(out, r, table.Summary(r), true)
+	printKeyNotes(out, r)
+	printBrief(out, r)
+	if len(table.Live(r).Columns) > 0 {
+		out.Line("")
+		printLive(out, r)
+	}
+	return out.Flush()
+}
+
+// WriteLive writes just what a live run adds to the model's summary.
+func WriteLive(w io.Writer, r *result.Result) error {
+	out := console.New(w)
+	out.Wrap("", format.Printable(r.Name()))
+	printWarning(out, r)
+	if r.Target.Played != nil {
+		out.Wrap("", prose.PlayedText(r.Target.Played))
+	}
+	if r.Target.Note != "" {
+		out.Wrap("", format.Sentence(format.Paragraph(r.Target.Note)))
+	}
+	printLive(out, r)
+	return out.Flush()
+}
+
+// WriteContainers lists the containers of one design, each of which has a Role.
+func WriteContainers(w io.Writer, containers []result.Key) error {
+	t := table.Containers(&result.Result{}, &result.Key{Containers: containers})
+	rows := [][]string{append([]string{t.Of}, list.Map(t.Columns, table.Column.Heading)...)}
+	rows[0] = list.Map(rows[0], strings.ToLower)
+	for _, row := range t.Rows {
+		rows = append(rows, append([]string{row.Key.Name}, list.Map(row.Cells, func(c table.Cell) string {
+			return c.Text
+		})...))
+	}
+	out := console.New(w)
+	out.Table(console.Table{Indent: "  ", Rows: rows})
+	return out.Flush()
+}
+
+func printWarning(out *console.Printer, r *result.Result) {
+	if warning := prose.WarningOf(r); warning != nil {
+		out.Wrap("! ", strings.ToUpper(warning.Title)+". "+warning.Meaning)
+		for _, problem := range warning.Problems {
+			out.Wrap("! ", problem)
+		}
+	}
+}
+
+func printBrief(out *console.Printer, r *result.Result) {
+	for i, fact := range prose.Brief(r) {
+		if i == 0 {
+			out.Line("")
+		}
+		out.Wrap("", fact.Term+": "+fact.Text)
+	}
+}
+
+func printLive(out *console.Printer, r *result.Result) {
+	out.Wrap("", prose.LiveTitle(r)+":")
+	printKeyTable(out, r, table.Live(r), false)
+	out.Line("")
+	out.Wrap("", prose.LiveNote(r))
+	if pace := prose.PaceText(r.Target.Pace); pace != "" {
+		out.Wrap("", pace)
+	}
+}
+
+func printKeyNotes(out *console.Printer, r *result.Result) {
+	var notes []string
+	for _, k := range result.RankedKeys(r) {
+		note := keyLine(r, k)
+		if k.Pass {
+			note = strings.Join(list.NonEmpty(append([]string{note}, prose.Cautions(r, k)...)...), " ")
+		}
+		if note != "" {
+			notes = append(notes, format.ShortName(k.Name)+": "+note)
+		}
+	}
+	if len(notes) > 0 {
+		out.Line("")
+	}
+	for _, note := range notes {
+		out.Wrap("  ", note)
+	}
+}
+
+// keyLine is the one thing to know of a key beyond its row, if there is any.
+func keyLine(r *result.Result, k *result.Key) string {
+	switch {
+	case len(k.Reasons) > 0 && k.Sizing != nil && k.Sizing.RUNeeded == nil:
+		return prose.WhyItFails(k) + " " + prose.ObstacleOf(k)
+	case len(k.Reasons) > 0:
+		return strings.TrimSpace(prose.WhyItFails(k) + " " + prose.OfContainers(k, prose.SharingText))
+	case len(k.Fragile) > 0:
+		return prose.FragileNote(r, k)
+	case k.Pass && result.FailsSomePlacements(k):
+		return "It " + prose.PlacementsText(k.Luck) + "."
+	}
+	return ""
+}
+
+func printKeyTable(out *console.Printer, r *result.Result, figures table.Table, withOutcome bool) {
+	if len(figures.Rows) == 0 {
+		return
+	}
+	var rows [][]string
+	addRow := func(name, outcome string, cells []string) {
+		row := []string{name}
+		if withOutcome {
+			row = append(row, outcome)
+		}
+		rows = append(rows, append(row, cells...))
+	}
+	addRow("", "", list.Map(figures.Columns, func(c table.Column) string { return c.Top }))
+	addRow(figures.Of, "", list.Map(figures.Columns, func(c table.Column) string { return c.Bottom }))
+	for _, row := range figures.Rows {
+		outcome := strings.Replace(prose.KeyOutcome(r, row.Key), "fail", "FAIL", 1)
+		addRow(row.Key.Name, outcome, list.Map(row.Cells, func(c table.Cell) string { return c.Text }))
+	}
+	out.Line("")
+	out.Table(console.Table{Rows: rows, Figures: len(figures.Columns)})
+	for i, note := range figures.Notes {
+		if i == 0 {
+			out.Line("")
+		}
+		out.Wrap("  ", note)
+	}
+}

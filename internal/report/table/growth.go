@@ -1,0 +1,38 @@
+package table
+
+import (
+	"cmp"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
+	"cosmos-loadgen/internal/result"
+)
+
+func growthOf(k *result.Key) *result.Growth { return k.Growth }
+
+// Growth is what each key holds and needs at the horizon.
+func Growth(r *result.Result) Table {
+	largest := optionalColumn("Largest", "value", growthOf, func(g *result.Growth) Cell {
+		if g.InLaterPeriod {
+			return Cell{Text: "like " + result.ValueText(g.LargestValue), Note: "in a later period"}
+		}
+		return Cell{Text: cmp.Or(result.ValueText(g.LargestValue), Blank)}
+	})
+	obstacle := optionalColumn("", "Obstacle", result.NeedAtHorizon, func(n *result.Need) Cell {
+		if n.RUNeeded != nil {
+			return Cell{Text: Blank}
+		}
+		return Cell{Text: format.Sentence(prose.ObstacleText(n.Obstacle))}
+	})
+	return containerTable(r, []keyColumn{
+		largest.alignedLeft(),
+		untilFullColumn(),
+		optionalColumn("Container", "then", growthOf, func(g *result.Growth) Cell {
+			return Cell{Text: format.Gigabytes(g.TotalGB),
+				Note: "fills " + format.Quantity(g.StoragePartitions, "partition")}
+		}),
+		optionalColumn("RU/s needed", "then", result.NeedAtHorizon, neededCell),
+		monthlyColumn(r, "Monthly cost", "then", result.NeedAtHorizon),
+		obstacle.alignedLeft(),
+	})
+}

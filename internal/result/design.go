@@ -1,0 +1,129 @@
+package result
+
+import "slices"
+
+// IsDesign reports whether the scenario lists the entry under designs, and not under keys.
+func IsDesign(k *Key) bool { return len(k.Containers) > 0 || k.Role != nil }
+
+// HasDesigns reports whether the result compares more than keys.
+func HasDesigns(r *Result) bool { return AnyKey(r, func(k Key) bool { return IsDesign(&k) }) }
+
+// Noun is what the result compares. Beside designs, a key is a design of one container.
+func Noun(r *Result) string {
+	if HasDesigns(r) {
+		return "design"
+	}
+	return "key"
+}
+
+// EachContainer lists a design's containers, or the key itself where it has just one.
+func EachContainer(k *Key) []*Key {
+	if len(k.Containers) == 0 {
+		return []*Key{k}
+	}
+	containers := make([]*Key, len(k.Containers))
+	for i := range containers {
+		containers[i] = &k.Containers[i]
+	}
+	return containers
+}
+
+// SettingsOf is how one container is set.
+func SettingsOf(r *Result, container *Key) Container {
+	if container.Role != nil {
+		return container.Role.Settings
+	}
+	return r.Scenario.Container
+}
+
+// Unstated reports whether the scenario gives none of the key's containers a throughput.
+func Unstated(r *Result, k *Key) bool {
+	return !slices.ContainsFunc(EachContainer(k), func(c *Key) bool { return !SettingsOf(r, c).Unstated })
+}
+
+// SharedMode is the billing mode of all the key's containers, or empty if they differ.
+func SharedMode(r *Result, k *Key) string {
+	containers := EachContainer(k)
+	mode := SettingsOf(r, containers[0]).Mode
+	if slices.ContainsFunc(containers, func(c *Key) bool { return SettingsOf(r, c).Mode != mode }) {
+		return ""
+	}
+	return mode
+}
+
+// MonthlyCost is the cost of one of a key's needs, with each container in its own billing mode.
+func MonthlyCost(r *Result, k *Key, needOf func(*Key) *Need) *float64 {
+	total := 0.0
+	for _, c := range EachContainer(k) {
+		cost := costIn(SettingsOf(r, c).Mode, needOf(c))
+		if cost == nil {
+			return nil
+		}
+		total += *cost
+	}
+	return &total
+}
+
+func costIn(mode string, n *Need) *float64 {
+	switch {
+	case n == nil || n.Cost == nil:
+		return nil
+	case mode == "autoscale":
+		return &n.Cost.Autoscale
+	case mode == "serverless":
+		return n.Cost.Serverless
+	}
+	return &n.Cost.Manual
+}
+
+// StatedNeed is the need on the scenario's container, or nil.
+func StatedNeed(k *Key) *Need {
+	if k.Sizing == nil {
+		return nil
+	}
+	return &k.Sizing.Need
+}
+
+// NewNeed is the need of a new container, or nil.
+func NewNeed(k *Key) *Need {
+	if k.Sizing == nil {
+		return nil
+	}
+	return k.Sizing.NewContainer
+}
+
+// OperationOf returns the figures of one operation, or nil.
+func OperationOf(k *Key, name string) *OperationFigures {
+	if i := slices.IndexFunc(k.ByOperation, func(op OperationFigures) bool { return op.Name == name }); i >= 0 {
+		return &k.ByOperation[i]
+	}
+	return nil
+}
+
+// ServesStaleReads reports whether a copy serves any of the design's reads.
+func ServesStaleReads(k *Key) bool {
+	return slices.ContainsFunc(k.ByOperation, func(op OperationFigures) bool { return op.MayBeStale })
+}
+
+// RankedContainers lists the containers of RankedKeys, to which partitions and their values belong. One of several is
+// a copy named "design / container".
+func RankedContainers(r *Result) []*Key {
+	var all []*Key
+	for _, k := range RankedKeys(r) {
+		if len(k.Containers) == 0 {
+			all = append(all, k)
+		}
+		for _, c := range k.Containers {
+			c.Name = pathOf(k, &c)
+			all = append(all, &c)
+		}
+	}
+	return all
+}
+
+func pathOf(design, container *Key) string { return design.Name + " / " + container.Name }
+
+// Covers reports whether the name is the key's own, or that of one of its RankedContainers.
+func Covers(k *Key, name string) bool {
+	return k.Name == name || slices.ContainsFunc(k.Containers, func(c Key) bool { return pathOf(k, &c) == name })
+}

@@ -1,0 +1,120 @@
+package result
+
+import (
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+)
+
+// Query is how one query operation is served under a key. It always comes from the model.
+type Query struct {
+	Operation string `json:"operation"`
+	// Container is set in a design of several.
+	Container string `json:"container,omitempty"`
+	// SQL is the user's own text, and Sent is that with the filter that the key calls for.
+	SQL  string `json:"sql,omitempty"`
+	Sent string `json:"sent,omitempty"`
+	// Results is how many a mean query is assumed to return, and Loaded how many items it reads to find them.
+	Results float64  `json:"results"`
+	Loaded  float64  `json:"loaded"`
+	Index   IndexUse `json:"index"`
+	// Unindexed lists the paths that it uses and the policy leaves out.
+	Unindexed []string   `json:"unindexed,omitempty"`
+	Composite *Composite `json:"composite,omitempty"`
+	// Guess marks a charge that leaves out a function of unknown cost, and Measured one that the scenario gives.
+	Guess    bool `json:"guess,omitempty"`
+	Measured bool `json:"measured,omitempty"`
+}
+
+// IndexUse is how far the index serves a query.
+type IndexUse string
+
+// The uses.
+const (
+	IndexServes     IndexUse = "serves"
+	IndexServesPart IndexUse = "serves_part"
+	IndexScans      IndexUse = "scans"
+	// IndexRefuses means that the service would not run the query's ORDER BY.
+	IndexRefuses IndexUse = "refuses"
+)
+
+// Composite is a composite index that a sorted query needs, or would use.
+type Composite struct {
+	Paths  string `json:"paths"`
+	Needed bool   `json:"needed,omitempty"`
+	Exists bool   `json:"exists,omitempty"`
+	// Assumed marks a container whose policy the scenario does not state, which is taken to have it.
+	Assumed bool `json:"assumed,omitempty"`
+}
+
+// IndexSaving is another indexing policy, and the Share of the key's RU that it would save.
+type IndexSaving struct {
+	Change    IndexChange `json:"change"`
+	Container string      `json:"container,omitempty"`
+	// Policy is the whole new policy, as JSON.
+	Policy string  `json:"policy,omitempty"`
+	Share  float64 `json:"share"`
+}
+
+// IndexChange is a way to alter a policy.
+type IndexChange string
+
+// The changes.
+const (
+	// IndexLean indexes just the paths that the key and the queries use.
+	IndexLean IndexChange = "lean"
+	// IndexComposite adds the composite indexes that sorted queries would use.
+	IndexComposite IndexChange = "composite"
+)
+
+var indexUseWords = map[IndexUse]string{
+	IndexServes:     "the index serves it",
+	IndexServesPart: "the index serves only part of its filter",
+	IndexScans:      "no index serves it, so it scans",
+	IndexRefuses:    "the service would refuse it, for want of an index to sort by",
+}
+
+// Clause says how the index serves the query, and how far its charge can be trusted.
+func (q Query) Clause() string {
+	clauses := []string{indexUseWords[q.Index]}
+	if len(q.Unindexed) > 0 {
+		clauses = append(clauses, "not indexed: "+strings.Join(q.Unindexed, ", "))
+	}
+	if c := q.Composite; c != nil {
+		clauses = append(clauses, c.clause())
+	}
+	switch {
+	case q.Guess:
+		clauses = append(clauses, "its charge is a guess")
+	case q.Measured:
+		clauses = append(clauses, "its charge is the measured one")
+	}
+	return format.Printable(strings.Join(clauses, "; "))
+}
+
+func (c *Composite) clause() string {
+	text := "it lacks"
+	switch {
+	case c.Assumed:
+		text = "it is assumed to have"
+	case c.Exists:
+		text = "it uses"
+	}
+	text += " a composite index on " + c.Paths
+	if !c.Needed {
+		text += ", which helps once ORDER BY lists those paths"
+	}
+	return text
+}
+
+// Sentence says what the policy would save.
+func (s IndexSaving) Sentence() string {
+	change := "indexing only the paths that the key and the queries use"
+	if s.Change == IndexComposite {
+		change = "a composite index for each sorted query"
+	}
+	if s.Container != "" {
+		change = "in " + format.ShortName(s.Container) + ", " + change
+	}
+	return format.Sentence(change + " would save " + format.Percent(s.Share) + " of the RU")
+}

@@ -1,0 +1,56 @@
+package result
+
+import (
+	"encoding/json"
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+)
+
+// Value is one level of a key value, held as its JSON text so that 1 and "1" stay apart.
+// As in Cosmos DB's key header, {} stands for a missing field.
+type Value string
+
+// MissingValue is the key value of items that lack the field.
+const MissingValue Value = "{}"
+
+// MarshalJSON writes the value as itself.
+func (v Value) MarshalJSON() ([]byte, error) { return []byte(v), nil }
+
+// UnmarshalJSON keeps the value's JSON text.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	*v = Value(data)
+	return nil
+}
+
+// String is the value as a person reads it.
+func (v Value) String() string {
+	if v == MissingValue {
+		return "(missing)"
+	}
+	var text *string
+	if json.Unmarshal([]byte(v), &text) != nil || text == nil {
+		return string(v)
+	}
+	if *text == "" {
+		return "(empty)"
+	}
+	return *text
+}
+
+// ValueText is a key value with its levels joined.
+func ValueText(levels []Value) string {
+	return strings.Join(list.Map(levels, func(v Value) string { return format.ShortName(v.String()) }), " › ")
+}
+
+// ValuePhrase names a key value inside a sentence.
+func ValuePhrase(levels []Value) string {
+	switch {
+	case len(levels) == 0:
+		return "one key value"
+	case len(levels) == 1 && levels[0] == MissingValue:
+		return "the missing value"
+	}
+	return "“" + ValueText(levels) + "”"
+}

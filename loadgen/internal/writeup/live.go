@@ -1,0 +1,132 @@
+package writeup
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/engine/live"
+	"cosmos-loadgen/loadgen/internal/job"
+	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/outcome"
+)
+
+func describeTarget(run *job.Run) result.Target {
+	l := run.Live
+	if l == nil {
+		return result.Target{Kind: result.TargetModel, Throttle: result.ThrottleModel, Scale: 1, Note: run.Note}
+	}
+	target := result.Target{
+		Kind: result.TargetEmulator, Throttle: result.ThrottleModel, Scale: l.Scale,
+		Endpoint: l.Endpoint, Image: l.Image, Release: l.Release, Pace: new(result.Pace(l.Record.Pace())),
+	}
+	if l.Endpoint != "" {
+		target.Kind = result.TargetEndpoint
+	}
+	if !l.Governed {
+		target.Throttle = result.ThrottleServer
+		target.Note = layoutNote(run)
+	}
+	if l.Played != nil {
+		target.Played = &result.Played{
+			Seconds:      l.Played.Duration().Round(time.Millisecond).Seconds(),
+			WholeSeconds: run.Schedule().Duration().Seconds(),
+			Phases:       describePhases(l.Played),
+			Busiest:      l.Busiest,
+		}
+	}
+	return target
+}
+
+// layoutNote warns where the server's containers are not those that the scenario, and so the report, describes.
+func layoutNote(run *job.Run) string {
+	for i, d := range run.Designs {
+		for c, ran := range run.Live.Record.Outcome(i).EachContainer() {
+			part, name := d.Containers()[c], d.Name
+			if part != d {
+				name += "/" + part.Name
+			}
+			if note := differentLayout(describeContainer(&part.Scenario.Container), name, ran.Layout); note != "" {
+				return note
+			}
+		}
+	}
+	return ""
+}
+
+func differentLayout(declared result.Container, name string, layout cosmos.Layout) string {
+	partitions := len(layout.Ranges)
+	if partitions == declared.Partitions && layout.Offer.Throughput == declared.Throughput {
+		return ""
+	}
+	return fmt.Sprintf("The server's layout is not the scenario's: for %s it has %d × %s.",
+		name, partitions, format.RUPerSecond(layout.Offer.Share(partitions)))
+}
+
+// addLive adds a live run's figures, and the model's beside them, to the i-th key and its containers. l may be nil.
+func addLive(key *result.Key, l *job.Live, i int) {
+	if l == nil {
+		return
+	}
+	var modelled *outcome.Outcome
+	if l.Modelled != nil {
+		modelled = l.Modelled[i]
+	}
+	record, measured := &l.Record.Keys[i], l.Record.Outcome(i)
+	setLive(key, l, liveFigures(record, measured), modelled)
+	for c := range key.Containers {
+		var own *outcome.Outcome
+		if modelled != nil {
+			own = modelled.Containers[c]
+		}
+		setLive(&key.Containers[c], l, liveFigures(&record.Containers[c], measured.Containers[c]), own)
+	}
+}
+
+// setLive takes nil for a model that did not run.
+func setLive(key *result.Key, l *job.Live, measured result.Figures, modelled *outcome.Outcome) {
+	var beside *result.Figures
+	if modelled != nil {
+		beside = new(Figures(modelled))
+	}
+	if !l.Decides() {
+		key.Live = &measured
+		key.ModelAtScale = beside
+		return
+	}
+	for i, op := range measured.ByOperation {
+		stale := func(f result.OperationFigures) bool { return f.Name == op.Name && f.MayBeStale }
+		measured.ByOperation[i].MayBeStale = slices.ContainsFunc(key.ByOperation, stale)
+	}
+	key.Figures = measured
+	key.LongRun = nil
+	key.Predicted = beside
+}
+
+func liveFigures(record *live.KeyRecord, measured *outcome.Outcome) result.Figures {
+	figures := Figures(measured)
+	figures.Wire = new(result.Wire(record.Wire))
+	figures.ServerTime = new(latency(record.ServerTime))
+	return figures
+}
+
+// judgeContainers gives each container its part of a measured verdict, in place of the model's.
+func judgeContainers(key *result.Key) {
+	undecided := slices.ContainsFunc(key.Reasons, func(r result.Reason) bool {
+		return judge.Code(r.Code) == judge.Unproven || judge.Code(r.Code) == judge.Unfinished
+	})
+	for i := range key.Containers {
+		container := &key.Containers[i]
+		container.Reasons = []result.Reason{}
+		for _, reason := range key.Reasons {
+			if reason.Container == container.Name {
+				reason.Container = ""
+				container.Reasons = append(container.Reasons, reason)
+			}
+		}
+		container.Pass = len(container.Reasons) == 0 && !undecided
+	}
+}

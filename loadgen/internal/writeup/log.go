@@ -1,0 +1,41 @@
+package writeup
+
+import (
+	"slices"
+
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/input/azurelog"
+	"cosmos-loadgen/loadgen/internal/study"
+)
+
+// addLog gives a key Azure's ids for its partitions, and marks the needs that rest on served RU alone.
+func addLog(key *result.Key, s *study.Study) {
+	if logged := s.Design.LoggedLayout(); logged != nil && slices.Equal(logged.Ranges, s.Outcome.Layout.Ranges) {
+		key.RangeIDs = make([]*int, len(logged.IDs))
+		for i, id := range logged.IDs {
+			if id != azurelog.NoRange {
+				key.RangeIDs[i] = &id
+			}
+		}
+	}
+	if key.Sizing == nil || !s.Design.Scenario.DemandUnknown() {
+		return
+	}
+	key.Sizing.AtLeast = true
+	key.Sizing.NewContainer.AtLeast = true
+	if key.Growth != nil && key.Growth.Horizon != nil {
+		key.Growth.Horizon.AtLeast = true
+	}
+}
+
+// nameRanges puts Azure's ids in a key's reasons. A server's own partitions are not the log's.
+func nameRanges(key *result.Key, measured bool) {
+	if measured {
+		key.RangeIDs = nil
+	}
+	for i, reason := range key.Reasons {
+		if reason.Partition != nil && *reason.Partition < len(key.RangeIDs) {
+			key.Reasons[i].Range = key.RangeIDs[*reason.Partition]
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package writeup
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/engine/proxy"
+	"cosmos-loadgen/loadgen/internal/input/keytext"
+	"cosmos-loadgen/loadgen/internal/judge"
+)
+
+// OfProxy returns a result for each container that the proxy saw in use.
+func OfProxy(seen proxy.Seen, endpoint string, run result.Run) []*result.Result {
+	var results []*result.Result
+	stems := map[string]int{}
+	for _, c := range seen.Containers {
+		o := c.Outcome
+		key := result.Key{
+			Name:  cmp.Or(strings.TrimPrefix(strings.Join(c.Key, ""), "/"), "none"),
+			Paths: c.Key, Expression: strings.Join(c.Key, ", "), Atomic: true,
+			Reasons: Reasons(judge.Load(o.Tally)), Figures: Figures(o),
+		}
+		if len(c.Key) > 1 {
+			key.Expression = "[" + key.Expression + "]"
+		}
+		slices.SortStableFunc(key.ByOperation, func(a, b result.OperationFigures) int {
+			return cmp.Compare(b.DemandRU/float64(b.Operations), a.DemandRU/float64(a.Operations))
+		})
+		r := &result.Result{
+			Version: result.FormatVersion, ModelRevision: result.ModelRevision, Valid: true, Complete: true,
+			Scenario: describeObserved(&c), Keys: []result.Key{key}, Run: run,
+			Target: result.Target{
+				Kind: result.TargetProxy, Throttle: result.ThrottleModel, Scale: 1, Endpoint: endpoint,
+			},
+			Verdict: result.Verdict{Basis: result.BasisModel, Ties: []string{}, Ranking: []string{}},
+		}
+		r.Scenario.Warnings = slices.Concat(fanOuts(key.ByOperation), scans(c.Scans), Unseen(seen))
+		r.Run.StartedAt = new(c.Began.UTC())
+		// A container whose key or throughput changed has a result for each.
+		stem := strings.ToLower(format.FileStem(r.Name()))
+		stems[stem]++
+		if stems[stem] > 1 {
+			r.Run.Label = fmt.Sprint(stems[stem])
+		}
+		results = append(results, r)
+	}
+	return results
+}
+
+func describeObserved(c *proxy.Observed) result.Scenario {
+	o := c.Outcome
+	s, offer := o.Scenario, o.Layout.Offer
+	var text strings.Builder
+	text.WriteString("# Fitted to the requests that the proxy saw. A ? stands for a value.\noperations:\n")
+	for i, op := range s.Operations {
+		sql := ""
+		if c.Queries[i] != "" {
+			sql = ", sql: " + keytext.Scalar(c.Queries[i])
+		}
+		fmt.Fprintf(&text, "  %s: {kind: %s%s}\n", keytext.Scalar(op.Name), op.Kind, sql)
+	}
+	return result.Scenario{
+		Name: "proxy-" + strings.ReplaceAll(c.Name, "/", "-"), Text: text.String(), Load: 1,
+		Container: result.Container{
+			Mode: string(offer.Mode), Throughput: offer.Throughput, Partitions: len(o.Layout.Ranges),
+			Consistency: string(s.Container.Consistency), Burst: offer.Burst, Slack: offer.Slack, Regions: 1,
+		},
+		Phases: describePhases(o.Schedule), Guesses: s.Guesses,
+		Limits: result.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
+	}
+}
+
+// fanOuts names the queries that go to every partition, even where there is only one so far.
+func fanOuts(operations []result.OperationFigures) []string {
+	var names []string
+	for _, op := range operations {
+		if op.Route == result.RouteAll {
+			names = append(names, op.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{"These queries fan out to every partition, and cost more with each that is added: " +
+		strings.Join(names, ", ") + "."}
+}
+
+func scans(names []string) []string {
+	if names == nil {
+		return nil
+	}
+	return []string{"These queries scan, and cost more with each item; only those stored through the proxy were " +
+		"charged for: " + strings.Join(names, ", ") + "."}
+}
+
+// Unseen says what went through the proxy and is in no figure.
+func Unseen(seen proxy.Seen) []string {
+	var sentences, counts []string
+	for _, what := range slices.Sorted(maps.Keys(seen.PassedOn)) {
+		counts = append(counts, fmt.Sprintf("%s (%s)", what, format.Count(seen.PassedOn[what])))
+	}
+	if counts != nil {
+		sentences = append(sentences, "The proxy passed these on, and neither charged nor throttled them: "+
+			strings.Join(counts, ", ")+".")
+	}
+	if seen.Unreported > 0 {
+		sentences = append(sentences, fmt.Sprintf("Only the first %d containers have a report; %s more were used.",
+			proxy.MostReported, format.Count(seen.Unreported)))
+	}
+	return sentences
+}

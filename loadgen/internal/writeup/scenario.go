@@ -1,0 +1,68 @@
+package writeup
+
+import (
+	"time"
+
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/job"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+// describeScenario returns what the reports need of the scenario.
+func describeScenario(j *job.Job) result.Scenario {
+	s := j.Scenario
+	described := result.Scenario{
+		Name: s.Name, Description: s.Description, Text: s.Text, Digest: s.Digest, Seed: s.Seed, Load: j.Load,
+		Container: describeContainer(&s.Container),
+		Limits:    result.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
+		Prices:    result.Prices(s.Prices),
+		Guesses:   s.Guesses,
+		Warnings:  design.Warnings(s, j.Source),
+		Guessed:   s.Guessed,
+	}
+	if s.Limits.P99 > 0 {
+		described.Limits.P99Millis = new(float64(s.Limits.P99) / float64(time.Millisecond))
+	}
+	if s.Limits.Lag > 0 {
+		described.Limits.LagSeconds = new(s.Limits.Lag.Seconds())
+	}
+	if s.Growth != nil {
+		described.HorizonDays = s.Growth.HorizonDays
+		described.TrafficGrowth = s.Growth.Traffic
+	}
+	described.Phases = describePhases(j.Schedule())
+	for _, field := range s.Items.Fields {
+		described.NamedValues = append(described.NamedValues, values(field.Named)...)
+	}
+	return described
+}
+
+func describeContainer(c *scenario.Container) result.Container {
+	return result.Container{
+		Mode: string(c.Offer.Mode), Throughput: c.Offer.Throughput, Partitions: len(c.Ranges),
+		Consistency: string(c.Consistency), Burst: c.Offer.Burst, Slack: c.Offer.Slack,
+		Regions: c.Regions, Scaling: string(c.Scaling), Unstated: c.Unstated(),
+	}
+}
+
+func describePhases(schedule traffic.Schedule) []result.Phase {
+	var phases []result.Phase
+	for _, span := range schedule {
+		phases = append(phases, result.Phase{
+			Name: span.Name, Of: span.Of, StartSeconds: span.Start.Seconds(), EndSeconds: span.End.Seconds(),
+			Warmup: span.Warmup, Spike: span.Spike,
+		})
+	}
+	return phases
+}
+
+func values(levels []cosmos.Value) []result.Value {
+	var written []result.Value
+	for _, value := range levels {
+		written = append(written, result.Value(value.JSON()))
+	}
+	return written
+}
