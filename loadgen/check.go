@@ -13,6 +13,7 @@ import (
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
@@ -66,8 +67,9 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 	}
 	fmt.Fprintf(w, "%s is valid: about %s in %s, %s.\n", format.Printable(s.File),
 		format.RoughQuantity(schedule.Operations(), "operation"), format.Hours(schedule.Duration().Hours()), container)
-	for _, note := range slices.Concat(design.Warnings(s, j.Source), s.Guesses) {
-		fmt.Fprintln(w, format.Printable(note))
+	notes := design.Notes(s, j.Source)
+	for _, noted := range slices.Concat(note.Warning.Among(notes), note.Guess.Among(notes)) {
+		fmt.Fprintln(w, format.Printable(noted.String()))
 	}
 	if hasDesigns(j.Designs) {
 		fmt.Fprintln(w, "Visits to partitions and RU are modelled, for one operation with its steps and copies.")
@@ -78,7 +80,7 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 		writeRoutes(w, sample)
 	}
 	for _, key := range sample.Keys {
-		for _, breach := range writeup.Reasons(key.Breaches) {
+		for _, breach := range key.Breaches {
 			fmt.Fprintln(w, format.Printable(key.Name+" will fail: "+breach.Sentence()))
 		}
 	}
@@ -106,7 +108,7 @@ func writeQueries(w io.Writer, sample *survey.Survey) {
 	rows := [][]string{{"key", "query", "results", "items loaded"}}
 	var notes []string
 	for _, key := range sample.Keys {
-		for _, q := range writeup.Queries(key.Review) {
+		for _, q := range key.Review.Queries {
 			name := q.Operation
 			if q.Container != "" {
 				name += " in " + q.Container

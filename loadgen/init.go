@@ -173,8 +173,8 @@ func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
 	if int64(profile.Sampled) < profile.File.Rows {
 		say("Shares and skew are from a sample of %s rows.", format.Count(profile.Sampled))
 	}
-	for _, note := range profile.File.Notes {
-		say("%s", note)
+	for _, noted := range profile.File.Notes {
+		say("%s", noted)
 	}
 	say("")
 	top := "most frequent"

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/report/render/terminal"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/abandon"
@@ -47,10 +48,10 @@ func (t *target) withServer(ctx context.Context, p *process, runs []*job.Run, wo
 	}
 	started, err := emulator.Start(ctx, t.emulator)
 	if unavailable, ok := errors.AsType[*emulator.UnavailableError](err); ok && t.name == targetAuto {
-		note := "Nothing was run live: " + unavailable.Reason
-		fmt.Fprintln(p.stderr, format.Printable(note))
+		why := note.NothingLive.With(unavailable.Reason)
+		fmt.Fprintln(p.stderr, format.Printable(why.String()))
 		for _, run := range runs {
-			run.Note = note
+			run.Note = &why
 		}
 		return nil
 	}
@@ -130,7 +131,7 @@ func skipLater(failed *job.Run, later []*job.Run) error {
 	var names []string
 	for _, run := range later {
 		if run.Complete() {
-			run.Note = "The live run was skipped, because the server failed in an earlier scenario"
+			run.Note = new(note.LiveSkipped.With())
 			names = append(names, run.Scenario.Name)
 		}
 	}
@@ -143,14 +144,14 @@ func skipLater(failed *job.Run, later []*job.Run) error {
 }
 
 // modelNote stands under the model's figures where they are printed ahead of a live run.
-func (t *target) modelNote() string {
+func (t *target) modelNote() *note.Note {
 	switch t.name {
 	case targetModel:
-		return ""
+		return nil
 	case targetAuto:
-		return "A live run follows if the emulator can be had"
+		return new(note.LiveMayFollow.With())
 	default:
-		return "The live run follows"
+		return new(note.LiveFollows.With())
 	}
 }
 
@@ -165,7 +166,7 @@ func (t *target) worthWriting(ctx context.Context, runs []*job.Run, liveErr erro
 				run.Cut = ctx.Err()
 			}
 			if liveErr != nil || ctx.Err() != nil {
-				run.Note = cmp.Or(run.Note, "The run ended before this scenario was measured live")
+				run.Note = cmp.Or(run.Note, new(note.EndedBeforeLive.With()))
 			}
 		}
 		cutShort = cutShort || !run.Complete()

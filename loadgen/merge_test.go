@@ -106,6 +106,53 @@ func TestMergeJudgesTheSumOfItsShards(t *testing.T) {
 	})
 }
 
+// Both keys need the least that Azure sells, even at ten times the load, and each read costs 1 RU.
+const lightScenario = `
+container: {throughput: 400}
+items:
+  existing: 200
+  fields:
+    tenantId: {values: [a, b]}
+operations:
+  get: {kind: read, share: 100%, knows: [id, tenantId]}
+load:
+  - {for: 20s, rate: 5}
+keys:
+  by-tenant: /tenantId
+  by-id: /id
+`
+
+func TestMergedShardsNameTheWinnerOfTheWholeRun(t *testing.T) {
+	simulated.Run(t, func(t *testing.T) {
+		server := fakegateway.Simulate(t, likeAzure)
+		scenario, out := writeScenario(t, lightScenario), t.TempDir()
+		run := func(database string, flags ...string) {
+			args := append([]string{"run", "--target", server.URL, "--database", database, "--out", out}, flags...)
+			invoke(t, nil, append(args, scenario)...).expect(t, statusPassed)
+		}
+		for _, database := range []string{"whole", "parts"} {
+			createContainers(t, server.URL, server.Client(), database,
+				map[string]string{"by-tenant": "/tenantId", "by-id": "/id"})
+		}
+		run("whole", "--label", "whole")
+		startAt := soon(20 * time.Second)
+		var shards sync.WaitGroup
+		for _, shard := range []string{"0/2", "1/2"} {
+			shards.Go(func() { run("parts", "--shard", shard, "--start-at", startAt) })
+		}
+		shards.Wait()
+		invoke(t, nil, "merge", "--out", out, filepath.Join(out, "test-shard-0-of-2.json"),
+			filepath.Join(out, "test-shard-1-of-2.json")).expect(t, statusPassed)
+
+		for _, name := range []string{"test-whole.json", "test.json"} {
+			verdict := readResult(t, filepath.Join(out, name)).Verdict
+			if *verdict.Best != "by-id" || verdict.DecidedBy != result.DecidedByHotValue {
+				t.Errorf("in %s, %s wins by %s", name, *verdict.Best, verdict.DecidedBy)
+			}
+		}
+	})
+}
+
 func TestShardFlagsAreChecked(t *testing.T) {
 	t.Parallel()
 	server := fakegateway.Start(t, fakegateway.Options{})

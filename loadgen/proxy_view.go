@@ -127,8 +127,8 @@ func printSeen(p *process, seen proxy.Seen, results []*result.Result) {
 	out := console.New(p.stdout)
 	if len(results) == 0 {
 		out.Wrap("", "No request for items was charged, so there is no report.")
-		for _, sentence := range writeup.Unseen(seen) {
-			out.Wrap("", sentence)
+		for _, unseen := range writeup.Unseen(seen) {
+			out.Wrap("", unseen.String())
 		}
 	}
 	for _, r := range results {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/job"
@@ -74,7 +74,7 @@ func writeRehearsal(w io.Writer, r session.Rehearsal, governed bool) {
 		{"catching up after the traffic", format.Duration(r.CatchUp.Round(time.Millisecond)), timing},
 	})
 	if problems := r.Record.Problems(true); len(problems) > 0 {
-		fmt.Fprintln(w, "The times above are not to be trusted.", format.Printable(strings.Join(problems, " ")))
+		fmt.Fprintln(w, "The times above are not to be trusted.", format.Printable(note.Join(problems)))
 	}
 	for _, fault := range []struct {
 		items int

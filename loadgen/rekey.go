@@ -15,7 +15,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/migration"
-	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 var rekeyCommand = command{
@@ -86,7 +85,7 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan := writeup.RekeyPlan(planned)
+	plan := &planned.RekeyPlan
 	if err := terminal.WriteRekey(p.stdout, plan); err != nil {
 		return err
 	}

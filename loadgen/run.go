@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/job"
@@ -121,13 +122,13 @@ func (r *runFlags) checkEngine(jobs []*job.Job) error {
 }
 
 // runModel runs the full-size model and prints its verdict, with a note on what follows.
-func runModel(ctx context.Context, p *process, j *job.Job, note string) *job.Run {
+func runModel(ctx context.Context, p *process, j *job.Job, follows *note.Note) *job.Run {
 	meter := progress.Start(p.stderr, "Modelling "+j.Scenario.Name)
 	run := j.Model(ctx, meter.Set)
 	meter.Stop()
 	shown := *run
 	if run.Complete() {
-		shown.Note = note
+		shown.Note = follows
 	}
 	printSummary(p, writeup.Of(&shown))
 	return run

@@ -9,6 +9,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"cosmos-loadgen/internal/report/anonymize"
+	"cosmos-loadgen/internal/report/migrate"
 	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
@@ -44,6 +45,8 @@ func privateSample() *result.Result {
 	r.Problems = []string{
 		"dial tcp 10.1.2.3: fabrikam-prod-westus.documents.azure.com refused “Adatum Énergie” in woodgrove/a.yaml"}
 	r.Target.Note, r.Target.Image = "could not pull lamna.example/cosmos:1", "lamna.example/cosmos:1"
+	r.Notes = nil
+	migrate.Result(r)
 	sample.Rename(r, 1, "split-contoso")
 	sample.Rename(r, 0, "for-relecloud")
 	sample.Rename(r, 2, "perms-Adatum-Énergie or adatumÉnergie")

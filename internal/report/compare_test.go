@@ -14,7 +14,8 @@ func comparedRun(basis result.Basis, throttled int64, p50 float64) *result.Resul
 	figures := result.Figures{Operations: 1000, Requests: 1000, ThrottledRequests: throttled, DemandRU: 5000,
 		Latency: result.Latency{P50: p50, P99: 2 * p50}}
 	return &result.Result{
-		Valid: true, Complete: true, Scenario: result.Scenario{Name: "orders", Digest: "abc"},
+		ModelRevision: 1,
+		Valid:         true, Complete: true, Scenario: result.Scenario{Name: "orders", Digest: "abc"},
 		Target:  result.Target{Kind: result.TargetEndpoint, Scale: 1},
 		Verdict: result.Verdict{Basis: basis, Best: new("<b>|key")},
 		Keys:    []result.Key{{Name: "<b>|key", Pass: true, Figures: figures}},

@@ -6,5 +6,6 @@
 //	compare    what counts as a regression, between two runs or from night to night
 //	anonymize  what may be shared
 //	store      reading and writing files
+//	migrate    results of earlier releases
 //	sample     results for tests
 package report

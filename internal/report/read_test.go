@@ -28,7 +28,7 @@ func saved(t *testing.T, content string) string {
 func TestReadOpensAFileHoweverItWasSaved(t *testing.T) {
 	want := sample.Crowded()
 	want.Keys = sample.Governed(sample.Tiny).Keys
-	want.Verdict = result.Verdict{Basis: result.BasisModel}
+	want.Verdict = result.Verdict{Basis: result.BasisModel, RankedBy: want.Verdict.RankedBy}
 	want.Keys[0].HotValues[0].Value = []result.Value{"1", `"1"`, "null", result.MissingValue}
 	plain := sample.Render(t, store.WriteJSON, want)
 	for name, content := range map[string]string{

@@ -93,21 +93,6 @@ type HotValue struct {
 	Share     float64 `json:"share"`
 }
 
-// Route is how an operation reaches its data under a key.
-type Route string
-
-// The routes.
-const (
-	RoutePoint  Route = "point"  // it names its key value and its item
-	RouteSingle Route = "single" // a query within one logical partition
-	RouteValues Route = "values" // a query over a few key values
-	RoutePrefix Route = "prefix" // a query over a hierarchical prefix
-	RouteAll    Route = "all"    // a query at every partition
-	RouteLookup Route = "lookup" // a point operation that must first find its item with a query
-	RouteBatch  Route = "batch"  // one transactional batch
-	RouteSplit  Route = "split"  // a batch that goes as single writes
-)
-
 // OperationFigures is one operation's part of the Figures.
 type OperationFigures struct {
 	Name string `json:"name"`

@@ -24,15 +24,10 @@ func NeedAtHorizon(k *Key) *Need {
 // FailsSomePlacements reports whether the key's outcome depends on where its values hash.
 func FailsSomePlacements(k *Key) bool { return k.Luck != nil && k.Luck.Passes < k.Luck.Placements }
 
-// IsAboutLoad reports whether throughput bears on the breach.
-func IsAboutLoad(c ReasonCode) bool {
-	return c == ReasonThrottled || c == ReasonOverBudget || c == ReasonFailed || c == ReasonLatency || c == ReasonLag
-}
-
 // SavedByThroughput reports whether the key fails only for want of RU/s, and the model knows how many.
 func (k *Key) SavedByThroughput() bool {
 	return k.Sizing != nil && k.Sizing.RUNeeded != nil && len(k.Reasons) > 0 &&
-		!slices.ContainsFunc(k.Reasons, func(r Reason) bool { return !IsAboutLoad(r.Code) }) &&
+		!slices.ContainsFunc(k.Reasons, func(r Reason) bool { return !r.Code.AboutLoad() }) &&
 		!FailsAgainstLongRun(k)
 }
 

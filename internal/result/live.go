@@ -1,9 +1,8 @@
 package result
 
 import (
-	"fmt"
-
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 )
 
 // ServerThrottles reports whether a live run took its 429s and charges from the server, and not from the governor.
@@ -19,8 +18,8 @@ func ServerThrottled(f *Figures) int64 {
 	return f.Wire.ServerThrottled
 }
 
-// ServerThrottling is the warning for a governed run whose server sent 429s of its own, and else empty.
-func (r *Result) ServerThrottling() string {
+// ServerThrottling is the warning for a governed run whose server sent 429s of its own, and else nil.
+func (r *Result) ServerThrottling() *note.Note {
 	var throttled, forwarded int64
 	for i := range r.Keys {
 		if live := r.Keys[i].Live; live != nil && live.Wire != nil {
@@ -29,12 +28,9 @@ func (r *Result) ServerThrottling() string {
 		}
 	}
 	if throttled == 0 || ServerThrottles(r) {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("The server answered %s of the %s requests that reached it with 429s of its own, "+
-		"which say nothing of the keys. Their retries lengthen live latency and draw on the governor's budgets. "+
-		"Lower --scale, or judge by the server with --throttle server.",
-		format.Count(throttled), format.Count(forwarded))
+	return new(note.ServerThrottled.With(format.Count(throttled), format.Count(forwarded)))
 }
 
 // LivePhases are the phases as the live run played them.

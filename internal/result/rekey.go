@@ -14,8 +14,8 @@ type RekeyPlan struct {
 	BackfillHours, TotalHours *float64
 	// PausedHours is what the copy would take with no traffic.
 	PausedHours float64
-	// Pace is the side whose hottest partition sets the pace.
-	Pace *RekeySide
+	// OldSetsPace says on which side the partition that ends last is.
+	OldSetsPace bool
 	// Lag is the items still to copy, with straight lines between its points.
 	Lag []LagPoint
 
@@ -35,6 +35,14 @@ type RekeyPlan struct {
 	// OldTooSlow means that the old container cannot be read in that time.
 	OldTooSlow bool
 	Warnings   []RekeyWarning
+}
+
+// Pace is the side whose hottest partition sets the pace.
+func (p *RekeyPlan) Pace() *RekeySide {
+	if p.OldSetsPace {
+		return &p.Old
+	}
+	return &p.New
 }
 
 // RekeySide is one of the two containers.

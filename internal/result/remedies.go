@@ -13,13 +13,47 @@ type Remedies struct {
 	Fixes []Remedy
 }
 
+// FixKind names a sort of fix. It is the design's name too.
+type FixKind string
+
+// The kinds, from the least change to the most.
+const (
+	FixThroughput   FixKind = "throughput"
+	FixMode         FixKind = "billing-mode"
+	FixBurst        FixKind = "burst"
+	FixRedistribute FixKind = "redistribute"
+	FixLeanIndex    FixKind = "leaner-index"
+	FixIndex        FixKind = "global-index"
+	FixCopy         FixKind = "copy"
+	FixIsolate      FixKind = "own-container"
+	FixRebuild      FixKind = "fewer-partitions"
+	FixNewKey       FixKind = "new-key"
+)
+
+// Hindrance says why a fix was not tried, or gains nothing.
+type Hindrance string
+
+// The hindrances.
+const (
+	NoThroughputToSet Hindrance = "serverless"
+	AlreadyHas        Hindrance = "already"
+	TooLargeToBurst   Hindrance = "too_large_to_burst"
+	OnePartition      Hindrance = "one_partition"
+	OverCeiling       Hindrance = "over_ceiling"
+	NoSaving          Hindrance = "no_saving"
+	NoBetterPolicy    Hindrance = "no_better_policy"
+	NoFanOut          Hindrance = "no_fan_out"
+	NoLargeValue      Hindrance = "no_large_value"
+	KeyAtFault        Hindrance = "key_at_fault"
+	FewestPartitions  Hindrance = "fewest_partitions"
+	NoOtherKey        Hindrance = "no_other_key"
+)
+
 // Remedy is one fix.
 type Remedy struct {
-	// Kind is throughput, billing-mode, burst, redistribute, leaner-index, global-index, copy, own-container,
-	// fewer-partitions or new-key.
-	Kind string
+	Kind FixKind
 	// Hindrance says why it was not tried or gains nothing. Key is what the model found of it, if it was tried.
-	Hindrance string
+	Hindrance Hindrance
 	Key       *Key
 	// Field and Value are what it isolates, or Field what a copy is keyed by. Operations are a copy's reads.
 	Field      string

@@ -4,18 +4,23 @@
 // Package reports exports Result as an alias, so its fields keep their names and types for good.
 package result
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"cosmos-loadgen/internal/note"
+)
 
 // FormatVersion is the version of the result file that this release writes.
 const FormatVersion = 1
 
-// ModelRevision counts the changes to the model's rules that move its figures. Files without one are of the first.
+// ModelRevision counts the changes to the model's rules that move its figures.
 const ModelRevision = 4
 
 // Result is one scenario's run under all its keys.
 type Result struct {
 	Version int `json:"version"`
-	// ModelRevision names the rules that made the modelled figures. It is 0 in files of the first revision.
+	// ModelRevision names the rules that made the modelled figures.
 	ModelRevision int      `json:"model_revision,omitempty"`
 	Scenario      Scenario `json:"scenario"`
 	// Valid is false when the measured figures decide nothing. Problems says why.
@@ -27,6 +32,8 @@ type Result struct {
 	Verdict  Verdict  `json:"verdict"`
 	Keys     []Key    `json:"keys"`
 	Run      Run      `json:"run"`
+	// Notes are what Problems, Scenario.Guesses, Scenario.Warnings and Target.Note put in words.
+	Notes []note.Note `json:"notes,omitempty"`
 	// Shard is set on one part of a run that several machines sent. Such a result has no verdict.
 	Shard *Shard `json:"shard,omitempty"`
 }
@@ -93,11 +100,14 @@ type Container struct {
 	Burst       bool    `json:"burst"`
 	Slack       float64 `json:"slack"`
 	Regions     int     `json:"regions"`
-	// Scaling is per-partition or hottest.
+	// Scaling is per-partition, hottest or ScalingAtPeak.
 	Scaling string `json:"scaling,omitempty"`
 	// Unstated marks a scenario without a throughput. Each key is then judged on the container that it needs.
 	Unstated bool `json:"unstated,omitempty"`
 }
+
+// ScalingAtPeak bills every hour of autoscale at the peak of the whole scenario. No scenario can ask for it.
+const ScalingAtPeak = "peak"
 
 // Phase is one stretch of the load.
 type Phase struct {
@@ -202,26 +212,13 @@ type Verdict struct {
 	Chosen *string  `json:"chosen"`
 	// Ranking holds the passing keys, best first.
 	Ranking []string `json:"ranking"`
+	// RankedBy is what each key's Merit counts as its cost.
+	RankedBy Measure `json:"ranked_by"`
 	// DecidedBy is what put the best key ahead of the next. Files of the model's first revision lack it.
 	DecidedBy Criterion `json:"decided_by,omitempty"`
 	// Flips are the guesses that would make another key the best, if they were off by up to a factor of four.
 	Flips []Flip `json:"flips,omitempty"`
 }
-
-// Criterion is what ranks one key above another.
-type Criterion string
-
-// The criteria. The last five decide among keys that tie on cost.
-const (
-	DecidedByOnlyPass  Criterion = "only_pass"         // no other key passes
-	DecidedByCost      Criterion = "cost"              // Life.Cost or, without sizing, RU an operation
-	DecidedBySoundness Criterion = "soundness"         // a fragile key costs less, or about the same
-	DecidedByTenTimes  Criterion = "need_at_ten_times" // Key.ByLoad at a load of 10
-	DecidedByMaxLoad   Criterion = "max_load"
-	DecidedByCharge    Criterion = "ru_per_operation"
-	DecidedByHotValue  Criterion = "hottest_value" // the share of the load that it draws
-	DecidedByNothing   Criterion = "nothing"       // all figures are alike, and the first listed stands first
-)
 
 // Name is the stem of the result's file names, before it is made safe for a file system.
 func (r *Result) Name() string {
@@ -229,6 +226,18 @@ func (r *Result) Name() string {
 		return r.Scenario.Name
 	}
 	return r.Scenario.Name + "-" + r.Run.Label
+}
+
+// Note adds to the notes.
+func (r *Result) Note(notes ...note.Note) { r.SetNotes(slices.Concat(r.Notes, notes)) }
+
+// SetNotes replaces the notes, and the sentences that follow from them.
+func (r *Result) SetNotes(notes []note.Note) {
+	r.Notes = notes
+	r.Problems = note.Sentences(note.Problem.Among(notes))
+	r.Scenario.Guesses = note.Sentences(note.Guess.Among(notes))
+	r.Scenario.Warnings = note.Sentences(note.Warning.Among(notes))
+	r.Target.Note = note.Join(note.Target.Among(notes))
 }
 
 // Key returns the key of that name, or nil.

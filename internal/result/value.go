@@ -15,6 +15,15 @@ type Value string
 // MissingValue is the key value of items that lack the field.
 const MissingValue Value = "{}"
 
+// ValuesOf writes down the levels of a key value.
+func ValuesOf[Level interface{ JSON() string }](levels ...Level) []Value {
+	var written []Value
+	for _, level := range levels {
+		written = append(written, Value(level.JSON()))
+	}
+	return written
+}
+
 // MarshalJSON writes the value as itself.
 func (v Value) MarshalJSON() ([]byte, error) { return []byte(v), nil }
 

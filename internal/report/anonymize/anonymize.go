@@ -1,11 +1,10 @@
 // Package anonymize replaces the real values in a result. It works from allow-lists: fields.go for the result,
-// settings.go for the scenario's text, words.go for names and prose.go for sentences.
+// settings.go for the scenario's text, words.go for names and command.go for flags.
 package anonymize
 
 import (
 	"crypto/sha256"
 	"fmt"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,6 +33,7 @@ func Result(r *result.Result) *result.Result {
 			k.Expression = strings.Join(list.Map(k.Containers, func(c result.Key) string { return c.Name }), " + ")
 		}
 	}
+	out.SetNotes(list.Map(r.Notes, a.note))
 	// The real digest would confirm a guess at the values.
 	out.Scenario.Digest = fmt.Sprintf("%x", sha256.Sum256([]byte(out.Scenario.Text)))
 	out.Run.Anonymized = true
@@ -102,11 +102,11 @@ func isFigure(t reflect.Type) bool {
 	return t.Kind() == reflect.Bool || zero.CanInt() || zero.CanUint() || zero.CanFloat()
 }
 
-// isOpaque reports whether a type could hold anything, as raw JSON does, or is a struct from outside the reports.
+// isOpaque reports whether a type could hold anything, as raw JSON does, or is a struct from outside loadgen.
 func isOpaque(t reflect.Type) bool {
 	return t.Kind() == reflect.Interface ||
 		t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 ||
-		t.Kind() == reflect.Struct && path.Dir(t.PkgPath()) != path.Dir(reflect.TypeFor[result.Result]().PkgPath())
+		t.Kind() == reflect.Struct && !strings.HasPrefix(t.PkgPath(), "cosmos-loadgen/")
 }
 
 // needsTreatment reports whether a field of this type must be in resultFields. A struct's fields answer for themselves.

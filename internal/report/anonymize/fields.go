@@ -14,8 +14,6 @@ var (
 	phaseName     treatment = (*aliases).phase
 	fieldName     treatment = (*aliases).field
 	operationName treatment = (*aliases).operation
-	// ownSentences is prose that may quote a server, the system or a row.
-	ownSentences treatment = (*aliases).ownWords
 )
 
 // kept is for text that only loadgen's code can choose.
@@ -27,7 +25,12 @@ func dropped(*aliases, string) string { return "" }
 // wherever they stand. Any other field is dropped unless it has a line here, and a test asks for that line. A
 // treatment reaches through pointers, lists and maps, keys included. Bytes and `any` can only be kept or dropped.
 var resultFields = map[string]treatment{
-	"Result.Problems": ownSentences,
+	// The notes are treated apart, and their sentences are then worded anew.
+	"Note.Topic":      dropped,
+	"Note.Code":       dropped,
+	"Note.Args":       dropped,
+	"Note.Where":      dropped,
+	"Result.Problems": dropped,
 
 	"Run.Label":       fileName,
 	"Run.Command":     (*aliases).command,
@@ -42,9 +45,9 @@ var resultFields = map[string]treatment{
 	"Scenario.Description":  dropped,
 	"Scenario.Text":         (*aliases).scenario,
 	"Scenario.Digest":       dropped,
-	"Scenario.Guesses":      ownSentences,
+	"Scenario.Guesses":      dropped,
 	"Scenario.Guessed":      kept,
-	"Scenario.Warnings":     ownSentences,
+	"Scenario.Warnings":     dropped,
 	"Container.Mode":        kept,
 	"Container.Consistency": kept,
 	"Container.Scaling":     kept,
@@ -57,9 +60,10 @@ var resultFields = map[string]treatment{
 	"Target.Endpoint": dropped,
 	"Target.Image":    publicImage,
 	"Target.Release":  dropped, // the server's own words
-	"Target.Note":     ownSentences,
+	"Target.Note":     dropped,
 
 	"Verdict.Basis":     kept,
+	"Verdict.RankedBy":  kept,
 	"Verdict.DecidedBy": kept,
 	"Flip.Guess":        kept,
 	"Flip.Field":        fieldName,
@@ -73,6 +77,7 @@ var resultFields = map[string]treatment{
 
 	"Key.Name":         userName,
 	"Key.Expression":   (*aliases).expression,
+	"Key.BehindBy":     kept,
 	"Key.Engine":       kept,
 	"Key.Paths":        fieldName,
 	"Role.Types":       userName,

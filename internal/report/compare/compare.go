@@ -136,7 +136,7 @@ func (s *ScenarioChange) noteDifferences(before, after []*result.Result) {
 		of   func(*result.Result) string
 	}{
 		{"scenario", func(r *result.Result) string { return format.ShortName(r.Scenario.Name) }},
-		{"revision of the model", func(r *result.Result) string { return format.Count(revisionOf(r)) }},
+		{"revision of the model", func(r *result.Result) string { return format.Count(r.ModelRevision) }},
 		{"seed", func(r *result.Result) string { return fmt.Sprint(r.Scenario.Seed) }},
 		{"load", func(r *result.Result) string { return format.Multiple(r.Scenario.Load) }},
 		{"target", func(r *result.Result) string {

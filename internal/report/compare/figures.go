@@ -71,11 +71,9 @@ func (s sides) measured() bool {
 // sameModel reports whether one revision of the model made all the runs.
 func (s sides) sameModel() bool {
 	return !slices.ContainsFunc(slices.Concat(s.before, s.after), func(r *result.Result) bool {
-		return revisionOf(r) != revisionOf(s.after[0])
+		return r.ModelRevision != s.after[0].ModelRevision
 	})
 }
-
-func revisionOf(r *result.Result) int { return max(r.ModelRevision, 1) }
 
 // pair names an old key and the new one that is set against it.
 type pair struct {

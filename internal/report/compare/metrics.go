@@ -123,8 +123,8 @@ func headroomOf(r *result.Result, k *result.Key) *float64 {
 // mostLoad is where the search for a max load ends. As a figure, it keeps a step across it from seeming endless.
 const mostLoad = 1000
 
-func maxLoadOf(r *result.Result, k *result.Key) *float64 {
-	if k.Sizing == nil || !result.RanksByLife(r) {
+func maxLoadOf(_ *result.Result, k *result.Key) *float64 {
+	if result.NewNeed(k) == nil {
 		return nil
 	}
 	return new(min(result.OrInfinity(k.Sizing.MaxLoad), mostLoad))

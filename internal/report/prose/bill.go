@@ -52,7 +52,7 @@ func buyText(r *result.Result, k *result.Key) string {
 
 // headStartText says when the life that was ranked starts with more partitions than today's load needs.
 func headStartText(k *result.Key) string {
-	if k.Life == nil || len(k.Life.Months) < 2 || k.Life.Months[0].Partitions <= partitionsOf(k.Sizing.NewContainer) {
+	if k.Life == nil || len(k.Life.Months) < 2 || k.Life.Months[0].Partitions <= k.Sizing.NewContainer.Ranges() {
 		return ""
 	}
 	first := k.Life.Months[0]

@@ -3,12 +3,12 @@ package prose
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -61,19 +61,12 @@ func tooSmallText(r *result.Result) string {
 		return ""
 	case !c.Unstated && c.Partitions == 1:
 		return "With one partition, this container is " + tooSmall
-	case all(func(n *result.Need) bool { return partitionsOf(n) == 1 }):
+	case all(func(n *result.Need) bool { return n.Ranges() == 1 }):
 		return "A new container would have one partition, and be " + tooSmall
 	case all(func(n *result.Need) bool { return n.AtMinimum }):
 		return "A new container would need only the least that Azure sells, and be " + tooSmall
 	}
 	return ""
-}
-
-func partitionsOf(n *result.Need) int {
-	if n.Partitions == nil {
-		return 0
-	}
-	return max(*n.Partitions, n.SplitTo)
 }
 
 // roomText says how far the key is from failing.
@@ -123,30 +116,28 @@ func stopText(k *result.Key) string {
 		"models; later costs only follow the traffic."
 }
 
-var aggregateGuess = regexp.MustCompile(`^The charge of the aggregate (.+) was not given; (.+)$`)
-
-// oneForAggregates makes one sentence, which comes last, of the guesses that differ only in the aggregate's name.
-func oneForAggregates(guesses []string) []string {
-	var others, names []string
-	var assumed string
-	for _, guess := range guesses {
-		if match := aggregateGuess.FindStringSubmatch(guess); match != nil {
-			names, assumed = append(names, match[1]), match[2]
+// guessTexts makes one sentence, which comes last, of the guesses that differ only in the aggregate's name.
+func guessTexts(r *result.Result) []string {
+	var others []note.Note
+	var names []string
+	for _, guess := range note.Guess.Among(r.Notes) {
+		if guess.Code == note.AggregateCharge {
+			names = append(names, guess.Args...)
 		} else {
 			others = append(others, guess)
 		}
 	}
 	if len(names) < 2 {
-		return guesses
+		return r.Scenario.Guesses
 	}
-	return append(others, "The charges of the aggregates "+format.List(names)+" were not given; "+assumed)
+	return note.Sentences(append(others, note.AggregateCharges.With(format.List(names))))
 }
 
 // guessedText names as many guesses as there is room for beside the verdict.
 func guessedText(r *result.Result) string {
 	const room = 320
 	var named []string
-	guesses := oneForAggregates(r.Scenario.Guesses)
+	guesses := guessTexts(r)
 	for i, guess := range guesses {
 		if i > 0 && len(sentences(named...))+len(guess) > room {
 			more := format.Count(len(guesses) - i)

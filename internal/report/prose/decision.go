@@ -43,58 +43,22 @@ func passingKeys(r *result.Result) []*result.Key {
 	return slices.DeleteFunc(result.RankedKeys(r), func(k *result.Key) bool { return !k.Pass })
 }
 
-// near is the ranking's margin for a tie.
-func near(a, b float64) bool { return max(a, b) <= 1.05*min(a, b) }
-
 // equalKeys are the first keys, if nothing decided among them. Other ties on cost lost on a later figure.
 func equalKeys(r *result.Result) []*result.Key {
 	passing := passingKeys(r)
 	if r.Verdict.DecidedBy != result.DecidedByNothing || len(passing) < 2 {
 		return nil
 	}
-	best, equals := passing[0], slices.Clone(passing[:2])
+	equals := slices.Clone(passing[:2])
 	for _, k := range passing[2:] {
-		if slices.Contains(r.Verdict.Ties, k.Name) && tieBreaker(best, k) == result.DecidedByNothing {
+		if k.BehindBy == result.DecidedByNothing {
 			equals = append(equals, k)
 		}
 	}
 	return equals
 }
 
-// tieBreaker is the first figure in which two keys of about one cost differ.
-func tieBreaker(a, b *result.Key) result.Criterion {
-	switch {
-	case !near(needAtTenTimes(a), needAtTenTimes(b)):
-		return result.DecidedByTenTimes
-	case !near(maxLoad(a), maxLoad(b)):
-		return result.DecidedByMaxLoad
-	case b.RUPerOperation() > 1.001*a.RUPerOperation():
-		return result.DecidedByCharge
-	case !near(unevenShare(a), unevenShare(b)):
-		return result.DecidedByHotValue
-	}
-	return result.DecidedByNothing
-}
-
-// unevenShare is the hottest value's share of the RU, or the 5% under which the ranking tells no difference.
-func unevenShare(k *result.Key) float64 {
-	const even = 0.05
-	if len(k.HotValues) == 0 {
-		return even
-	}
-	return max(even, k.HotValues[0].Share)
-}
-
-func needAtTenTimes(k *result.Key) float64 {
-	if k.Sizing != nil {
-		for _, point := range k.ByLoad {
-			if point.Load == 10 {
-				return point.RUNeeded
-			}
-		}
-	}
-	return math.Inf(1)
-}
+func needAtTenTimes(k *result.Key) float64 { return float64(k.Merit.NeedAtTenTimes) }
 
 func maxLoad(k *result.Key) float64 {
 	if k.Sizing == nil {
@@ -164,16 +128,12 @@ func whyAhead(r *result.Result, best, rival *result.Key) string {
 		}
 		return costs
 	}
-	criterion := tieBreaker(best, rival)
-	if rival.Name == r.Verdict.Ties[0] {
-		criterion = r.Verdict.DecidedBy
-	}
-	return costs + "; " + tieText(criterion, best, rival)
+	return costs + "; " + tieText(best, rival)
 }
 
-func tieText(criterion result.Criterion, best, rival *result.Key) string {
+func tieText(best, rival *result.Key) string {
 	const lead = "that is a tie, but "
-	switch {
+	switch criterion := rival.BehindBy; {
 	case criterion == result.DecidedByTenTimes && math.IsInf(needAtTenTimes(rival), 1):
 		return fmt.Sprintf(lead+"at ten times the load %s needs %s, and no throughput serves %s",
 			nameOf(best), format.RUPerSecond(needAtTenTimes(best)), nameOf(rival))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/migrate"
 	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
 )
@@ -13,6 +14,7 @@ import (
 func ranked(by result.Criterion, ties []string, costs ...float64) *result.Result {
 	r := &result.Result{ModelRevision: 2, Valid: true, Complete: true}
 	r.Verdict = result.Verdict{Best: new("a"), Ranking: []string{"a", "b", "c"}, Ties: ties, DecidedBy: by}
+	r.Verdict.RankedBy = result.ByLifeCost
 	for i, name := range r.Verdict.Ranking {
 		r.Keys = append(r.Keys, result.Key{Name: name, Pass: true, Life: &result.Life{Cost: costs[i]},
 			Sizing: &result.Sizing{NewContainer: &result.Need{}}})
@@ -20,29 +22,36 @@ func ranked(by result.Criterion, ties []string, costs ...float64) *result.Result
 	return r
 }
 
+// storedHeadline is that of a result which has no merits but those that its figures give.
+func storedHeadline(r *result.Result) string {
+	r.Keys[0].Merit = nil
+	migrate.Result(r)
+	return Headline(r)
+}
+
 func TestAWinnerThatCostsMoreSaysWhy(t *testing.T) {
 	fragile := []result.Reason{{Code: result.ReasonLowMaxLoad, Value: 2.5, Limit: 3}}
 
 	r := ranked(result.DecidedBySoundness, nil, 120, 200, 100)
 	r.Key("c").Fragile = fragile
-	sample.WantParts(t, Headline(r), "costs $120 a month, against $100 under c, which is fragile")
+	sample.WantParts(t, storedHeadline(r), "costs $120 a month, against $100 under c, which is fragile")
 	sample.WantParts(t, FragileText(r.Key("c")), "past 2.5× the load no throughput is enough")
 
 	r = ranked(result.DecidedByMaxLoad, []string{"b"}, 120, 118, 100)
 	r.Key("b").Sizing.MaxLoad, r.Key("c").Fragile = new(40.0), fragile
-	sample.WantParts(t, Headline(r),
+	sample.WantParts(t, storedHeadline(r),
 		"against $118 under b; that is a tie, but a can take >1,000× the load, against 40×",
 		"c costs $100, but is fragile")
 
 	r.Verdict.Chosen = new("c")
-	sample.WantParts(t, Headline(r), "The chosen key, c, passes: it ranks below a", "under c, which is fragile")
+	sample.WantParts(t, storedHeadline(r), "The chosen key, c, passes: it ranks below a", "under c, which is fragile")
 }
 
 func TestATieLeavesOutAKeyThatTakesLessLoad(t *testing.T) {
 	r := ranked(result.DecidedByNothing, []string{"b", "c"}, 100, 100, 100)
-	sample.WantParts(t, Headline(r), "a, b and c tie")
+	sample.WantParts(t, storedHeadline(r), "a, b and c tie")
 	r.Key("c").Sizing.MaxLoad = new(40.0)
-	sample.WantParts(t, Headline(r), "a and b tie")
+	sample.WantParts(t, storedHeadline(r), "a and b tie")
 }
 
 func TestTheBriefSaysWhatCouldUndoTheVerdict(t *testing.T) {

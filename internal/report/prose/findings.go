@@ -12,7 +12,7 @@ import (
 // hotValueOf is the value to blame: the hottest on the partition that broke a limit, if one did.
 func hotValueOf(k *result.Key) *result.HotValue {
 	for _, reason := range WorstReasons(k) {
-		if !result.IsAboutLoad(reason.Code) {
+		if !reason.Code.AboutLoad() {
 			continue
 		}
 		for i, hot := range k.HotValues {
@@ -134,7 +134,7 @@ func Fixes(r *result.Result, k *result.Key) []string {
 func fixFor(k *result.Key, reason result.Reason) string {
 	fields := format.List(list.Map(reason.Fields, format.ShortName))
 	switch {
-	case result.IsAboutLoad(reason.Code):
+	case reason.Code.AboutLoad():
 		return loadFix(k)
 	case reason.Code == result.ReasonAtBudget && reason.Limit == 0:
 		return "State container.throughput, or export the log with its refused requests."

@@ -22,7 +22,7 @@ func Guesses(r *result.Result) []string {
 	if marked := r.Scenario.Guessed; len(marked) > 0 {
 		all = append(all, "The scenario guesses "+strings.Join(marked, ", "))
 	}
-	all = append(all, oneForAggregates(r.Scenario.Guesses)...)
+	all = append(all, guessTexts(r)...)
 	return list.Map(all, func(guess string) string { return format.FullStop(format.Paragraph(guess)) })
 }
 

@@ -172,7 +172,7 @@ func boughtText(n *result.Need) string {
 	if n.Partitions == nil {
 		return format.RUPerSecond(*n.RUNeeded)
 	}
-	return format.RUPerSecond(*n.RUNeeded) + " on " + format.Quantity(partitionsOf(n), "partition")
+	return format.RUPerSecond(*n.RUNeeded) + " on " + format.Quantity(n.Ranges(), "partition")
 }
 
 // Roles are the key's parts in the verdict.

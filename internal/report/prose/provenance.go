@@ -64,7 +64,7 @@ func Provenance(r *result.Result) string {
 func isExpected(k result.Key) bool { return k.Engine == "demand" }
 
 func governorThrottlingText(r *result.Result) string {
-	if r.ServerThrottling() != "" {
+	if r.ServerThrottling() != nil {
 		return "429s other than the server's own were"
 	}
 	return "its 429s were"
@@ -80,8 +80,8 @@ type Warning struct {
 func WarningOf(r *result.Result) *Warning {
 	w := &Warning{Problems: list.Map(r.Problems, format.Paragraph)}
 	throttling := r.ServerThrottling()
-	if throttling != "" && !slices.Contains(w.Problems, throttling) {
-		w.Problems = append(w.Problems, throttling)
+	if throttling != nil && !slices.Contains(w.Problems, throttling.String()) {
+		w.Problems = append(w.Problems, throttling.String())
 	}
 	switch {
 	case !r.Complete && !r.Valid:
@@ -90,7 +90,7 @@ func WarningOf(r *result.Result) *Warning {
 		w.Title, w.Meaning = "Incomplete run", "It was cut short, so its figures cover only what ran."
 	case !r.Valid:
 		w.Title, w.Meaning = "Run not valid", "Its measured figures decide nothing."
-	case throttling != "":
+	case throttling != nil:
 		w.Title = "The server throttled"
 		w.Meaning = "Do not rely on the live figures. The verdict stands, since it comes from the full-size model."
 	case len(r.Problems) > 0:

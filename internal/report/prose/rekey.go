@@ -28,18 +28,18 @@ func RekeyHeadline(p *result.RekeyPlan) (answer, reason string) {
 
 func bottleneckText(p *result.RekeyPlan) string {
 	where := fmt.Sprintf("partition %d of the new container", p.New.Slowest)
-	if p.Pace == &p.Old {
+	if p.OldSetsPace {
 		where = fmt.Sprintf("partition %d of the old container", p.Old.Slowest)
 	}
 	switch {
 	case p.TotalHours != nil:
 		return fmt.Sprintf("%s ends last, with %s an even share of the copy and %s for it.",
-			where, format.Multiple(p.Pace.Skew), format.RUPerSecond(p.Pace.Spare))
-	case p.Pace.Spare == 0:
+			where, format.Multiple(p.Pace().Skew), format.RUPerSecond(p.Pace().Spare))
+	case p.Pace().Spare == 0:
 		return "the traffic leaves " + where + " no RU/s for reading the feed."
 	}
 	return fmt.Sprintf("live writes need %s at %s, which has %s for the copy.",
-		format.RUPerSecond(p.Pace.Inflow), where, format.RUPerSecond(p.Pace.Spare))
+		format.RUPerSecond(p.Pace().Inflow), where, format.RUPerSecond(p.Pace().Spare))
 }
 
 // RekeyFacts are a plan's figures in words.

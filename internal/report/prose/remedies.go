@@ -36,32 +36,32 @@ type RemediesView struct {
 	Helping, Others []RemedyView
 }
 
-var remedyTitles = map[string]string{
-	"throughput":       "Change the RU/s",
-	"billing-mode":     "Change the billing mode",
-	"burst":            "Turn on burst capacity",
-	"redistribute":     "Redistribute the RU/s",
-	"leaner-index":     "Change the indexing policy",
-	"global-index":     "Add a global secondary index",
-	"copy":             "Add a copy",
-	"own-container":    "Move the large value out",
-	"fewer-partitions": "Move to fewer partitions",
-	"new-key":          "Move to a new key",
+var remedyTitles = map[result.FixKind]string{
+	result.FixThroughput:   "Change the RU/s",
+	result.FixMode:         "Change the billing mode",
+	result.FixBurst:        "Turn on burst capacity",
+	result.FixRedistribute: "Redistribute the RU/s",
+	result.FixLeanIndex:    "Change the indexing policy",
+	result.FixIndex:        "Add a global secondary index",
+	result.FixCopy:         "Add a copy",
+	result.FixIsolate:      "Move the large value out",
+	result.FixRebuild:      "Move to fewer partitions",
+	result.FixNewKey:       "Move to a new key",
 }
 
-var hindranceWords = map[string]string{
-	"serverless":         "A serverless container has no throughput to set.",
-	"already":            "The container has that already.",
-	"too_large_to_burst": "Only partitions with under 3,000 RU/s can burst.",
-	"one_partition":      "There is only one partition.",
-	"over_ceiling":       "One partition is asked for more than the 10,000 RU/s that any can be given.",
-	"no_saving":          "It saves little or nothing over changing the RU/s.",
-	"no_better_policy":   "No other policy is known to save 1% of the RU. With items.sample, loadgen can tell more.",
-	"no_fan_out":         "No read that a second key could serve takes a fifth of the RU by fanning out.",
-	"no_large_value":     "No value that the scenario names stands out under this key.",
-	"key_at_fault":       "It keeps the key, which fails at any throughput.",
-	"fewest_partitions":  "A new container would need as many.",
-	"no_other_key":       "No other key was found that would pass.",
+var hindranceWords = map[result.Hindrance]string{
+	result.NoThroughputToSet: "A serverless container has no throughput to set.",
+	result.AlreadyHas:        "The container has that already.",
+	result.TooLargeToBurst:   "Only partitions with under 3,000 RU/s can burst.",
+	result.OnePartition:      "There is only one partition.",
+	result.OverCeiling:       "One partition is asked for more than the 10,000 RU/s that any can be given.",
+	result.NoSaving:          "It saves little or nothing over changing the RU/s.",
+	result.NoBetterPolicy:    "No other policy is known to save 1% of the RU. With items.sample, loadgen can tell more.",
+	result.NoFanOut:          "No read that a second key could serve takes a fifth of the RU by fanning out.",
+	result.NoLargeValue:      "No value that the scenario names stands out under this key.",
+	result.KeyAtFault:        "It keeps the key, which fails at any throughput.",
+	result.FewestPartitions:  "A new container would need as many.",
+	result.NoOtherKey:        "No other key was found that would pass.",
 }
 
 // Remedies puts a container's fixes in words.
@@ -140,9 +140,9 @@ func takeReason(all *result.Remedies, take int) string {
 
 func remedyTitle(fix *result.Remedy) string {
 	switch {
-	case fix.Kind == "billing-mode" && fix.Key != nil:
+	case fix.Kind == result.FixMode && fix.Key != nil:
 		return "Switch to " + strings.TrimSuffix(fix.Key.Name, "-2")
-	case fix.Kind == "own-container" && fix.Value != nil:
+	case fix.Kind == result.FixIsolate && fix.Value != nil:
 		return "Give " + result.ValuePhrase(fix.Value) + " its own container"
 	}
 	return remedyTitles[fix.Kind]
@@ -157,7 +157,7 @@ func whyNot(fix *result.Remedy) string {
 	}
 	reasons := WorstReasons(fix.Key)
 	// More throughput would mend the others.
-	lasting := slices.IndexFunc(reasons, func(r result.Reason) bool { return !result.IsAboutLoad(r.Code) })
+	lasting := slices.IndexFunc(reasons, func(r result.Reason) bool { return !r.Code.AboutLoad() })
 	return reasons[max(0, lasting)].Sentence()
 }
 
@@ -192,7 +192,7 @@ func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {
 		view.Time = "4 to 6 hours"
 	case all.Unbuilt:
 		view.Time = "–"
-	case fix.Kind == "leaner-index":
+	case fix.Kind == result.FixLeanIndex:
 		view.Time = "in the background"
 	}
 	if len(fix.Key.Fragile) > 0 {
@@ -221,20 +221,20 @@ func actionText(fix *result.Remedy) string {
 		return text
 	}
 	switch fix.Kind {
-	case "burst":
+	case result.FixBurst:
 		return "Turn on burst capacity for the account, which Azure gives only where it has room. " + set
-	case "redistribute":
+	case result.FixRedistribute:
 		return set + " Give each partition the RU/s that the design lists; this is a preview feature."
-	case "leaner-index":
+	case result.FixLeanIndex:
 		return "Give it the indexing policy that the design shows. " + set
-	case "global-index":
+	case result.FixIndex:
 		return created("a global secondary index", last) + " " + set
-	case "copy":
+	case result.FixCopy:
 		return created("a container", last) + " " + set
-	case "own-container":
+	case result.FixIsolate:
 		moved := " Move the value's items there, and set the old one to " + settingText(last) + "."
 		return created("a container", first) + moved
-	case "fewer-partitions", "new-key":
+	case result.FixRebuild, result.FixNewKey:
 		return created("a container", first) + " Copy every item there, and delete the old one."
 	}
 	return set
@@ -246,7 +246,7 @@ func splitText(fix *result.Remedy) string {
 		return ""
 	}
 	old := fix.Containers[0]
-	if fix.Kind == "own-container" {
+	if fix.Kind == result.FixIsolate {
 		old = fix.Containers[1]
 	}
 	return fmt.Sprintf("Raise the container to %s until its partitions have split. ",
@@ -255,13 +255,13 @@ func splitText(fix *result.Remedy) string {
 
 func applicationText(r *result.Result, fix *result.Remedy) string {
 	reads := format.List(list.Map(fix.Operations, format.ShortName))
-	return cmp.Or(map[string]string{
-		"leaner-index": "Nothing, but a new query on another field will scan until the index has that too.",
-		"global-index": "Send " + reads + " to the index, which may be a little behind.",
-		"copy": "Run a change feed processor that keeps the copy, and send " + reads +
+	return cmp.Or(map[result.FixKind]string{
+		result.FixLeanIndex: "Nothing, but a new query on another field will scan until the index has that too.",
+		result.FixIndex:     "Send " + reads + " to the index, which may be a little behind.",
+		result.FixCopy: "Run a change feed processor that keeps the copy, and send " + reads +
 			" there. It may be a little behind, and the feed carries no deletes.",
-		"own-container":    "Choose the container by " + format.ShortName(fix.Field) + ", and name the new key there.",
-		"fewer-partitions": "Only the name of its container.",
-		"new-key":          "Name the new key in every request. " + TradeOffs(r, fix.Key)[0],
+		result.FixIsolate: "Choose the container by " + format.ShortName(fix.Field) + ", and name the new key there.",
+		result.FixRebuild: "Only the name of its container.",
+		result.FixNewKey:  "Name the new key in every request. " + TradeOffs(r, fix.Key)[0],
 	}[fix.Kind], "Nothing.")
 }

@@ -12,6 +12,8 @@ import (
 
 	hdrhistogram "github.com/HdrHistogram/hdrhistogram-go"
 
+	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/report/migrate"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -35,7 +37,7 @@ operations:
 // Text is a key value that is a string.
 func Text(s string) result.Value { return result.Value(strconv.Quote(s)) }
 
-// New has failing keys at the even places and passing ones at the odd places.
+// New is a result of the first release. It has failing keys at the even places and passing ones at the odd places.
 func New(s Shape) *result.Result {
 	random := rand.New(rand.NewPCG(1, 2))
 	seconds := float64(s.Columns)
@@ -79,6 +81,7 @@ func New(s Shape) *result.Result {
 	if len(r.Verdict.Ranking) > 0 {
 		r.Verdict.Best = new(r.Verdict.Ranking[0])
 	}
+	migrate.Result(r)
 	return r
 }
 
@@ -237,11 +240,13 @@ func Hostile() *result.Result {
 	r := Governed(Ordinary)
 	s := &r.Scenario
 	s.Name, s.Description, s.Text, s.Digest = HostileText, HostileText, HostileText, HostileText
-	s.Guesses = []string{HostileText}
+	r.SetNotes([]note.Note{
+		note.Guess.Plain(HostileText), note.Problem.Plain(HostileText), note.Target.Plain(HostileText),
+	})
 	s.Container.Mode, s.Container.Consistency = HostileText, HostileText
 	s.Prices.Currency, s.Phases[2].Name = HostileText, HostileText
-	r.Problems, r.Run.Command, r.Run.ToolVersion = []string{HostileText}, HostileText, HostileText
-	r.Target.Note, r.Target.Release = HostileText, HostileText
+	r.Run.Command, r.Run.ToolVersion = HostileText, HostileText
+	r.Target.Release = HostileText
 	r.Target.Image, r.Target.Endpoint = HostileText, HostileText
 	value := []result.Value{result.Value(Must(json.Marshal(HostileText)))}
 	for i := range r.Keys {
@@ -262,7 +267,8 @@ func Hostile() *result.Result {
 // Bare is a run on one partition that was cut short before anything was worked out.
 func Bare() *result.Result {
 	r := New(Shape{Keys: 2, Partitions: 1, Columns: 35, Operations: 1})
-	r.Complete, r.Problems, r.Scenario.HorizonDays = false, []string{"The run was interrupted after 12 s."}, 0
+	r.Complete, r.Scenario.HorizonDays = false, 0
+	r.Note(note.Problem.Plain("The run was interrupted after 12 s."))
 	for i := range r.Keys {
 		k := &r.Keys[i]
 		k.Sizing, k.Growth, k.Luck, k.Exit = nil, nil, nil, nil
@@ -287,5 +293,6 @@ var Tiny = Shape{Keys: 2, Partitions: 2, Columns: 7, Operations: 1}
 
 // NoKeyPasses leaves an Ordinary result only its failing keys.
 func NoKeyPasses(r *result.Result) {
-	r.Keys, r.Verdict = []result.Key{r.Keys[0], r.Keys[2]}, result.Verdict{Basis: r.Verdict.Basis}
+	r.Keys = []result.Key{r.Keys[0], r.Keys[2]}
+	r.Verdict = result.Verdict{Basis: r.Verdict.Basis, RankedBy: r.Verdict.RankedBy}
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/report/migrate"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -91,6 +92,7 @@ func Decode(data []byte) (*result.Result, error) {
 	if err := checkResult(&r); err != nil {
 		return nil, err
 	}
+	migrate.Result(&r)
 	return &r, nil
 }
 

@@ -86,7 +86,7 @@ func governedColumns(r *result.Result) []keyColumn {
 		}),
 		optionalColumn("429 rate", "modelled", model, throttledCell),
 	}
-	if r.ServerThrottling() != "" {
+	if r.ServerThrottling() != nil {
 		columns = append(columns, optionalColumn("429 rate", "server", live, func(f *result.Figures) Cell {
 			return share(result.ServerThrottled(f), f)
 		}))

@@ -30,7 +30,6 @@ func summaryColumns(r *result.Result) []keyColumn {
 	}
 	ran := grouped(where+source, runColumns(r)...)
 	needed := optionalColumn("RU/s", "needed", result.StatedNeed, neededCell)
-	// Results of the model's first revision keep their own columns.
 	if !result.RanksByLife(r) {
 		needs := grouped("What it needs, modelled", needed, monthlyColumn(r, "Monthly", "cost", result.StatedNeed),
 			headroomColumn(r), untilFullColumn())
@@ -135,7 +134,7 @@ func neededCell(n *result.Need) Cell {
 	}
 	return Cell{
 		Text: result.AtLeast(n) + format.Count(*n.RUNeeded),
-		Note: format.Quantity(max(*n.Partitions, n.SplitTo), "partition"),
+		Note: format.Quantity(n.Ranges(), "partition"),
 	}
 }
 

@@ -1,13 +1,14 @@
 package design
 
 import (
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 // Access is one operation under one key. Its slices belong to the Router, until that routes the next operation.
 type Access struct {
-	Route Route
+	Route result.Route
 	Calls []Call
 	// Planned marks one whose calls come from several requests.
 	Planned bool

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -51,23 +52,19 @@ func (d *Design) samplePositions() []cosmos.Position {
 	return positions
 }
 
-// Warnings adds to a completed scenario's own where a stated per_day is at odds with its load.
-func Warnings(s *scenario.Scenario, source traffic.Source) []string {
+// Notes adds to a completed scenario's own where a stated per_day is at odds with its load.
+func Notes(s *scenario.Scenario, source traffic.Source) []note.Note {
 	const far = 2
 	if s.Growth == nil || s.Growth.Basis != scenario.Stated {
-		return s.Warnings
+		return s.Notes
 	}
 	stated, daily, days := s.Growth.PerDay, dataOf(s, source).NetPerDay(), s.MeasuredDays()
-	var inserts string
+	var atOdds []note.Note
 	switch {
 	case days >= 1 && (stated > far*daily || stated < daily/far):
-		inserts = "A day of the load inserts " + format.Count(daily)
+		atOdds = append(atOdds, note.DayAtOdds.With(format.Count(daily), format.Count(stated)))
 	case days < 1 && stated < math.Round(daily*days):
-		inserts = "In " + format.Days(days) + " the run itself inserts " + format.Count(daily*days)
-	default:
-		return s.Warnings
+		atOdds = append(atOdds, note.RunAtOdds.With(format.Days(days), format.Count(daily*days), format.Count(stated)))
 	}
-	warning := inserts + " items, net of deletes, but growth.per_day says " + format.Count(stated) +
-		" a day. The projection follows per_day."
-	return append([]string{warning}, s.Warnings...)
+	return append(atOdds, s.Notes...)
 }

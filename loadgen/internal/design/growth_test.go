@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
@@ -85,7 +86,7 @@ func TestDoubtfulSettingsDrawAWarning(t *testing.T) {
 		if c.old != "" {
 			edits = []string{c.old, c.new}
 		}
-		got := strings.Join(design.Warnings(withGrowth(t, c.growth, edits...)), " ")
+		got := note.Join(note.Warning.Among(design.Notes(withGrowth(t, c.growth, edits...))))
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s with %q warns %q, want %q", c.growth, c.new, got, c.want)
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -243,8 +244,8 @@ func (p *Planner) addKnown(index int, r *Request) {
 // keep adds a request's calls to its container's access, with copies of what the router will overwrite.
 func (p *Planner) keep(index int, r *Request, routed *Access) {
 	access := p.accesses[index]
-	if !r.Async || routed.Route == RouteSplit {
-		access.Route = Wider(access.Route, routed.Route)
+	if !r.Async || routed.Route == result.RouteSplit {
+		access.Route = result.Wider(access.Route, routed.Route)
 	}
 	for _, call := range routed.Calls {
 		call.Request, call.Step = r, p.step

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -32,7 +33,7 @@ func (p *Planner) write(op *traffic.Op, async bool) {
 		if !together {
 			single := p.request(op, own, Asked, async, op.Actions[i])
 			p.addWrite(own, single, false)
-			p.accesses[own].Route = RouteSplit
+			p.accesses[own].Route = result.RouteSplit
 		}
 		if op.Actions[i].Kind != scenario.Read {
 			p.copyChange(op, own, op.Actions[i])

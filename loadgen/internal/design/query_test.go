@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -39,7 +40,7 @@ keys:
 `
 
 // firstCalls returns the first operation's route and call under each key.
-func firstCalls(t *testing.T, text string) (map[string]design.Route, map[string]design.Call) {
+func firstCalls(t *testing.T, text string) (map[string]result.Route, map[string]design.Call) {
 	t.Helper()
 	parsed, err := scenario.Parse("s.yaml", strings.NewReader(text))
 	if err != nil {
@@ -49,7 +50,7 @@ func firstCalls(t *testing.T, text string) (map[string]design.Route, map[string]
 	if err != nil {
 		t.Fatal(err)
 	}
-	routes, calls := map[string]design.Route{}, map[string]design.Call{}
+	routes, calls := map[string]result.Route{}, map[string]design.Call{}
 	for _, d := range design.All(s, source) {
 		err := traffic.Each(t.Context(), source, traffic.Thinned(source, 1, 1000), func(op *traffic.Op) {
 			if _, done := routes[d.Name]; !done {
@@ -98,7 +99,7 @@ func TestSQLIsRoutedUnderEveryKindOfKey(t *testing.T) {
 		var got []string
 		for _, key := range strings.Fields("tenant joined bucketed dated levels status") {
 			word := string(routes[key])
-			if routes[key] == design.RouteValues || routes[key] == design.RoutePrefix {
+			if routes[key] == result.RouteValues || routes[key] == result.RoutePrefix {
 				word += fmt.Sprint("/", len(calls[key].Targets))
 			}
 			got = append(got, word)

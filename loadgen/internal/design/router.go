@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -104,7 +105,7 @@ func (r *Router) Route(op *traffic.Op) *Access {
 
 func (r *Router) reset() {
 	r.namer.reset()
-	r.access.Route = RoutePoint
+	r.access.Route = result.RoutePoint
 	r.access.Calls = r.access.Calls[:0]
 }
 
@@ -143,14 +144,14 @@ func (r *Router) routeBatch(op *traffic.Op) {
 		member := r.itemCall(&op.Actions[i], i)
 		if member.Targets[0] != whole.Targets[0] {
 			r.routeSingles(op)
-			r.access.Route = RouteSplit
+			r.access.Route = result.RouteSplit
 			return
 		}
 		whole.RU += member.RU
 		whole.Full = whole.Full || member.Full
 		named = named || r.namesKey(&op.Actions[i])
 	}
-	r.access.Route = RouteBatch
+	r.access.Route = result.RouteBatch
 	if !named {
 		first := whole
 		first.Action = 0
@@ -197,7 +198,7 @@ func (r *Router) addLookup(action *traffic.Action, found Call) {
 		call.Query.Discarded = 1 - 1/call.Query.Matches
 	}
 	r.access.Calls = append(r.access.Calls, call)
-	r.access.Route = RouteLookup
+	r.access.Route = result.RouteLookup
 }
 
 // itemsUnder is how many stored items share the first levels of an item's key, which is what a scan for it loads.

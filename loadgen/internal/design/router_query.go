@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -86,7 +87,7 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	if q.loadsMatches {
 		call.Query.Discarded = 1
 	}
-	if call.QueryRoute() == RouteSingle {
+	if call.QueryRoute() == result.RouteSingle {
 		return call
 	}
 	item := &r.askings[0].item
@@ -159,15 +160,15 @@ func (c Call) clone() *Call {
 }
 
 // QueryRoute says how far a query's call reaches.
-func (c *Call) QueryRoute() Route {
+func (c *Call) QueryRoute() result.Route {
 	switch {
 	case c.Scope == cosmos.ScopeAll:
-		return RouteAll
+		return result.RouteAll
 	case c.Scope == cosmos.ScopePrefixes:
-		return RoutePrefix
+		return result.RoutePrefix
 	case len(c.Targets) > 1:
-		return RouteValues
+		return result.RouteValues
 	default:
-		return RouteSingle
+		return result.RouteSingle
 	}
 }

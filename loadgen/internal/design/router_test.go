@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
@@ -50,36 +51,36 @@ func TestRoutes(t *testing.T) {
 	const byType = `{by: type, cases: {user: "{tenant}"}, else: "{tenant}_{status}"}`
 	for _, c := range []struct {
 		items, operation, key string
-		route                 design.Route
+		route                 result.Route
 		steps, targets        int
 	}{
-		{"", "{kind: read, knows: [tenant]}", "/tenant", design.RoutePoint, 1, 1},
-		{"", "{kind: read, knows: [tenant]}", "/id", design.RoutePoint, 1, 1},
-		{"", "{kind: read, knows: [user]}", "/tenant", design.RouteLookup, 1, 0},
-		{"", "{kind: patch, knows: [tenant]}", `"{tenant}-{random(7)}"`, design.RouteLookup, 2, 7},
-		{"", "{kind: patch, knows: [tenant]}", `"{tenant}-{hash(id, 7)}"`, design.RoutePoint, 1, 1},
-		{"", "{kind: delete, knows: [tenant]}", "[/tenant, /user]", design.RouteLookup, 2, 1},
-		{"", "{kind: replace}", `"{tenant}-{random(7)}"`, design.RoutePoint, 1, 1},
-		{"", "{kind: upsert}", `"{tenant}-{random(7)}"`, design.RouteLookup, 2, 7},
-		{"", "{kind: upsert, new: 100%}", `"{tenant}-{random(7)}"`, design.RoutePoint, 1, 1},
-		{"", "{kind: query, where: [tenant]}", "/tenant", design.RouteSingle, 1, 1},
-		{"", "{kind: query, where: [tenant]}", "[/tenant, /user]", design.RoutePrefix, 1, 1},
-		{"", "{kind: query, where: [user]}", "[/tenant, /user]", design.RouteAll, 1, 0},
-		{"", "{kind: query, where: [tenant]}", `"{tenant}_{day(at)}"`, design.RouteAll, 1, 0},
-		{"", "{kind: query, where: [tenant], since: {at: 7d}}", `"{tenant}_{day(at)}"`, design.RouteValues, 1, 8},
+		{"", "{kind: read, knows: [tenant]}", "/tenant", result.RoutePoint, 1, 1},
+		{"", "{kind: read, knows: [tenant]}", "/id", result.RoutePoint, 1, 1},
+		{"", "{kind: read, knows: [user]}", "/tenant", result.RouteLookup, 1, 0},
+		{"", "{kind: patch, knows: [tenant]}", `"{tenant}-{random(7)}"`, result.RouteLookup, 2, 7},
+		{"", "{kind: patch, knows: [tenant]}", `"{tenant}-{hash(id, 7)}"`, result.RoutePoint, 1, 1},
+		{"", "{kind: delete, knows: [tenant]}", "[/tenant, /user]", result.RouteLookup, 2, 1},
+		{"", "{kind: replace}", `"{tenant}-{random(7)}"`, result.RoutePoint, 1, 1},
+		{"", "{kind: upsert}", `"{tenant}-{random(7)}"`, result.RouteLookup, 2, 7},
+		{"", "{kind: upsert, new: 100%}", `"{tenant}-{random(7)}"`, result.RoutePoint, 1, 1},
+		{"", "{kind: query, where: [tenant]}", "/tenant", result.RouteSingle, 1, 1},
+		{"", "{kind: query, where: [tenant]}", "[/tenant, /user]", result.RoutePrefix, 1, 1},
+		{"", "{kind: query, where: [user]}", "[/tenant, /user]", result.RouteAll, 1, 0},
+		{"", "{kind: query, where: [tenant]}", `"{tenant}_{day(at)}"`, result.RouteAll, 1, 0},
+		{"", "{kind: query, where: [tenant], since: {at: 7d}}", `"{tenant}_{day(at)}"`, result.RouteValues, 1, 8},
 		{"", "{kind: query, where: [tenant], since: {at: 7d}}", `["{tenant}-{random(2)}", "{week(at)}", /id]`,
-			design.RoutePrefix, 1, 4},
-		{"", "{kind: query, where: [tenant], since: {at: 7d}}", `"{tenant}_{minute(at)}"`, design.RouteAll, 1, 0},
-		{"", "{kind: batch, count: 20, same: [user]}", `"{tenant}_{region}_{hour(at)}"`, design.RouteBatch, 1, 1},
-		{"", "{kind: batch, count: 20, same: [user]}", `"{tenant}-{random(9)}"`, design.RouteSplit, 20, 1},
-		{types, "{kind: read, type: user, knows: [id]}", "/user", design.RoutePoint, 1, 1},
-		{types, "{kind: read, type: user, knows: [id]}", "/status", design.RoutePoint, 1, 1},
-		{types, "{kind: query, type: user, where: [user]}", "/id", design.RouteSingle, 1, 1},
-		{types, "{kind: query, type: user, where: [tenant]}", byType, design.RouteSingle, 1, 1},
-		{types, "{kind: query, where: [tenant]}", byType, design.RouteAll, 1, 0},
-		{types, "{kind: query, where: [tenant]}", "/tenant", design.RouteSingle, 1, 1},
+			result.RoutePrefix, 1, 4},
+		{"", "{kind: query, where: [tenant], since: {at: 7d}}", `"{tenant}_{minute(at)}"`, result.RouteAll, 1, 0},
+		{"", "{kind: batch, count: 20, same: [user]}", `"{tenant}_{region}_{hour(at)}"`, result.RouteBatch, 1, 1},
+		{"", "{kind: batch, count: 20, same: [user]}", `"{tenant}-{random(9)}"`, result.RouteSplit, 20, 1},
+		{types, "{kind: read, type: user, knows: [id]}", "/user", result.RoutePoint, 1, 1},
+		{types, "{kind: read, type: user, knows: [id]}", "/status", result.RoutePoint, 1, 1},
+		{types, "{kind: query, type: user, where: [user]}", "/id", result.RouteSingle, 1, 1},
+		{types, "{kind: query, type: user, where: [tenant]}", byType, result.RouteSingle, 1, 1},
+		{types, "{kind: query, where: [tenant]}", byType, result.RouteAll, 1, 0},
+		{types, "{kind: query, where: [tenant]}", "/tenant", result.RouteSingle, 1, 1},
 		{"", "{kind: query, where: [tenant]}", `{by: status, cases: {open: "{tenant}-{random(3)}"}, else: "{tenant}"}`,
-			design.RouteValues, 1, 4},
+			result.RouteValues, 1, 4},
 	} {
 		key := candidate(t, c.items, c.operation, c.key)
 		namer := key.NewNamer()
@@ -156,7 +157,7 @@ func TestRules(t *testing.T) {
 	} {
 		var got []string
 		for _, breach := range candidate(t, c.items, c.operation, c.key).Breaches() {
-			got = append(append(got, string(breach.Rule)), breach.Fields...)
+			got = append(append(got, string(breach.Code)), breach.Fields...)
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: breaches %q, want %q", c.key, got, c.want)

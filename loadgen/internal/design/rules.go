@@ -4,37 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// Rule is something that a key must keep to, whatever the load. The words are those of the result file.
-type Rule string
-
-// The ways to break a rule.
-const (
-	// IDsCollide means that the key omits fields within which ids are unique.
-	IDsCollide Rule = "ids_collide"
-	// IDTwice means that the key adds fields that the id does not determine.
-	IDTwice Rule = "id_written_twice"
-	// KeyChanges means that an operation changes fields that the key is made of.
-	KeyChanges Rule = "key_changes"
-)
-
-// Breach is one broken rule.
-type Breach struct {
-	Rule      Rule
-	Operation string
-	Fields    []string
-	// Subject is the id's own field, such as "version".
-	Subject string
-}
-
 // Breaches returns the rules on ids and changing fields that the key breaks, whatever the load.
-func (d *Design) Breaches() []Breach {
+func (d *Design) Breaches() []result.Reason {
 	items := &d.Scenario.Items
-	var breaches []Breach
+	var breaches []result.Reason
 	var omitted, added scenario.FieldSet
 	random, subject := false, "id"
 	for t := range items.Types {
@@ -58,7 +37,7 @@ func (d *Design) Breaches() []Breach {
 	}
 	// The service gives an index's items ids of their own.
 	if role := d.Role(); omitted != 0 && (role == nil || !role.Index) {
-		breaches = append(breaches, Breach{Rule: IDsCollide, Fields: items.Names(omitted), Subject: subject})
+		breaches = append(breaches, result.Reason{Code: result.ReasonIDsCollide, Fields: items.Names(omitted), Subject: subject})
 	}
 	// A copy is only written what its source has accepted, and its feed moves an item whose key has changed.
 	if d.IsCopy() {
@@ -68,12 +47,12 @@ func (d *Design) Breaches() []Breach {
 		if random {
 			names = append(names, "a random suffix")
 		}
-		breaches = append(breaches, Breach{Rule: IDTwice, Fields: names, Subject: subject})
+		breaches = append(breaches, result.Reason{Code: result.ReasonIDTwice, Fields: names, Subject: subject})
 	}
 	for i := range d.Scenario.Operations {
 		op := &d.Scenario.Operations[i]
 		if changed := d.changedParts(op) | d.changedOwner(op); changed != 0 {
-			breaches = append(breaches, Breach{Rule: KeyChanges, Operation: op.Name, Fields: items.Names(changed)})
+			breaches = append(breaches, result.Reason{Code: result.ReasonKeyChanges, Operation: op.Name, Fields: items.Names(changed)})
 		}
 	}
 	return breaches

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -121,7 +122,7 @@ func (s *stretch) splitShare(operation, phase, samples int) float64 {
 	router := d.NewSamplingRouter()
 	made, split := 0, 0
 	for ; made < samples && split < enough; made++ {
-		if router.Route(source.Next(operation)).Route == RouteSplit {
+		if router.Route(source.Next(operation)).Route == result.RouteSplit {
 			split++
 		}
 	}

@@ -110,7 +110,7 @@ func (c *Container) describeRole(whole, d *design.Design) {
 
 func (c *Container) buy(sized *sizing.Sizing) {
 	need := sized.NewContainer
-	if c.mode == cosmos.Serverless && need.Bill.Serverless != nil {
+	if c.mode == cosmos.Serverless && need.Cost.Serverless != nil {
 		c.note("It needs a serverless account, and has no throughput.")
 		return
 	}
@@ -118,25 +118,25 @@ func (c *Container) buy(sized *sizing.Sizing) {
 		c.mode = cosmos.Manual
 		c.note("Serverless cannot serve this load.")
 	}
-	c.throughput, c.createAt = need.Throughput, need.CreateAt
+	c.throughput, c.createAt = need.Throughput(), need.CreateAt
 	if c.source != scenario.NoContainer && c.mode != cosmos.Autoscale {
 		c.mode = cosmos.Autoscale
 		c.throughput = c.mode.RoundUp(c.throughput)
 		c.createAt = c.throughput
-		if c.mode.Partitions(c.throughput, 0) != need.Partitions {
-			c.createAt = float64(need.Partitions) * c.mode.RUPerNewPartition()
+		if c.mode.Partitions(c.throughput, 0) != need.Created() {
+			c.createAt = float64(need.Created()) * c.mode.RUPerNewPartition()
 		}
 		c.note("Such an index takes only autoscale, so its bill will differ from the report's.")
 	}
 	c.note("Modelled need today: %s, %s, on %s.",
-		format.RUPerSecond(c.throughput), c.mode, format.Quantity(need.Partitions, "partition"))
+		format.RUPerSecond(c.throughput), c.mode, format.Quantity(need.Created(), "partition"))
 	if c.createAt == 0 {
 		c.createAt = c.throughput
 		c.note("Throughput cannot buy those partitions: they come from the stored data.")
 	}
-	if months := sized.Life.Months; len(months) > 1 && months[0].Partitions > max(need.Partitions, need.SplitTo) {
+	if months := sized.Life.Months; len(months) > 1 && months[0].Partitions > max(need.Created(), need.SplitTo) {
 		c.note("For the growth ahead it pays to start with %s, at %s.",
-			format.Quantity(months[0].Partitions, "partition"), format.RUPerSecond(months[0].Throughput))
+			format.Quantity(months[0].Partitions, "partition"), format.RUPerSecond(months[0].RUNeeded))
 	}
 }
 

@@ -3,13 +3,14 @@ package job
 import (
 	"time"
 
+	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/indexing"
 	"cosmos-loadgen/loadgen/internal/study/migration"
-	"cosmos-loadgen/loadgen/internal/study/sensitivity"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -22,16 +23,16 @@ type Run struct {
 	// Migrations holds, by a failing design's name, the move to the model's best one.
 	Migrations map[string]*migration.Plan
 	// Flips are the guesses that would unseat the model's best design.
-	Flips []sensitivity.Flip
+	Flips []result.Flip
 	// Reviews holds, by a design's name, how its indexes serve it. Warnings are about the traffic, under any design.
 	Reviews  map[string]*indexing.Review
-	Warnings []string
+	Warnings []note.Note
 
 	// Live is nil unless a server was measured. Cut is what ended the run early once the model was done.
 	Live *Live
 	Cut  error
-	// Note says why there was no live run, or none yet.
-	Note string
+	// Note, if set, says why there was no live run, or none yet.
+	Note *note.Note
 	// SkippedLater counts the later scenarios whose live runs this one's failure cost.
 	SkippedLater int
 }
@@ -77,7 +78,7 @@ func (l *Live) IsShard() bool { return l != nil && l.Shard.Count > 0 }
 func (r *Run) Complete() bool { return r.Err == nil && r.Cut == nil }
 
 // Invalid says why the live figures decide nothing, if that is so.
-func (r *Run) Invalid() []string {
+func (r *Run) Invalid() []note.Note {
 	if r.Live == nil {
 		return nil
 	}

@@ -2,35 +2,40 @@
 // fails a design. Everything here is pure.
 package judge
 
-import "slices"
+import (
+	"slices"
+
+	"cosmos-loadgen/internal/rank"
+	"cosmos-loadgen/internal/result"
+)
 
 // Entry is what is known of one design.
 type Entry struct {
 	Name string
 	// Reasons are all that the model holds against it.
-	Reasons []Reason
+	Reasons []result.Reason
 	// Measured, if set, replaces the model's reasons about load. Those about batches, ids and storage stand.
 	Measured *Measurement
 	// Unfinished marks a run that cannot clear the design: it was cut short, is not valid, or is only a shard.
 	Unfinished bool
-	Merit
+	result.Merit
 }
 
 // Ruling is one design's part of a verdict.
 type Ruling struct {
 	Pass    bool
-	Reasons []Reason
+	Reasons []result.Reason
+	Merit   result.Merit
+	// BehindBy is set for one that passes and is not the best.
+	BehindBy result.Criterion
 }
 
 // Verdict is the comparison's answer.
 type Verdict struct {
 	// Rulings holds one for each entry.
 	Rulings []Ruling
-	// Ranking holds the indexes of the entries that pass, best first. The Ties after the first are about as good.
-	Ranking []int
-	Ties    int
-	// DecidedBy is what put the first ahead of the second.
-	DecidedBy Criterion
+	// Order ranks the entries that pass.
+	rank.Order
 	// Measured says that a server's own 429s decided.
 	Measured bool
 }
@@ -46,35 +51,40 @@ func Decide(entries []Entry) Verdict {
 	verdict := Verdict{Measured: len(measurements) > 0}
 	unproven := verdict.Measured && neverThrottles(measurements)
 	var passing []int
+	var merits []result.Merit
 	for i := range entries {
 		reasons := entries[i].reasons(unproven)
 		pass := len(reasons) == 0
-		verdict.Rulings = append(verdict.Rulings, Ruling{pass, reasons})
+		verdict.Rulings = append(verdict.Rulings, Ruling{Pass: pass, Reasons: reasons, Merit: entries[i].Merit})
+		merits = append(merits, entries[i].Merit)
 		if pass {
 			passing = append(passing, i)
 		}
 	}
-	verdict.rank(entries, passing)
+	verdict.Order = rank.Of(merits, passing)
+	for place := 1; place < len(verdict.Ranking); place++ {
+		verdict.Rulings[verdict.Ranking[place]].BehindBy = verdict.BehindBy(merits, place)
+	}
 	return verdict
 }
 
-func (e *Entry) reasons(unproven bool) []Reason {
+func (e *Entry) reasons(unproven bool) []result.Reason {
 	reasons := slices.Clone(e.Reasons)
 	if e.Measured == nil {
 		if e.Unfinished {
-			reasons = append(reasons, Reason{Code: Unfinished})
+			reasons = append(reasons, result.Reason{Code: result.ReasonUnfinished})
 		}
 		return reasons
 	}
-	reasons = slices.DeleteFunc(reasons, func(r Reason) bool {
-		return r.Code.AboutLoad() || r.Code == Unproven || r.Code == Unfinished
+	reasons = slices.DeleteFunc(reasons, func(r result.Reason) bool {
+		return r.Code.AboutLoad() || r.Code == result.ReasonUnproven || r.Code == result.ReasonUnfinished
 	})
 	reasons = append(reasons, e.Measured.breaches()...)
 	switch {
 	case unproven:
-		reasons = append(reasons, Reason{Code: Unproven})
+		reasons = append(reasons, result.Reason{Code: result.ReasonUnproven})
 	case e.Unfinished && len(reasons) == 0:
-		reasons = append(reasons, Reason{Code: Unfinished})
+		reasons = append(reasons, result.Reason{Code: result.ReasonUnfinished})
 	}
 	return reasons
 }

@@ -3,29 +3,31 @@ package judge
 import (
 	"cmp"
 	"iter"
+	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
 // Load returns the limits that a run broke.
-func Load(t *outcome.Tally) []Reason { return Breaches(t.Scenario, t.Rates) }
+func Load(t *outcome.Tally) []result.Reason { return Breaches(t.Scenario, t.Rates) }
 
 // Breaches returns the limits that some stretches of load break: of each kind, the worst breach in each phase.
 //
 // Averages hide outages: quiet minutes dilute a spike, and cool partitions dilute a hot one. So each limit is held to
 // in every stretch, at every partition or operation.
-func Breaches(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []Reason {
+func Breaches(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []result.Reason {
 	return breachesBy(usualProof, s, stretches)
 }
 
-func breachesBy(proofFor standard, s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []Reason {
+func breachesBy(proofFor standard, s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []result.Reason {
 	var worst worstReasons
 	for r := range stretches {
 		for reason := range breachesIn(s, r, proofFor(r)) {
-			if reason.p99 != nil {
-				reason.Value = outcome.Millis(reason.p99().Microseconds())
-				reason.p99 = nil
+			if reason.Code == result.ReasonLatency {
+				slow := slices.IndexFunc(s.Operations, func(op scenario.Operation) bool { return op.Name == reason.Operation })
+				reason.Value = outcome.Millis(r.Operations[slow].P99().Microseconds())
 			}
 			worst.add(r, reason)
 		}
@@ -44,25 +46,25 @@ func Holds(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) bool {
 }
 
 // breachesIn leaves a p99's Value unset, since that takes a search.
-func breachesIn(s *scenario.Scenario, r *outcome.Rates, by proof) iter.Seq[Reason] {
-	return func(yield func(Reason) bool) {
+func breachesIn(s *scenario.Scenario, r *outcome.Rates, by proof) iter.Seq[result.Reason] {
+	return func(yield func(result.Reason) bool) {
 		for i, p := range r.Partitions {
-			reason, broken := overLimit(by, Throttled, p.Throttled, p.Requests, s.Limits.Throttled)
-			if broken && !yield(reason.at(i)) {
+			reason, broken := overLimit(by, result.ReasonThrottled, p.Throttled, p.Requests, s.Limits.Throttled)
+			if broken && !yield(at(i, reason)) {
 				return
 			}
 		}
 		for i, p := range r.Partitions {
 			demand, budget := p.DemandRU/r.Seconds, r.Layout.Budget(i)
 			if demand > budget && !r.Spike && demand-by.demandError(p.SquaredRU)/r.Seconds > budget {
-				reason := Reason{Code: OverBudget, Value: outcome.Round(demand, 1), Limit: outcome.Round(budget, 1)}
-				if !yield(reason.at(i)) {
+				reason := result.Reason{Code: result.ReasonOverBudget, Value: outcome.Round(demand, 1), Limit: outcome.Round(budget, 1)}
+				if !yield(at(i, reason)) {
 					return
 				}
 			}
 		}
 		if limit := s.Limits.Lag; limit > 0 && r.Lag > limit+by.lagError() {
-			if !yield(Reason{Code: Lag, Value: outcome.Round(r.Lag.Seconds(), 3), Limit: limit.Seconds()}) {
+			if !yield(result.Reason{Code: result.ReasonLag, Value: outcome.Round(r.Lag.Seconds(), 3), Limit: limit.Seconds()}) {
 				return
 			}
 		}
@@ -77,47 +79,47 @@ func breachesIn(s *scenario.Scenario, r *outcome.Rates, by proof) iter.Seq[Reaso
 	}
 }
 
-func (r Reason) at(partition int) Reason {
+func at(partition int, r result.Reason) result.Reason {
 	r.Partition = &partition
 	return r
 }
 
-func operationBreaches(op *scenario.Operation, r *outcome.OperationRates, by proof) []Reason {
+func operationBreaches(op *scenario.Operation, r *outcome.OperationRates, by proof) []result.Reason {
 	if op.Exempt {
 		return nil
 	}
-	var reasons []Reason
-	reason, broken := overLimit(by, Throttled, r.Throttled, r.Requests, op.Limits.Throttled)
+	var reasons []result.Reason
+	reason, broken := overLimit(by, result.ReasonThrottled, r.Throttled, r.Requests, op.Limits.Throttled)
 	if broken && op.OwnThrottleLimit {
 		reasons = append(reasons, reason)
 	}
-	if reason, broken := overLimit(by, Failed, r.Failed, r.Operations, op.Limits.Failed); broken {
+	if reason, broken := overLimit(by, result.ReasonFailed, r.Failed, r.Operations, op.Limits.Failed); broken {
 		reasons = append(reasons, reason)
 	}
 	// The p99 is over its limit just when over 1% of the successes are.
-	if _, broken := overLimit(by, Latency, r.Slow, r.Operations-r.Failed, 0.01); broken {
+	if _, broken := overLimit(by, result.ReasonLatency, r.Slow, r.Operations-r.Failed, 0.01); broken {
 		reasons = append(reasons,
-			Reason{Code: Latency, Limit: outcome.Millis(op.Limits.P99.Microseconds()), p99: r.P99})
+			result.Reason{Code: result.ReasonLatency, Limit: outcome.Millis(op.Limits.P99.Microseconds())})
 	}
 	return reasons
 }
 
-func overLimit(by proof, code Code, bad, all, limit float64) (reason Reason, broken bool) {
+func overLimit(by proof, code result.ReasonCode, bad, all, limit float64) (reason result.Reason, broken bool) {
 	if bad == 0 || !by.exceeds(bad, all, limit) {
-		return Reason{}, false
+		return result.Reason{}, false
 	}
-	return Reason{Code: code, Value: outcome.Round(bad/all, 6), Limit: limit}, true
+	return result.Reason{Code: code, Value: outcome.Round(bad/all, 6), Limit: limit}, true
 }
 
 // worstReasons keeps the worst breach of each kind in each phase. The steps of a curve count as one phase.
 type worstReasons struct {
-	reasons []Reason
+	reasons []result.Reason
 	groups  map[group]*groupState
 }
 
 type group struct {
 	phase     string
-	code      Code
+	code      result.ReasonCode
 	operation string
 }
 
@@ -126,16 +128,13 @@ type groupState struct {
 	partitions map[int]bool
 }
 
-func (f *worstReasons) add(r *outcome.Rates, reason Reason) {
+func (f *worstReasons) add(r *outcome.Rates, reason result.Reason) {
 	reason.Phase = r.Name
 	reason.Minute = r.Minute
-	reason.written = cmp.Or(r.Of, r.Name)
-	reason.spike = r.Spike
-	reason.start = r.Start
 	if f.groups == nil {
 		f.groups = map[group]*groupState{}
 	}
-	key := group{reason.written, reason.Code, reason.Operation}
+	key := group{cmp.Or(r.Of, r.Name), reason.Code, reason.Operation}
 	state := f.groups[key]
 	if state == nil {
 		state = &groupState{index: len(f.reasons), partitions: map[int]bool{}}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -28,23 +29,23 @@ func TestLoadIsJudgedByPartitionAndMinute(t *testing.T) {
 	type load = outcome.PartitionLoad
 	for name, c := range map[string]struct {
 		tally *outcome.Tally
-		want  []Reason
+		want  []result.Reason
 	}{
 		"just at the budget":    {threeMinutes(false, load{DemandRU: 500 * 60}), nil},
 		"a spike may exceed it": {threeMinutes(true, load{DemandRU: 600 * 60}), nil},
 		"a cool partition does not hide a hot one": {
 			threeMinutes(false, load{}, load{DemandRU: 600 * 60}),
-			[]Reason{{Code: OverBudget, Phase: "day", Minute: 2, Partition: new(1), Value: 600, Limit: 500}},
+			[]result.Reason{{Code: result.ReasonOverBudget, Phase: "day", Minute: 2, Partition: new(1), Value: 600, Limit: 500}},
 		},
 		"a quiet minute does not hide 429s, and the worst partition is named": {
 			threeMinutes(false, load{Requests: 1000, Throttled: 100}, load{Requests: 1000, Throttled: 250}),
-			[]Reason{{
-				Code: Throttled, Phase: "day", Minute: 2, Partition: new(1), OtherPartitions: 1, Value: 0.25,
+			[]result.Reason{{
+				Code: result.ReasonThrottled, Phase: "day", Minute: 2, Partition: new(1), OtherPartitions: 1, Value: 0.25,
 				Limit: 0.05,
 			}},
 		},
 	} {
-		if got := Load(c.tally); !cmp.Equal(got, c.want, cmpopts.IgnoreUnexported(Reason{})) {
+		if got := Load(c.tally); !cmp.Equal(got, c.want, cmpopts.IgnoreUnexported(result.Reason{})) {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
@@ -52,21 +53,21 @@ func TestLoadIsJudgedByPartitionAndMinute(t *testing.T) {
 
 func TestAServerOverrulesOnlyWhatItCanShow(t *testing.T) {
 	for name, c := range map[string]struct {
-		modelled  Code
+		modelled  result.ReasonCode
 		maxCharge float64
-		want      []Code
+		want      []result.ReasonCode
 	}{
-		"load":          {Throttled, 6, nil},
-		"storage":       {Storage, 6, []Code{Storage}},
-		"a flat charge": {Throttled, 1, []Code{Unproven}},
+		"load":          {result.ReasonThrottled, 6, nil},
+		"storage":       {result.ReasonStorage, 6, []result.ReasonCode{result.ReasonStorage}},
+		"a flat charge": {result.ReasonThrottled, 1, []result.ReasonCode{result.ReasonUnproven}},
 	} {
 		measured := &Measurement{Tally: threeMinutes(false), MaxCharge: c.maxCharge}
-		ruling := Decide([]Entry{{Reasons: []Reason{{Code: c.modelled}}, Measured: measured}}).Rulings[0]
-		var got []Code
+		ruling := Decide([]Entry{{Reasons: []result.Reason{{Code: c.modelled}}, Measured: measured}}).Rulings[0]
+		var got []result.ReasonCode
 		for _, reason := range ruling.Reasons {
 			got = append(got, reason.Code)
 		}
-		if !cmp.Equal(got, c.want, cmpopts.IgnoreUnexported(Reason{})) || ruling.Pass != (c.want == nil) {
+		if !cmp.Equal(got, c.want, cmpopts.IgnoreUnexported(result.Reason{})) || ruling.Pass != (c.want == nil) {
 			t.Errorf("%s: pass %t for %v, want %v", name, ruling.Pass, got, c.want)
 		}
 	}

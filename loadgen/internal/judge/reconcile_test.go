@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -46,8 +47,8 @@ func halfAMinuteOf(c writes) *outcome.Tally {
 	return t
 }
 
-func codesOf(reasons []Reason) []Code {
-	var codes []Code
+func codesOf(reasons []result.Reason) []result.ReasonCode {
+	var codes []result.ReasonCode
 	for _, r := range reasons {
 		codes = append(codes, r.Code)
 	}
@@ -56,7 +57,7 @@ func codesOf(reasons []Reason) []Code {
 
 func TestACountedDemandIsOverBudgetBeyondItsError(t *testing.T) {
 	// The budget serves 3,000 writes, and n - 1.645 √n passes that at 3,092.
-	for count, want := range map[int64][]Code{3091: nil, 3092: {OverBudget}} {
+	for count, want := range map[int64][]result.ReasonCode{3091: nil, 3092: {result.ReasonOverBudget}} {
 		if got := codesOf(Load(halfAMinuteOf(writes{count: count}))); !slices.Equal(got, want) {
 			t.Errorf("%d writes break %v, want %v", count, got, want)
 		}
@@ -66,23 +67,23 @@ func TestACountedDemandIsOverBudgetBeyondItsError(t *testing.T) {
 func TestARunOverrulesTheLongRunOnlyBeyondChance(t *testing.T) {
 	for name, c := range map[string]struct {
 		writes writes
-		want   []Code
+		want   []result.ReasonCode
 	}{
 		"a cluster of 429s": {writes{count: 3000, throttled: 3000, failed: 30}, nil},
 		// n - 4 √n passes 3,000 at 3,228.
 		"demand within four errors": {writes{count: 3227}, nil},
-		"demand beyond them":        {writes{count: 3228}, []Code{OverBudget}},
+		"demand beyond them":        {writes{count: 3228}, []result.ReasonCode{result.ReasonOverBudget}},
 		"two failures of two":       {writes{count: 2, failed: 2}, nil},
-		"most operations fail":      {writes{count: 1000, failed: 900}, []Code{Failed}},
+		"most operations fail":      {writes{count: 1000, failed: 900}, []result.ReasonCode{result.ReasonFailed}},
 		"fourteen times the budget": {
-			writes{count: 42_000, throttled: 400_000, failed: 38_000}, []Code{Throttled, OverBudget, Failed},
+			writes{count: 42_000, throttled: 400_000, failed: 38_000}, []result.ReasonCode{result.ReasonThrottled, result.ReasonOverBudget, result.ReasonFailed},
 		},
 		// 2,500 writes are off by 500 RU, or half a second. Four of those and a second come on top of the limit.
 		"a lag by chance": {writes{count: 2500, lag: 7900 * time.Millisecond}, nil},
-		"a lag beyond it": {writes{count: 2500, lag: 8100 * time.Millisecond}, []Code{Lag}},
+		"a lag beyond it": {writes{count: 2500, lag: 8100 * time.Millisecond}, []result.ReasonCode{result.ReasonLag}},
 	} {
 		reasons := Reconcile(nil, halfAMinuteOf(c.writes))
-		unmarked := slices.ContainsFunc(reasons, func(r Reason) bool { return !r.AgainstLongRun })
+		unmarked := slices.ContainsFunc(reasons, func(r result.Reason) bool { return !r.AgainstLongRun })
 		if !slices.Equal(codesOf(reasons), c.want) || unmarked {
 			t.Errorf("%s: got %+v, want %v against the long run", name, reasons, c.want)
 		}
@@ -91,7 +92,7 @@ func TestARunOverrulesTheLongRunOnlyBeyondChance(t *testing.T) {
 
 func TestABurstBankIsJudgedOverItsWholeSpike(t *testing.T) {
 	overloaded := writes{count: 8400, throttled: 50_000, failed: 2400}
-	for emptyMinutes, want := range map[int][]Code{2: nil, 50: {Throttled, Failed}} {
+	for emptyMinutes, want := range map[int][]result.ReasonCode{2: nil, 50: {result.ReasonThrottled, result.ReasonFailed}} {
 		ran := runOf(traffic.Span{Name: "sale", End: time.Hour, Spike: true}, cosmos.Offer{Burst: true})
 		for i := range ran.Windows {
 			writes{count: 8400}.fill(&ran.Windows[i])
@@ -107,16 +108,17 @@ func TestABurstBankIsJudgedOverItsWholeSpike(t *testing.T) {
 
 func TestABreachThatTheLongRunExplainsIsNotAgainstIt(t *testing.T) {
 	ran := halfAMinuteOf(writes{count: 6000})
+	ran.Schedule = append(ran.Schedule, traffic.Span{Name: "dawn"}, traffic.Span{Name: "night", Start: time.Hour})
 	for name, c := range map[string]struct {
-		longRun Reason
+		longRun result.Reason
 		against bool
 	}{
-		"the same phase":   {Reason{Code: Throttled, written: "day", start: time.Minute}, false},
-		"an earlier phase": {Reason{Code: Throttled, written: "dawn"}, false},
-		"a later phase":    {Reason{Code: Throttled, written: "night", start: time.Hour}, true},
+		"the same phase":   {result.Reason{Code: result.ReasonThrottled, Phase: "day"}, false},
+		"an earlier phase": {result.Reason{Code: result.ReasonThrottled, Phase: "dawn"}, false},
+		"a later phase":    {result.Reason{Code: result.ReasonThrottled, Phase: "night"}, true},
 	} {
-		reasons := Reconcile([]Reason{c.longRun}, ran)
-		against := slices.ContainsFunc(reasons, func(r Reason) bool { return r.AgainstLongRun })
+		reasons := Reconcile([]result.Reason{c.longRun}, ran)
+		against := slices.ContainsFunc(reasons, func(r result.Reason) bool { return r.AgainstLongRun })
 		if len(reasons) == 0 || against != c.against {
 			t.Errorf("where the long run fails in %s, the reasons are %+v", name, reasons)
 		}

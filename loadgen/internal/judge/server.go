@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
@@ -34,10 +35,10 @@ func (m *Measurement) tallies() []*outcome.Tally {
 }
 
 // breaches holds each container to the limits on partitions and lag, and the whole to those on operations.
-func (m *Measurement) breaches() []Reason {
-	var reasons []Reason
+func (m *Measurement) breaches() []result.Reason {
+	var reasons []result.Reason
 	for _, c := range m.Containers {
-		own := slices.DeleteFunc(Load(c.Tally), func(r Reason) bool { return r.Operation != "" })
+		own := slices.DeleteFunc(Load(c.Tally), func(r result.Reason) bool { return r.Operation != "" })
 		reasons = append(reasons, In(c.Name, own)...)
 	}
 	return append(reasons, Load(m.Tally)...)
@@ -84,5 +85,5 @@ func exceededBudget(t *outcome.Tally) bool {
 // Measure sets a server's figures in place of the model's.
 func (e *Entry) Measure(m *Measurement) {
 	e.Measured = m
-	e.RUPerOperation = m.Tally.RUPerOperation()
+	e.RUPerOperation = outcome.Round(m.Tally.RUPerOperation(), 6)
 }

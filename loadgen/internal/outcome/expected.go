@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -64,7 +64,7 @@ func (totals *OperationTotals) AddRoutes(sample OperationTotals, times float64) 
 	totals.Widest += scaled(sample.Widest)
 	totals.FanOut += scaled(sample.FanOut)
 	totals.Split += scaled(sample.Split)
-	totals.Route = design.Wider(totals.Route, sample.Route)
+	totals.Route = result.Wider(totals.Route, sample.Route)
 }
 
 // SpreadDemand adds so many RU/s on a partition, for a stretch of time.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -113,7 +113,7 @@ func (t *Tally) Add(s *Snapshot, names []string) error {
 		sum := &t.Operations[i]
 		*sum = OperationTotals{
 			RU: sum.RU + more.RU, DemandRU: sum.DemandRU + more.DemandRU, Visits: sum.Visits + more.Visits,
-			FanOut: sum.FanOut + more.FanOut, Split: sum.Split + more.Split, Route: design.Wider(sum.Route, more.Route),
+			FanOut: sum.FanOut + more.FanOut, Split: sum.Split + more.Split, Route: result.Wider(sum.Route, more.Route),
 			Widest: sum.Widest + more.Widest,
 		}
 		errs = append(errs, AddEncoded(&d.ByOperation[i], s.ByOperation[i]))

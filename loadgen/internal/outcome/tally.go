@@ -8,6 +8,7 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -48,7 +49,7 @@ type OperationTotals struct {
 	Widest int64
 	// Split counts the batches that went as single writes.
 	Split int64
-	Route design.Route
+	Route result.Route
 }
 
 // NewBrief returns a tally that can be judged but not reported, which is quicker.
@@ -147,11 +148,11 @@ func (totals *OperationTotals) AddRoute(access *design.Access, partitions int) {
 	if widest > 1 {
 		totals.FanOut++
 	}
-	if access.Route == design.RouteSplit {
+	if access.Route == result.RouteSplit {
 		totals.Split++
 	}
 	if access.Route != totals.Route {
-		totals.Route = design.Wider(totals.Route, access.Route)
+		totals.Route = result.Wider(totals.Route, access.Route)
 	}
 }
 

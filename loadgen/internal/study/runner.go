@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine"
@@ -205,14 +206,14 @@ func (r *runner) replay(layouts []cosmos.Layout) (*outcome.Outcome, error) {
 }
 
 // breaches are the limits that one container breaks on the layout of its run.
-func (r *runner) breaches(container int, ran *outcome.Outcome) []judge.Reason {
+func (r *runner) breaches(container int, ran *outcome.Outcome) []result.Reason {
 	own := ran.EachContainer()[container]
-	longRun := func() []judge.Reason { return r.sizers[container].Breaches(own.Layout) }
+	longRun := func() []result.Reason { return r.sizers[container].Breaches(own.Layout) }
 	reasons := r.judged(own, longRun)
 	if len(reasons) == 0 && r.asksOtherDates(r.design.Containers()[container]) {
 		reasons = longRun()
 		for i := range reasons {
-			reasons[i].Elsewhere = true
+			reasons[i].OnAnotherDate = true
 		}
 	}
 	return r.ownBreaches(reasons)
@@ -224,25 +225,27 @@ func (r *runner) asksOtherDates(c *design.Design) bool {
 }
 
 // ownBreaches leaves out how operations end, where that takes more than one call to say.
-func (r *runner) ownBreaches(reasons []judge.Reason) []judge.Reason {
+func (r *runner) ownBreaches(reasons []result.Reason) []result.Reason {
 	if r.design.Listed.Design == nil {
 		return reasons
 	}
 	return slices.DeleteFunc(reasons, isEnding)
 }
 
-func isEnding(r judge.Reason) bool { return r.Code == judge.Failed || r.Code == judge.Latency }
+func isEnding(r result.Reason) bool {
+	return r.Code == result.ReasonFailed || r.Code == result.ReasonLatency
+}
 
 // endings are the breaches that ownBreaches leaves out: operations that fail, or are slow, over all their steps.
-func (r *runner) endings(ran *outcome.Outcome) []judge.Reason {
+func (r *runner) endings(ran *outcome.Outcome) []result.Reason {
 	if r.design.Listed.Design == nil {
 		return nil
 	}
-	reasons := r.judged(ran, func() []judge.Reason { return r.longRunEndings(ran.Layouts()) })
-	return slices.DeleteFunc(reasons, func(r judge.Reason) bool { return !isEnding(r) })
+	reasons := r.judged(ran, func() []result.Reason { return r.longRunEndings(ran.Layouts()) })
+	return slices.DeleteFunc(reasons, func(r result.Reason) bool { return !isEnding(r) })
 }
 
-func (r *runner) longRunEndings(layouts []cosmos.Layout) []judge.Reason {
+func (r *runner) longRunEndings(layouts []cosmos.Layout) []result.Reason {
 	if r.design.Listed.Design == nil || r.design.Scenario.Trace != nil {
 		return nil
 	}
@@ -250,7 +253,7 @@ func (r *runner) longRunEndings(layouts []cosmos.Layout) []judge.Reason {
 }
 
 // judged chooses between what a run showed and what the long run would.
-func (r *runner) judged(ran *outcome.Outcome, longRun func() []judge.Reason) []judge.Reason {
+func (r *runner) judged(ran *outcome.Outcome, longRun func() []result.Reason) []result.Reason {
 	switch {
 	case ran.Expected:
 		return longRun()

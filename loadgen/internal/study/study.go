@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -36,11 +37,11 @@ type Study struct {
 	// LongRun is set where Outcome is one run's, and the verdict rests on what to expect in the long run.
 	LongRun *outcome.Outcome
 	// Reasons are all that speaks against the design. The judge makes a verdict of them.
-	Reasons []judge.Reason
+	Reasons []result.Reason
 	// Fragile says where the design has too little room, which fails nothing.
-	Fragile []judge.Reason
+	Fragile []result.Reason
 	// Cautions neither fail the design nor move its rank.
-	Cautions []judge.Reason
+	Cautions []result.Reason
 	// Growth is nil without items, and Sizing where it was not worked out.
 	Growth *growth.Projection
 	Sizing *sizing.Sizing
@@ -97,7 +98,7 @@ func project(d *design.Design) []*Study {
 }
 
 // judgeAndSize fills in each container's study, and returns the run and the breaches that are no one container's.
-func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []judge.Reason, error) {
+func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []result.Reason, error) {
 	r, ran, err := t.runner, t.ran, t.err
 	if ran == nil {
 		return nothingRun(r.design, r.options.Load), nil, err
@@ -132,7 +133,7 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 	const months, operationsPerBatch = 6, 10
 	parts := project(d)
 	for _, s := range parts {
-		rules := slices.Concat(judge.Splits(s.Design, samples/operationsPerBatch), judge.Broken(s.Design))
+		rules := slices.Concat(judge.Splits(s.Design, samples/operationsPerBatch), s.Design.Breaches())
 		s.Reasons = slices.Concat(rules, judge.Logged(s.Design), s.Growth.Reasons())
 	}
 	if whole := together(d, parts, nil); len(whole.Reasons) > 0 {
@@ -143,7 +144,7 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 		return nil, err
 	}
 	if slices.ContainsFunc(r.profiles, demand.SplitsTracedBatches) {
-		return together(d, parts, []judge.Reason{{Code: judge.SplitBatch}}), nil
+		return together(d, parts, []result.Reason{{Code: result.ReasonSplitBatch}}), nil
 	}
 	layouts := r.layouts()
 	for i, s := range parts {
@@ -152,7 +153,7 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 		s.RUPerOperation = r.profiles[i].Place(layouts[i].Ranges, 0).Usage().RUPerOperation
 		s.Reasons = r.ownBreaches(sizer.Breaches(layouts[i]))
 		ranked := sizer.Rank()
-		ranked.Need = ranked.NewContainer
+		ranked.Need = *ranked.NewContainer
 		if !s.Design.Scenario.Container.Unstated() {
 			ranked.Need = sizer.StatedNeed(layouts[i], len(s.Reasons) == 0)
 		}
@@ -179,23 +180,23 @@ func (s *Study) addSizing(sized *sizing.Sizing) {
 	}
 	// Without growth, the breaches of today's load already say it.
 	if life := &sized.Life; life.Obstacle != nil && s.Design.Scenario.Growth != nil {
-		code := judge.NoThroughput
-		if life.Obstacle.Kind == sizing.ObstacleServerless {
-			code = judge.OutgrowsServerless
+		code := result.ReasonNoThroughput
+		if life.Obstacle.Kind == result.ObstacleServerless {
+			code = result.ReasonOutgrowsServerless
 		}
-		s.Reasons = append(s.Reasons, judge.Reason{
+		s.Reasons = append(s.Reasons, result.Reason{
 			Code: code, Phase: life.Obstacle.Phase, HotValue: life.Obstacle.Value,
-			Value: life.Obstacle.RUPerSecond, Limit: life.Obstacle.Ceiling, Day: new(life.BreakDay),
-			InLaterPeriod: s.Design.TurnsOverBy(life.BreakDay),
+			Value: life.Obstacle.RUPerSecond, Limit: life.Obstacle.Ceiling, Day: life.BreakDay,
+			InLaterPeriod: s.Design.TurnsOverBy(*life.BreakDay),
 		})
 	}
 }
 
 // BreaksARule reports whether the design fails at any load and size: over a batch, an id or a field that changes.
 func (s *Study) BreaksARule() bool {
-	return slices.ContainsFunc(s.Reasons, func(r judge.Reason) bool {
-		return !r.Code.AboutLoad() && r.Code != judge.Storage && r.Code != judge.NoThroughput &&
-			r.Code != judge.OutgrowsServerless && r.Code != judge.AtBudget && r.Code != judge.Refused
+	return slices.ContainsFunc(s.Reasons, func(r result.Reason) bool {
+		return !r.Code.AboutLoad() && r.Code != result.ReasonStorage && r.Code != result.ReasonNoThroughput &&
+			r.Code != result.ReasonOutgrowsServerless && r.Code != result.ReasonAtBudget && r.Code != result.ReasonRefused
 	})
 }
 
@@ -205,8 +206,8 @@ func (s *Study) Entry() judge.Entry {
 	if s.Sizing != nil {
 		entry.Merit = s.Sizing.Merit()
 	}
-	entry.RUPerOperation = s.RUPerOperation
-	entry.HotShare = s.HotShare
+	entry.RUPerOperation = outcome.Round(s.RUPerOperation, 6)
+	entry.HotShare = outcome.Round(s.HotShare, 6)
 	entry.Fragile = len(s.Fragile) > 0
 	return entry
 }

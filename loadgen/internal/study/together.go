@@ -3,6 +3,7 @@ package study
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study/growth"
@@ -10,7 +11,7 @@ import (
 )
 
 // together makes a design's study of its containers', and of the reasons that are no one container's.
-func together(d *design.Design, parts []*Study, reasons []judge.Reason) *Study {
+func together(d *design.Design, parts []*Study, reasons []result.Reason) *Study {
 	if len(parts) == 1 {
 		alone := *parts[0]
 		alone.Reasons = slices.Concat(alone.Reasons, reasons)

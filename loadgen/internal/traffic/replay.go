@@ -8,6 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -57,8 +59,7 @@ func newReplay(parsed *scenario.Scenario, limit bounds) (*scenario.Scenario, Sou
 		if err := r.sort(bytes <= limit.sorted, int(float64(t.Rows)*limit.window/bytes)); err != nil {
 			return nil, nil, err
 		}
-		s.Guess("The trace's rows were put in order of time; %s of %s came late.",
-			humanize.Comma(late), humanize.Comma(t.Rows))
+		s.Note(note.LateRows.With(format.Count(late), format.Count(t.Rows)))
 	}
 	r.operations = float64(t.Rows)
 	if t.Batch != scenario.NoColumn {
@@ -85,7 +86,7 @@ func copyToComplete(parsed *scenario.Scenario) *scenario.Scenario {
 	s.Trace = &trace
 	s.Operations = slices.Clone(s.Operations)
 	s.Items.Types = slices.Clone(s.Items.Types)
-	s.Guesses = slices.Clone(s.Guesses)
+	s.Notes = slices.Clone(s.Notes)
 	return &s
 }
 
@@ -103,11 +104,10 @@ func (r *replay) complete() error {
 		return err
 	}
 	if days := t.Seconds / scenario.Day.Seconds(); days > 2 && t.Time != scenario.NoColumn {
-		s.Guess("The replay lasts %.0f days, and so would a live run; trace.speed and trace.max_gap shorten it.", days)
+		s.Note(note.LongReplay.With(format.Count(days)))
 	}
 	if t.Log != nil && t.Log.Keyless {
-		s.Guess("Rows with an empty PartitionKey count as the missing value; in Azure's logs they may be requests " +
-			"that named no key.")
+		s.Note(note.KeylessRows.With())
 	}
 	return nil
 }

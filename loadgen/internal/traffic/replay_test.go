@@ -29,9 +29,9 @@ func openTrace(t *testing.T, rows string, limit bounds, edits ...string) (*scena
 	if err != nil {
 		return nil, nil, err
 	}
-	before := fmt.Sprint(s.Start, s.Guesses, s.Trace.Seconds, s.Operations)
+	before := fmt.Sprint(s.Start, s.Notes, s.Trace.Seconds, s.Operations)
 	completed, source, err := newReplay(s, limit)
-	if after := fmt.Sprint(s.Start, s.Guesses, s.Trace.Seconds, s.Operations); after != before {
+	if after := fmt.Sprint(s.Start, s.Notes, s.Trace.Seconds, s.Operations); after != before {
 		t.Errorf("reading the trace changed the parsed scenario from\n%s\nto\n%s", before, after)
 	}
 	return completed, source, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -57,8 +58,7 @@ func (r *replay) split() (*rowSample, error) {
 		}
 	}
 	if counted && total > 1.1*r.operations {
-		s.Guess("To keep the replay short, about %s are sent as fewer and larger ones. Their RU are kept, but not "+
-			"their count nor the RU of one.", format.RoughQuantity(total, "request"))
+		s.Note(note.FewerRequests.With(format.RoughQuantity(total, "request")))
 	}
 	return sample, err
 }

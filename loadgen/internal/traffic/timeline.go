@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -103,13 +104,11 @@ func (l *timeline) seconds() float64 {
 
 func (l *timeline) addGuesses(s *scenario.Scenario) {
 	if l.grain != exact {
-		s.Guess("The trace's times are whole %ss, so the rows of each %[1]s were spread evenly over it.",
-			grains[l.grain].name)
+		s.Note(note.CoarseTimes.With(grains[l.grain].name, grains[l.grain].name))
 	}
 	if cut := l.cuts[l.grain]; cut.gaps > 0 {
-		s.Guess("Idle gaps longer than %v were cut to that: %d of them, by %v in all.",
-			format.Duration(s.Trace.MaxGap), cut.gaps,
-			format.Duration(time.Duration(min(cut.length, 1<<43))*time.Millisecond))
+		s.Note(note.GapsCut.With(format.Duration(s.Trace.MaxGap), format.Count(cut.gaps),
+			format.Duration(time.Duration(min(cut.length, 1<<43))*time.Millisecond)))
 	}
 }
 

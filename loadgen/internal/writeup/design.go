@@ -16,7 +16,7 @@ func addContainers(key *result.Key, s *study.Study) {
 	for _, part := range s.Containers {
 		container := describeKey(part, nil)
 		container.Role = describeRole(part.Design, s.Design)
-		container.Reasons = Reasons(part.Reasons)
+		container.Reasons = listed(part.Reasons)
 		container.Pass = len(part.Reasons) == 0 && !s.Unfinished
 		if part.Design.IsCopy() {
 			markStale(key, &container, part.Design)
@@ -53,7 +53,7 @@ func describeRole(c, whole *design.Design) *result.Role {
 	}
 	if listed.Only != nil {
 		role.OnlyField = items.Fields[listed.Only.Field].Name
-		role.OnlyValues = values(listed.Only.Values)
+		role.OnlyValues = result.ValuesOf(listed.Only.Values...)
 	}
 	switch {
 	case listed.Index:

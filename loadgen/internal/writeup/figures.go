@@ -72,7 +72,7 @@ func addOperations(f *result.Figures, o *outcome.Outcome) {
 			successes.Merge(histogram)
 		}
 		f.ByOperation = append(f.ByOperation, result.OperationFigures{
-			Name: op.Name, Kind: string(op.Kind), Route: result.Route(totals.Route),
+			Name: op.Name, Kind: string(op.Kind), Route: totals.Route,
 			Operations: counts.Operations, FailedOperations: counts.Failed,
 			Requests: counts.Requests, ThrottledRequests: counts.Throttled,
 			RU: outcome.Round(totals.RU, 2), DemandRU: outcome.Round(totals.DemandRU, 2),
@@ -111,7 +111,7 @@ func hotValues(o *outcome.Outcome) []result.HotValue {
 	hottest := []result.HotValue{}
 	for _, hot := range o.Detail.HotValues() {
 		hottest = append(hottest, result.HotValue{
-			Value: values(hot.Value), EPK: cosmos.EffectiveKey(hot.Value...),
+			Value: result.ValuesOf(hot.Value...), EPK: cosmos.EffectiveKey(hot.Value...),
 			Partition: o.Layout.Ranges.Find(cosmos.PositionOf(hot.Value...)), Share: outcome.Round(hot.Share, 6),
 		})
 	}

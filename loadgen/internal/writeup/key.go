@@ -3,10 +3,8 @@ package writeup
 import (
 	"slices"
 
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/growth"
@@ -18,7 +16,7 @@ func describeKey(s *study.Study, move *migration.Plan) result.Key {
 	d := s.Design
 	key := result.Key{
 		Name: d.Name, Figures: Figures(s.Outcome),
-		Atomic: !slices.ContainsFunc(s.Reasons, func(r judge.Reason) bool { return r.Code == judge.SplitBatch }),
+		Atomic: !slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return r.Code == result.ReasonSplitBatch }),
 	}
 	if s.Containers == nil {
 		key.Expression = d.Key.Expression
@@ -36,22 +34,20 @@ func describeKey(s *study.Study, move *migration.Plan) result.Key {
 	if s.LongRun != nil {
 		key.LongRun = covered(s.LongRun)
 	}
-	if len(s.Fragile) > 0 && len(s.Reasons) == 0 {
-		key.Fragile = Reasons(s.Fragile)
+	if len(s.Reasons) == 0 {
+		key.Fragile = s.Fragile
 	}
-	if len(s.Cautions) > 0 {
-		key.Cautions = Reasons(s.Cautions)
-	}
+	key.Cautions = s.Cautions
 	if s.Growth != nil && d.Scenario.Growth.ProjectsData() {
 		key.Growth = describeGrowth(s.Growth)
 	}
 	if sized := s.Sizing; sized != nil {
-		key.Sizing = describeSizing(sized)
-		key.ByLoad = list.Map(sized.ByLoad, describeLoadPoint)
-		key.Life = describeLife(&sized.Life)
-		key.Luck = (*result.Luck)(sized.Luck)
-		if sized.Horizon != nil && key.Growth != nil {
-			key.Growth.Horizon = new(describeNeed(sized.Horizon))
+		key.Sizing = new(sized.Sizing)
+		key.ByLoad = sized.ByLoad
+		key.Life = rounded(sized.Life.Life)
+		key.Luck = sized.Luck
+		if key.Growth != nil {
+			key.Growth.Horizon = sized.Horizon
 		}
 	}
 	addLog(&key, s)
@@ -66,8 +62,9 @@ func describeKey(s *study.Study, move *migration.Plan) result.Key {
 
 func describeGrowth(p *growth.Projection) *result.Growth {
 	described := &result.Growth{
-		LargestValue:      values(p.Largest),
+		LargestValue:      result.ValuesOf(p.Largest...),
 		InLaterPeriod:     p.InLaterPeriod,
+		Curve:             p.Curve,
 		TotalGB:           outcome.Round(p.TotalBytes/cosmos.GB, 3),
 		StoragePartitions: cosmos.StoragePartitions(p.TotalBytes),
 	}
@@ -75,9 +72,18 @@ func describeGrowth(p *growth.Projection) *result.Growth {
 	if p.DaysToLimit < 1000*365 {
 		described.DaysToLimit = new(outcome.Round(p.DaysToLimit, 2))
 	}
-	for _, point := range p.Curve {
-		described.Curve = append(described.Curve,
-			result.GrowthPoint{Day: outcome.Round(point.Day, 4), GB: outcome.Round(point.Bytes/cosmos.GB, 6)})
-	}
 	return described
+}
+
+// rounded comes last, so that a design's figures are the sums of its containers' own.
+func rounded(life result.Life) *result.Life {
+	life.Days = outcome.Round(life.Days, 2)
+	life.Cost = outcome.Round(life.Cost, 2)
+	life.StorageCost = outcome.Round(life.StorageCost, 2)
+	life.Months = listed(life.Months)
+	for i := range life.Months {
+		month := &life.Months[i]
+		month.Day, month.GB = outcome.Round(month.Day, 2), outcome.Round(month.GB, 3)
+	}
+	return &life
 }

@@ -1,34 +1,33 @@
 package writeup
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
 func describeTarget(run *job.Run) result.Target {
 	l := run.Live
 	if l == nil {
-		return result.Target{Kind: result.TargetModel, Throttle: result.ThrottleModel, Scale: 1, Note: run.Note}
+		return result.Target{Kind: result.TargetModel, Throttle: result.ThrottleModel, Scale: 1}
 	}
 	target := result.Target{
 		Kind: result.TargetEmulator, Throttle: result.ThrottleModel, Scale: l.Scale,
-		Endpoint: l.Endpoint, Image: l.Image, Release: l.Release, Pace: new(result.Pace(l.Record.Pace())),
+		Endpoint: l.Endpoint, Image: l.Image, Release: l.Release, Pace: new(l.Record.Pace()),
 	}
 	if l.Endpoint != "" {
 		target.Kind = result.TargetEndpoint
 	}
 	if !l.Governed {
 		target.Throttle = result.ThrottleServer
-		target.Note = layoutNote(run)
 	}
 	if l.Played != nil {
 		target.Played = &result.Played{
@@ -41,29 +40,36 @@ func describeTarget(run *job.Run) result.Target {
 	return target
 }
 
-// layoutNote warns where the server's containers are not those that the scenario, and so the report, describes.
-func layoutNote(run *job.Run) string {
+// targetNotes say why there was no live run, or that the server's containers are not those that the report describes.
+func targetNotes(run *job.Run) []note.Note {
+	switch {
+	case run.Live == nil && run.Note != nil:
+		return []note.Note{*run.Note}
+	case run.Live == nil, run.Live.Governed, run.Live.IsShard():
+		return nil
+	}
 	for i, d := range run.Designs {
 		for c, ran := range run.Live.Record.Outcome(i).EachContainer() {
 			part, name := d.Containers()[c], d.Name
 			if part != d {
 				name += "/" + part.Name
 			}
-			if note := differentLayout(describeContainer(&part.Scenario.Container), name, ran.Layout); note != "" {
-				return note
+			if notes := differentLayout(describeContainer(&part.Scenario.Container), name, ran.Layout); notes != nil {
+				return notes
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
-func differentLayout(declared result.Container, name string, layout cosmos.Layout) string {
+func differentLayout(declared result.Container, name string, layout cosmos.Layout) []note.Note {
 	partitions := len(layout.Ranges)
 	if partitions == declared.Partitions && layout.Offer.Throughput == declared.Throughput {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("The server's layout is not the scenario's: for %s it has %d × %s.",
-		name, partitions, format.RUPerSecond(layout.Offer.Share(partitions)))
+	return []note.Note{
+		note.OtherLayout.With(name, strconv.Itoa(partitions), format.RUPerSecond(layout.Offer.Share(partitions))),
+	}
 }
 
 // addLive adds a live run's figures, and the model's beside them, to the i-th key and its containers. l may be nil.
@@ -108,7 +114,7 @@ func setLive(key *result.Key, l *job.Live, measured result.Figures, modelled *ou
 
 func liveFigures(record *live.KeyRecord, measured *outcome.Outcome) result.Figures {
 	figures := Figures(measured)
-	figures.Wire = new(result.Wire(record.Wire))
+	figures.Wire = new(record.Wire)
 	figures.ServerTime = new(latency(record.ServerTime))
 	return figures
 }
@@ -116,7 +122,7 @@ func liveFigures(record *live.KeyRecord, measured *outcome.Outcome) result.Figur
 // judgeContainers gives each container its part of a measured verdict, in place of the model's.
 func judgeContainers(key *result.Key) {
 	undecided := slices.ContainsFunc(key.Reasons, func(r result.Reason) bool {
-		return judge.Code(r.Code) == judge.Unproven || judge.Code(r.Code) == judge.Unfinished
+		return r.Code == result.ReasonUnproven || r.Code == result.ReasonUnfinished
 	})
 	for i := range key.Containers {
 		container := &key.Containers[i]

@@ -22,10 +22,15 @@ func addLog(key *result.Key, s *study.Study) {
 		return
 	}
 	key.Sizing.AtLeast = true
-	key.Sizing.NewContainer.AtLeast = true
+	key.Sizing.NewContainer = atLeast(*key.Sizing.NewContainer)
 	if key.Growth != nil && key.Growth.Horizon != nil {
-		key.Growth.Horizon.AtLeast = true
+		key.Growth.Horizon = atLeast(*key.Growth.Horizon)
 	}
+}
+
+func atLeast(need result.Need) *result.Need {
+	need.AtLeast = true
+	return &need
 }
 
 // nameRanges puts Azure's ids in a key's reasons. A server's own partitions are not the log's.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
@@ -23,7 +24,7 @@ func OfProxy(seen proxy.Seen, endpoint string, run result.Run) []*result.Result 
 		key := result.Key{
 			Name:  cmp.Or(strings.TrimPrefix(strings.Join(c.Key, ""), "/"), "none"),
 			Paths: c.Key, Expression: strings.Join(c.Key, ", "), Atomic: true,
-			Reasons: Reasons(judge.Load(o.Tally)), Figures: Figures(o),
+			Reasons: listed(judge.Load(o.Tally)), Figures: Figures(o),
 		}
 		if len(c.Key) > 1 {
 			key.Expression = "[" + key.Expression + "]"
@@ -37,9 +38,9 @@ func OfProxy(seen proxy.Seen, endpoint string, run result.Run) []*result.Result 
 			Target: result.Target{
 				Kind: result.TargetProxy, Throttle: result.ThrottleModel, Scale: 1, Endpoint: endpoint,
 			},
-			Verdict: result.Verdict{Basis: result.BasisModel, Ties: []string{}, Ranking: []string{}},
+			Verdict: noVerdict(result.ByLifeCost),
 		}
-		r.Scenario.Warnings = slices.Concat(fanOuts(key.ByOperation), scans(c.Scans), Unseen(seen))
+		r.SetNotes(slices.Concat(o.Scenario.Notes, fanOuts(key.ByOperation), listing(note.Scans, c.Scans), Unseen(seen)))
 		r.Run.StartedAt = new(c.Began.UTC())
 		// A container whose key or throughput changed has a result for each.
 		stem := strings.ToLower(format.FileStem(r.Name()))
@@ -70,47 +71,39 @@ func describeObserved(c *proxy.Observed) result.Scenario {
 			Mode: string(offer.Mode), Throughput: offer.Throughput, Partitions: len(o.Layout.Ranges),
 			Consistency: string(s.Container.Consistency), Burst: offer.Burst, Slack: offer.Slack, Regions: 1,
 		},
-		Phases: describePhases(o.Schedule), Guesses: s.Guesses,
+		Phases: describePhases(o.Schedule),
 		Limits: result.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
 	}
 }
 
 // fanOuts names the queries that go to every partition, even where there is only one so far.
-func fanOuts(operations []result.OperationFigures) []string {
+func fanOuts(operations []result.OperationFigures) []note.Note {
 	var names []string
 	for _, op := range operations {
 		if op.Route == result.RouteAll {
 			names = append(names, op.Name)
 		}
 	}
-	if names == nil {
-		return nil
-	}
-	return []string{"These queries fan out to every partition, and cost more with each that is added: " +
-		strings.Join(names, ", ") + "."}
+	return listing(note.FanOuts, names)
 }
 
-func scans(names []string) []string {
-	if names == nil {
+// listing is a note that lists some names, if there are any.
+func listing(code note.Code, names []string) []note.Note {
+	if len(names) == 0 {
 		return nil
 	}
-	return []string{"These queries scan, and cost more with each item; only those stored through the proxy were " +
-		"charged for: " + strings.Join(names, ", ") + "."}
+	return []note.Note{code.With(strings.Join(names, ", "))}
 }
 
 // Unseen says what went through the proxy and is in no figure.
-func Unseen(seen proxy.Seen) []string {
-	var sentences, counts []string
+func Unseen(seen proxy.Seen) []note.Note {
+	var counts []string
 	for _, what := range slices.Sorted(maps.Keys(seen.PassedOn)) {
 		counts = append(counts, fmt.Sprintf("%s (%s)", what, format.Count(seen.PassedOn[what])))
 	}
-	if counts != nil {
-		sentences = append(sentences, "The proxy passed these on, and neither charged nor throttled them: "+
-			strings.Join(counts, ", ")+".")
-	}
+	notes := listing(note.PassedOn, counts)
 	if seen.Unreported > 0 {
-		sentences = append(sentences, fmt.Sprintf("Only the first %d containers have a report; %s more were used.",
-			proxy.MostReported, format.Count(seen.Unreported)))
+		notes = append(notes, note.Unreported.With(format.Count(proxy.MostReported), format.Count(seen.Unreported)))
 	}
-	return sentences
+	return notes
 }

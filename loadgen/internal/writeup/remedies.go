@@ -15,34 +15,30 @@ func Remedies(j *job.Job, found *remedy.List) *result.Remedies {
 		TodayCost: found.TodayCost, Unbuilt: found.Unbuilt, OnGuesses: found.OnGuesses,
 	}
 	for _, r := range found.Remedies {
-		fix := result.Remedy{
-			Kind: string(r.Kind), Hindrance: string(r.Hindrance), Take: r == found.Take,
-			Field: r.Field, Value: values(r.Value), Operations: r.Operations,
-		}
+		fix := r.Remedy
+		fix.Take = r == found.Take
 		if r.Study != nil {
 			fix.Key = new(describeKey(r.Study, nil))
-			fix.Key.Reasons = Reasons(r.Study.Reasons)
+			fix.Key.Reasons = r.Study.Reasons
 		}
 		if r.Helps() {
-			addPrice(&fix, r)
+			fix.OneOffCost = outcome.Round(r.OneOffCost, 2)
+			fix.Containers = remedyContainers(r)
+		} else {
+			fix.Entry = ""
 		}
 		written.Fixes = append(written.Fixes, fix)
 	}
 	return written
 }
 
-func addPrice(fix *result.Remedy, r *remedy.Remedy) {
-	fix.Entry = r.Entry
-	fix.MonthlyCost = r.MonthlyCost()
-	fix.OneOffCost = outcome.Round(r.Cost, 2)
-	fix.Splits = r.Splits
-	if r.Move != nil {
-		fix.Move = RekeyPlan(r.Move)
-	}
+func remedyContainers(r *remedy.Remedy) []result.RemedyContainer {
+	var containers []result.RemedyContainer
 	for i, c := range r.Study.Design.Containers() {
-		fix.Containers = append(fix.Containers, result.RemedyContainer{
+		containers = append(containers, result.RemedyContainer{
 			Key: c.Key.Expression, Container: describeContainer(&c.Scenario.Container),
 			CreateAt: r.CreateAt(i),
 		})
 	}
+	return containers
 }

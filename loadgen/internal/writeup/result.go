@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -25,20 +27,22 @@ func Of(run *job.Run) *result.Result {
 		Scenario:      describeScenario(run.Job),
 		Valid:         len(invalid) == 0,
 		Complete:      run.Complete(),
-		Problems:      append(whyIncomplete(run), invalid...),
 		Target:        describeTarget(run),
 		Run:           result.Run{Label: run.Label, Command: run.Command, ToolVersion: run.ToolVersion},
 	}
-	r.Scenario.Warnings = slices.Concat(r.Scenario.Warnings, run.Warnings)
+	r.Note(slices.Concat(design.Notes(run.Scenario, run.Source), run.Warnings, whyIncomplete(run), invalid)...)
+	r.Note(targetNotes(run)...)
 	for i, s := range run.Studies {
 		key := describeKey(s, run.Migrations[s.Design.Name])
-		addReview(&key, run.Reviews[s.Design.Name])
+		if review := run.Reviews[s.Design.Name]; review != nil {
+			key.Queries, key.IndexSavings = review.Queries, review.Savings
+		}
 		addLive(&key, run.Live, i)
 		r.Keys = append(r.Keys, key)
 	}
 	setVerdict(r, verdict, run.Scenario.Chosen)
 	if !verdict.Measured && r.Verdict.Best != nil {
-		r.Verdict.Flips = describeFlips(run.Flips)
+		r.Verdict.Flips = run.Flips
 	}
 	if run.Live != nil {
 		r.Run.StartedAt = &run.Live.StartedAt
@@ -46,12 +50,11 @@ func Of(run *job.Run) *result.Result {
 	if run.Live.IsShard() {
 		markShard(r, run.Live)
 	}
-	if warning := r.ServerThrottling(); warning != "" {
-		r.Problems = append(r.Problems, warning)
+	if warning := r.ServerThrottling(); warning != nil {
+		r.Note(*warning)
 	}
 	if run.SkippedLater > 0 && run.Live != nil {
-		r.Problems = append(r.Problems,
-			fmt.Sprintf("After this failure the later scenarios were skipped: %d not run live.", run.SkippedLater))
+		r.Note(note.LaterSkipped.With(format.Count(run.SkippedLater)))
 	}
 	return r
 }
@@ -65,26 +68,30 @@ func Name(j *job.Job, shard live.Shard) string {
 	return named.Name()
 }
 
-func whyIncomplete(run *job.Run) []string {
+func whyIncomplete(run *job.Run) []note.Note {
 	switch cause := cmp.Or(run.Err, run.Cut); {
 	case cause == nil:
 		return nil
 	case errors.Is(cause, context.Canceled):
-		return []string{"The run was interrupted."}
+		return []note.Note{note.Interrupted.With()}
 	case run.Err != nil:
-		return []string{cause.Error()}
+		return []note.Note{note.ModelError.With(cause.Error())}
 	default:
-		return []string{"The run ended early: " + strings.TrimSuffix(cause.Error(), ".") + "."}
+		return []note.Note{note.EndedEarly.With(strings.TrimSuffix(cause.Error(), "."))}
 	}
+}
+
+func noVerdict(measure result.Measure) result.Verdict {
+	return result.Verdict{Basis: result.BasisModel, RankedBy: measure, Ties: []string{}, Ranking: []string{}}
 }
 
 // setVerdict writes the judge's verdict into a result that has its keys. chosen may be empty.
 func setVerdict(r *result.Result, verdict judge.Verdict, chosen string) {
-	r.Verdict = result.Verdict{Basis: result.BasisModel, Ties: []string{}, Ranking: []string{}}
+	r.Verdict = noVerdict(cmp.Or(r.Verdict.RankedBy, result.ByLifeCost))
 	if verdict.Measured {
 		r.Verdict.Basis = result.BasisMeasured
 	}
-	r.Verdict.DecidedBy = result.Criterion(verdict.DecidedBy)
+	r.Verdict.DecidedBy = verdict.DecidedBy
 	if chosen != "" {
 		r.Verdict.Chosen = &chosen
 	}
@@ -98,7 +105,8 @@ func setVerdict(r *result.Result, verdict judge.Verdict, chosen string) {
 	for i, ruling := range verdict.Rulings {
 		key, best := &r.Keys[i], r.Verdict.Best
 		key.Pass = ruling.Pass
-		key.Reasons = Reasons(ruling.Reasons)
+		key.Reasons = listed(ruling.Reasons)
+		key.Merit, key.BehindBy = &ruling.Merit, ruling.BehindBy
 		nameRanges(key, verdict.Measured)
 		if verdict.Measured {
 			judgeContainers(key)
@@ -110,17 +118,5 @@ func setVerdict(r *result.Result, verdict judge.Verdict, chosen string) {
 	}
 }
 
-// Reasons puts the judge's reasons in the file's form.
-func Reasons(reasons []judge.Reason) []result.Reason {
-	written := []result.Reason{}
-	for _, r := range reasons {
-		written = append(written, result.Reason{
-			Code: result.ReasonCode(r.Code), Container: r.Container, Phase: r.Phase, Minute: r.Minute,
-			Partition: r.Partition, Range: r.Range, OtherPartitions: r.OtherPartitions,
-			Operation: r.Operation, Fields: r.Fields, Subject: r.Subject, HotValue: values(r.HotValue),
-			Value: r.Value, Limit: r.Limit, Day: r.Day, IfItLasts: r.IfItLasts, OnAnotherDate: r.Elsewhere,
-			InLaterPeriod: r.InLaterPeriod, AgainstLongRun: r.AgainstLongRun,
-		})
-	}
-	return written
-}
+// listed is a copy that a file holds as a list, even if it is empty.
+func listed[T any](items []T) []T { return append([]T{}, items...) }

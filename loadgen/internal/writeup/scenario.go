@@ -4,8 +4,6 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -19,8 +17,6 @@ func describeScenario(j *job.Job) result.Scenario {
 		Container: describeContainer(&s.Container),
 		Limits:    result.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
 		Prices:    result.Prices(s.Prices),
-		Guesses:   s.Guesses,
-		Warnings:  design.Warnings(s, j.Source),
 		Guessed:   s.Guessed,
 	}
 	if s.Limits.P99 > 0 {
@@ -35,7 +31,7 @@ func describeScenario(j *job.Job) result.Scenario {
 	}
 	described.Phases = describePhases(j.Schedule())
 	for _, field := range s.Items.Fields {
-		described.NamedValues = append(described.NamedValues, values(field.Named)...)
+		described.NamedValues = append(described.NamedValues, result.ValuesOf(field.Named...)...)
 	}
 	return described
 }
@@ -57,12 +53,4 @@ func describePhases(schedule traffic.Schedule) []result.Phase {
 		})
 	}
 	return phases
-}
-
-func values(levels []cosmos.Value) []result.Value {
-	var written []result.Value
-	for _, value := range levels {
-		written = append(written, result.Value(value.JSON()))
-	}
-	return written
 }

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/live"
@@ -35,9 +37,7 @@ func markShard(r *result.Result, l *job.Live) {
 	}
 	r.Run.Label = withShardLabel(r.Run.Label, l.Shard)
 	r.Verdict.Basis = result.BasisMeasured
-	r.Target.Note = fmt.Sprintf(
-		"This is shard %d of %d, which has no verdict of its own: give all their result files to loadgen merge",
-		l.Shard.Index, l.Shard.Count)
+	r.Note(note.OneShard.With(strconv.Itoa(l.Shard.Index), strconv.Itoa(l.Shard.Count)))
 }
 
 // ShardFile is one shard's result, and where it was read from.

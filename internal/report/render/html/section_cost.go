@@ -33,10 +33,10 @@ func regionsText(r *result.Result) string {
 }
 
 func autoscaleRule(r *result.Result) string {
-	switch {
-	case !result.RanksByLife(r):
+	switch r.Scenario.Container.Scaling {
+	case result.ScalingAtPeak:
 		return "if every hour reaches the scenario's peak"
-	case r.Scenario.Container.Scaling == "hottest":
+	case "hottest":
 		return "with the load repeating, and each hour billed as if all partitions were at the hottest one's peak"
 	}
 	return "with the load repeating, and each hour billed at each partition's own peak"

@@ -122,7 +122,7 @@ func panelOf(r *result.Result, k *result.Key, p peak, track float64) demandPanel
 // spreadsOrStrains reports whether a key's heat map could show more than the shape of the load.
 func spreadsOrStrains(k *result.Key) bool {
 	return len(k.Partitions) > 1 || k.ThrottledRequests > 0 ||
-		slices.ContainsFunc(k.Reasons, func(r result.Reason) bool { return result.IsAboutLoad(r.Code) })
+		slices.ContainsFunc(k.Reasons, func(r result.Reason) bool { return r.Code.AboutLoad() })
 }
 
 func usageText(r *result.Result, k *result.Key) string {

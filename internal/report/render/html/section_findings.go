@@ -42,7 +42,7 @@ func findings(r *result.Result) []finding {
 			return slices.Contains(f.Reasons, s)
 		})
 		// A flaw in the design leads, since no throughput mends it.
-		if len(f.Reasons) > 0 && !result.IsAboutLoad(prose.WorstReasons(k)[0].Code) {
+		if len(f.Reasons) > 0 && !prose.WorstReasons(k)[0].Code.AboutLoad() {
 			f.Cause, f.Reasons = f.Reasons[0], list.NonEmpty(append([]string{f.Cause}, f.Reasons[1:]...)...)
 		}
 		if extra := len(f.Others) - mostOthers; extra > 0 {

@@ -27,7 +27,7 @@ func liveViewOf(r *result.Result) *liveView {
 	counted, timed, forecast := "measured", "measured", "modelled"
 	if !result.ServerThrottles(r) {
 		counted, timed, forecast = "counted live, modelled rules", "live, with imposed waits", "modelled at that scale"
-		if r.ServerThrottling() != "" {
+		if r.ServerThrottling() != nil {
 			counted = "counted live, the server's included"
 		}
 		if r.Target.Scale < 1 {

@@ -37,7 +37,7 @@ func runFacts(r *result.Result) []prose.Fact {
 		{Term: "Image", Text: r.Target.Image},
 		{Term: "Scenario digest", Text: s.Digest},
 		{Term: "Version", Text: fmt.Sprintf("loadgen %s, result format %d, model revision %d",
-			r.Run.ToolVersion, r.Version, max(r.ModelRevision, 1))},
+			r.Run.ToolVersion, r.Version, r.ModelRevision)},
 	}
 	if r.Run.StartedAt != nil {
 		facts = append(facts, prose.Fact{Term: "Started", Text: r.Run.StartedAt.UTC().Format(time.RFC3339)})

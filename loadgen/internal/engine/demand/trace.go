@@ -8,6 +8,7 @@ import (
 	"sort"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -152,7 +153,7 @@ func (r *recorder) add(op *traffic.Op) {
 	access := r.router.Route(op)
 	access.Place(r.ranges)
 	r.operations++
-	r.splits = r.splits || access.Route == design.RouteSplit
+	r.splits = r.splits || access.Route == result.RouteSplit
 	r.current.operations[op.Operation]++
 	r.expiryRU += r.design.ExpiryCharge(op)
 	example := r.exampleOf(op, access)

@@ -50,7 +50,7 @@ func TestLateGeneratorVoidsTheRunAndShowsInLatency(t *testing.T) {
 	record := must(runner.Run(t.Context(), time.Now().Add(-time.Second), func(float64) {}))
 	problems := record.Problems(true)
 	p99 := record.Outcome(0).Detail.ByOperation[0].ValueAtPercentile(99)
-	if len(problems) == 0 || !strings.Contains(problems[0], "send lag") || outcome.Millis(p99) < 800 {
+	if len(problems) == 0 || !strings.Contains(problems[0].String(), "send lag") || outcome.Millis(p99) < 800 {
 		t.Errorf("problems %q, p99 %d µs", problems, p99)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/HdrHistogram/hdrhistogram-go"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
@@ -47,7 +49,7 @@ type KeyRecord struct {
 
 // Counters are the plain counts that a live run adds to a tally.
 type Counters struct {
-	Wire Wire
+	Wire result.Wire
 	// Of the Scheduled operations, Started made a request before the schedule ended.
 	Scheduled, Started int64
 	// Unsent requests were given up while they waited for a connection.
@@ -84,9 +86,9 @@ func (k *KeyRecord) Measurement() *judge.Measurement {
 func (r *Record) Measured() bool { return r.Elapsed > 0 }
 
 // Pace compares the sending with the schedule.
-func (r *Record) Pace() Pace {
+func (r *Record) Pace() result.Pace {
 	lag := outcome.NewHistogram()
-	pace := Pace{}
+	pace := result.Pace{}
 	for _, key := range r.Keys {
 		lag.Merge(key.Lag)
 		pace.IntendedRate += float64(key.Scheduled)
@@ -101,30 +103,25 @@ func (r *Record) Pace() Pace {
 }
 
 // Problems says why the run is not valid, if it is not. One that was cut short is not held to its intended rate.
-func (r *Record) Problems(complete bool) []string {
-	var problems []string
+func (r *Record) Problems(complete bool) []note.Note {
+	var problems []note.Note
 	var unsent int64
 	for _, key := range r.Keys {
 		unsent += key.Unsent
 	}
 	pace := r.Pace()
 	if pace.SendLagP99Millis > outcome.Millis(maxLagP99.Microseconds()) {
-		problems = append(problems, fmt.Sprintf("The generator fell behind: its send lag was %s at p99, and may "+
-			"be %s. This machine is too busy for the load.",
+		problems = append(problems, note.SendLag.With(
 			format.Millis(pace.SendLagP99Millis), format.Millis(outcome.Millis(maxLagP99.Microseconds()))))
 	}
 	if unsent > 0 || complete && pace.AchievedRate < minAchievedShare*pace.IntendedRate {
-		problems = append(problems, fmt.Sprintf("The generator fell behind, with every connection waiting for the "+
-			"server: it sent %s of an intended %s operations a second for each key, and gave up %s requests unsent.",
+		problems = append(problems, note.ConnectionsWaiting.With(
 			format.Number(pace.AchievedRate), format.Number(pace.IntendedRate), format.Count(unsent)))
 	}
-	if problem := r.errorProblem(); problem != "" {
-		problems = append(problems, problem)
-	}
-	return problems
+	return append(problems, r.errorProblems()...)
 }
 
-func (r *Record) errorProblem() string {
+func (r *Record) errorProblems() []note.Note {
 	counts := map[string]int64{}
 	examples := map[string]string{}
 	var failed, sent int64
@@ -140,7 +137,7 @@ func (r *Record) errorProblem() string {
 		}
 	}
 	if float64(failed) <= maxErrorShare*float64(sent) {
-		return ""
+		return nil
 	}
 	causes := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
@@ -149,37 +146,10 @@ func (r *Record) errorProblem() string {
 	for _, cause := range causes {
 		listed = append(listed, fmt.Sprintf("%s (%s)", cause, format.Count(counts[cause])))
 	}
-	problem := fmt.Sprintf("%s of the requests to the server failed with errors other than 429, and 1%% may: %s. "+
-		"For example, %s.",
-		format.Percent(float64(failed)/float64(max(sent, failed))), strings.Join(listed, ", "),
-		strings.TrimSuffix(examples[causes[0]], "."))
+	problem := note.ServerErrors
 	if causes[0] == "409" {
-		problem += " The containers may hold an earlier run's items: empty them, or use another --seed."
+		problem = note.Conflicts
 	}
-	return problem
-}
-
-// Wire accounts for the requests of a live run. The first three add up to the tally's requests.
-type Wire struct {
-	// Forwarded requests reached the server.
-	Forwarded int64
-	// AnsweredLocally are the requests of a fan-out that the governor admitted and answered itself.
-	AnsweredLocally int64
-	// Refused requests were turned away by the governor.
-	Refused int64
-	// ServerThrottled are the forwarded requests that the server answered with 429.
-	ServerThrottled int64
-	// Warmup and Loading count the requests that reached the server outside the measured phases.
-	Warmup  int64
-	Loading int64
-	// FurtherPages reached the server because it cut a governed query into more pages than the service would.
-	FurtherPages int64
-	// FeedReads asked the server for its change feed.
-	FeedReads int64
-}
-
-// Pace compares a run's sending with its schedule. Rates are operations a second for each key.
-type Pace struct {
-	IntendedRate, AchievedRate float64
-	SendLagP99Millis           float64
+	share := format.Percent(float64(failed) / float64(max(sent, failed)))
+	return []note.Note{problem.With(share, strings.Join(listed, ", "), strings.TrimSuffix(examples[causes[0]], "."))}
 }

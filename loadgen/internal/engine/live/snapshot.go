@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -23,7 +24,7 @@ type KeySnapshot struct {
 
 // StoredCounters are Counters in a shard's file. Gob matches fields by name, so no field of a snapshot may be renamed.
 type StoredCounters struct {
-	Wire                       Wire
+	Wire                       result.Wire
 	Scheduled, Started, Unsent int64
 	// DearestCharge holds MaxCharge.
 	DearestCharge float64

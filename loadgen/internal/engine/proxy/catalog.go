@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
@@ -180,19 +181,16 @@ func (p *Proxy) build(known *entry) {
 		path, _ := sql.ParsePath(text) // under a path that is not understood, no query's text names the key
 		c.key = append(c.key, path)
 	}
-	var notes []string
+	var notes []note.Note
 	if known.Indexing.Kind() == '{' {
 		if policy, err := index.Parse(known.Indexing); err == nil {
 			c.policy = policy
 		} else {
-			notes = append(notes, "The container's indexing policy was not understood, so the default is assumed.")
+			notes = append(notes, note.PolicyNotUnderstood.With())
 		}
 	}
-	var note string
-	c.layout, note = p.layoutOf(known)
-	if note != "" {
-		notes = append(notes, note)
-	}
+	layout, assumed := p.layoutOf(known)
+	c.layout, notes = layout, append(notes, assumed...)
 	old := known.container
 	known.container, known.stale = c, false
 	if old != nil && sameLayout(old.layout, c.layout) {
@@ -202,7 +200,7 @@ func (p *Proxy) build(known *entry) {
 	c.governor = governor.New(c.layout)
 	c.ledger = p.ledgerFor(c, notes)
 	p.logf("%s: key %s, %s on %s. %s", c.name, c.keyText(), format.RUPerSecond(c.layout.Provisioned()),
-		format.Quantity(len(c.layout.Ranges), "partition"), strings.Join(notes, " "))
+		format.Quantity(len(c.layout.Ranges), "partition"), note.Join(notes))
 }
 
 func (c *container) keyText() string {
@@ -221,8 +219,8 @@ func sameLayout(a, b cosmos.Layout) bool {
 	return a.Offer == b.Offer && slices.Equal(a.Ranges, b.Ranges)
 }
 
-// layoutOf sizes a container. The note says what had to be assumed.
-func (p *Proxy) layoutOf(known *entry) (layout cosmos.Layout, note string) {
+// layoutOf sizes a container. The notes say what had to be assumed.
+func (p *Proxy) layoutOf(known *entry) (layout cosmos.Layout, assumed []note.Note) {
 	offer, s := *known.offer, p.config.Scenario
 	switch shared := p.databaseOffers[known.database]; {
 	case s != nil && !s.Container.Unstated():
@@ -230,17 +228,17 @@ func (p *Proxy) layoutOf(known *entry) (layout cosmos.Layout, note string) {
 	case offer.Throughput > 0:
 	case shared.Throughput > 0:
 		offer = shared
-		note = "The container shares its database's throughput, and is given all of it."
+		assumed = append(assumed, note.SharedThroughput.With())
 	default:
 		offer = cosmos.Offer{Mode: cosmos.Manual, Throughput: cosmos.Manual.Minimum(0)}
-		note = "No throughput was found for the container, so the least that Azure sells is assumed."
+		assumed = append(assumed, note.NoThroughputFound.With())
 	}
 	partitions := offer.Mode.Partitions(offer.Throughput, 0)
 	switch {
 	case p.config.Partitions > 0:
 		partitions = p.config.Partitions
 	case s != nil && !s.Container.Unstated():
-		return cosmos.Layout{Ranges: s.Container.Ranges, Offer: offer, Scale: 1}, note
+		return cosmos.Layout{Ranges: s.Container.Ranges, Offer: offer, Scale: 1}, assumed
 	case known.container != nil:
 		partitions = len(known.container.layout.Ranges) // a new throughput merges none, and splits only when it must
 	case s != nil:
@@ -248,5 +246,5 @@ func (p *Proxy) layoutOf(known *entry) (layout cosmos.Layout, note string) {
 	}
 	partitions = max(partitions, int(math.Ceil(offer.Throughput/cosmos.MaxPartitionRU)))
 	ranges := cosmos.EvenRanges(min(partitions, scenario.MaxPartitions))
-	return cosmos.Layout{Ranges: ranges, Offer: offer, Scale: 1}, note
+	return cosmos.Layout{Ranges: ranges, Offer: offer, Scale: 1}, assumed
 }

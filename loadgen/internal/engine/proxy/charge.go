@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -117,10 +118,10 @@ func (c *call) route() {
 		c.routeQuery()
 		return
 	}
-	c.access.Route = design.RoutePoint
+	c.access.Route = result.RoutePoint
 	c.access.Calls = make([]design.Call, len(c.members))
 	if c.atomic {
-		c.access.Route = design.RouteBatch
+		c.access.Route = result.RouteBatch
 		c.access.Calls = c.access.Calls[:1]
 	}
 	for i := range c.access.Calls {

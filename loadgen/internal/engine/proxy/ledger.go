@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -60,13 +61,13 @@ type attempt struct {
 }
 
 // ledgerFor goes on with the ledger of a container that was deleted and made again, as tests do.
-func (p *Proxy) ledgerFor(c *container, notes []string) *ledger {
+func (p *Proxy) ledgerFor(c *container, notes []note.Note) *ledger {
 	for _, l := range p.ledgers {
 		if l.name == c.name && slices.Equal(l.key, c.keyPaths()) && sameLayout(l.tally.Layout, c.layout) {
 			return l
 		}
 	}
-	s := &scenario.Scenario{Limits: scenario.DefaultLimits, Guesses: notes}
+	s := &scenario.Scenario{Limits: scenario.DefaultLimits, Notes: notes}
 	s.Container.Consistency = cosmos.Session
 	if given := p.config.Scenario; given != nil {
 		s.Limits, s.Container.Consistency = given.Limits, given.Container.Consistency

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -193,7 +194,7 @@ func (p *parser) readGrows(n *node, field *Field) {
 	case float64(field.Skew.Distinct)*field.Grows > maxDistinct:
 		p.fail(n, "%s would have more values at the horizon than the 10^12 that a field may have", field.Name)
 	case p.root.get("growth") == nil:
-		p.warn(n, "%s grows, but the scenario has no growth block to give the horizon, so nothing grows.", field.Name)
+		p.warn(n, note.GrowsWithoutHorizon.With(field.Name))
 	}
 }
 

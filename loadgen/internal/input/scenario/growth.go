@@ -3,6 +3,8 @@ package scenario
 import (
 	"math"
 	"time"
+
+	"cosmos-loadgen/internal/note"
 )
 
 // DefaultHorizon is how far growth is followed unless the scenario says.
@@ -94,20 +96,19 @@ func (p *parser) readGrowth(n *node) {
 	if n == nil || len(p.errs) > 0 {
 		return
 	}
-	const unknown = "The growth block has no per_day, and only a written load of a day or more can give it, so "
 	switch {
 	case n.get("per_day") != nil:
 	case s.Trace == nil && s.MeasuredDays() >= 1:
 		growth.Basis = FromLoad
 	case growth.Traffic != 1:
 		growth.Basis = Unknown
-		p.warn(n, unknown+"the traffic grows, but the data stays as it is today and no key is checked for filling up.")
+		p.warn(n, note.OnlyTrafficGrows.With())
 	default:
-		p.warn(n, unknown+"nothing is projected.")
+		p.warn(n, note.NothingProjected.With())
 		return
 	}
 	s.Growth = growth
 	if n.get("horizon") == nil {
-		s.Guess("The growth horizon was not given; 3 years is assumed.")
+		s.Note(note.Horizon.With())
 	}
 }

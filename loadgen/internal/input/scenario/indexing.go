@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
@@ -180,7 +182,7 @@ func (p *parser) countIndexed() {
 		t := &s.Items.Types[i]
 		var known bool
 		if t.Indexed, known = s.Items.indexedUnder(&s.Container.Indexing, t); !known {
-			s.Guess("The number of indexed values in an item was not given; %d is assumed.", defaultIndexed)
+			s.Note(note.IndexedValues.With(format.Count(defaultIndexed)))
 		}
 	}
 }

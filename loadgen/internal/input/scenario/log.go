@@ -7,6 +7,7 @@ import (
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/azurelog"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -89,20 +90,14 @@ func (p *parser) placeLog(partitions *node) {
 		c.Ranges = cosmos.EvenRanges(min(named, MaxPartitions))
 	}
 	if named > len(c.Ranges) {
-		s.warn("The log names %d ranges, and the container has %s, so the logged ranges are not used.",
-			named, format.Quantity(len(c.Ranges), "partition"))
+		s.Note(note.RangesUnused.With(format.Count(named), format.Quantity(len(c.Ranges), "partition")))
 		return
 	}
 	var fits bool
 	log.Layout, fits = log.Log.Layout(c.Ranges)
 	if !fits {
-		s.warn("The logged ranges do not fit their values' hashes: the container may use hash version 1, or have " +
-			"split during the log. Values are placed by version 2, so the modelled partitions are not Azure's.")
+		s.Note(note.RangesMisfit.With())
 	}
-}
-
-func (s *Scenario) warn(text string, args ...any) {
-	s.Warnings = append(s.Warnings, fmt.Sprintf(text, args...))
 }
 
 func (s *Scenario) explainLog() {
@@ -112,25 +107,22 @@ func (s *Scenario) explainLog() {
 		if hot.Range != azurelog.NoRange {
 			where = fmt.Sprintf(", on Azure's range %d", hot.Range)
 		}
-		s.warn("In the log, %.80s draws most: %s of the RU served%s.",
-			strings.Join(list.Map(hot.Levels, cosmos.Value.JSON), ", "), format.Percent(hot.RU/log.RU), where)
+		value := fmt.Sprintf("%.80s", strings.Join(list.Map(hot.Levels, cosmos.Value.JSON), ", "))
+		s.Note(note.HottestLogged.With(value, format.Percent(hot.RU/log.RU), where))
 	}
 	switch {
 	case log.Refused > 0:
-		s.warn("Demand is estimated: the log's %s refused requests were added, at the mean charge of those served.",
-			format.Count(log.Refused))
+		s.Note(note.DemandEstimated.With(format.Count(log.Refused)))
 	case s.DemandUnknown():
-		s.warn("The log holds only the RU that were served, so under every key needs and costs are lower bounds, " +
-			"and headroom and max load upper bounds. Export the refused requests too, as docs/traces.md shows.")
+		s.Note(note.OnlyServedRU.With())
 	}
 	if s.Container.Unstated() && !log.CountsRefusals {
-		s.warn("The log does not say what throughput the container has, so no pass here says that it is healthy: " +
-			"state container.throughput.")
+		s.Note(note.LoggedThroughputUnknown.With())
 	}
 	if log.Sums {
-		s.Guess("The log's rows are taken for sums, and each is spread over its time as smaller requests.")
+		s.Note(note.LogSums.With())
 	}
 	if log.Step > 1000 {
-		s.warn("The log's sums are over %d seconds, which hides shorter peaks; sum by the second.", log.Step/1000)
+		s.Note(note.CoarseSums.With(format.Count(log.Step / 1000)))
 	}
 }

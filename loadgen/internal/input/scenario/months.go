@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"cosmos-loadgen/internal/note"
 )
 
 // bareM matches a duration that ends in an M with no hours before it, which some people write for months.
@@ -18,7 +20,7 @@ func (p *parser) horizon(n *node) time.Duration {
 	}
 	horizon := p.span(n, DefaultHorizon)
 	if horizon < Day {
-		p.warn(n, "The growth horizon is %s, which is under a day.", n.text)
+		p.warn(n, note.ShortHorizon.With(n.text))
 	}
 	return horizon
 }
@@ -26,7 +28,7 @@ func (p *parser) horizon(n *node) time.Duration {
 // longSpan reads a span that is seldom minutes, such as a time to live, and warns where months may be meant.
 func (p *parser) longSpan(n *node, fallback time.Duration) time.Duration {
 	if n != nil && bareM.MatchString(tidy(n.text)) {
-		p.warn(n, "%s is read as minutes. Write mo for months, or min to be rid of this warning.", n.text)
+		p.warn(n, note.Minutes.With(n.text))
 	}
 	return p.span(n, fallback)
 }

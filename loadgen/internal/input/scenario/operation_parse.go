@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -246,8 +247,7 @@ func (p *parser) readAggregateRate(n *node, op *Operation) {
 	case q.Aggregate && q.SQL == nil && (q.Limit > 0 || q.OrderBy != NoField):
 		p.fail(n, "%s is an aggregate, which returns one row, so it takes no limit or order_by", n.label)
 	case q.Aggregate && rate == nil && n.get("ru_per_partition") == nil:
-		p.scenario.Guess("The charge of the aggregate %s was not given; 1 RU for each 1,000 matches is assumed.",
-			n.label)
+		p.scenario.Note(note.AggregateCharge.With(n.label))
 	}
 }
 

@@ -139,7 +139,7 @@ func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
 	}
 	want := settings(parseEdited())
 	if want.Name != "test" || want.Phases[0].Duration != 2*time.Minute || len(want.Container.Ranges) != 5 ||
-		len(want.Guesses) != 1 {
+		len(want.Notes) != 1 {
 		t.Fatalf("the clean file reads as %+v", want)
 	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(valid)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -123,7 +124,7 @@ func (p *parser) shapeType(t *Type, items, n *node, shared []document) {
 	case p.scenario.Trace != nil && p.scenario.Trace.Size != NoColumn:
 		t.SizedByRows = true
 	default:
-		p.scenario.Guess("The item size was not given; 1 KB is assumed.")
+		p.scenario.Note(note.ItemSize.With())
 	}
 	t.IndexedStated = stated("indexed")
 }

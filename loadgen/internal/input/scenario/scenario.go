@@ -4,11 +4,11 @@ package scenario
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -44,12 +44,11 @@ type Scenario struct {
 	// Growth is nil without a projection.
 	Growth *Growth
 	Prices cosmos.Prices
-	// Guesses are sentences about inputs that were left to a default, and about what was done to a trace's rows.
-	Guesses []string
+	// Notes say what was left to a default, what was done to a trace's rows, and which settings may not mean what
+	// their writer meant.
+	Notes []note.Note
 	// Guessed lists the settings that the file marks as guesses, each one of Guessable.
 	Guessed []string
-	// Warnings are sentences about settings that may not mean what their writer meant.
-	Warnings []string
 	// Idle is set if there is no traffic to measure, which is an error for all but planning a copy.
 	Idle error
 }
@@ -122,10 +121,12 @@ func (p *Phase) ExpectedOperations() float64 {
 	return ((p.Rate+p.To)/2 + p.PlusRate()) * p.Duration.Seconds()
 }
 
-// Guess adds a sentence to Guesses, unless it is there.
-func (s *Scenario) Guess(format string, args ...any) {
-	if guess := fmt.Sprintf(format, args...); !slices.Contains(s.Guesses, guess) {
-		s.Guesses = append(s.Guesses, guess)
+// Note adds to Notes those that are not there yet.
+func (s *Scenario) Note(notes ...note.Note) {
+	for _, n := range notes {
+		if !slices.ContainsFunc(s.Notes, n.Equal) {
+			s.Notes = append(s.Notes, n)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 )
 
 // parser reads typed settings from nodes and collects what is wrong with them. Its readers take a nil node for an
@@ -36,11 +37,9 @@ func (p *parser) failAt(line int, format string, args ...any) {
 
 func (p *parser) fail(n *node, format string, args ...any) { p.failAt(n.line, format, args...) }
 
-func (p *parser) warn(n *node, format string, args ...any) {
-	warning := fmt.Sprintf("Line %d: ", n.line) + fmt.Sprintf(format, args...)
-	if s := p.scenario; !slices.Contains(s.Warnings, warning) {
-		s.Warnings = append(s.Warnings, warning)
-	}
+func (p *parser) warn(n *node, warning note.Note) {
+	warning.Where = fmt.Sprint("Line ", n.line)
+	p.scenario.Note(warning)
 }
 
 // entries returns the entries of a map whose names the user chooses.

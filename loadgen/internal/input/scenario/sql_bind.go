@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -129,7 +131,7 @@ func (b *binder) hasOtherParameter() bool {
 func (b *binder) warnOfSlip(path sql.Path) {
 	for _, field := range b.scenario.Items.Fields {
 		if own := field.SQLPath(); field.Name != "" && tidy(string(own)) == tidy(string(path)) {
-			b.warn(b.at, "%s filters on %s, which is not the field %s: letter case counts.", b.op.Name, path, own)
+			b.warn(b.at, note.LetterCase.With(b.op.Name, string(path), string(own)))
 		}
 	}
 }
@@ -172,7 +174,7 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 		for i := 0; i < ListLength && !ok; i++ {
 			pick := max(0, slices.Index(b.picks[f], operand.Param)) + i
 			add(pick, Binding{Pick: pick})
-			b.scenario.Guess("The list that %s asks for is taken to hold %d values.", b.op.Name, ListLength)
+			b.scenario.Note(note.ListLength.With(b.op.Name, format.Count(ListLength)))
 		}
 	}
 	return values

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -49,12 +51,10 @@ func (p *parser) readSQL(n *node, op *Operation) {
 		q.Descending = parsed.OrderBy[0].Descending
 	}
 	if len(parsed.UnknownCost) > 0 && op.RU == 0 {
-		p.scenario.Guess("The charge of %s is a guess, since it calls a function whose cost is unknown; "+
-			"give a measured one as ru_per_partition.", op.Name)
+		p.scenario.Note(note.FunctionCharge.With(op.Name))
 	}
 	if q.Matches == nil && slices.ContainsFunc(q.SQL.Branches, func(c Branch) bool { return len(c.Others) > 0 }) {
-		p.scenario.Guess("How many items %s finds is a guess, since the fields do not model all of its filter; "+
-			"give matches.", op.Name)
+		p.scenario.Note(note.Matches.With(op.Name))
 	}
 }
 
@@ -66,8 +66,7 @@ func (p *parser) count(at *node, op *Operation, operand *sql.Operand, assumed in
 	value, _ := operand.Value(nil)
 	number, ok := value.(float64)
 	if !ok {
-		p.scenario.Guess("In %s a TOP or LIMIT that is a parameter is taken as %d, and such an OFFSET as 0; "+
-			"write the number in its place.", op.Name, ParameterLimit)
+		p.scenario.Note(note.ParameterLimit.With(op.Name, format.Count(ParameterLimit)))
 		return assumed
 	}
 	if number < 0 || number > 1e9 {

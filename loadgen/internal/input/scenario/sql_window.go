@@ -5,6 +5,7 @@ import (
 
 	"github.com/araddon/dateparse"
 
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -69,7 +70,7 @@ func (b *binder) edgeOf(f FieldID, bound sql.Bound) (Edge, bool) {
 	literal, ok := bound.Operand.Value(nil)
 	if !ok {
 		if bound.Lower && b.op.Pick.Recent == 0 && b.scenario.Trace == nil {
-			b.scenario.Guess("%s looks back as far as any stored item; say how far with pick: {recent: 7d}.", b.op.Name)
+			b.scenario.Note(note.LooksBack.With(b.op.Name))
 		}
 		return Edge{Picked: true}, true
 	}

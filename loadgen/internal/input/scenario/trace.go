@@ -14,6 +14,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/table"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 )
 
 var traceSettings = []string{"file", "time", "rate", "speed", "spread", "max_gap", "operation", "size", "ru", "dates",
@@ -82,9 +83,7 @@ func (p *parser) readTrace(root *node) bool {
 	}
 	t.Batch = p.column(t, n.get("batch"))
 	p.scenario.Trace = t
-	for _, note := range t.Notes {
-		p.scenario.Guess("%s", note)
-	}
+	p.scenario.Note(t.Notes...)
 	return true
 }
 
@@ -171,8 +170,7 @@ func (p *parser) adoptColumns() {
 		}
 	}
 	if len(columns) > MaxFields {
-		p.scenario.Guess("The trace has %d columns; %d are kept as fields, those that the scenario names first.",
-			len(t.Columns), MaxFields)
+		p.scenario.Note(note.ManyColumns.With(format.Count(len(t.Columns)), format.Count(MaxFields)))
 		slices.SortStableFunc(columns, func(a, b int) int { return rank[b] - rank[a] })
 		columns = slices.Sorted(slices.Values(columns[:MaxFields]))
 	}

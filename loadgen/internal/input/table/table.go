@@ -9,8 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"cosmos-loadgen/internal/note"
 )
 
 // The limits on a file.
@@ -40,8 +43,8 @@ type File struct {
 	// Bytes and Values are the size and the number of values of all rows together, as compact JSON.
 	Bytes, Values int64
 	Digest        string
-	// Notes are sentences about what was passed over.
-	Notes []string
+	// Notes say what was passed over.
+	Notes []note.Note
 	// IsLog marks Azure's log of RU by partition key, and Summed one whose charges are headed as sums.
 	IsLog, Summed bool
 
@@ -210,54 +213,43 @@ func (f *File) separateNames() {
 func (f *File) noteColumns() {
 	for _, c := range f.Columns {
 		if c.Rounded {
-			f.Notes = append(f.Notes, fmt.Sprintf("Warning: a spreadsheet seems to have rounded the long numbers in "+
-				"%s. If they are ids, different ones have become one: export them again, as text.", c.Name))
+			f.Notes = append(f.Notes, note.RoundedNumbers.With(c.Name))
 		}
 		if !c.Dated || f.options.Dates.order() != "" || !c.order.yearMayLead() {
 			continue
 		}
 		if c.dates == YearFirst {
-			f.Notes = append(f.Notes, fmt.Sprintf("The dates in %s were read as year, month, day; "+
-				"%sdates names another order.", c.Name, f.options.Prefix))
+			f.Notes = append(f.Notes, note.YearFirst.With(c.Name, f.options.Prefix))
 		} else {
-			f.Notes = append(f.Notes, fmt.Sprintf("Warning: the dates in %s could start with the day or the year, "+
-				"and were read day first. If that is wrong, set %sdates to year-first.", c.Name, f.options.Prefix))
+			f.Notes = append(f.Notes, note.DayFirst.With(c.Name, f.options.Prefix))
 		}
 	}
 }
 
 func (f *File) noteSkipped(rows *Rows) {
 	if f.format.envelope != "" && f.options.Rows == "" {
-		f.Notes = append(f.Notes, fmt.Sprintf("The rows were found in %q; %srows names another property, or %s.",
-			f.format.envelope, f.options.Prefix, None))
+		f.Notes = append(f.Notes, note.RowsFound.With(strconv.Quote(f.format.envelope), f.options.Prefix, None))
 	}
 	if f.format.innerList != "" {
-		f.Notes = append(f.Notes, fmt.Sprintf("Most of each row is the list %q; if that holds the rows, name it "+
-			"with %srows.", f.format.innerList, f.options.Prefix))
+		f.Notes = append(f.Notes, note.InnerList.With(strconv.Quote(f.format.innerList), f.options.Prefix))
 	}
 	if f.format.bulk {
-		f.Notes = append(f.Notes, "This is a bulk file of Elasticsearch: its documents are the rows, and its "+
-			"actions give only their ids.")
+		f.Notes = append(f.Notes, note.BulkFile.With())
 	}
 	if rows.json != nil && rows.json.changes > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("Updates and deletes hold no whole document, and were passed over: %d.",
-			rows.json.changes))
+		f.Notes = append(f.Notes, note.BulkChanges.With(strconv.Itoa(rows.json.changes)))
 	}
 	if rows.json != nil && len(rows.json.otherLists) > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("Lists beside the rows were passed over: %s.",
-			strings.Join(rows.json.otherLists, ", ")))
+		f.Notes = append(f.Notes, note.OtherLists.With(strings.Join(rows.json.otherLists, ", ")))
 	}
 	if f.format.titled {
-		f.Notes = append(f.Notes, fmt.Sprintf("Line %d of the file was taken for the header, and the text above "+
-			"it for a title.", f.format.headerLine))
+		f.Notes = append(f.Notes, note.TitleAbove.With(strconv.Itoa(f.format.headerLine)))
 	}
 	if rows.repeatedHeaders > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("Lines that repeat the file's header were passed over: %d.",
-			rows.repeatedHeaders))
+		f.Notes = append(f.Notes, note.RepeatedHeaders.With(strconv.Itoa(rows.repeatedHeaders)))
 	}
 	if rows.tooWide {
-		f.Notes = append(f.Notes, fmt.Sprintf("Only the first %d properties that the file names were read.",
-			MaxColumns))
+		f.Notes = append(f.Notes, note.ManyProperties.With(strconv.Itoa(MaxColumns)))
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"cosmos-loadgen/internal/note"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -177,7 +179,7 @@ func TestAYearOfTwoDigitsIsPlacedByTheColumn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if notes := strings.Join(file.Notes, " "); !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+		if notes := note.Join(file.Notes); !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%s, given %q, has the notes %q, want %q", c.cells, c.given, notes, c.note)
 		}
 	}

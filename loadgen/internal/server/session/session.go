@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine"
@@ -78,7 +78,7 @@ func (s *Session) runIn(ctx context.Context, database *account.Database, run *jo
 		run.Live.Modelled = modelBeside(ctx, part.Job, record)
 	}
 	if problems := run.Invalid(); len(problems) > 0 {
-		err = errors.Join(err, errors.New("the run is not valid. "+strings.Join(problems, " ")))
+		err = errors.Join(err, errors.New("the run is not valid. "+note.Join(problems)))
 	}
 	return err
 }

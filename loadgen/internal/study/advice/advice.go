@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"cosmos-loadgen/internal/rank"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -162,13 +164,13 @@ func byNeed(counts []screening) []screening {
 	best := ranked[0]
 	asGood := slices.IndexFunc(ranked, func(s screening) bool {
 		worse := len(s.Reasons) > len(best.Reasons) || len(s.Fragile) > len(best.Fragile)
-		return worse || !judge.Ties(best.Entry().Merit, s.Entry().Merit)
+		return worse || !rank.Ties(best.Entry().Merit, s.Entry().Merit)
 	})
 	if asGood < 0 {
 		asGood = len(ranked)
 	}
 	slices.SortStableFunc(ranked[:asGood], func(a, b screening) int {
-		return cmp.Or(cmp.Compare(a.Sizing.Throughput, b.Sizing.Throughput),
+		return cmp.Or(cmp.Compare(a.Sizing.Throughput(), b.Sizing.Throughput()),
 			cmp.Compare(a.idea.buckets, b.idea.buckets))
 	})
 	return ranked
@@ -198,7 +200,7 @@ func (s screening) gainsNothingOver(simpler screening) bool {
 		return false
 	}
 	worse := len(simpler.Reasons) > len(s.Reasons) || len(simpler.Fragile) > len(s.Fragile)
-	return !worse && judge.Ties(s.Entry().Merit, simpler.Entry().Merit)
+	return !worse && rank.Ties(s.Entry().Merit, simpler.Entry().Merit)
 }
 
 // shortlist picks the keys worth a full study: the best, with at most two that lead with one field.
@@ -253,6 +255,6 @@ func best(studied []*study.Study) []*study.Study {
 
 // savedByThroughput reports whether a key fails only for want of RU/s.
 func savedByThroughput(s *study.Study) bool {
-	beyondThroughput := slices.ContainsFunc(s.Reasons, func(r judge.Reason) bool { return !r.Code.AboutLoad() })
+	beyondThroughput := slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return !r.Code.AboutLoad() })
 	return s.Sizing != nil && s.Sizing.Obstacle == nil && !beyondThroughput
 }

@@ -36,7 +36,7 @@ func (a *Advice) Copies(ctx context.Context, options study.Options) (*remedy.Lis
 		return nil, err
 	}
 	found.Remedies = slices.DeleteFunc(found.Remedies, func(r *remedy.Remedy) bool {
-		return !r.Helps() || r.MonthlyCost() >= found.TodayCost
+		return !r.Helps() || r.MonthlyCost >= found.TodayCost
 	})
 	return found, nil
 }

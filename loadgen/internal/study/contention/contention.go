@@ -3,10 +3,10 @@ package contention
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -25,8 +25,8 @@ func contends(op scenario.Operation) bool {
 	return updates && op.Pick.Recent == 0
 }
 
-// Warnings returns a sentence about the most often updated item, if that is too often.
-func Warnings(ctx context.Context, s *scenario.Scenario, source traffic.Source, load float64) ([]string, error) {
+// Warnings returns one about the most often updated item, if that is too often.
+func Warnings(ctx context.Context, s *scenario.Scenario, source traffic.Source, load float64) ([]note.Note, error) {
 	if !slices.ContainsFunc(s.Operations, contends) {
 		return nil, nil
 	}
@@ -62,7 +62,5 @@ func Warnings(ctx context.Context, s *scenario.Scenario, source traffic.Source, 
 	if most < busyWrites {
 		return nil, err
 	}
-	return []string{fmt.Sprintf("Contention: %s updates one item about %s a second. Writes to one item go one after "+
-		"another under any key, and the service may refuse some with 449, which is not modelled; spread them over "+
-		"several items.", s.Operations[operation].Name, format.RoughQuantity(most, "time"))}, err
+	return []note.Note{note.Contention.With(s.Operations[operation].Name, format.RoughQuantity(most, "time"))}, err
 }

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -21,15 +21,12 @@ type Projection struct {
 	DaysToLimit float64
 	HorizonDays float64
 	// Curve is the size of whichever value is the largest. Straight lines join its points.
-	Curve []Point
+	Curve []result.GrowthPoint
 	// TotalBytes is the whole container at the horizon.
 	TotalBytes float64
 
-	near []judge.Reason
+	near []result.Reason
 }
-
-// Point is a size on a day.
-type Point struct{ Day, Bytes float64 }
 
 // Project returns nil for a container that has no items.
 func Project(d *design.Design) *Projection {
@@ -48,11 +45,11 @@ func Project(d *design.Design) *Projection {
 	p.InLaterPeriod = largest.SucceededBy(min(days, p.HorizonDays))
 	p.near = nearLimit(partitions, p.HorizonDays)
 	for _, day := range largest.TurnsUntil(p.HorizonDays) {
-		point := Point{Day: day}
+		most := 0.0
 		for i := range partitions {
-			point.Bytes = max(point.Bytes, partitions[i].BytesOn(day))
+			most = max(most, partitions[i].BytesOn(day))
 		}
-		p.Curve = append(p.Curve, point)
+		p.Curve = append(p.Curve, result.GrowthPoint{Day: outcome.Round(day, 4), GB: outcome.Round(most/cosmos.GB, 6)})
 	}
 	return p
 }
@@ -72,12 +69,12 @@ func Sum(containers []*Projection) *Projection {
 }
 
 // Reasons holds one reason if a value fills within the horizon. p may be nil.
-func (p *Projection) Reasons() []judge.Reason {
+func (p *Projection) Reasons() []result.Reason {
 	if p == nil || p.DaysToLimit > p.HorizonDays {
 		return nil
 	}
-	return []judge.Reason{{
-		Code: judge.Storage, HotValue: p.Largest, Value: outcome.Round(p.DaysToLimit, 2), Limit: p.HorizonDays,
+	return []result.Reason{{
+		Code: result.ReasonStorage, HotValue: result.ValuesOf(p.Largest...), Value: outcome.Round(p.DaysToLimit, 2), Limit: p.HorizonDays,
 		InLaterPeriod: p.InLaterPeriod,
 	}}
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // nearLimit returns one reason if some value comes close to 20 GB by the horizon.
-func nearLimit(partitions []design.LogicalPartition, horizonDays float64) []judge.Reason {
+func nearLimit(partitions []design.LogicalPartition, horizonDays float64) []result.Reason {
 	var fullest *design.LogicalPartition
 	var fullestDay float64
 	most := soundShare * cosmos.MaxLogicalBytes
@@ -35,18 +35,18 @@ func nearLimit(partitions []design.LogicalPartition, horizonDays float64) []judg
 	if fullest == nil {
 		return nil
 	}
-	reason := judge.Reason{
-		Code: judge.NearStorage, HotValue: fullest.Value, InLaterPeriod: fullest.SucceededBy(fullestDay),
+	reason := result.Reason{
+		Code: result.ReasonNearStorage, HotValue: result.ValuesOf(fullest.Value...), InLaterPeriod: fullest.SucceededBy(fullestDay),
 		Value: outcome.Round(most/cosmos.MaxLogicalBytes, 4), Limit: soundShare,
 	}
 	if day := fullest.WithInserts(moreInserts).DaysToLimit(); day <= horizonDays {
 		reason.Day = new(outcome.Round(day, 2))
 	}
-	return []judge.Reason{reason}
+	return []result.Reason{reason}
 }
 
 // Fragilities holds one reason if a value comes close to 20 GB without filling it. p may be nil.
-func (p *Projection) Fragilities() []judge.Reason {
+func (p *Projection) Fragilities() []result.Reason {
 	if p == nil || len(p.Reasons()) > 0 {
 		return nil
 	}
@@ -55,21 +55,21 @@ func (p *Projection) Fragilities() []judge.Reason {
 
 // AtItsOwnRate says, of a scenario that does not project its data, how soon a multiple of its load would fill a value.
 // That fails the key if it comes before the load's own end, and is otherwise a caution.
-func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Reason) {
+func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []result.Reason) {
 	perDay := d.Stored().NetPerDay() * load
 	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
 		return nil, nil
 	}
-	fillsWithin := func(horizon float64) (judge.Reason, bool) {
+	fillsWithin := func(horizon float64) (result.Reason, bool) {
 		repeated := &scenario.Growth{
 			Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: horizon, Traffic: 1,
 		}
 		partitions := d.Supposing(repeated).LargePartitions()
 		if len(partitions) == 0 {
-			return judge.Reason{}, false
+			return result.Reason{}, false
 		}
 		first, days := firstToFill(partitions, horizon)
-		reason := judge.Reason{HotValue: first.Value, Value: outcome.Round(days, 2)}
+		reason := result.Reason{HotValue: result.ValuesOf(first.Value...), Value: outcome.Round(days, 2)}
 		reason.InLaterPeriod = first.SucceededBy(days)
 		// A value that is full today fails the key already.
 		return reason, 0 < days && days <= horizon
@@ -81,12 +81,12 @@ func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []judge.Rea
 	// Steps may write far more in ten years' time than they do within the load.
 	if length := d.Scenario.MeasuredDays(); caution.Value <= outcome.Round(length, 2) && d.Scenario.Trace == nil {
 		if reason, fills := fillsWithin(length); fills {
-			reason.Code, reason.Limit = judge.Storage, outcome.Round(length, 2)
-			return []judge.Reason{reason}, nil
+			reason.Code, reason.Limit = result.ReasonStorage, outcome.Round(length, 2)
+			return []result.Reason{reason}, nil
 		}
 	}
-	caution.Code, caution.Limit = judge.FillsAtThisRate, outcome.Round(perDay, 0)
-	return nil, []judge.Reason{caution}
+	caution.Code, caution.Limit = result.ReasonFillsAtThisRate, outcome.Round(perDay, 0)
+	return nil, []result.Reason{caution}
 }
 
 // firstToFill returns the value that fills first or, where none does, the largest on the last day.

@@ -119,7 +119,7 @@ func TestWithoutGrowthTheLoadsOwnRateIsACaution(t *testing.T) {
 	for _, block := range []string{"", "growth: {traffic: 2x}"} {
 		d := inserting(t, fields, "/t", block)
 		_, cautions := growth.AtItsOwnRate(d, 2)
-		if len(cautions) != 1 || cautions[0].HotValue[0].Str != "big" || len(growth.Project(d).Reasons()) > 0 {
+		if len(cautions) != 1 || cautions[0].HotValue[0].String() != "big" || len(growth.Project(d).Reasons()) > 0 {
 			t.Fatalf("the cautions are %+v", cautions)
 		}
 		scenariotest.Within(t, "the days", cautions[0].Value, fullKB/(0.3*1000*86400), 0.01)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"slices"
 
-	"cosmos-loadgen/loadgen/internal/cosmos/index"
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -15,24 +17,14 @@ const sampledOperations = 10_000
 
 // Review is what was found of one design.
 type Review struct {
-	Queries []Query
+	Queries []result.Query
 	// Savings stand in order, the largest first.
-	Savings []Saving
+	Savings []result.IndexSaving
 }
 
-// Query is one query operation at one container.
-type Query struct {
-	Operation *scenario.Operation
-	// Container is "" in a design of one.
-	Container string
-	// Sent is the user's SQL with the key's filter, or "" for a query that has no SQL.
-	Sent string
-	// Results are returned by a mean query, and Loaded are read to find them.
-	Results, Loaded float64
-	index.Service
-	// Stated says whether the scenario gives the container's policy.
-	Stated bool
-
+// query sums up the calls of one query operation at one container.
+type query struct {
+	result.Query
 	calls float64
 }
 
@@ -51,9 +43,9 @@ func Of(ctx context.Context, d *design.Design, load float64) (*Review, error) {
 	if !Concerns(d) {
 		return review, nil
 	}
-	queries := make([][]Query, len(d.Containers()))
+	queries := make([][]query, len(d.Containers()))
 	for i, c := range d.Containers() {
-		queries[i] = make([]Query, len(c.Scenario.Operations))
+		queries[i] = make([]query, len(c.Scenario.Operations))
 	}
 	err := eachCall(ctx, d, load, func(container int, op *traffic.Op, call *design.Call) {
 		c, operation := d.Containers()[container], call.Of(op).Operation
@@ -72,27 +64,54 @@ func Of(ctx context.Context, d *design.Design, load float64) (*Review, error) {
 			if c != d {
 				q.Container = c.Name
 			}
-			q.Results, q.Loaded = q.Results/q.calls, q.Loaded/q.calls
-			review.Queries = append(review.Queries, q)
+			q.Results, q.Loaded = outcome.Round(q.Results/q.calls, 2), outcome.Round(q.Loaded/q.calls, 2)
+			review.Queries = append(review.Queries, q.Query)
 		}
 	}
 	review.Savings, err = Savings(ctx, d, load)
+	for i, saving := range review.Savings {
+		review.Savings[i].Share = outcome.Round(saving.Share, 4)
+	}
 	return review, err
 }
 
-func (q *Query) add(c *design.Design, spec *scenario.Operation, call *design.Call) {
+func (q *query) add(c *design.Design, spec *scenario.Operation, call *design.Call) {
 	if q.calls == 0 {
-		s := c.Scenario
-		q.Operation, q.Stated = spec, s.Container.Indexing.Stated()
-		q.Service = s.Container.Indexing.Policy().Serve(spec.Parsed(&s.Items))
-		if spec.Query.SQL != nil {
-			q.Sent = design.KeySQL(spec.Query.SQL.Query, c.Key, call.KeyValues()).Text
-		}
+		q.Query = describe(c, spec, call)
 	}
 	q.calls++
 	loaded, results := call.Query.Whole()
 	q.Loaded += loaded
 	q.Results += results
+}
+
+// describe says how a container's index serves a query.
+func describe(c *design.Design, spec *scenario.Operation, call *design.Call) result.Query {
+	indexing := &c.Scenario.Container.Indexing
+	service := indexing.Policy().Serve(spec.Parsed(&c.Scenario.Items))
+	q := result.Query{Operation: spec.Name, Index: result.IndexServes, Measured: spec.RU > 0}
+	switch {
+	case service.Refusal != "" && indexing.Stated():
+		q.Index = result.IndexRefuses
+	case service.Access == sql.FullScan:
+		q.Index = result.IndexScans
+	case service.Residual:
+		q.Index = result.IndexServesPart
+	}
+	if statement := spec.Query.SQL; statement != nil {
+		q.SQL = statement.Text
+		q.Sent = design.KeySQL(statement.Query, c.Key, call.KeyValues()).Text
+		q.Guess = len(statement.UnknownCost) > 0 && !q.Measured
+	}
+	for _, path := range service.Unindexed {
+		q.Unindexed = append(q.Unindexed, string(path))
+	}
+	if wanted := service.Composite; wanted != nil && (wanted.Needed || wanted.Reorder) {
+		q.Composite = &result.Composite{
+			Paths: wanted.String(), Needed: wanted.Needed, Exists: wanted.Exists, Assumed: !indexing.Stated(),
+		}
+	}
+	return q
 }
 
 // eachCall visits the placed calls of a sample of the design's traffic.

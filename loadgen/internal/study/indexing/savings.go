@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
@@ -21,35 +22,13 @@ import (
 // worthSaying is the least share of the RU that a change must save.
 const worthSaying = 0.01
 
-// Change is a way to alter a policy. The words are those of the result file.
-type Change string
-
-// The changes.
-const (
-	// Lean indexes just the paths that the key and the queries use.
-	Lean Change = "lean"
-	// Composite adds the composite indexes that sorted queries would use.
-	Composite Change = "composite"
-)
-
-// Saving is a policy for one container that takes fewer RU.
-type Saving struct {
-	Change Change
-	// Container is "" in a design of one.
-	Container string
-	// Indexing is the whole new policy. Scenario.WithIndexing applies it, and its JSON is what to deploy.
-	Indexing scenario.Indexing
-	// Share is the part of the whole design's RU that it saves, its own cost in writes counted.
-	Share float64
-}
-
 // Savings returns the changes of policy that would lower a design's RU, the largest saving first. Each is worked out
 // alone, on the design's present layout.
-func Savings(ctx context.Context, d *design.Design, load float64) ([]Saving, error) {
-	var savings []Saving
+func Savings(ctx context.Context, d *design.Design, load float64) ([]result.IndexSaving, error) {
+	var savings []result.IndexSaving
 	before := 0.0
 	for i, c := range d.Containers() {
-		for _, change := range []Change{Lean, Composite} {
+		for _, change := range []result.IndexChange{result.IndexLean, result.IndexComposite} {
 			policy := changed(c, change)
 			if policy == nil {
 				continue
@@ -67,7 +46,7 @@ func Savings(ctx context.Context, d *design.Design, load float64) ([]Saving, err
 			if err != nil {
 				return nil, err
 			}
-			saving := Saving{Change: change, Indexing: indexing, Share: 1 - after/before}
+			saving := result.IndexSaving{Change: change, Policy: string(indexing.JSON), Share: 1 - after/before}
 			if c != d {
 				saving.Container = c.Name
 			}
@@ -76,7 +55,7 @@ func Savings(ctx context.Context, d *design.Design, load float64) ([]Saving, err
 			}
 		}
 	}
-	slices.SortStableFunc(savings, func(a, b Saving) int { return cmp.Compare(b.Share, a.Share) })
+	slices.SortStableFunc(savings, func(a, b result.IndexSaving) int { return cmp.Compare(b.Share, a.Share) })
 	return savings, nil
 }
 
@@ -109,12 +88,12 @@ type pathJSON struct {
 }
 
 // changed returns a container's policy after a change, or nil where the change does not apply.
-func changed(c *design.Design, change Change) []byte {
+func changed(c *design.Design, change result.IndexChange) []byte {
 	indexing := &c.Scenario.Container.Indexing
 	paths, composites, lacksPaths := wanted(c)
 	// Without samples nobody knows how many values a leaner policy would leave out.
-	if change == Lean && !sampled(c.Scenario) && !lacksPaths ||
-		change == Composite && (!indexing.Stated() || len(composites) == 0) {
+	if change == result.IndexLean && !sampled(c.Scenario) && !lacksPaths ||
+		change == result.IndexComposite && (!indexing.Stated() || len(composites) == 0) {
 		return nil
 	}
 	var stated map[string]any
@@ -123,12 +102,12 @@ func changed(c *design.Design, change Change) []byte {
 	for name, value := range stated {
 		policy[strings.ToLower(name[:1])+name[1:]] = value
 	}
-	if change == Lean {
+	if change == result.IndexLean {
 		policy["indexingMode"], policy["automatic"] = "consistent", true
 		policy["includedPaths"], policy["excludedPaths"] = paths, []pathJSON{{Path: "/*"}}
 	}
 	// A container with no stated policy was taken to have its composite indexes, so it must keep them.
-	if len(composites) > 0 && (change == Composite || !indexing.Stated()) {
+	if len(composites) > 0 && (change == result.IndexComposite || !indexing.Stated()) {
 		all, _ := policy["compositeIndexes"].([]any)
 		for _, name := range slices.Sorted(maps.Keys(composites)) {
 			all = append(all, composites[name])

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study/indexing"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 )
@@ -17,13 +18,13 @@ func TestSavingsFollowFromTheCharges(t *testing.T) {
 	}
 	const results = 20 * (0.024 + 0.035)
 	for operation, want := range map[string]struct {
-		change indexing.Change
+		change result.IndexChange
 		share  float64
 	}{
 		// Ten of thirteen values go; k, id and _ts stay.
-		"kind: create": {indexing.Lean, 10 * 0.4 / (4.95 + 13*0.4)},
+		"kind: create": {result.IndexLean, 10 * 0.4 / (4.95 + 13*0.4)},
 		`sql: "SELECT TOP 20 * FROM c WHERE c.k = @k ORDER BY c.at"`: {
-			indexing.Composite, 1 - (2.8+results)/(2.8+results*(44.28-2.8)/(8.86-2.8)),
+			result.IndexComposite, 1 - (2.8+results)/(2.8+results*(44.28-2.8)/(8.86-2.8)),
 		},
 	} {
 		for _, listed := range []string{"keys: {k: /k}", "designs: {k: {containers: {only: {key: /k}}}}"} {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -38,7 +39,7 @@ type work struct {
 
 // progress is how one container gets through its part, in seconds.
 type progress struct {
-	Side
+	result.RekeySide
 	backfill, total, paused float64
 	// overload is the largest inflow over spare RU/s among its partitions.
 	overload float64
@@ -66,8 +67,7 @@ func New(ctx context.Context, from, to *design.Design, options Options) (*Plan, 
 	} else if throughput == 0 {
 		throughput = min(m.mode.RoundUp(2*layout.Provisioned()), scenario.MaxPartitions*m.mode.RUPerNewPartition())
 	}
-	plan := m.plan(old, m.newSide(throughput))
-	plan.NewLayout = m.newLayout(throughput)
+	plan := &Plan{m.plan(old, m.newSide(throughput)), m.newLayout(throughput)}
 	plan.WithinHours = options.Within.Hours()
 	plan.ThroughputWithin = within
 	plan.OldTooSlow = old.total > options.Within.Seconds()
@@ -105,7 +105,7 @@ func (m *work) newSide(throughput float64) progress {
 // slowest finds the partition that ends last. Each works off its stored items with what its traffic leaves of its
 // budget, and then what the live writes have added meanwhile.
 func slowest(layout cosmos.Layout, demand []float64, stored, live *spread) progress {
-	s := progress{Side: Side{Throughput: layout.Provisioned(), Partitions: len(layout.Ranges)}, total: -1}
+	s := progress{RekeySide: result.RekeySide{Throughput: layout.Provisioned(), Partitions: len(layout.Ranges)}, total: -1}
 	inflows := live.on(layout.Ranges)
 	for i, work := range stored.on(layout.Ranges) {
 		spare := max(0, layout.Budget(i)-demand[i])

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/report/render/terminal"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/study/migration"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
-	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 // billion is the example in Microsoft's guide to changing a key: 11.1 hours at 250,000 RU/s.
@@ -60,7 +60,7 @@ func TestASkewedKeyTakesLongerByItsHottestPartition(t *testing.T) {
 	factor := 0.1*42 + 0.9
 	scenariotest.Within(t, "the skew", p.New.Skew, factor, 0.03)
 	scenariotest.Within(t, "the hours", *p.TotalHours, 11.11*factor, 0.03)
-	if len(p.Warnings) != 1 || p.Warnings[0].Hazard != migration.HazardFull || p.Warnings[0].Value[0].Str != "contoso" {
+	if len(p.Warnings) != 1 || p.Warnings[0].Hazard != result.HazardFull || p.Warnings[0].Value[0].String() != "contoso" {
 		t.Errorf("the warnings are %+v", p.Warnings)
 	}
 }
@@ -93,7 +93,7 @@ func TestAServerlessCopyIsAlsoPricedByItsRU(t *testing.T) {
 	p := plan(t, migration.Options{}, "throughput: 125000", "mode: serverless")
 	scenariotest.Within(t, "the cost", *p.ServerlessCost, 1e9*(1+10)/1e6*0.25, 0.01)
 	var text strings.Builder
-	err := terminal.WriteRekey(&text, writeup.RekeyPlan(p))
+	err := terminal.WriteRekey(&text, &p.RekeyPlan)
 	if err != nil ||
 		!strings.Contains(text.String(), "Serverless: ") {
 		t.Errorf("%v: the plan is\n%s", err, text.String())
@@ -121,12 +121,12 @@ func TestRekeyWarnsOfWhatBreaksACopy(t *testing.T) {
 		"write: {kind: create, ru: 10}", `gone: {kind: delete, share: 30%, knows: id}
   move: {kind: patch, share: 30%, knows: id, changes: tenantId}
   append: {kind: batch, share: 40%, count: 2, same: streamId}`)
-	var hazards []migration.Hazard
+	var hazards []result.RekeyHazard
 	for _, warning := range p.Warnings {
 		hazards = append(hazards, warning.Hazard)
 	}
-	want := []migration.Hazard{migration.HazardIDs, migration.HazardTwice, migration.HazardChanges,
-		migration.HazardDeletes, migration.HazardBatch}
+	want := []result.RekeyHazard{result.HazardIDs, result.HazardTwice, result.HazardChanges,
+		result.HazardDeletes, result.HazardBatch}
 	if !slices.Equal(hazards, want) {
 		t.Errorf("the hazards are %v, want %v", hazards, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -84,32 +85,34 @@ func (m *work) sampleTraffic(ctx context.Context, load float64) error {
 	return err
 }
 
-func (m *work) warnings() []Warning {
-	var warnings []Warning
+func (m *work) warnings() []result.RekeyWarning {
+	var warnings []result.RekeyWarning
 	if partitions := m.to.LargePartitions(); len(partitions) > 0 {
 		largest := slices.MaxFunc(partitions, func(a, b design.LogicalPartition) int {
 			return cmp.Compare(a.BytesOn(0), b.BytesOn(0))
 		})
 		if bytes := largest.BytesOn(0); bytes >= cosmos.MaxLogicalBytes {
-			warnings = append(warnings, Warning{Hazard: HazardFull, Value: largest.Value, Bytes: bytes})
+			warnings = append(warnings, result.RekeyWarning{Hazard: result.HazardFull, Value: result.ValuesOf(largest.Value...), Bytes: bytes})
 		}
 	}
-	hazards := map[design.Rule]Hazard{
-		design.IDsCollide: HazardIDs, design.IDTwice: HazardTwice, design.KeyChanges: HazardChanges,
+	hazards := map[result.ReasonCode]result.RekeyHazard{
+		result.ReasonIDsCollide: result.HazardIDs,
+		result.ReasonIDTwice:    result.HazardTwice,
+		result.ReasonKeyChanges: result.HazardChanges,
 	}
 	for _, breach := range m.to.Breaches() {
-		warnings = append(warnings, Warning{
-			Hazard:    hazards[breach.Rule],
+		warnings = append(warnings, result.RekeyWarning{
+			Hazard:    hazards[breach.Code],
 			Operation: breach.Operation,
 			Fields:    breach.Fields,
 		})
 	}
 	for i, op := range m.to.Scenario.Operations {
 		if op.Kind == scenario.Delete {
-			warnings = append(warnings, Warning{Hazard: HazardDeletes, Operation: op.Name})
+			warnings = append(warnings, result.RekeyWarning{Hazard: result.HazardDeletes, Operation: op.Name})
 		}
 		if m.splitBatches[i] {
-			warnings = append(warnings, Warning{Hazard: HazardBatch, Operation: op.Name})
+			warnings = append(warnings, result.RekeyWarning{Hazard: result.HazardBatch, Operation: op.Name})
 		}
 	}
 	return warnings

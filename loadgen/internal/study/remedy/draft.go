@@ -90,16 +90,16 @@ func (c *container) setTo(need *sizing.Fit) bool {
 		return false
 	}
 	throughput, partitions := c.throughput, len(c.ranges)
-	c.throughput = need.Throughput
+	c.throughput = need.Throughput()
 	if c.ranges == nil {
-		c.created = need.Partitions
-		c.ranges = cosmos.EvenRanges(need.Partitions)
+		c.created = need.Created()
+		c.ranges = cosmos.EvenRanges(need.Created())
 		// Some of the throughput is for partitions that the data will add, so those must be written out.
-		if c.throughput > cosmos.MaxPartitionRU*float64(need.Partitions) && haveWidths(need.Ranges) {
-			c.ranges = need.Ranges
+		if c.throughput > cosmos.MaxPartitionRU*float64(need.Created()) && haveWidths(need.Tried) {
+			c.ranges = need.Tried
 		}
 	}
-	for len(c.ranges) < need.Partitions || c.throughput > cosmos.MaxPartitionRU*float64(len(c.ranges)) {
+	for len(c.ranges) < need.Created() || c.throughput > cosmos.MaxPartitionRU*float64(len(c.ranges)) {
 		c.ranges = c.ranges.Halved()
 	}
 	return c.throughput != throughput || len(c.ranges) != partitions

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -17,7 +18,7 @@ import (
 // drafts returns every fix, before its containers are sized.
 func (c *Case) drafts(ctx context.Context) ([]*Remedy, error) {
 	if c.Unbuilt {
-		return []*Remedy{c.copy(Index), c.copy(Copy)}, nil
+		return []*Remedy{c.copy(result.FixIndex), c.copy(result.FixCopy)}, nil
 	}
 	lean, err := c.leanIndex(ctx)
 	if err != nil {
@@ -26,11 +27,11 @@ func (c *Case) drafts(ctx context.Context) ([]*Remedy, error) {
 	isolated, err := c.isolate(ctx)
 	sameKey := slices.Concat(
 		[]*Remedy{c.throughput()}, c.modes(),
-		[]*Remedy{c.burst(), c.redistribute(), lean, c.copy(Index), c.copy(Copy), c.rebuild()},
+		[]*Remedy{c.burst(), c.redistribute(), lean, c.copy(result.FixIndex), c.copy(result.FixCopy), c.rebuild()},
 	)
 	if c.Today.BreaksARule() || len(c.Today.Growth.Reasons()) > 0 {
 		for _, r := range sameKey {
-			r.Hindrance = KeyAtFault
+			r.Hindrance = result.KeyAtFault
 		}
 	}
 	return append(sameKey, isolated, c.newKey()), err
@@ -61,17 +62,19 @@ func (c *Case) newContainer(name, key string, settings ...string) container {
 	return container{name: name, key: key, settings: settings, mode: c.existing().mode, isNew: true}
 }
 
-func draft(kind Kind, containers ...container) *Remedy {
-	return &Remedy{Kind: kind, containers: containers}
+func draft(kind result.FixKind, containers ...container) *Remedy {
+	return &Remedy{Remedy: result.Remedy{Kind: kind}, containers: containers}
 }
 
-func hindered(kind Kind, why Hindrance) *Remedy { return &Remedy{Kind: kind, Hindrance: why} }
+func hindered(kind result.FixKind, why result.Hindrance) *Remedy {
+	return &Remedy{Remedy: result.Remedy{Kind: kind, Hindrance: why}}
+}
 
 func (c *Case) throughput() *Remedy {
 	if c.existing().mode == cosmos.Serverless {
-		return hindered(Throughput, NoThroughputToSet)
+		return hindered(result.FixThroughput, result.NoThroughputToSet)
 	}
-	return draft(Throughput, c.existing())
+	return draft(result.FixThroughput, c.existing())
 }
 
 // modes leaves out serverless, to which no container can be changed.
@@ -81,7 +84,7 @@ func (c *Case) modes() []*Remedy {
 		if other := c.existing(); other.mode != mode {
 			other.mode = mode
 			other.throughput = max(mode.RoundUp(other.throughput), mode.Minimum(c.Today.Design.StoredBytes()))
-			remedies = append(remedies, draft(Mode, other))
+			remedies = append(remedies, draft(result.FixMode, other))
 		}
 	}
 	return remedies
@@ -93,14 +96,14 @@ func (c *Case) burst() *Remedy {
 	layout.Offer.Burst = true
 	switch {
 	case bursting.mode == cosmos.Serverless:
-		return hindered(Burst, NoThroughputToSet)
+		return hindered(result.FixBurst, result.NoThroughputToSet)
 	case had:
-		return hindered(Burst, AlreadyHas)
+		return hindered(result.FixBurst, result.AlreadyHas)
 	case layout.BurstRate(0) == 0:
-		return hindered(Burst, TooLargeToBurst)
+		return hindered(result.FixBurst, result.TooLargeToBurst)
 	}
 	bursting.settings = []string{"burst: true"}
-	return draft(Burst, bursting)
+	return draft(result.FixBurst, bursting)
 }
 
 // redistribute gives each partition its own peak, and the room that the hottest was found to need above its own.
@@ -108,11 +111,11 @@ func (c *Case) redistribute() *Remedy {
 	existing, ran, need := c.existing(), c.Today.Outcome, c.Today.Sizing.Need
 	switch {
 	case existing.mode == cosmos.Serverless:
-		return hindered(Redistribute, NoThroughputToSet)
+		return hindered(result.FixRedistribute, result.NoThroughputToSet)
 	case len(ran.Layout.Ranges) == 1:
-		return hindered(Redistribute, OnePartition)
-	case need.Obstacle != nil, need.Partitions > len(ran.Layout.Ranges), len(existing.ranges) != len(ran.Layout.Ranges):
-		return hindered(Redistribute, OverCeiling)
+		return hindered(result.FixRedistribute, result.OnePartition)
+	case need.Obstacle != nil, need.Created() > len(ran.Layout.Ranges), len(existing.ranges) != len(ran.Layout.Ranges):
+		return hindered(result.FixRedistribute, result.OverCeiling)
 	}
 	peaks := make([]float64, len(existing.ranges))
 	for rates := range ran.Rates {
@@ -120,7 +123,7 @@ func (c *Case) redistribute() *Remedy {
 			peaks[i] = max(peaks[i], p.DemandRU/rates.Seconds)
 		}
 	}
-	hottest, budget := max(1, slices.Max(peaks)), need.Throughput/float64(len(peaks))
+	hottest, budget := max(1, slices.Max(peaks)), need.Throughput()/float64(len(peaks))
 	// A run's counts are off by chance, and a small partition's demand is the less steady.
 	const forChance = 1.1
 	existing.mode = cosmos.Manual
@@ -132,23 +135,23 @@ func (c *Case) redistribute() *Remedy {
 		existing.throughput += share
 	}
 	if existing.throughput < cosmos.Manual.Floor(c.Today.Design.StoredBytes(), ran.Layout.Offer.Throughput) {
-		return hindered(Redistribute, NoSaving)
+		return hindered(result.FixRedistribute, result.NoSaving)
 	}
-	return draft(Redistribute, existing)
+	return draft(result.FixRedistribute, existing)
 }
 
 func (c *Case) leanIndex(ctx context.Context) (*Remedy, error) {
 	savings, err := indexing.Savings(ctx, c.Today.Design, c.Options.Load)
 	if len(savings) == 0 {
-		return hindered(LeanIndex, NoBetterPolicy), err
+		return hindered(result.FixLeanIndex, result.NoBetterPolicy), err
 	}
 	lean := c.existing()
-	lean.settings = []string{"indexing: " + string(savings[0].Indexing.JSON)}
-	return draft(LeanIndex, lean), nil
+	lean.settings = []string{"indexing: " + savings[0].Policy}
+	return draft(result.FixLeanIndex, lean), nil
 }
 
 // copy keys a copy, or an index, by the field that would end the dearest fan-outs.
-func (c *Case) copy(kind Kind) *Remedy {
+func (c *Case) copy(kind result.FixKind) *Remedy {
 	// leastShare is the part of all RU below which fan-outs are not worth a second container.
 	const leastShare = 0.2
 	s, ran := c.Today.Design.Scenario, c.Today.Outcome
@@ -168,7 +171,7 @@ func (c *Case) copy(kind Kind) *Remedy {
 			continue
 		}
 		second := c.newContainer("by-"+keytext.Name(field), keytext.Path(field), "copy_of: main")
-		if kind == Index {
+		if kind == result.FixIndex {
 			second.settings = []string{"index_of: main"}
 			second.mode = cosmos.Autoscale
 		}
@@ -177,7 +180,7 @@ func (c *Case) copy(kind Kind) *Remedy {
 		best.Operations = served
 	}
 	if best == nil {
-		return hindered(kind, NoFanOut)
+		return hindered(kind, result.NoFanOut)
 	}
 	return best
 }
@@ -208,7 +211,7 @@ func (c *Case) isolate(ctx context.Context) (*Remedy, error) {
 	level, items := &c.Today.Design.Key.Levels[0], &c.Today.Design.Scenario.Items
 	value, found := c.largeValue()
 	if !found || level.Computed() {
-		return hindered(Isolate, NoLargeValue), nil
+		return hindered(result.FixIsolate, result.NoLargeValue), nil
 	}
 	lead := level.Else.Parts[0].Field
 	only := "only: {" + keytext.Scalar(items.Fields[lead].Name) + ": [" + value.JSON() + "]}"
@@ -216,9 +219,9 @@ func (c *Case) isolate(ctx context.Context) (*Remedy, error) {
 	var drafts []*Remedy
 	var entries []judge.Entry
 	for _, f := range others[:min(len(others), mostKeys)] {
-		r := draft(Isolate, c.newContainer("own", keytext.Path(items.Fields[f].Name), only), c.existing())
+		r := draft(result.FixIsolate, c.newContainer("own", keytext.Path(items.Fields[f].Name), only), c.existing())
 		r.Field = items.Fields[lead].Name
-		r.Value = []cosmos.Value{value}
+		r.Value = result.ValuesOf(value)
 		d, invalid := c.paste(r)
 		if invalid != nil {
 			continue // such as a value whose name we made up
@@ -229,30 +232,30 @@ func (c *Case) isolate(ctx context.Context) (*Remedy, error) {
 		}
 		// The old container's throughput is yet to be set.
 		entry := rough.Entry()
-		entry.Reasons = slices.DeleteFunc(entry.Reasons, func(r judge.Reason) bool { return r.Code.AboutLoad() })
+		entry.Reasons = slices.DeleteFunc(entry.Reasons, func(r result.Reason) bool { return r.Code.AboutLoad() })
 		drafts, entries = append(drafts, r), append(entries, entry)
 	}
 	if len(drafts) == 0 {
-		return hindered(Isolate, NoLargeValue), nil
+		return hindered(result.FixIsolate, result.NoLargeValue), nil
 	}
 	return drafts[append(judge.Decide(entries).Ranking, 0)[0]], nil
 }
 
 // rebuild keeps the key. Partitions that the data does not need make each fan-out dearer, and thin out the throughput.
 func (c *Case) rebuild() *Remedy {
-	existing, fresh := c.existing(), &c.Today.Sizing.NewContainer
+	existing, fresh := c.existing(), c.Today.Sizing.NewContainer
 	if fresh.Obstacle != nil {
-		return hindered(Rebuild, OverCeiling)
+		return hindered(result.FixRebuild, result.OverCeiling)
 	}
-	if max(fresh.Partitions, fresh.SplitTo) >= len(existing.ranges) {
-		return hindered(Rebuild, FewestPartitions)
+	if fresh.Ranges() >= len(existing.ranges) {
+		return hindered(result.FixRebuild, result.FewestPartitions)
 	}
-	return draft(Rebuild, c.newContainer("new", existing.key))
+	return draft(result.FixRebuild, c.newContainer("new", existing.key))
 }
 
 func (c *Case) newKey() *Remedy {
 	if c.BestKey == "" {
-		return hindered(NewKey, NoOtherKey)
+		return hindered(result.FixNewKey, result.NoOtherKey)
 	}
-	return draft(NewKey, c.newContainer("new", c.BestKey))
+	return draft(result.FixNewKey, c.newContainer("new", c.BestKey))
 }

@@ -10,15 +10,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/study/migration"
 )
 
-// OneOff is what it takes to get from today's container to a remedy.
-type OneOff struct {
-	Cost float64
-	// Splits marks a remedy for which partitions must split.
-	Splits bool
-	// Move fills the new container, if there is one.
-	Move *migration.Plan
-}
-
 func (c *Case) priceOneOff(ctx context.Context, r *Remedy) error {
 	// Azure splits partitions in 4 to 6 hours, at the most that the new ones can serve.
 	const splitHours = 6
@@ -30,7 +21,7 @@ func (c *Case) priceOneOff(ctx context.Context, r *Remedy) error {
 			}
 		case len(own.ranges) > len(c.existing().ranges):
 			r.Splits = true
-			r.Cost += c.price(cosmos.MaxPartitionRU*float64(len(own.ranges)), splitHours)
+			r.OneOffCost += c.price(cosmos.MaxPartitionRU*float64(len(own.ranges)), splitHours)
 		}
 	}
 	return nil
@@ -49,18 +40,19 @@ func (c *Case) priceMove(ctx context.Context, r *Remedy, to *design.Design) erro
 	offer, today := &layout.Offer, layout.Offer.Throughput
 	if offer.Mode != cosmos.Serverless {
 		most := cosmos.MaxPartitionRU * float64(len(layout.Ranges))
-		offer.Throughput = max(today, min(most, offer.Mode.RoundUp(toSpare*cmp.Or(c.Today.Sizing.Throughput, most))))
+		offer.Throughput = max(today, min(most, offer.Mode.RoundUp(toSpare*cmp.Or(c.Today.Sizing.Throughput(), most))))
 		offer.Redistribution = nil
 	}
 	// More than its partitions can serve would split them for good.
 	fresh := to.Layout()
 	filling := min(2*fresh.Provisioned(), cosmos.MaxPartitionRU*float64(len(fresh.Ranges)))
 	options := migration.Options{Load: c.Options.Load, Throughput: offer.Mode.Bought().RoundUp(filling)}
-	r.Move, err = migration.New(ctx, design.New(pasted, source, &key).WithLayout(layout), to, options)
+	move, err := migration.New(ctx, design.New(pasted, source, &key).WithLayout(layout), to, options)
 	if err != nil {
 		return err
 	}
-	r.Cost += r.Move.Cost + c.price(offer.Throughput-today, math.Ceil(*cmp.Or(r.Move.TotalHours, &r.Move.PausedHours)))
+	r.Move = &move.RekeyPlan
+	r.OneOffCost += r.Move.Cost + c.price(offer.Throughput-today, math.Ceil(*cmp.Or(r.Move.TotalHours, &r.Move.PausedHours)))
 	return nil
 }
 

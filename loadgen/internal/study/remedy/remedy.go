@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/rank"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -15,74 +17,27 @@ import (
 	"cosmos-loadgen/loadgen/internal/study"
 )
 
-// Kind names a sort of fix. It is the design's name too.
-type Kind string
-
-// The kinds, from the least change to the most.
-const (
-	Throughput   Kind = "throughput"
-	Mode         Kind = "billing-mode"
-	Burst        Kind = "burst"
-	Redistribute Kind = "redistribute"
-	LeanIndex    Kind = "leaner-index"
-	Index        Kind = "global-index"
-	Copy         Kind = "copy"
-	Isolate      Kind = "own-container"
-	Rebuild      Kind = "fewer-partitions"
-	NewKey       Kind = "new-key"
-)
-
 // changesApplication reports whether the fix takes more than a setting.
-func (k Kind) changesApplication() bool {
-	return k == Index || k == Copy || k == Isolate || k == Rebuild || k == NewKey
+func changesApplication(k result.FixKind) bool {
+	return k == result.FixIndex || k == result.FixCopy || k == result.FixIsolate || k == result.FixRebuild || k == result.FixNewKey
 }
 
 // onlySaves reports whether the fix can do nothing that more RU/s cannot, but for its price.
-func (k Kind) onlySaves() bool {
-	return k == Burst || k == Redistribute || k == LeanIndex || k == Rebuild
+func onlySaves(k result.FixKind) bool {
+	return k == result.FixBurst || k == result.FixRedistribute || k == result.FixLeanIndex || k == result.FixRebuild
 }
-
-// Hindrance says why a fix was not tried, or gains nothing.
-type Hindrance string
-
-// The hindrances.
-const (
-	NoThroughputToSet Hindrance = "serverless"
-	AlreadyHas        Hindrance = "already"
-	TooLargeToBurst   Hindrance = "too_large_to_burst"
-	OnePartition      Hindrance = "one_partition"
-	OverCeiling       Hindrance = "over_ceiling"
-	NoSaving          Hindrance = "no_saving"
-	NoBetterPolicy    Hindrance = "no_better_policy"
-	NoFanOut          Hindrance = "no_fan_out"
-	NoLargeValue      Hindrance = "no_large_value"
-	KeyAtFault        Hindrance = "key_at_fault"
-	FewestPartitions  Hindrance = "fewest_partitions"
-	NoOtherKey        Hindrance = "no_other_key"
-)
 
 // Remedy is one fix.
 type Remedy struct {
-	Kind Kind
-	// Hindrance is set, and Study nil, for one that was not tried.
-	Hindrance Hindrance
-	// Entry is the design as it would stand under designs, and Study what the model found of it.
-	Entry string
+	result.Remedy
+	// Study is nil for one that was not tried.
 	Study *study.Study
-	// Field and Value are what it isolates, or Field what a copy is keyed by. Operations are a copy's reads.
-	Field      string
-	Value      []cosmos.Value
-	Operations []string
-	OneOff
 
 	containers []container
 }
 
 // Helps reports whether the container passes with the fix.
 func (r *Remedy) Helps() bool { return r.Hindrance == "" && len(r.Study.Reasons) == 0 }
-
-// MonthlyCost is the bill with the fix, which must help.
-func (r *Remedy) MonthlyCost() float64 { return r.Study.Sizing.MonthlyCost() }
 
 // CreateAt is the throughput that a new container must start at to get its partitions, or 0 if its own will do.
 func (r *Remedy) CreateAt(container int) float64 {
@@ -134,7 +89,7 @@ func (c *Case) Price(ctx context.Context) (*List, error) {
 	}
 	found := &List{Today: c.Today, TodayCost: c.Today.Sizing.MonthlyCost(), Remedies: remedies, Unbuilt: c.Unbuilt}
 	if c.Unbuilt {
-		found.TodayCost = c.Today.Sizing.Life.Months[0].Cost
+		found.TodayCost = c.Today.Sizing.Life.Months[0].MonthlyCost
 	}
 	found.dropNoSaving()
 	found.rank()
@@ -145,18 +100,18 @@ func (c *Case) Price(ctx context.Context) (*List, error) {
 func (l *List) dropNoSaving() {
 	// Under a steady load, burst only evens out chance. That is too little to count on.
 	const leastByBurst = 0.05
-	i := slices.IndexFunc(l.Remedies, func(r *Remedy) bool { return r.Kind == Throughput && r.Helps() })
+	i := slices.IndexFunc(l.Remedies, func(r *Remedy) bool { return r.Kind == result.FixThroughput && r.Helps() })
 	if i < 0 {
 		return
 	}
 	plain := l.Remedies[i]
 	for _, r := range l.Remedies {
-		if !r.Helps() || !r.Kind.onlySaves() {
+		if !r.Helps() || !onlySaves(r.Kind) {
 			continue
 		}
-		slight := r.Kind == Burst && r.Study.Sizing.Throughput > (1-leastByBurst)*plain.Study.Sizing.Throughput
-		if slight || r.MonthlyCost() >= plain.MonthlyCost() {
-			r.Hindrance = NoSaving
+		slight := r.Kind == result.FixBurst && r.Study.Sizing.Throughput() > (1-leastByBurst)*plain.Study.Sizing.Throughput()
+		if slight || r.MonthlyCost >= plain.MonthlyCost {
+			r.Hindrance = result.NoSaving
 		}
 	}
 }
@@ -169,7 +124,7 @@ func (l *List) rank() {
 	slices.SortStableFunc(l.Remedies, func(a, b *Remedy) int {
 		switch {
 		case a.Helps() && b.Helps():
-			return cmp.Compare(a.MonthlyCost(), b.MonthlyCost())
+			return cmp.Compare(a.MonthlyCost, b.MonthlyCost)
 		case a.Helps():
 			return -1
 		case b.Helps():
@@ -177,7 +132,7 @@ func (l *List) rank() {
 		}
 		return 0
 	})
-	reversible := func(r *Remedy) bool { return r.Helps() && !r.Kind.changesApplication() }
+	reversible := func(r *Remedy) bool { return r.Helps() && !changesApplication(r.Kind) }
 	l.OnGuesses = slices.ContainsFunc(l.Remedies, reversible) &&
 		slices.ContainsFunc(l.Today.Design.Scenario.Guessed, func(setting string) bool {
 			return strings.HasPrefix(setting, "operations") || setting == "items.existing"
@@ -186,7 +141,7 @@ func (l *List) rank() {
 	for _, r := range l.Remedies {
 		if r.Helps() {
 			merit := r.Study.Entry().Merit
-			merit.Cost = months*r.MonthlyCost() + r.Cost
+			merit.Cost = result.Unbounded(months*r.MonthlyCost + r.OneOffCost)
 			merit.StorageCost = 0
 			entries = append(entries, judge.Entry{Merit: merit, Unfinished: l.OnGuesses && !reversible(r)})
 		}
@@ -196,13 +151,13 @@ func (l *List) rank() {
 		return
 	}
 	tied := verdict.Ranking[:1+verdict.Ties]
-	simple := slices.IndexFunc(tied, func(i int) bool { return !l.Remedies[i].Kind.changesApplication() })
+	simple := slices.IndexFunc(tied, func(i int) bool { return !changesApplication(l.Remedies[i].Kind) })
 	if simple < 0 {
-		simple = slices.IndexFunc(tied, func(i int) bool { return l.Remedies[i].Kind == Rebuild })
+		simple = slices.IndexFunc(tied, func(i int) bool { return l.Remedies[i].Kind == result.FixRebuild })
 	}
 	take := tied[max(0, simple)]
 	if len(l.Today.Reasons) > 0 && !l.Unbuilt ||
-		!judge.Ties(entries[take].Merit, judge.Merit{Cost: months * l.TodayCost}) {
+		!rank.Ties(entries[take].Merit, result.Merit{Cost: result.Unbounded(months * l.TodayCost)}) {
 		l.Take = l.Remedies[take]
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/study"
@@ -15,7 +16,7 @@ import (
 func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
 	written, _ := c.Today.Design.Written()
 	name := string(r.Kind)
-	if r.Kind == Mode {
+	if r.Kind == result.FixMode {
 		name = string(r.containers[0].mode)
 	}
 	for written.Key(name) != nil {
@@ -48,8 +49,12 @@ func (c *Case) verify(ctx context.Context, r *Remedy) error {
 		return err
 	}
 	r.Study, err = trial.Finish()
-	if err != nil || !r.Helps() || c.Unbuilt {
+	if err != nil || !r.Helps() {
 		return err
+	}
+	r.MonthlyCost = r.Study.Sizing.MonthlyCost()
+	if c.Unbuilt {
+		return nil
 	}
 	return c.priceOneOff(ctx, r)
 }

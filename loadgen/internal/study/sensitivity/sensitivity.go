@@ -6,9 +6,11 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -23,13 +25,6 @@ const (
 	mostRivals = 5
 )
 
-// Flip is a guess at about the figure where another design becomes the best.
-type Flip struct {
-	Guess
-	To     float64
-	Winner string
-}
-
 // contest is the best design and those that could beat it.
 type contest struct {
 	ctx context.Context
@@ -39,28 +34,28 @@ type contest struct {
 }
 
 // Flips tries each guess of a scenario whose designs have been studied and judged. A trace's rows are no guesses.
-func Flips(ctx context.Context, studies []*study.Study, verdict judge.Verdict, load float64) ([]Flip, error) {
+func Flips(ctx context.Context, studies []*study.Study, verdict judge.Verdict, load float64) ([]result.Flip, error) {
 	c := &contest{ctx: ctx, designs: rivals(studies, verdict), load: load}
 	if len(c.designs) < 2 || c.designs[0].Scenario.Trace != nil {
 		return nil, nil
 	}
 	s, _ := c.designs[0].Written()
 	// Where even the scenario as it is flips in a rough study, rough studies can tell nothing.
-	if winner, err := c.usurper(s); winner != "" || err != nil {
+	if winner, err := c.newWinner(s); winner != "" || err != nil {
 		return nil, err
 	}
 	all := guesses(s)
-	found := make([]Flip, 2*len(all))
+	found := make([]result.Flip, 2*len(all))
 	err := study.SideBySide(len(found), func(i int) (err error) {
 		g := all[i/2]
-		extreme := g.Written / mostOff
+		extreme := g.From / mostOff
 		if i%2 == 1 {
-			extreme = max(g.Written, min(g.Written*mostOff, g.most))
+			extreme = max(g.From, min(g.From*mostOff, g.most))
 		}
 		found[i], err = c.flip(g, extreme)
 		return err
 	})
-	return slices.DeleteFunc(found, func(f Flip) bool { return f.Winner == "" }), err
+	return slices.DeleteFunc(found, func(f result.Flip) bool { return f.Winner == "" }), err
 }
 
 // rivals returns the passing designs, best first, and then those that another load or size could make pass.
@@ -82,24 +77,28 @@ func rivals(studies []*study.Study, verdict judge.Verdict) []*design.Design {
 }
 
 // flip looks for the figure nearest to the written one at which the answer changes, up to an extreme.
-func (c *contest) flip(g Guess, extreme float64) (Flip, error) {
+func (c *contest) flip(g guess, extreme float64) (flip result.Flip, err error) {
 	s, _ := c.designs[0].Written()
-	winner, err := c.usurper(g.with(s, extreme))
-	flip, stands := Flip{g, extreme, winner}, g.Written
+	flip, stands := g.Flip, g.From
+	flip.To = extreme
+	flip.Winner, err = c.newWinner(g.with(s, extreme))
 	for i := 0; i < halvings && err == nil && flip.Winner != ""; i++ {
 		middle := math.Sqrt(stands * flip.To)
-		winner, err = c.usurper(g.with(s, middle))
-		if winner == "" {
+		var winner string
+		if winner, err = c.newWinner(g.with(s, middle)); winner == "" {
 			stands = middle
 		} else {
-			flip = Flip{g, middle, winner}
+			flip.To, flip.Winner = middle, winner
 		}
 	}
+	flip.From, flip.To = outcome.Round(flip.From, 4), twoDigits(flip.To)
 	return flip, err
 }
 
-// usurper names the design that clearly beats the best one in another scenario, if any does. A tie changes nothing.
-func (c *contest) usurper(changed *scenario.Scenario) (string, error) {
+func twoDigits(x float64) float64 { return outcome.Round(x, max(0, 1-int(math.Floor(math.Log10(x))))) }
+
+// newWinner names the design that clearly beats the best one in another scenario, if any does. A tie changes nothing.
+func (c *contest) newWinner(changed *scenario.Scenario) (string, error) {
 	s, source, err := traffic.New(changed)
 	if err != nil {
 		return "", err

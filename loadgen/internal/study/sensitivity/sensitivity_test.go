@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study"
@@ -33,12 +34,12 @@ func TestAHotShareFlipsWhereItsKeyBecomesFragile(t *testing.T) {
 		t.Fatalf("%v, with the ranking %v", err, verdict.Ranking)
 	}
 	// The value's 12,000 RU/s times its share reach a third of a partition's 10,000 at 28%.
-	i := slices.IndexFunc(flips, func(f sensitivity.Flip) bool { return f.Kind == sensitivity.HotShare })
+	i := slices.IndexFunc(flips, func(f result.Flip) bool { return f.Guess == result.GuessHotShare })
 	if i < 0 || flips[i].Winner != "id" || flips[i].To < 0.2 || flips[i].To > 0.28*1.2 {
 		t.Errorf("the flips are %+v", flips)
 	}
 	// Measured charges do not follow the size.
-	if slices.ContainsFunc(flips, func(f sensitivity.Flip) bool { return f.Kind == sensitivity.ItemSize }) {
+	if slices.ContainsFunc(flips, func(f result.Flip) bool { return f.Guess == result.GuessItemSize }) {
 		t.Errorf("the size flips the answer: %+v", flips)
 	}
 }

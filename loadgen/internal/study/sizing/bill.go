@@ -1,20 +1,11 @@
 package sizing
 
 import (
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
-
-// Bill is a month in all regions, each mode at the least throughput that keeps to the limits. Each includes Storage.
-type Bill struct {
-	Manual, Autoscale float64
-	// AutoscaleIdle is the bill if no hour passes a tenth of the maximum.
-	AutoscaleIdle float64
-	// Serverless is nil where it could not serve the load.
-	Serverless *float64
-	Storage    float64
-}
 
 // MonthlyCost is the bill as the container is set or, where it is not, at what it needs. It is 0 if there is neither.
 func (s *Sizing) MonthlyCost() float64 {
@@ -22,14 +13,14 @@ func (s *Sizing) MonthlyCost() float64 {
 	case s.PresentCost != nil:
 		return *s.PresentCost
 	case len(s.Life.Months) > 0:
-		return s.Life.Months[0].Cost
+		return s.Life.Months[0].MonthlyCost
 	}
 	return 0
 }
 
-func (d *day) bill(c *container, multiple float64) Bill {
+func (d *day) bill(c *container, multiple float64) *result.Cost {
 	maximum := c.throughput(cosmos.Autoscale)
-	bill := Bill{
+	bill := &result.Cost{
 		Manual:        d.monthlyCost(c, cosmos.Manual, c.throughput(cosmos.Manual), multiple),
 		Autoscale:     d.monthlyCost(c, cosmos.Autoscale, maximum, multiple),
 		AutoscaleIdle: d.monthlyCost(c, cosmos.Autoscale, maximum, 0),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
@@ -188,44 +189,21 @@ func (d *day) maxLoad() float64 {
 	}
 }
 
-// Obstacle says why no throughput is enough.
-type Obstacle struct {
-	Kind        ObstacleKind
-	Value       []cosmos.Value
-	Phase       string
-	RUPerSecond float64
-	// Ceiling is the most RU/s that one partition serves.
-	Ceiling float64
-}
-
-// ObstacleKind names what no throughput overcomes, in the words of the result file.
-type ObstacleKind string
-
-// The obstacles.
-const (
-	ObstacleValue  ObstacleKind = "value"
-	ObstacleFanOut ObstacleKind = "fan_out"
-	ObstacleFull   ObstacleKind = "full"
-	ObstacleLimits ObstacleKind = "limits"
-	// ObstacleServerless ends only a life, since throughput would overcome it in another mode.
-	ObstacleServerless ObstacleKind = "serverless"
-)
-
 // obstacle names what asks most of one partition at a multiple of today's load, however many there are.
-func (d *day) obstacle(multiple float64) *Obstacle {
+func (d *day) obstacle(multiple float64) *result.Obstacle {
 	hottest := d.apart().Hottest()
 	ru := math.Round(hottest.RUPerSecond * multiple)
 	// Well under the ceiling, chance bursts can break the limits all the same. Far under it, the load is not the cause.
 	if ru < d.ceiling()/2 {
 		if d.design.HasFullValue() {
-			return &Obstacle{Kind: ObstacleFull, Ceiling: d.ceiling()}
+			return &result.Obstacle{Kind: result.ObstacleFull, Ceiling: d.ceiling()}
 		}
-		return &Obstacle{Kind: ObstacleLimits, Ceiling: d.ceiling()}
+		return &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: d.ceiling()}
 	}
-	obstacle := &Obstacle{Kind: ObstacleFanOut, Phase: hottest.Phase, RUPerSecond: ru, Ceiling: d.ceiling()}
+	obstacle := &result.Obstacle{Kind: result.ObstacleFanOut, Phase: hottest.Phase, RUPerSecond: ru, Ceiling: d.ceiling()}
 	if hottest.Value != nil {
-		obstacle.Kind = ObstacleValue
-		obstacle.Value = hottest.Value
+		obstacle.Kind = result.ObstacleValue
+		obstacle.Value = result.ValuesOf(hottest.Value...)
 	}
 	return obstacle
 }

@@ -1,19 +1,21 @@
 package sizing
 
-import "cosmos-loadgen/loadgen/internal/cosmos"
+import (
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+)
 
 // Fit is the part of a Sizing that it takes to set a container's throughput.
 type Fit struct {
-	Need
-	// Ranges are those that were tried.
-	Ranges cosmos.Ranges
+	result.Need
+	Tried cosmos.Ranges
 	// Holds is whether the container keeps to the limits as it is set, and Lucky whether other hashes would not.
 	Holds, Lucky bool
 }
 
 // Fit takes a layout, and whether the design keeps to the limits on it, as Size does.
 func (z *Sizer) Fit(layout cosmos.Layout, holds bool) Fit {
-	fit := Fit{Need: z.need(layout, holds), Ranges: layout.Ranges, Holds: holds}
+	fit := Fit{Need: z.need(layout, holds), Tried: layout.Ranges, Holds: holds}
 	if !z.scenario.Container.Unstated() {
 		fit.Lucky = z.luck(layout, holds).Passes < placements
 	}
@@ -21,7 +23,7 @@ func (z *Sizer) Fit(layout cosmos.Layout, holds bool) Fit {
 }
 
 // need is that of the scenario's container, or of a new one where neither the scenario nor a log describes any.
-func (z *Sizer) need(layout cosmos.Layout, holds bool) Need {
+func (z *Sizer) need(layout cosmos.Layout, holds bool) result.Need {
 	switch {
 	case !z.scenario.Container.Unstated(), z.today.design.LoggedLayout() != nil:
 		return z.StatedNeed(layout, holds)

@@ -1,51 +1,34 @@
 package sizing
 
 import (
+	"cmp"
 	"math"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study/search"
 )
 
 // DaysPerMonth is the month that Azure bills.
 const DaysPerMonth = cosmos.HoursPerMonth / 24.0
 
-// Life is a new container from today to the horizon, set each month to what it needs. Without growth it is one month.
+// Life is a result.Life, with what only the model needs of it. Its StorageCost is for the items themselves, which
+// every design stores.
 type Life struct {
-	Days float64
-	// Cost is the whole life's, in the scenario's mode. StorageCost is the part of it that is for the items
-	// themselves, which every design stores.
-	Cost, StorageCost float64
-	// Months is empty if no throughput is enough today.
-	Months []Month
-	// Obstacle is set if no throughput is enough from BreakDay on, or serverless is not. The months and the cost end
-	// there.
-	Obstacle *Obstacle
-	BreakDay float64
-	// StopDay, if set, is when the container has more partitions than loadgen models. The last month's cost is
-	// carried on from there, in step with the traffic.
-	StopDay *float64
-	// OutgrownDay, if set, is when the scenario's own throughput stops being enough.
-	OutgrownDay *float64
-	Tightest    Tightest
-
+	result.Life
+	// Obstacle is set with BreakDay.
+	Obstacle *result.Obstacle
+	Tightest Tightest
 	// last is the need on the last day.
-	last *Need
-}
-
-// Month is the container on one day, and what a month like that day costs.
-type Month struct {
-	Day, Throughput, Bytes, Cost float64
-	Partitions                   int
+	last *result.Need
 }
 
 // Tightest is the day on which the design could take the least multiple of that day's load.
 type Tightest struct {
 	Day, MaxLoad float64
-	Obstacle     *Obstacle
+	Obstacle     *result.Obstacle
 }
 
 // lifeDays are the days that are worked out: today, the horizon, and about each month between.
@@ -62,7 +45,8 @@ func (z *Sizer) lifeDays() []float64 {
 }
 
 func (z *Sizer) life() Life {
-	life := Life{Days: DaysPerMonth, Tightest: Tightest{MaxLoad: math.Inf(1)}}
+	life := Life{Tightest: Tightest{MaxLoad: math.Inf(1)}}
+	life.Days = DaysPerMonth
 	if z.horizon != nil {
 		life.Days = z.horizon.number
 	}
@@ -70,9 +54,10 @@ func (z *Sizer) life() Life {
 	first := z.today.newContainer(1)
 	if first == nil {
 		life.Obstacle = z.today.obstacle(1)
+		life.BreakDay = cmp.Or(life.BreakDay, new(0.0))
 	}
-	if life.Obstacle != nil && life.Obstacle.Kind != ObstacleServerless && z.horizon != nil {
-		life.last = &Need{Obstacle: z.horizon.obstacle(z.horizon.traffic)}
+	if life.Obstacle != nil && life.Obstacle.Kind != result.ObstacleServerless && z.horizon != nil {
+		life.last = &result.Need{Obstacle: z.horizon.obstacle(z.horizon.traffic)}
 	}
 	if first == nil || len(days) == 0 {
 		return life
@@ -97,16 +82,17 @@ func (z *Sizer) servedDays(life *Life) []*day {
 		d := z.on(number)
 		if !d.served() {
 			life.Obstacle = d.unserved()
+			life.BreakDay = new(0.0)
 			if len(days) > 0 {
 				from := int(days[len(days)-1].number)
-				life.BreakDay = float64(search.First(from, from+1, int(math.Ceil(number)), func(number int) bool {
+				*life.BreakDay = float64(search.First(from, from+1, int(math.Ceil(number)), func(number int) bool {
 					return !z.on(float64(number)).served()
 				}))
 			}
 			break
 		}
 		days = append(days, d)
-		if d.anyEnough(d.traffic * judge.SoundLoad) {
+		if d.anyEnough(d.traffic * soundLoad) {
 			continue
 		}
 		if most := d.maxLoad(); most/d.traffic < life.Tightest.MaxLoad {
@@ -135,9 +121,9 @@ func (life Life) lived(days []*day, created int) Life {
 			break
 		}
 		ranges, highestEver = c.Ranges(), c.highestEver
-		life.Months = append(life.Months, Month{
-			Day: d.number, Throughput: c.throughput(d.offer(0).Mode), Bytes: d.bytes,
-			Cost: *d.costInOwnMode(c, d.traffic), Partitions: len(ranges),
+		life.Months = append(life.Months, result.Month{
+			Day: d.number, RUNeeded: c.throughput(d.offer(0).Mode), GB: d.bytes / cosmos.GB,
+			MonthlyCost: *d.costInOwnMode(c, d.traffic), Partitions: len(ranges),
 		})
 		if i > 0 && i == len(days)-1 && life.Obstacle == nil {
 			life.last = new(d.need(c, d.traffic))
@@ -154,7 +140,7 @@ func (life *Life) sumCosts(days []*day) {
 	}
 	costOn := func(i int) float64 {
 		known := min(i, len(life.Months)-1)
-		provisioned := life.Months[known].Cost - days[known].storageCost()
+		provisioned := life.Months[known].MonthlyCost - days[known].storageCost()
 		return provisioned*days[i].traffic/days[known].traffic + days[i].storageCost()
 	}
 	if len(days) == 1 {

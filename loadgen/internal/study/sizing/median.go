@@ -6,22 +6,12 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/outcome"
 )
-
-// Median holds the figures that move with the hashes of made-up names, each at its median over placements.
-// Two scenarios that differ only in those names have the same Median, but for its Error.
-type Median struct {
-	Need Need
-	// PresentCost and Headroom are nil where Sizing's would be.
-	PresentCost, Headroom *float64
-	// Error is the share by which these may miss the medians over all placements, 19 times in 20.
-	Error float64
-	// Spread is the share by which the worst placement needs more than the best, today or at the horizon.
-	Spread float64
-}
 
 // A median takes mostPlacements, unless the usual few already fix it to within closeEnough.
 const mostPlacements, closeEnough = 101, 0.01
@@ -41,8 +31,8 @@ func needOf(e estimated) float64    { return e.need }
 
 // Median takes the layout that the design is judged on, and its sizing there.
 // Estimates put the placements in order, so only the middle one is sized in full.
-func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *Median {
-	m := &Median{Need: own.Need, PresentCost: own.PresentCost, Headroom: own.Headroom}
+func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *result.Median {
+	m := &result.Median{Need: own.Need, PresentCost: own.PresentCost, Headroom: own.Headroom}
 	today := z.today
 	if z.scenario.Trace != nil || !today.profile.Renames() {
 		return m
@@ -51,8 +41,8 @@ func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *Median {
 	all := today.sample(start, more)
 	typical := middle(all, needOf)
 	rounding := cosmos.Manual.Step() / 2 / max(typical.need, cosmos.Manual.Minimum(today.bytes))
-	m.Error = max(medianError(all, needOf), medianError(all, busiestOf)) + rounding
-	m.Spread = max(spread(list.Map(all, needOf)), z.spreadAtHorizon(layout))
+	m.Error = outcome.Round(max(medianError(all, needOf), medianError(all, busiestOf))+rounding, 3)
+	m.Spread = outcome.Round(max(spread(list.Map(all, needOf)), z.spreadAtHorizon(layout)), 3)
 
 	place := func(ranges cosmos.Ranges) demand.Placement { return today.profile.Place(ranges, typical.renaming) }
 	if z.scenario.Container.Unstated() {
@@ -69,11 +59,11 @@ func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *Median {
 }
 
 // fineNeed is need without the coarse steps that autoscale is sold in, by which a slight change would look large.
-func (d *day) fineNeed(c *container) Need {
+func (d *day) fineNeed(c *container) result.Need {
 	need := d.need(c, 1)
 	if c != nil && d.offer(0).Mode == cosmos.Autoscale {
-		need.Throughput = max(c.least, cosmos.Autoscale.Floor(c.bytes, c.highestEver))
-		need.Bill.Autoscale = d.monthlyCost(c, cosmos.Autoscale, need.Throughput, 1)
+		*need.RUNeeded = max(c.least, cosmos.Autoscale.Floor(c.bytes, c.highestEver))
+		need.Cost.Autoscale = d.monthlyCost(c, cosmos.Autoscale, *need.RUNeeded, 1)
 	}
 	return need
 }
@@ -152,21 +142,4 @@ func spread(figures []float64) float64 {
 		return slices.Max(figures)/least - 1
 	}
 	return 0
-}
-
-// sumMedians adds up as Sum does. It returns nil unless every container has a Median.
-func sumMedians(containers []*Sizing) *Median {
-	var sum Median
-	var typical []*Sizing
-	for _, c := range containers {
-		m := c.Median
-		if m == nil {
-			return nil
-		}
-		sum.Error, sum.Spread = max(sum.Error, m.Error), max(sum.Spread, m.Spread)
-		typical = append(typical, &Sizing{Need: m.Need, PresentCost: m.PresentCost, Headroom: m.Headroom, Life: c.Life})
-	}
-	whole := Sum(typical)
-	sum.Need, sum.PresentCost, sum.Headroom = whole.Need, whole.PresentCost, whole.Headroom
-	return &sum
 }

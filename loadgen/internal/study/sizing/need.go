@@ -4,27 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/study/search"
 )
-
-// Need is the least throughput that keeps to the limits.
-type Need struct {
-	// Obstacle is set, and nothing else, where no throughput is enough.
-	Obstacle   *Obstacle
-	Throughput float64
-	// The container has Partitions, and its data splits them to SplitTo, or else that is 0.
-	Partitions, SplitTo int
-	// AtMinimum marks the least throughput that Azure allows the container. HighestEver is set where that follows
-	// from the highest that it has had, and not from its data.
-	AtMinimum   bool
-	HighestEver float64
-	// CreateAt is the throughput at which Azure creates that many partitions, or 0 if none does.
-	CreateAt float64
-	Bill     Bill
-}
 
 // container is some ranges that can serve a day's load, and the throughput at which they do.
 type container struct {
@@ -91,22 +76,23 @@ func (d *day) raise(
 }
 
 // need says how to buy a container, which may be nil, and what it costs.
-func (d *day) need(c *container, multiple float64) Need {
+func (d *day) need(c *container, multiple float64) result.Need {
 	if c == nil {
-		return Need{Obstacle: d.obstacle(multiple)}
+		return result.Need{Obstacle: d.obstacle(multiple)}
 	}
 	mode := d.offer(0).Mode
-	need := Need{Throughput: c.throughput(mode), Partitions: c.created, Bill: d.bill(c, multiple)}
-	need.AtMinimum = need.Throughput == mode.Floor(c.bytes, c.highestEver)
-	if need.AtMinimum && need.Throughput > mode.Minimum(c.bytes) {
+	throughput := c.throughput(mode)
+	need := result.Need{RUNeeded: &throughput, Partitions: new(c.created), Cost: d.bill(c, multiple)}
+	need.AtMinimum = throughput == mode.Floor(c.bytes, c.highestEver)
+	if need.AtMinimum && throughput > mode.Minimum(c.bytes) {
 		need.HighestEver = c.highestEver
 	}
 	if len(c.Ranges()) > c.created {
 		need.SplitTo = len(c.Ranges())
 	}
 	if sameRanges(d.split(cosmos.EvenRanges(c.created)), c.Ranges()) {
-		need.CreateAt = need.Throughput
-		if mode.Partitions(need.Throughput, d.bytes) != c.created {
+		need.CreateAt = throughput
+		if mode.Partitions(throughput, d.bytes) != c.created {
 			need.CreateAt = float64(c.created) * mode.RUPerNewPartition()
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -144,31 +145,27 @@ func (d *day) cheapestOption(fewest int, multiple float64) *option {
 	return best
 }
 
-// LoadPoint is a new container at a multiple of today's load.
-type LoadPoint struct{ Load, Throughput, MonthlyCost float64 }
-
-// TenTimes is the load at which designs that cost the same today are compared.
-const TenTimes = 10
-
 // byLoad runs from a quarter of the load to a hundred times it, or to just short of where no throughput is enough.
-func (z *Sizer) byLoad(maxLoad float64) []LoadPoint {
-	loads := []float64{0.25, 0.5, 1, 2, 3, 5, TenTimes, 20, 50, 100}
-	if end := RoundLoad(0.9 * maxLoad); maxLoad < 100 && end > 0 {
+func (z *Sizer) byLoad(maxLoad float64) []result.LoadPoint {
+	loads := []float64{0.25, 0.5, 1, 2, 3, 5, result.TenTimes, 20, 50, 100}
+	if end := roundLoad(0.9 * maxLoad); maxLoad < 100 && end > 0 {
 		loads = append(slices.DeleteFunc(loads, func(load float64) bool { return load >= maxLoad || load == end }), end)
 		slices.Sort(loads)
 	}
 	return z.atLoads(loads...)
 }
 
-func (z *Sizer) atLoads(loads ...float64) []LoadPoint {
-	var points []LoadPoint
+func (z *Sizer) atLoads(loads ...float64) []result.LoadPoint {
+	var points []result.LoadPoint
 	for _, load := range loads {
 		c := z.today.newContainer(load)
 		if c == nil {
 			continue
 		}
 		if cost := z.today.costInOwnMode(c, load); cost != nil {
-			points = append(points, LoadPoint{load, c.throughput(z.today.offer(0).Mode), *cost})
+			points = append(points, result.LoadPoint{
+				Load: load, RUNeeded: c.throughput(z.today.offer(0).Mode), MonthlyCost: *cost,
+			})
 		}
 	}
 	return points

@@ -3,6 +3,7 @@ package sizing
 import (
 	"math"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -41,13 +42,13 @@ func (d *day) served() bool {
 }
 
 // unserved says why it cannot.
-func (d *day) unserved() *Obstacle {
+func (d *day) unserved() *result.Obstacle {
 	if !d.anyEnough(d.traffic) {
 		return d.obstacle(d.traffic)
 	}
 	hottest := d.serverless().Hottest()
-	return &Obstacle{
-		Kind: ObstacleServerless, Phase: hottest.Phase, RUPerSecond: math.Round(hottest.RUPerSecond * d.traffic),
+	return &result.Obstacle{
+		Kind: result.ObstacleServerless, Phase: hottest.Phase, RUPerSecond: math.Round(hottest.RUPerSecond * d.traffic),
 		Ceiling: cosmos.ServerlessPartitionRU * (1 + d.serverlessOffer().Slack),
 	}
 }

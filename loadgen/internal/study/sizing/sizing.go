@@ -5,6 +5,7 @@ package sizing
 import (
 	"math"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
@@ -13,34 +14,22 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
+// soundLoad is the multiple of its load that a design must be able to take at any time, or be fragile.
+const soundLoad = 3
+
 // Sizing is what a design needs and what it can take.
 type Sizing struct {
-	// Need is on the scenario's container or, where that states no throughput, the same as NewContainer.
-	Need
-	NewContainer Need
-	// PresentCost is a month of the scenario's container as it is set, or nil if it is not.
-	PresentCost *float64
-	// Headroom is the largest multiple of the load that passes on the scenario's container; nil if none does.
-	Headroom *float64
-	// PassesWithSlack marks a design that fails only without the slack that the service once showed.
-	PassesWithSlack bool
+	result.Sizing
 	// Luck is nil for a design that fails wherever its values land.
-	Luck *Luck
-	// Median is nil unless it was asked for.
-	Median *Median
-	// MaxLoad is the multiple of the load at which no throughput is enough, and Limit what ends it there. It is
-	// infinite beyond MostLoad, and Limit then nil.
-	MaxLoad float64
-	Limit   *Obstacle
+	Luck *result.Luck
 	// ByLoad is a new container at other loads, as far as any throughput is enough.
-	ByLoad []LoadPoint
+	ByLoad []result.LoadPoint
 	// Horizon is the scenario's container on the last day of growth, or nil without growth.
-	Horizon *Need
+	Horizon *result.Need
 	Life    Life
+	// maxLoad is MaxLoad before it is rounded. It is infinite beyond MostLoad.
+	maxLoad float64
 }
-
-// Luck counts the renamings of generated values under which the container keeps to the limits.
-type Luck struct{ Passes, Placements int }
 
 // Oracle runs a layout at a multiple of the load, and reports whether it keeps to the limits.
 type Oracle func(layout cosmos.Layout, multiple float64) bool
@@ -68,8 +57,8 @@ func New(d *design.Design, profile demand.Profile) *Sizer {
 }
 
 // Breaches returns the limits that a layout breaks in the long run.
-func (z *Sizer) Breaches(layout cosmos.Layout) []judge.Reason {
-	on := func(placement demand.Placement) []judge.Reason {
+func (z *Sizer) Breaches(layout cosmos.Layout) []result.Reason {
+	on := func(placement demand.Placement) []result.Reason {
 		return judge.Breaches(z.scenario, placement.Rates(layout.Offer, 1, false))
 	}
 	reasons := on(z.today.profile.Place(layout.Ranges, 0))
@@ -78,7 +67,7 @@ func (z *Sizer) Breaches(layout cosmos.Layout) []judge.Reason {
 	}
 	reasons = on(z.today.judged(layout.Ranges))
 	for i := range reasons {
-		reasons[i].Elsewhere = true
+		reasons[i].OnAnotherDate = true
 	}
 	return reasons
 }
@@ -106,11 +95,11 @@ func (z *Sizer) Layout() cosmos.Layout {
 // is judged on, and broken whether it fails whatever the throughput.
 func (z *Sizer) Size(layout cosmos.Layout, holds, broken bool) *Sizing {
 	s := z.Rank()
-	s.ByLoad = z.byLoad(s.MaxLoad)
+	s.ByLoad = z.byLoad(s.maxLoad)
 	s.Need = z.need(layout, holds)
 	if z.scenario.Container.Unstated() {
 		if z.today.design.LoggedLayout() == nil {
-			s.NewContainer = s.Need
+			s.NewContainer = new(s.Need)
 		}
 		s.Horizon = s.Life.last
 		return s
@@ -133,11 +122,15 @@ func (z *Sizer) Size(layout cosmos.Layout, holds, broken bool) *Sizing {
 
 // Rank works out only what ranking needs, none of which depends on the scenario's throughput.
 func (z *Sizer) Rank() *Sizing {
-	s := &Sizing{NewContainer: z.today.need(z.today.newContainer(1), 1), MaxLoad: z.today.maxLoad(), Life: z.life()}
-	if !math.IsInf(s.MaxLoad, 1) {
-		s.Limit = z.today.obstacle(s.MaxLoad * 1.02)
+	s := &Sizing{}
+	s.NewContainer = new(z.today.need(z.today.newContainer(1), 1))
+	s.maxLoad = z.today.maxLoad()
+	s.Life = z.life()
+	if !math.IsInf(s.maxLoad, 1) {
+		s.MaxLoad = new(roundLoad(s.maxLoad))
+		s.MaxLoadObstacle = z.today.obstacle(s.maxLoad * 1.02)
 	}
-	s.ByLoad = z.atLoads(TenTimes)
+	s.ByLoad = z.atLoads(result.TenTimes)
 	if z.today.design.IsCopy() {
 		s.Life.StorageCost = 0 // no other design shares it
 	}
@@ -145,7 +138,7 @@ func (z *Sizer) Rank() *Sizing {
 }
 
 // newContainerAt keeps the need at a throughput that it took to pass: in a trace's replay, or beside other containers.
-func (z *Sizer) newContainerAt(throughput float64) Need {
+func (z *Sizer) newContainerAt(throughput float64) result.Need {
 	c := z.today.newContainer(1)
 	if c != nil && throughput > c.throughput(z.today.offer(0).Mode) {
 		raised := *c
@@ -156,32 +149,32 @@ func (z *Sizer) newContainerAt(throughput float64) Need {
 }
 
 // Merit is what the judge ranks the design by, but for its fragility and its charges.
-func (s *Sizing) Merit() judge.Merit {
-	merit := judge.Merit{
-		Cost:           s.Life.Cost,
-		StorageCost:    s.Life.StorageCost,
-		MaxLoad:        s.MaxLoad,
-		NeedAtTenTimes: math.Inf(1),
+func (s *Sizing) Merit() result.Merit {
+	merit := result.Merit{
+		Cost:           result.Unbounded(outcome.Round(s.Life.Cost, 2)),
+		StorageCost:    outcome.Round(s.Life.StorageCost, 2),
+		MaxLoad:        result.Unbounded(outcome.Round(s.maxLoad, 3)),
+		NeedAtTenTimes: result.Infinite,
 	}
 	if len(s.Life.Months) == 0 {
-		merit.Cost = math.Inf(1)
+		merit.Cost = result.Infinite
 	}
 	for _, point := range s.ByLoad {
-		if point.Load == TenTimes {
-			merit.NeedAtTenTimes = point.Throughput
+		if point.Load == result.TenTimes {
+			merit.NeedAtTenTimes = result.Unbounded(point.RUNeeded)
 		}
 	}
 	return merit
 }
 
 // Fragilities says how little room the design has for more load or other hashes, if that is too little.
-func (s *Sizing) Fragilities() []judge.Reason {
-	var reasons []judge.Reason
-	if tight := s.Life.Tightest; tight.MaxLoad < judge.SoundLoad {
-		reasons = append(reasons, judge.Reason{
-			Code:     judge.LowMaxLoad,
-			Value:    RoundLoad(tight.MaxLoad),
-			Limit:    judge.SoundLoad,
+func (s *Sizing) Fragilities() []result.Reason {
+	var reasons []result.Reason
+	if tight := s.Life.Tightest; tight.MaxLoad < soundLoad {
+		reasons = append(reasons, result.Reason{
+			Code:     result.ReasonLowMaxLoad,
+			Value:    roundLoad(tight.MaxLoad),
+			Limit:    soundLoad,
 			Day:      new(math.Round(tight.Day)),
 			Phase:    tight.Obstacle.Phase,
 			HotValue: tight.Obstacle.Value,
@@ -189,13 +182,13 @@ func (s *Sizing) Fragilities() []judge.Reason {
 	}
 	if luck := s.Luck; luck != nil && luck.Passes < luck.Placements {
 		reasons = append(reasons,
-			judge.Reason{Code: judge.Lucky, Value: float64(luck.Passes), Limit: float64(luck.Placements)})
+			result.Reason{Code: result.ReasonLucky, Value: float64(luck.Passes), Limit: float64(luck.Placements)})
 	}
 	return reasons
 }
 
-// RoundLoad keeps three digits of a multiple of the load, and never rounds up.
-func RoundLoad(multiple float64) float64 {
+// roundLoad keeps three digits of a multiple of the load, and never rounds up.
+func roundLoad(multiple float64) float64 {
 	if multiple <= 0 {
 		return 0
 	}

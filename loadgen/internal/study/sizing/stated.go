@@ -3,6 +3,7 @@ package sizing
 import (
 	"math"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -13,7 +14,7 @@ import (
 const mostHeadroom = 10_000
 
 // StatedNeed is the need of the scenario's own container. holds is whether that keeps to the limits as it is.
-func (z *Sizer) StatedNeed(layout cosmos.Layout, holds bool) Need {
+func (z *Sizer) StatedNeed(layout cosmos.Layout, holds bool) result.Need {
 	today, stated := z.today, layout.Offer.Throughput
 	c := today.raise(layout.Ranges, 1, stated, today.judged)
 	if c == nil {
@@ -68,10 +69,10 @@ func (z *Sizer) headroom(placement demand.Placement, layout cosmos.Layout, holds
 }
 
 // luck tries other hashes for the names that we made up.
-func (z *Sizer) luck(layout cosmos.Layout, holds bool) *Luck {
+func (z *Sizer) luck(layout cosmos.Layout, holds bool) *result.Luck {
 	// Splitting anew takes a sample of the items for each renaming, which grows with the data.
 	const mostSplitAnew = 50
-	today, luck := z.today, &Luck{Placements: placements}
+	today, luck := z.today, &result.Luck{Placements: placements}
 	splitAnew := len(layout.Ranges) > len(z.scenario.Container.Ranges) && len(layout.Ranges) <= mostSplitAnew
 	for renaming := uint64(1); renaming <= placements; renaming++ {
 		passes := holds
@@ -99,10 +100,10 @@ func (z *Sizer) holdsWithSlack(placement demand.Placement, offer cosmos.Offer) b
 }
 
 // horizonNeed is the need of the scenario's container once its data and its traffic have grown and split it.
-func (z *Sizer) horizonNeed(layout cosmos.Layout) Need {
+func (z *Sizer) horizonNeed(layout cosmos.Layout) result.Need {
 	last := z.horizon
 	if cosmos.StoragePartitions(last.bytes) > scenario.MaxPartitions {
-		return Need{Obstacle: &Obstacle{Kind: ObstacleLimits, Ceiling: last.ceiling()}}
+		return result.Need{Obstacle: &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: last.ceiling()}}
 	}
 	raised := last.raise(last.split(layout.Ranges), last.traffic, layout.Offer.Throughput, last.judged)
 	return last.need(raised, last.traffic)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -12,22 +13,40 @@ import (
 func Sum(containers []*Sizing) *Sizing {
 	sum := *containers[0]
 	for _, s := range containers[1:] {
-		sum.Need = sum.plus(s.Need)
-		sum.NewContainer = sum.NewContainer.plus(s.NewContainer)
+		sum.Need = addNeeds(sum.Need, s.Need)
+		sum.NewContainer = new(addNeeds(*sum.NewContainer, *s.NewContainer))
 		if sum.Horizon == nil || s.Horizon == nil {
 			sum.Horizon = nil
 		} else {
-			sum.Horizon = new(sum.Horizon.plus(*s.Horizon))
+			sum.Horizon = new(addNeeds(*sum.Horizon, *s.Horizon))
 		}
-		if s.MaxLoad < sum.MaxLoad {
-			sum.MaxLoad = s.MaxLoad
-			sum.Limit = s.Limit
+		if s.maxLoad < sum.maxLoad {
+			sum.maxLoad, sum.MaxLoad = s.maxLoad, s.MaxLoad
+			sum.MaxLoadObstacle = s.MaxLoadObstacle
 		}
 		sum.ByLoad = addLoadPoints(sum.ByLoad, s.ByLoad)
 		sum.Life = sum.Life.plus(s.Life)
 	}
 	sum.addStated(containers)
 	sum.Median = sumMedians(containers)
+	return &sum
+}
+
+// sumMedians adds up as Sum does. It returns nil unless every container has a Median.
+func sumMedians(containers []*Sizing) *result.Median {
+	var sum result.Median
+	var typical []*Sizing
+	for _, c := range containers {
+		m, own := c.Median, *c
+		if m == nil {
+			return nil
+		}
+		sum.Error, sum.Spread = max(sum.Error, m.Error), max(sum.Spread, m.Spread)
+		own.Need, own.PresentCost, own.Headroom, own.Median = m.Need, m.PresentCost, m.Headroom, nil
+		typical = append(typical, &own)
+	}
+	whole := Sum(typical)
+	sum.Need, sum.PresentCost, sum.Headroom = whole.Need, whole.PresentCost, whole.Headroom
 	return &sum
 }
 
@@ -54,22 +73,22 @@ func (s *Sizing) addStated(containers []*Sizing) {
 	}
 }
 
-func (n Need) plus(other Need) Need {
+func addNeeds(n, other result.Need) result.Need {
 	if obstacle := cmp.Or(n.Obstacle, other.Obstacle); obstacle != nil {
-		return Need{Obstacle: obstacle}
+		return result.Need{Obstacle: obstacle}
 	}
-	return Need{
-		Throughput: n.Throughput + other.Throughput,
-		Partitions: cmp.Or(n.SplitTo, n.Partitions) + cmp.Or(other.SplitTo, other.Partitions),
+	return result.Need{
+		RUNeeded:   new(*n.RUNeeded + *other.RUNeeded),
+		Partitions: new(n.Ranges() + other.Ranges()),
 		AtMinimum:  n.AtMinimum && other.AtMinimum,
-		Bill:       n.Bill.plus(other.Bill),
+		Cost:       addBills(n.Cost, other.Cost),
 	}
 }
 
 func addMoney(a, b float64) float64 { return outcome.Round(a+b, 2) }
 
-func (b Bill) plus(other Bill) Bill {
-	sum := Bill{
+func addBills(b, other *result.Cost) *result.Cost {
+	sum := &result.Cost{
 		Manual:        addMoney(b.Manual, other.Manual),
 		Autoscale:     addMoney(b.Autoscale, other.Autoscale),
 		AutoscaleIdle: addMoney(b.AutoscaleIdle, other.AutoscaleIdle),
@@ -82,12 +101,13 @@ func (b Bill) plus(other Bill) Bill {
 }
 
 // addLoadPoints keeps the loads that both can take.
-func addLoadPoints(a, b []LoadPoint) []LoadPoint {
-	var sum []LoadPoint
+func addLoadPoints(a, b []result.LoadPoint) []result.LoadPoint {
+	var sum []result.LoadPoint
 	for _, p := range a {
-		if i := slices.IndexFunc(b, func(q LoadPoint) bool { return q.Load == p.Load }); i >= 0 {
-			sum = append(sum,
-				LoadPoint{p.Load, p.Throughput + b[i].Throughput, addMoney(p.MonthlyCost, b[i].MonthlyCost)})
+		if i := slices.IndexFunc(b, func(q result.LoadPoint) bool { return q.Load == p.Load }); i >= 0 {
+			sum = append(sum, result.LoadPoint{
+				Load: p.Load, RUNeeded: p.RUNeeded + b[i].RUNeeded, MonthlyCost: addMoney(p.MonthlyCost, b[i].MonthlyCost),
+			})
 		}
 	}
 	return sum
@@ -100,12 +120,12 @@ func (life Life) plus(other Life) Life {
 	sum.Months = nil
 	for i := range min(len(life.Months), len(other.Months)) {
 		a, b := life.Months[i], other.Months[i]
-		sum.Months = append(sum.Months, Month{
-			Day: a.Day, Throughput: a.Throughput + b.Throughput, Bytes: a.Bytes + b.Bytes,
-			Cost: addMoney(a.Cost, b.Cost), Partitions: a.Partitions + b.Partitions,
+		sum.Months = append(sum.Months, result.Month{
+			Day: a.Day, RUNeeded: a.RUNeeded + b.RUNeeded, GB: a.GB + b.GB,
+			MonthlyCost: addMoney(a.MonthlyCost, b.MonthlyCost), Partitions: a.Partitions + b.Partitions,
 		})
 	}
-	if other.Obstacle != nil && (life.Obstacle == nil || other.BreakDay < life.BreakDay) {
+	if other.Obstacle != nil && (life.Obstacle == nil || *other.BreakDay < *life.BreakDay) {
 		sum.Obstacle = other.Obstacle
 		sum.BreakDay = other.BreakDay
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -33,7 +34,7 @@ type Survey struct {
 type KeySurvey struct {
 	Name     string
 	Outcome  *outcome.Outcome
-	Breaches []judge.Reason
+	Breaches []result.Reason
 	Review   *indexing.Review
 }
 

@@ -1,8 +1,8 @@
-package design
+package result
 
 import "slices"
 
-// Route is how an operation reaches its data under a key. The words are those of the result file.
+// Route is how an operation reaches its data under a key.
 type Route string
 
 // The routes.
