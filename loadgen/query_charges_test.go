@@ -80,3 +80,11 @@ func TestExpiringItemsFollowTheResultsOfTheirOwnTime(t *testing.T) {
 		"keys:", "growth: {horizon: 1000d, per_day: 100, ttl: 10d}\nkeys:").Keys[0].Growth
 	scenariotest.Within(t, "GB", growth.TotalGB, 1000*(1000+1.0)/2/kbPerGB, 0.05)
 }
+
+func TestAnEqualityFindsItsOneItemUnderASmallTop(t *testing.T) {
+	t.Parallel()
+	got := chargeIn(t, "few-matches-limit", "first", "/id", "/user", "1000}", "1000}, status: {values: [open, held]}",
+		"kind: query, where: [user], limit: 1",
+		`sql: "SELECT TOP 1 * FROM c WHERE c.user = @user AND c.status = 'held' AND c.email = @email"`)
+	scenariotest.Within(t, "RU a query", got, askingRU+largeResultRU, 0.01)
+}

@@ -122,8 +122,9 @@ func (f *finder) candidates(q *query, op *traffic.Op, results float64) (items fl
 	}
 	a := &f.askings[0]
 	picked := a.Knows &^ a.spelt
-	onlyPicked := a.findsPicked && results <= 1
-	if onlyPicked || picked == a.Knows && len(a.conditions) == 0 && a.Window.Path == "" {
+	// Chance has no hand in the picked item, nor in the one that an equality is taken to find.
+	onlyOne := results <= 1 && (a.findsPicked || len(a.Others) > 0)
+	if onlyOne || picked == a.Knows && len(a.conditions) == 0 && a.Window.Path == "" {
 		return 0, false
 	}
 	filter := traffic.Filter{Item: &a.item, Fields: picked, Differs: a.Differs, Oldest: stock.Never}

@@ -130,19 +130,9 @@ func (c *caller) touchOf(phase *scenario.Phase, op *scenario.Operation, shared s
 
 func (c *caller) point(t touch) call {
 	op := t.operation
-	var made call
-	// A random bucket is no field. Only a caller who has read the item, to replace it, has that too.
-	hasRead := op.Kind == scenario.Replace && op.Knows == scenario.AllFields
-	if t.kind != scenario.Create && !hasRead {
-		k := c.knowledgeOf(op, t.item)
-		if !k.namesKey(c.homeOf(t)) {
-			found := t.item.clone()
-			found.bytes = cmp.Or(op.Bytes, found.bytes)
-			made = c.ask(op, []knowledge{k}, answer{matches: []*item{found}, weight: 1})
-			if t.kind == scenario.Read {
-				return made
-			}
-		}
+	made := c.lookUp(t)
+	if t.kind == scenario.Read && made != nil {
+		return made
 	}
 	own := c.requestFor(t.item, c.homeOf(t), cmp.Or(op.RU, c.charge(t, c.homeOf(t))))
 	// A value that is full today refuses new items. Later days are projected as if it still took them, and a
@@ -153,6 +143,23 @@ func (c *caller) point(t touch) call {
 	}
 	own.ru += c.surcharge(t)
 	return c.copied(append(made, own), t, c.homeOf(t))
+}
+
+// lookUp is the query that finds an item whose key the caller cannot name, or nil.
+func (c *caller) lookUp(t touch) call {
+	op := t.operation
+	// A random bucket is no field. Only a caller who has read the item, to replace it, has that too.
+	hasRead := op.Kind == scenario.Replace && op.Knows == scenario.AllFields
+	if t.kind == scenario.Create || hasRead {
+		return nil
+	}
+	k := c.knowledgeOf(op, t.item)
+	if k.namesKey(c.homeOf(t)) {
+		return nil
+	}
+	found := t.item.clone()
+	found.bytes = cmp.Or(op.Bytes, found.bytes)
+	return c.ask(op, []knowledge{k}, answer{matches: []*item{found}, weight: 1})
 }
 
 // homeOf returns the container that a point operation goes to.
@@ -279,7 +286,7 @@ func (c *caller) membersOf(phase *scenario.Phase, op *scenario.Operation) []touc
 	return members
 }
 
-// batch is one request if its items share a key value, and else one for each.
+// batch is one request if its items share a key value, and else a single write for each.
 func (c *caller) batch(op *scenario.Operation, members []touch) call {
 	var singles, copies call
 	for _, t := range members {
@@ -292,6 +299,9 @@ func (c *caller) batch(op *scenario.Operation, members []touch) call {
 	isElsewhere := func(r request) bool { return r.container != whole.container || r.value != whole.value }
 	if slices.ContainsFunc(singles, isElsewhere) {
 		c.splitsBatch = true
+		for _, t := range members {
+			singles = append(singles, c.lookUp(t)...)
+		}
 		return append(singles, copies...)
 	}
 	whole.ru = singles.ru()
