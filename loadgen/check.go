@@ -14,6 +14,7 @@ import (
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
@@ -81,7 +82,7 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 	}
 	for _, key := range sample.Keys {
 		for _, breach := range key.Breaches {
-			fmt.Fprintln(w, format.Printable(key.Name+" will fail: "+breach.Sentence()))
+			fmt.Fprintln(w, format.Printable(key.Name+" will fail: "+prose.ReasonSentence(breach)))
 		}
 	}
 	writeQueries(w, sample)
@@ -114,7 +115,7 @@ func writeQueries(w io.Writer, sample *survey.Survey) {
 				name += " in " + q.Container
 			}
 			rows = append(rows, []string{key.Name, name, format.Number(q.Results), format.Number(q.Loaded)})
-			if note := name + ": " + q.Clause() + "."; !slices.Contains(notes, note) {
+			if note := name + ": " + prose.QueryClause(q) + "."; !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
 			if q.Sent != q.SQL {

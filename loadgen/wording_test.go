@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 )
@@ -169,7 +170,7 @@ func TestADatedValueThatFillsYearsLaterIsNotTodays(t *testing.T) {
 		"tenant":     "“big-tenant” fills",
 		"tenant-day": "A later period's counterpart of “big-tenant_",
 	} {
-		fills := func(r result.Reason) bool { return strings.HasPrefix(r.Sentence(), want) }
+		fills := func(r result.Reason) bool { return strings.HasPrefix(prose.ReasonSentence(r), want) }
 		if !slices.ContainsFunc(res.Key(key).Reasons, fills) {
 			t.Errorf("no reason of %s starts with %q", key, want)
 		}

@@ -8,14 +8,6 @@ func IsDesign(k *Key) bool { return len(k.Containers) > 0 || k.Role != nil }
 // HasDesigns reports whether the result compares more than keys.
 func HasDesigns(r *Result) bool { return AnyKey(r, func(k Key) bool { return IsDesign(&k) }) }
 
-// Noun is what the result compares. Beside designs, a key is a design of one container.
-func Noun(r *Result) string {
-	if HasDesigns(r) {
-		return "design"
-	}
-	return "key"
-}
-
 // EachContainer lists a design's containers, or the key itself where it has just one.
 func EachContainer(k *Key) []*Key {
 	if len(k.Containers) == 0 {

@@ -1,11 +1,5 @@
 package result
 
-import (
-	"strings"
-
-	"cosmos-loadgen/internal/format"
-)
-
 // Query is how one query operation is served under a key. It always comes from the model.
 type Query struct {
 	Operation string `json:"operation"`
@@ -66,55 +60,3 @@ const (
 	// IndexComposite adds the composite indexes that sorted queries would use.
 	IndexComposite IndexChange = "composite"
 )
-
-var indexUseWords = map[IndexUse]string{
-	IndexServes:     "the index serves it",
-	IndexServesPart: "the index serves only part of its filter",
-	IndexScans:      "no index serves it, so it scans",
-	IndexRefuses:    "the service would refuse it, for want of an index to sort by",
-}
-
-// Clause says how the index serves the query, and how far its charge can be trusted.
-func (q Query) Clause() string {
-	clauses := []string{indexUseWords[q.Index]}
-	if len(q.Unindexed) > 0 {
-		clauses = append(clauses, "not indexed: "+strings.Join(q.Unindexed, ", "))
-	}
-	if c := q.Composite; c != nil {
-		clauses = append(clauses, c.clause())
-	}
-	switch {
-	case q.Guess:
-		clauses = append(clauses, "its charge is a guess")
-	case q.Measured:
-		clauses = append(clauses, "its charge is the measured one")
-	}
-	return format.Printable(strings.Join(clauses, "; "))
-}
-
-func (c *Composite) clause() string {
-	text := "it lacks"
-	switch {
-	case c.Assumed:
-		text = "it is assumed to have"
-	case c.Exists:
-		text = "it uses"
-	}
-	text += " a composite index on " + c.Paths
-	if !c.Needed {
-		text += ", which helps once ORDER BY lists those paths"
-	}
-	return text
-}
-
-// Sentence says what the policy would save.
-func (s IndexSaving) Sentence() string {
-	change := "indexing only the paths that the key and the queries use"
-	if s.Change == IndexComposite {
-		change = "a composite index for each sorted query"
-	}
-	if s.Container != "" {
-		change = "in " + format.ShortName(s.Container) + ", " + change
-	}
-	return format.Sentence(change + " would save " + format.Percent(s.Share) + " of the RU")
-}

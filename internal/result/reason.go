@@ -48,6 +48,15 @@ const (
 	ReasonLucky ReasonCode = "lucky"
 )
 
+// The ways in which Azure's log speaks against the container's own key. HotValue draws most on the Range.
+const (
+	// ReasonAtBudget is the RU/s that a range served, against its budget. Limit is 0 where that is not known, and the
+	// range only levels off. What it refused is not in the log.
+	ReasonAtBudget ReasonCode = "at_budget"
+	// ReasonRefused is the share of a range's requests that Azure refused in its worst minute.
+	ReasonRefused ReasonCode = "refused"
+)
+
 // ReasonFillsAtThisRate is a caution for a scenario that does not project its data: the days until HotValue holds
 // 20 GB at the load's own rate, which is Limit new items a day.
 const ReasonFillsAtThisRate ReasonCode = "fills_at_this_rate"

@@ -2,10 +2,6 @@ package result
 
 import (
 	"encoding/json"
-	"strings"
-
-	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/list"
 )
 
 // Value is one level of a key value, held as its JSON text so that 1 and "1" stay apart.
@@ -46,20 +42,4 @@ func (v Value) String() string {
 		return "(empty)"
 	}
 	return *text
-}
-
-// ValueText is a key value with its levels joined.
-func ValueText(levels []Value) string {
-	return strings.Join(list.Map(levels, func(v Value) string { return format.ShortName(v.String()) }), " › ")
-}
-
-// ValuePhrase names a key value inside a sentence.
-func ValuePhrase(levels []Value) string {
-	switch {
-	case len(levels) == 0:
-		return "one key value"
-	case len(levels) == 1 && levels[0] == MissingValue:
-		return "the missing value"
-	}
-	return "“" + ValueText(levels) + "”"
 }

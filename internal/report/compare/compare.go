@@ -10,6 +10,7 @@ import (
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -211,10 +212,10 @@ func (s *ScenarioChange) noteKeys(old, fresh *result.Result) {
 	}
 	for _, k := range old.Keys {
 		if fresh.Key(k.Name) == nil {
-			note(result.Noun(old), k.Name, "is gone")
+			note(prose.Noun(old), k.Name, "is gone")
 		}
 	}
-	noun := result.Noun(fresh)
+	noun := prose.Noun(fresh)
 	for _, k := range fresh.Keys {
 		switch was := old.Key(k.Name); {
 		case was == nil:

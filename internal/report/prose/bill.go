@@ -39,11 +39,11 @@ func buyText(r *result.Result, k *result.Key) string {
 		mode, cost = "manual", &need.Cost.Manual
 	case mode == "serverless":
 		return fmt.Sprintf("A new serverless container for %s costs %s a month%s.",
-			nameOf(k), result.AtLeast(need)+Money(r, *cost), IfAllMonth(r))
+			nameOf(k), AtLeast(need)+Money(r, *cost), IfAllMonth(r))
 	}
 	text := fmt.Sprintf("A new container for %s needs %s, %s: %s a month%s.",
-		nameOf(k), result.AtLeast(need)+boughtText(need), format.ShortName(mode),
-		result.AtLeast(need)+Money(r, *cost), IfAllMonth(r))
+		nameOf(k), AtLeast(need)+boughtText(need), format.ShortName(mode),
+		AtLeast(need)+Money(r, *cost), IfAllMonth(r))
 	if need.CreateAt == 0 || need.CreateAt == *need.RUNeeded {
 		return text
 	}
@@ -100,7 +100,7 @@ func statedText(r *result.Result, k *result.Key) string {
 	}
 	text := "Under " + nameOf(k) + ", this container costs " + Money(r, *s.PresentCost) + " a month as it is set"
 	if cost := result.MonthlyCost(r, k, result.StatedNeed); cost != nil && result.SettingsOf(r, k).Throughput > 0 {
-		text += fmt.Sprintf(", and %s at the %s that it needs", result.AtLeast(&s.Need)+Money(r, *cost),
+		text += fmt.Sprintf(", and %s at the %s that it needs", AtLeast(&s.Need)+Money(r, *cost),
 			format.RUPerSecond(*s.RUNeeded))
 	}
 	return sentences(text+".", floorText(&s.Need), outgrownText(k))

@@ -73,7 +73,7 @@ func tooSmallText(r *result.Result) string {
 func roomText(r *result.Result, k *result.Key) string {
 	most := MaxLoadText(maxLoad(k))
 	if k.Sizing.MaxLoad != nil {
-		most = result.AtMost(k.Sizing) + most
+		most = AtMost(k.Sizing) + most
 	}
 	text := fmt.Sprintf("With enough RU/s, %s takes %s today's load", nameOf(k), most)
 	switch {
@@ -90,7 +90,7 @@ func FragileText(k *result.Key) string {
 	if len(k.Fragile) == 0 {
 		return ""
 	}
-	return "It is fragile: " + strings.Join(list.Map(k.Fragile, result.ReasonClause), "; ") + "."
+	return "It is fragile: " + strings.Join(list.Map(k.Fragile, ReasonClause), "; ") + "."
 }
 
 // FragileNote is FragileText, unless the Brief has said it.

@@ -15,7 +15,7 @@ func Cautions(r *result.Result, k *result.Key) []string {
 		return nil
 	}
 	filling, others := splitCautions(k)
-	texts := list.Map(others, result.Reason.Sentence)
+	texts := list.Map(others, ReasonSentence)
 	if len(filling) > 0 {
 		texts = append(texts, "At the load's own rate of new items, "+fillingText(filling)+".")
 	}
@@ -38,7 +38,7 @@ func cautionText(r *result.Result) string {
 		}
 		filling, others := splitCautions(k)
 		if len(others) > 0 {
-			texts = append(texts, "Under "+nameOf(k)+", "+strings.Join(list.Map(others, result.ReasonClause), "; ")+".")
+			texts = append(texts, "Under "+nameOf(k)+", "+strings.Join(list.Map(others, ReasonClause), "; ")+".")
 		}
 		if len(filling) > 0 {
 			fills, perDay = append(fills, "under "+nameOf(k)+", "+fillingText(filling)), filling[0].Limit
@@ -79,7 +79,7 @@ func fillingText(cautions []result.Reason) string {
 	var clauses []string
 	verb := " would fill its 20 GB"
 	for _, caution := range cautions {
-		value := result.HotValuePhrase(caution)
+		value := HotValuePhrase(caution)
 		if caution.Container != "" {
 			value += " in container " + format.Quoted(caution.Container)
 		}

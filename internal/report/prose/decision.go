@@ -13,7 +13,7 @@ import (
 
 // decision is the headline of a result that has a best key, and was ranked by a new container's life.
 func decision(r *result.Result, best, chosen *result.Key) (answer, reason string) {
-	equals, noun := equalKeys(r), result.Noun(r)
+	equals, noun := equalKeys(r), Noun(r)
 	switch {
 	case chosen != nil && !chosen.Pass:
 		return "The chosen " + noun + ", " + nameOf(chosen) + ", fails",
@@ -98,16 +98,16 @@ func costClause(r *result.Result, k *result.Key) string {
 	if len(k.Containers) > 0 {
 		subject = "new containers cost "
 	}
-	return subject + result.AtLeast(result.NewNeed(k)) + rankedCostText(r, k) + " " + LifeSpan(r)
+	return subject + AtLeast(result.NewNeed(k)) + rankedCostText(r, k) + " " + LifeSpan(r)
 }
 
 func whyBest(r *result.Result, best *result.Key) string {
 	others := slices.DeleteFunc(passingKeys(r), func(k *result.Key) bool { return k == best })
 	switch {
 	case len(r.Keys) == 1:
-		return "it keeps every limit, and " + costClause(r, best) + "; no other " + result.Noun(r) + " was tried"
+		return "it keeps every limit, and " + costClause(r, best) + "; no other " + Noun(r) + " was tried"
 	case len(others) == 0:
-		return "it keeps every limit, and " + costClause(r, best) + "; no other " + result.Noun(r) + " passes"
+		return "it keeps every limit, and " + costClause(r, best) + "; no other " + Noun(r) + " passes"
 	case len(r.Verdict.Ties) > 0:
 		return whyAhead(r, best, others[0]) + cheaperButFragile(r, best)
 	}

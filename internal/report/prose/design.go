@@ -52,7 +52,7 @@ func HoldsText(design, container *result.Key) string {
 	case role.OnlyField != "":
 		const mostNamed = 4
 		values := list.Map(role.OnlyValues, func(v result.Value) string {
-			return result.ValuePhrase([]result.Value{v})
+			return ValuePhrase([]result.Value{v})
 		})
 		if more := len(values) - mostNamed; more > 0 {
 			values = append(values[:mostNamed], format.Count(more)+" more")
@@ -106,7 +106,7 @@ func lagText(seconds float64) string {
 	if seconds < 1 {
 		return format.Millis(seconds * 1000)
 	}
-	return result.LagText(seconds)
+	return LagText(seconds)
 }
 
 // OfContainers joins what there is to say of each of a design's containers, under their names.
@@ -136,7 +136,7 @@ func designBuyText(r *result.Result, design *result.Key) string {
 			needs = append(needs, fmt.Sprintf("%s is serverless (%s)", nameOf(c), Money(r, *cost)))
 		default:
 			needs = append(needs, fmt.Sprintf("%s needs %s, %s (%s)", nameOf(c),
-				result.AtLeast(need)+boughtText(need), format.ShortName(mode), Money(r, *cost)))
+				AtLeast(need)+boughtText(need), format.ShortName(mode), Money(r, *cost)))
 			if need.CreateAt != 0 && need.CreateAt != *need.RUNeeded {
 				steps = append(steps, nameOf(c)+" at "+format.RUPerSecond(need.CreateAt))
 			}
@@ -145,7 +145,7 @@ func designBuyText(r *result.Result, design *result.Key) string {
 	text := "Under " + nameOf(design)
 	if total := result.MonthlyCost(r, design, result.NewNeed); total != nil {
 		text = fmt.Sprintf("New containers for %s cost %s a month%s", nameOf(design),
-			result.AtLeast(result.NewNeed(design))+Money(r, *total), IfAllMonth(r))
+			AtLeast(result.NewNeed(design))+Money(r, *total), IfAllMonth(r))
 	}
 	text += ": " + strings.Join(needs, "; ") + "."
 	if len(steps) > 0 {
@@ -159,7 +159,7 @@ func designStatedText(r *result.Result, design *result.Key) string {
 	text := "Under " + nameOf(design) + ", these containers cost " +
 		Money(r, *design.Sizing.PresentCost) + " a month as they are set"
 	if cost := result.MonthlyCost(r, design, result.StatedNeed); cost != nil {
-		text += ", and " + result.AtLeast(&design.Sizing.Need) + Money(r, *cost) + " at what each needs"
+		text += ", and " + AtLeast(&design.Sizing.Need) + Money(r, *cost) + " at what each needs"
 	}
 	return sentences(text+".", OfContainers(design, func(c *result.Key) string {
 		if c.Sizing == nil {
@@ -188,4 +188,12 @@ func ObstacleOf(k *result.Key) string {
 		}
 		return format.Sentence(ObstacleText(c.Sizing.Obstacle))
 	})
+}
+
+// Noun is what the result compares. Beside designs, a key is a design of one container.
+func Noun(r *result.Result) string {
+	if result.HasDesigns(r) {
+		return "design"
+	}
+	return "key"
 }

@@ -39,15 +39,15 @@ func ownCause(k *result.Key) string {
 		return SharingText(k)
 	case hot.Share >= hotShare:
 		return format.Sentence(fmt.Sprintf("%s draws %s of the RU asked for, all of it on %s",
-			result.ValuePhrase(hot.Value), format.Percent(hot.Share), result.PartitionName(k, hot.Partition)))
+			ValuePhrase(hot.Value), format.Percent(hot.Share), PartitionName(k, hot.Partition)))
 	case sharesPrefix(k, hot):
 		return fmt.Sprintf("The hottest values all start with %s, so the hierarchy keeps them on %s, "+
 			"which draws %s of the RU asked for.",
-			result.ValuePhrase(hot.Value[:1]), result.PartitionName(k, hot.Partition),
+			ValuePhrase(hot.Value[:1]), PartitionName(k, hot.Partition),
 			format.Percent(demandShare(k, hot.Partition)))
 	}
 	text := fmt.Sprintf("No one value is to blame: %s draws only %s of the RU asked for.",
-		result.ValuePhrase(hot.Value), format.Percent(hot.Share))
+		ValuePhrase(hot.Value), format.Percent(hot.Share))
 	if k.FanOutShare > 0 {
 		text += fmt.Sprintf(" %s of operations fan out, and pay at each partition they visit.",
 			format.Percent(k.FanOutShare))
@@ -85,11 +85,11 @@ func ObstacleText(o *result.Obstacle) string {
 	if o == nil {
 		return lead
 	}
-	when := result.ReasonTime(result.Reason{Phase: o.Phase})
+	when := ReasonTime(result.Reason{Phase: o.Phase})
 	switch o.Kind {
 	case result.ObstacleValue:
 		return fmt.Sprintf("%s: %s alone asks for %s%s, and one partition serves at most %s",
-			lead, result.ValuePhrase(o.Value), format.RUPerSecond(o.RUPerSecond), when, format.Count(o.Ceiling))
+			lead, ValuePhrase(o.Value), format.RUPerSecond(o.RUPerSecond), when, format.Count(o.Ceiling))
 	case result.ObstacleFanOut:
 		return fmt.Sprintf("%s: queries that fan out ask for %s of every partition%s, and one serves at most %s",
 			lead, format.RUPerSecond(o.RUPerSecond), when, format.Count(o.Ceiling))
@@ -122,7 +122,7 @@ func Fixes(r *result.Result, k *result.Key) []string {
 		steps = designFixes(r, k)
 	}
 	if best := result.NamedKey(r, r.Verdict.Best); best != nil && !result.Undecided(r) {
-		step := "The " + result.Noun(r) + " " + format.ShortName(best.Name) + " passes as it is"
+		step := "The " + Noun(r) + " " + format.ShortName(best.Name) + " passes as it is"
 		if cost := result.MonthlyCost(r, best, result.StatedNeed); cost != nil && !result.RanksByLife(r) {
 			step += ", and needs " + Money(r, *cost) + " a month"
 		}

@@ -20,8 +20,8 @@ func flipText(f result.Flip) string {
 	what, write := format.Quoted(string(f.Guess)), format.Number
 	switch f.Guess {
 	case result.GuessHotShare:
-		what = fmt.Sprintf("the share of %s in %s%s", result.ValuePhrase(f.HotValue), format.ShortName(f.Field),
-			result.ReasonTime(result.Reason{Phase: f.Phase}))
+		what = fmt.Sprintf("the share of %s in %s%s", ValuePhrase(f.HotValue), format.ShortName(f.Field),
+			ReasonTime(result.Reason{Phase: f.Phase}))
 		write = format.Percent
 	case result.GuessOperationShare:
 		what, write = "the share of operation "+format.Quoted(f.Operation), format.Percent

@@ -45,9 +45,9 @@ func VerdictParts(r *result.Result) (answer, reason string) {
 	case !HasGrounds(r):
 		return groundlessParts(r)
 	case best == nil && result.AnyBreaks(r, result.ReasonUnproven):
-		return "No " + result.Noun(r) + " passes", result.ReasonClause(result.Reason{Code: result.ReasonUnproven})
+		return "No " + Noun(r) + " passes", ReasonClause(result.Reason{Code: result.ReasonUnproven})
 	case best == nil:
-		return "No " + result.Noun(r) + " passes", closestToPassing(r, chosen)
+		return "No " + Noun(r) + " passes", closestToPassing(r, chosen)
 	case result.RanksByLife(r):
 		return decision(r, best, chosen)
 	case chosen == nil:
@@ -73,7 +73,7 @@ func firstClause(k *result.Key) string {
 	if reasons := WorstReasons(k); len(reasons) > 0 {
 		first := reasons[0]
 		first.OtherPartitions = 0
-		return result.ReasonClause(first)
+		return ReasonClause(first)
 	}
 	return "the result gives no reason"
 }
@@ -136,7 +136,7 @@ func closestToPassing(r *result.Result, chosen *result.Key) string {
 	if nearest := nearestToPassing(r); nearest != nil {
 		text := fmt.Sprintf("%s comes closest, and would pass%s", nameOf(nearest), passingLayoutText(nearest))
 		if cost := result.MonthlyCost(r, nearest, result.StatedNeed); cost != nil && result.RanksByLife(r) {
-			text += ", for " + result.AtLeast(&nearest.Sizing.Need) + Money(r, *cost) + " a month"
+			text += ", for " + AtLeast(&nearest.Sizing.Need) + Money(r, *cost) + " a month"
 		}
 		return text
 	}

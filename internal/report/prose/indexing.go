@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
@@ -15,7 +16,7 @@ func indexText(r *result.Result) string {
 	if k == nil {
 		return ""
 	}
-	return sentences(list.Map(k.IndexSavings, result.IndexSaving.Sentence)...)
+	return sentences(list.Map(k.IndexSavings, SavingSentence)...)
 }
 
 // refusalTexts names the queries that the service would not run, once each.
@@ -23,11 +24,63 @@ func refusalTexts(r *result.Result) []string {
 	var texts []string
 	for i := range r.Keys {
 		for _, q := range r.Keys[i].Queries {
-			text := "Query " + format.ShortName(q.Operation) + ": " + q.Clause() + "."
+			text := "Query " + format.ShortName(q.Operation) + ": " + QueryClause(q) + "."
 			if q.Index == result.IndexRefuses && !slices.Contains(texts, text) {
 				texts = append(texts, text)
 			}
 		}
 	}
 	return texts
+}
+
+var indexUseWords = map[result.IndexUse]string{
+	result.IndexServes:     "the index serves it",
+	result.IndexServesPart: "the index serves only part of its filter",
+	result.IndexScans:      "no index serves it, so it scans",
+	result.IndexRefuses:    "the service would refuse it, for want of an index to sort by",
+}
+
+// QueryClause says how the index serves the query, and how far its charge can be trusted.
+func QueryClause(q result.Query) string {
+	clauses := []string{indexUseWords[q.Index]}
+	if len(q.Unindexed) > 0 {
+		clauses = append(clauses, "not indexed: "+strings.Join(q.Unindexed, ", "))
+	}
+	if c := q.Composite; c != nil {
+		clauses = append(clauses, compositeClause(c))
+	}
+	switch {
+	case q.Guess:
+		clauses = append(clauses, "its charge is a guess")
+	case q.Measured:
+		clauses = append(clauses, "its charge is the measured one")
+	}
+	return format.Printable(strings.Join(clauses, "; "))
+}
+
+func compositeClause(c *result.Composite) string {
+	text := "it lacks"
+	switch {
+	case c.Assumed:
+		text = "it is assumed to have"
+	case c.Exists:
+		text = "it uses"
+	}
+	text += " a composite index on " + c.Paths
+	if !c.Needed {
+		text += ", which helps once ORDER BY lists those paths"
+	}
+	return text
+}
+
+// SavingSentence says what the policy would save.
+func SavingSentence(s result.IndexSaving) string {
+	change := "indexing only the paths that the key and the queries use"
+	if s.Change == result.IndexComposite {
+		change = "a composite index for each sorted query"
+	}
+	if s.Container != "" {
+		change = "in " + format.ShortName(s.Container) + ", " + change
+	}
+	return format.Sentence(change + " would save " + format.Percent(s.Share) + " of the RU")
 }

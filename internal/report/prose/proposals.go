@@ -14,13 +14,13 @@ func AdviceHeadline(r *result.Result, listedKeys int) string {
 	}
 	if r.Verdict.Best == nil {
 		if len(r.Keys) > listedKeys {
-			return "No " + result.Noun(r) + " passes on this container. The proposals would with more throughput."
+			return "No " + Noun(r) + " passes on this container. The proposals would with more throughput."
 		}
-		return "No " + result.Noun(r) + " passes, and none was found that more throughput would save."
+		return "No " + Noun(r) + " passes, and none was found that more throughput would save."
 	}
 	for i, k := range r.Keys {
 		if k.Name == *r.Verdict.Best && i < listedKeys {
-			return "No better " + result.Noun(r) + " was found than " + format.ShortName(k.Name) +
+			return "No better " + Noun(r) + " was found than " + format.ShortName(k.Name) +
 				", which the scenario lists."
 		}
 	}

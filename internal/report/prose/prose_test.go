@@ -50,7 +50,7 @@ func TestEveryReasonHasItsOwnWords(t *testing.T) {
 	}
 	covered := map[result.ReasonCode]bool{}
 	for want, reason := range cases {
-		sample.WantParts(t, reason.Sentence(), want)
+		sample.WantParts(t, ReasonSentence(reason), want)
 		covered[reason.Code] = true
 	}
 	for _, kind := range reasonKinds {

@@ -83,7 +83,7 @@ func BreachLabels(k *result.Key) []string {
 func WhyItFails(k *result.Key) string {
 	reasons := WorstReasons(k)
 	if len(reasons) == 1 {
-		return reasons[0].Sentence()
+		return ReasonSentence(reasons[0])
 	}
-	return reasons[0].Sentence() + " Also: " + strings.Join(BreachLabels(k)[1:], ", ") + "."
+	return ReasonSentence(reasons[0]) + " Also: " + strings.Join(BreachLabels(k)[1:], ", ") + "."
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -91,4 +92,28 @@ func deadlineText(p *result.RekeyPlan) string {
 			"raise the old one's"
 	}
 	return "no throughput is enough, since the new key's hottest partition cannot be written that fast"
+}
+
+// HazardSentence says what the hazard would do to the copy.
+func HazardSentence(w result.RekeyWarning) string {
+	fields, operation := format.List(list.Map(w.Fields, format.ShortName)), format.Quoted(w.Operation)
+	switch w.Hazard {
+	case result.HazardFull:
+		return format.Sentence(fmt.Sprintf("%s would hold %s under the new key, so the copy would fail at 20 GB",
+			ValuePhrase(w.Value), format.Bytes(w.Bytes)))
+	case result.HazardIDs:
+		return "Ids are unique only within " + fields +
+			", which the new key leaves out, so items would collide in the copy."
+	case result.HazardTwice:
+		return "The new key adds " + fields +
+			", which the id does not determine, so after the move one id could be written twice."
+	case result.HazardDeletes:
+		return "The change feed carries no deletes, so items that " + operation +
+			" removes during the copy would live on in the new container. " +
+			"Mark them as deleted instead until it ends."
+	case result.HazardBatch:
+		return "The new key splits the batches of " + operation + ", which would no longer be atomic."
+	}
+	return "Operation " + operation + " changes " + fields +
+		", so the copy would hold a changed item under both its old and its new key value."
 }

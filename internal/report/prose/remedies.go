@@ -143,7 +143,7 @@ func remedyTitle(fix *result.Remedy) string {
 	case fix.Kind == result.FixMode && fix.Key != nil:
 		return "Switch to " + strings.TrimSuffix(fix.Key.Name, "-2")
 	case fix.Kind == result.FixIsolate && fix.Value != nil:
-		return "Give " + result.ValuePhrase(fix.Value) + " its own container"
+		return "Give " + ValuePhrase(fix.Value) + " its own container"
 	}
 	return remedyTitles[fix.Kind]
 }
@@ -158,7 +158,7 @@ func whyNot(fix *result.Remedy) string {
 	reasons := WorstReasons(fix.Key)
 	// More throughput would mend the others.
 	lasting := slices.IndexFunc(reasons, func(r result.Reason) bool { return !r.Code.AboutLoad() })
-	return reasons[max(0, lasting)].Sentence()
+	return ReasonSentence(reasons[max(0, lasting)])
 }
 
 func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {

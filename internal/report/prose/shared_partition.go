@@ -21,15 +21,15 @@ func SharingText(k *result.Key) string {
 	if len(sharers) < 2 {
 		return format.Sentence(fmt.Sprintf("%s draws %s of the RU asked for, and alone would fit, "+
 			"but shares %s with other load",
-			result.ValuePhrase(hot.Value), format.Percent(hot.Share), result.PartitionName(k, hot.Partition)))
+			ValuePhrase(hot.Value), format.Percent(hot.Share), PartitionName(k, hot.Partition)))
 	}
 	together := 0.0
 	for _, h := range sharers {
 		together += h.Share
 	}
-	names := list.Map(sharers, func(h result.HotValue) string { return result.ValuePhrase(h.Value) })
+	names := list.Map(sharers, func(h result.HotValue) string { return ValuePhrase(h.Value) })
 	return format.Sentence(fmt.Sprintf("%s share %s, and together draw %s of the RU asked for; "+
-		"each alone would fit", format.List(names), result.PartitionName(k, hot.Partition), format.Percent(together)))
+		"each alone would fit", format.List(names), PartitionName(k, hot.Partition), format.Percent(together)))
 }
 
 // fitsAlone reports whether a value is known to keep within a partition's budget by itself.

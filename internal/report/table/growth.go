@@ -14,9 +14,9 @@ func growthOf(k *result.Key) *result.Growth { return k.Growth }
 func Growth(r *result.Result) Table {
 	largest := optionalColumn("Largest", "value", growthOf, func(g *result.Growth) Cell {
 		if g.InLaterPeriod {
-			return Cell{Text: "like " + result.ValueText(g.LargestValue), Note: "in a later period"}
+			return Cell{Text: "like " + prose.ValueText(g.LargestValue), Note: "in a later period"}
 		}
-		return Cell{Text: cmp.Or(result.ValueText(g.LargestValue), Blank)}
+		return Cell{Text: cmp.Or(prose.ValueText(g.LargestValue), Blank)}
 	})
 	obstacle := optionalColumn("", "Obstacle", result.NeedAtHorizon, func(n *result.Need) Cell {
 		if n.RUNeeded != nil {

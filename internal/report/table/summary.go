@@ -97,7 +97,7 @@ func headroomColumn(r *result.Result) keyColumn {
 		case s.Headroom == nil:
 			return Cell{Text: "none", Breach: true}
 		}
-		return Cell{Text: result.AtMost(s) + format.Multiple(*s.Headroom), Breach: *s.Headroom < 1}
+		return Cell{Text: prose.AtMost(s) + format.Multiple(*s.Headroom), Breach: *s.Headroom < 1}
 	})
 }
 
@@ -114,7 +114,7 @@ func lifeCostColumn(r *result.Result) keyColumn {
 		if result.SharedMode(r, k) == "serverless" {
 			note = ""
 		}
-		return Cell{Text: result.AtLeast(result.StatedNeed(k)) + prose.Money(r, k.Life.Cost), Note: note}
+		return Cell{Text: prose.AtLeast(result.StatedNeed(k)) + prose.Money(r, k.Life.Cost), Note: note}
 	})
 }
 
@@ -133,7 +133,7 @@ func neededCell(n *result.Need) Cell {
 		return Cell{Text: format.Count(*n.RUNeeded)}
 	}
 	return Cell{
-		Text: result.AtLeast(n) + format.Count(*n.RUNeeded),
+		Text: prose.AtLeast(n) + format.Count(*n.RUNeeded),
 		Note: format.Quantity(n.Ranges(), "partition"),
 	}
 }

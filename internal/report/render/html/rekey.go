@@ -24,7 +24,7 @@ func WriteRekey(w io.Writer, title string, p *result.RekeyPlan) error {
 		Plots                                  []plot
 	}{
 		Scenario: p.Scenario, Tone: tone, Answer: answer, Reason: reason, Method: prose.RekeyMethod,
-		Warnings: list.Map(p.Warnings, result.RekeyWarning.Sentence), Facts: prose.RekeyFacts(p),
+		Warnings: list.Map(p.Warnings, prose.HazardSentence), Facts: prose.RekeyFacts(p),
 		Plots: []plot{lagPlot(p)},
 	})
 }

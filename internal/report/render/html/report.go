@@ -66,7 +66,7 @@ func WriteReport(w io.Writer, r *result.Result) error {
 		Provenance:  prose.Provenance(r),
 		Brief:       prose.Brief(r),
 		Basis:       result.VerdictSource(r),
-		Noun:        result.Noun(r),
+		Noun:        prose.Noun(r),
 		Subject:     prose.Subject(r),
 		Proxied:     r.Target.Kind == result.TargetProxy,
 

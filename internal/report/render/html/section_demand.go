@@ -72,7 +72,7 @@ func demandPanels(r *result.Result) []demandPanel {
 		if (result.HasDesigns(r) || r.Target.Kind == result.TargetProxy) && len(k.HotValues) > 0 {
 			hot := k.HotValues[0]
 			panels[i].Summary += fmt.Sprintf(" The hottest value, %s, draws %s of its RU.",
-				result.ValuePhrase(hot.Value), format.Percent(hot.Share))
+				prose.ValuePhrase(hot.Value), format.Percent(hot.Share))
 		}
 		each := chart.GroupSize(len(k.Timeline.Demand), mostHeatRows) * max(1, k.Timeline.PartitionsPerRow)
 		if each > 1 {
@@ -113,7 +113,7 @@ func panelOf(r *result.Result, k *result.Key, p peak, track float64) demandPanel
 		}
 		return g
 	}
-	hottest := strings.TrimPrefix(result.PartitionName(k, p.partition), "partition ")
+	hottest := strings.TrimPrefix(prose.PartitionName(k, p.partition), "partition ")
 	panel.When = p.when
 	panel.Gauges = []gauge{bar("Container average", p.average), bar("Hottest partition ("+hottest+")", p.hottest)}
 	return panel
@@ -190,7 +190,7 @@ func peakOf(k *result.Key, phases []result.Phase) peak {
 
 func countedPeak(p *result.Peak, phases []result.Phase) peak {
 	when := "Over the whole run"
-	if time := result.ReasonTime(result.Reason{Phase: p.Phase, Minute: p.Minute}); time != "" {
+	if time := prose.ReasonTime(result.Reason{Phase: p.Phase, Minute: p.Minute}); time != "" {
 		when = strings.TrimSuffix(format.Sentence(strings.TrimSpace(time)), ".")
 	}
 	spike := slices.ContainsFunc(phases, func(phase result.Phase) bool {

@@ -37,8 +37,8 @@ func findings(r *result.Result) []finding {
 			continue
 		}
 		f.Cause, f.Fix, f.Exit = prose.CauseText(k), strings.Join(prose.Fixes(r, k), " "), prose.MigrationText(r, k)
-		f.Reasons = list.Map(prose.WorstReasons(k), result.Reason.Sentence)
-		f.Others = slices.DeleteFunc(list.Map(prose.SortedReasons(k), result.Reason.Sentence), func(s string) bool {
+		f.Reasons = list.Map(prose.WorstReasons(k), prose.ReasonSentence)
+		f.Others = slices.DeleteFunc(list.Map(prose.SortedReasons(k), prose.ReasonSentence), func(s string) bool {
 			return slices.Contains(f.Reasons, s)
 		})
 		// A flaw in the design leads, since no throughput mends it.

@@ -9,6 +9,7 @@ import (
 	hdrhistogram "github.com/HdrHistogram/hdrhistogram-go"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/render/chart"
 	"cosmos-loadgen/internal/result"
 )
@@ -134,7 +135,7 @@ func latencyAxis(r *result.Result, sets ...[]decodedRun) chart.Axis {
 func percentilePlot(r *result.Result, runs []decodedRun, latency chart.Axis, source string) plot {
 	const nines, stepsEach = 4, 20
 	p := plot{Title: "Latency by percentile", Source: source,
-		Caption: "Successful operations, retry waits included. The legend gives each " + result.Noun(r) + "'s p99."}
+		Caption: "Successful operations, retry waits included. The legend gives each " + prose.Noun(r) + "'s p99."}
 	line := chart.Line{Y: latency,
 		Frame: chart.Frame{Description: p.Title + ", " + source, Height: plotHeight, X: chart.Axis{
 			Max: nines, Ticks: []chart.Tick{{At: math.Log10(2), Label: "p50"}, {At: 1, Label: "p90"},
@@ -186,7 +187,7 @@ func throttleAxis(r *result.Result, sets ...[]decodedRun) chart.Axis {
 
 func throttlePlot(r *result.Result, phases []result.Phase, runs []decodedRun, rate chart.Axis, source string) plot {
 	p := plot{Title: "429s over time", Source: source,
-		Caption: "Throttled requests over all requests. The legend gives each " + result.Noun(r) + "'s 429 rate."}
+		Caption: "Throttled requests over all requests. The legend gives each " + prose.Noun(r) + "'s 429 rate."}
 	limit := r.Scenario.Limits.Throttled
 	line := chart.Line{Y: rate, Limit: &chart.Tick{At: limit, Label: "limit " + format.Percent(limit)}}
 	seconds := 0.0

@@ -96,9 +96,9 @@ func lifeEnd(r *result.Result, k *result.Key) (day float64, figure string) {
 	}
 	switch {
 	case fills < breaks:
-		return fills, "full " + result.DayText(fills)
+		return fills, "full " + prose.DayText(fills)
 	case k.Life.BreakDay != nil:
-		return breaks, "breaks " + result.DayText(breaks)
+		return breaks, "breaks " + prose.DayText(breaks)
 	case k.Life.StopDay != nil:
 		return breaks, prose.Money(r, k.Life.Cost) + ", projected for " + format.Days(*k.Life.StopDay)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -34,13 +35,14 @@ func queriesOf(r *result.Result) *queriesSection {
 		for _, q := range k.Queries {
 			section.add(labelOf(r, k), queryText{
 				q.Operation, q.Container, q.Sent, format.Number(q.Results), format.Number(q.Loaded),
-				format.Sentence(q.Clause()),
+				format.Sentence(prose.QueryClause(q)),
 			})
 		}
 		for _, saving := range k.IndexSavings {
 			var policy bytes.Buffer
 			_ = json.Indent(&policy, []byte(saving.Policy), "", "  ") // an anonymized result has none
-			section.Policies = append(section.Policies, policyView{labelOf(r, k), saving.Sentence(), policy.String()})
+			section.Policies = append(section.Policies,
+				policyView{labelOf(r, k), prose.SavingSentence(saving), policy.String()})
 		}
 	}
 	if len(section.Rows)+len(section.Policies) == 0 {

@@ -56,10 +56,10 @@ func summaryNote(r *result.Result) string {
 	}
 	text += ", unless an operation has its own"
 	if limits.LagSeconds != nil {
-		text += "; a copy at most " + result.LagText(*limits.LagSeconds) + " behind"
+		text += "; a copy at most " + prose.LagText(*limits.LagSeconds) + " behind"
 	}
 	text += ". Each is judged phase by phase, " +
-		"so a " + result.Noun(r) + " can fail with a low overall figure."
+		"so a " + prose.Noun(r) + " can fail with a low overall figure."
 	mode := format.ShortName(r.Scenario.Container.Mode)
 	switch {
 	case !result.AnyKey(r, func(k result.Key) bool { return k.Sizing != nil }):

@@ -9,8 +9,8 @@ import (
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/compare"
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/render/chart"
-	"cosmos-loadgen/internal/result"
 )
 
 // trendView is one scenario over the nights.
@@ -29,7 +29,7 @@ type trendEvent struct {
 // AddTrend charts a scenario's nights.
 func (p *Index) AddTrend(t compare.Trend) {
 	view := trendView{Scenario: t.Last.Scenario.Name, Summary: trendSummary(t.Steps),
-		Follows: "each night's chosen " + result.Noun(t.Last) + ", or else its best"}
+		Follows: "each night's chosen " + prose.Noun(t.Last) + ", or else its best"}
 	for _, track := range t.Tracks {
 		view.Plots = append(view.Plots, trackPlot(track, t.Steps))
 	}

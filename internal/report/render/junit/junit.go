@@ -51,13 +51,13 @@ type junitMessage struct {
 func Write(w io.Writer, r *result.Result) error {
 	name := format.Printable(r.Name())
 	run := junitCase{Class: name, Name: "the run is valid and complete"}
-	gate := junitCase{Class: name, Name: "some " + result.Noun(r) + " passes"}
+	gate := junitCase{Class: name, Name: "some " + prose.Noun(r) + " passes"}
 	if !r.Valid || !r.Complete {
 		warning := prose.WarningOf(r)
 		run.Error = &junitMessage{warning.Title + ". " + warning.Meaning, strings.Join(warning.Problems, "\n")}
 	}
 	if r.Verdict.Chosen != nil {
-		gate.Name = "the chosen " + result.Noun(r) + " passes"
+		gate.Name = "the chosen " + prose.Noun(r) + " passes"
 	}
 	if result.Undecided(r) {
 		gate.Skipped = &junitMessage{Message: prose.Headline(r)}
@@ -124,7 +124,7 @@ func checkedLimits(r *result.Result) []result.ReasonCode {
 func limitCase(r *result.Result, k *result.Key, code result.ReasonCode) junitCase {
 	c := junitCase{Class: format.Printable(r.Name() + "." + k.Name), Name: prose.KindOf(code).Rule}
 	reasons := slices.DeleteFunc(prose.SortedReasons(k), func(r result.Reason) bool { return r.Code != code })
-	breaches := list.Map(reasons, result.Reason.Sentence)
+	breaches := list.Map(reasons, prose.ReasonSentence)
 	gated := result.NamedKey(r, r.Verdict.Chosen) == k || r.Verdict.Chosen == nil && !r.Passed()
 	switch {
 	case result.Undecided(r):

@@ -20,7 +20,7 @@ func WriteRekey(w io.Writer, p *result.RekeyPlan) error {
 	}
 	for _, warning := range p.Warnings {
 		out.Line("")
-		out.Wrap("! ", warning.Sentence())
+		out.Wrap("! ", prose.HazardSentence(warning))
 	}
 	return out.Flush()
 }
