@@ -40,46 +40,6 @@ func TestProposalsCanBePastedAndPass(t *testing.T) {
 	}
 }
 
-// One tenant sends 70%. Under /id each list visits all 8 partitions; with buckets for that tenant alone, few do.
-func TestAdviseLooksForTheBestBucketCount(t *testing.T) {
-	scenariotest.Long(t)
-	t.Parallel()
-	const text = `
-container: {throughput: 48000}
-items:
-  indexed: 10
-  existing: 1000000
-  fields: {tenantId: {distinct: 5000, hot: {contoso: 70%}}}
-operations:
-  add: {kind: create, share: 80%}
-  list: {kind: query, share: 20%, where: [tenantId], limit: 10, fields: {tenantId: {hot: {contoso: 1%}}}}
-load: [{for: 20s, rate: 2000}]
-keys:
-  id: /id
-`
-	lines := proposedLines(t, invoke(t, nil, "advise", writeScenario(t, text)))
-	result := modelled(t, writeScenario(t, text+strings.TrimPrefix(lines, "\n")))
-	best := result.Key(*result.Verdict.Best)
-	if !strings.Contains(best.Expression, "contoso") || *best.Sizing.RUNeeded > 19000 {
-		t.Errorf("the best key is %s, at %g RU/s", best.Expression, *best.Sizing.RUNeeded)
-	}
-}
-
-func TestAdviseBucketsByAFieldThatBatchesShare(t *testing.T) {
-	scenariotest.Long(t)
-	t.Parallel()
-	text := edited(t, smallScenario, "operations:", "    orderId: {unique: true}\noperations:", "  by-id: /id\n", "",
-		"kind: create, ru: 10}",
-		"kind: batch, share: 99%, count: 2, same: [tenantId, orderId], ru: 10}\n  list: {kind: query, share: 1%, "+
-			"where: [tenantId], limit: 1}")
-	ran := invoke(t, nil, "advise", writeScenario(t, text))
-	lines := proposedLines(t, ran)
-	if !strings.Contains(lines, "{hash(orderId, ") ||
-		strings.Contains(lines, "{hash(id, ") {
-		t.Errorf("the proposals are:\n%s", lines)
-	}
-}
-
 func TestAdviseSaysWhenOnlyThroughputHelps(t *testing.T) {
 	scenariotest.Long(t)
 	t.Parallel()

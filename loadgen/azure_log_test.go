@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -85,7 +86,7 @@ func TestLoggedRangesHold(t *testing.T) {
 		}
 	}
 	small := modelled(t, logScenario(t, log, "24000"), noSizing...).Key("current")
-	if words := reason(t, small, result.ReasonOverBudget).Sentence(); !strings.Contains(words, "Azure's range 8") {
+	if words := prose.ReasonSentence(reason(t, small, result.ReasonOverBudget)); !strings.Contains(words, "Azure's range 8") {
 		t.Error(words)
 	}
 	scattered := logOf(logHeader, 40, func(s int) string { return logRow(s, "Create", fmt.Sprint("t", s), s%2, 5) })

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 )
@@ -129,7 +130,7 @@ var lessons = map[string]func(*testing.T, *result.Result){
 	},
 	"event-store": func(t *testing.T, r *result.Result) {
 		expectPassing(t, r, "stream")
-		twice := reason(t, r.Key("stream_month"), result.ReasonIDTwice).Sentence()
+		twice := prose.ReasonSentence(reason(t, r.Key("stream_month"), result.ReasonIDTwice))
 		if !strings.Contains(twice, "one version could be written twice") ||
 			r.Key("stream_month").ThrottledRequests != 0 {
 			t.Errorf("stream_month fails with %q", twice)

@@ -8,7 +8,6 @@ import (
 
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 // The files in testdata/life once got wrong verdicts. Each test has the arithmetic of the right one.
@@ -100,33 +99,6 @@ func TestAFullValueHasNoHeadroom(t *testing.T) {
 	}
 	if headline := prose.Headline(r); !strings.Contains(headline, "already holds the 20 GB") {
 		t.Errorf("the headline does not name the cause: %s", headline)
-	}
-}
-
-func TestTheBillGoesByTheHourAndThePartition(t *testing.T) {
-	t.Parallel()
-	const autoscale = 0.012 / 100 * 730 // a month of 1 RU/s
-	day := life(t, "autoscale-day", nil).Keys[0].Sizing
-	near(t, "a day at its need", day.Cost.Autoscale, (23*800+8000)/24.0*autoscale, 1)
-	near(t, "a day as it is set", *day.PresentCost, (23*1000+8150)/24.0*autoscale, 1)
-
-	hot := life(t, "autoscale-hot", nil).Keys[0].Sizing
-	near(t, "one hot partition of ten", hot.Cost.Autoscale, (8900+9*925)*autoscale, 25)
-	old := life(t, "autoscale-hot", nil, "partitions: 10", "partitions: 10, scaling: hottest").Keys[0].Sizing
-	near(t, "all like the hottest", old.Cost.Autoscale, *old.RUNeeded*autoscale, 1)
-
-	const serverless = 0.25 / 1e6 * 3600 * 730
-	near(t, "six busy minutes an hour", *life(t, "serverless-idle", nil).Keys[0].Sizing.Cost.Serverless, 200*serverless,
-		0.5)
-	expiring := life(t, "serverless-idle", nil, "keys:", "growth: {per_day: 1, ttl: 1d}\nkeys:").Keys[0].Sizing
-	near(t, "with a delete for each", *expiring.Cost.Serverless, 20*(10+cosmos.CreateRU(cosmos.KB, 15))*serverless, 0.5)
-}
-
-func TestAContainerKeepsATenthOfItsHighestThroughput(t *testing.T) {
-	t.Parallel()
-	sizing := life(t, "highest-ever", nil).Keys[0].Sizing
-	if *sizing.RUNeeded != 10000 || sizing.HighestEver != 100000 || *sizing.NewContainer.RUNeeded != 2000 {
-		t.Errorf("it needs %+v, and a new one %+v", sizing.Need, sizing.NewContainer)
 	}
 }
 

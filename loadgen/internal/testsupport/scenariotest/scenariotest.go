@@ -127,3 +127,9 @@ operations: {write: {kind: create, ru: 10}}
 load: [{for: 20s, rate: 200}]
 keys: {tenant: /tenantId, id: /id}
 `
+
+// Writes is a scenario of 10 RU creates, keyed by a field v and by id.
+func Writes(container, field string, rate int, more string) string {
+	return fmt.Sprintf("container: %s\nitems: {fields: {v: %s}}\noperations: {w: {kind: create, ru: 10}}\n"+
+		"load: [{for: 20s, rate: %d}]\nkeys: {v: /v, id: /id}\n%s", container, field, rate, more)
+}

@@ -1,4 +1,4 @@
-package study_test
+package sizing_test
 
 import (
 	"fmt"
@@ -6,13 +6,14 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/loadgen/internal/testsupport/studytest"
 )
 
 // billedRU is the RU/s that autoscale bills in a mean hour, for a scenario with next to no data.
 func billedRU(t *testing.T, text string) float64 {
 	t.Helper()
 	const aMonth = 0.012 / 100 * 730
-	return *evaluateOn(t, study.Demand, text)[0].Sizing.PresentCost / aMonth
+	return *studytest.Keys(t, study.Demand, text)[0].Sizing.PresentCost / aMonth
 }
 
 // A call that comes once a day is in 1 - e^(-1/24) of the hours, and lifts those from a tenth to the maximum.
@@ -59,7 +60,7 @@ keys: {key: "{day(at)}"}
 
 // The window holds one item, and 864 in the day. Each takes 1,500 RU/s, which is too much for its partition.
 func TestFewRecentItemsPassThroughEveryPartition(t *testing.T) {
-	key := evaluateOn(t, study.Demand, `
+	key := studytest.Keys(t, study.Demand, `
 container: {throughput: 4000, partitions: 4}
 items: {existing: 1000, fields: {author: {distinct: 100}}}
 operations:
@@ -74,4 +75,18 @@ keys: {id: /id}
 	for i, partition := range key.Partitions {
 		scenariotest.Within(t, fmt.Sprint("the RU/s served by partition ", i), partition.RU/86400, 1000/4, 0.05)
 	}
+}
+
+// Each 5 s of the ramp get a Poisson count of writes, with means from 5 to 15. The largest in an hour is 25.2 on
+// average, and each is 200 RU/s.
+func TestARampMayPeakBelowItsTop(t *testing.T) {
+	t.Parallel()
+	got := billedRU(t, `
+container: {mode: autoscale, throughput: 10000, partitions: 1}
+items: {existing: 1000, fields: {user: {distinct: 100}}}
+operations: {add: {kind: create, ru: 1000}}
+load: [{for: 5min, rate: 1, to: 3}]
+keys: {key: /id}
+`)
+	scenariotest.Within(t, "the RU/s billed", got, 25.2*200, 0.03)
 }

@@ -1,4 +1,4 @@
-package study_test
+package demand_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/loadgen/internal/testsupport/studytest"
 )
 
 // throttledShares returns the 429 rate of a scenario's first key by the demand engine, and in an exact run.
@@ -63,7 +64,7 @@ keys: {key: /user}
 // for those seconds, and not for the 25 that all would take.
 func TestRepeatsThatOutlastTheirRetriesAreShed(t *testing.T) {
 	t.Parallel()
-	key := evaluateOn(t, study.Demand, `
+	key := studytest.Keys(t, study.Demand, `
 container: {throughput: 400, partitions: 1}
 items: {existing: 9000, fields: {user: {distinct: 90}}}
 operations:
@@ -82,7 +83,7 @@ keys: {key: /user}
 // partitions, and all four do 1.6% of the time. The spike's own writes come too late to thin them out.
 func TestFewRecentItemsAreSizedForAnUnluckyDraw(t *testing.T) {
 	t.Parallel()
-	key := evaluateOn(t, study.Demand, `
+	key := studytest.Keys(t, study.Demand, `
 container: {throughput: 8000, partitions: 4}
 items: {existing: 1000, fields: {author: {distinct: 100}}}
 operations:
@@ -94,18 +95,4 @@ load:
 keys: {id: /id}
 `)[0]
 	scenariotest.Within(t, "the RU/s needed", *key.Sizing.RUNeeded, 4*1500, 0.04)
-}
-
-// Each 5 s of the ramp get a Poisson count of writes, with means from 5 to 15. The largest in an hour is 25.2 on
-// average, and each is 200 RU/s.
-func TestARampMayPeakBelowItsTop(t *testing.T) {
-	t.Parallel()
-	got := billedRU(t, `
-container: {mode: autoscale, throughput: 10000, partitions: 1}
-items: {existing: 1000, fields: {user: {distinct: 100}}}
-operations: {add: {kind: create, ru: 1000}}
-load: [{for: 5min, rate: 1, to: 3}]
-keys: {key: /id}
-`)
-	scenariotest.Within(t, "the RU/s billed", got, 25.2*200, 0.03)
 }
