@@ -135,14 +135,18 @@ func (c *caller) point(t touch) call {
 		return made
 	}
 	own := c.requestFor(t.item, c.homeOf(t), cmp.Or(op.RU, c.charge(t, c.homeOf(t))))
-	// A value that is full today refuses new items. Later days are projected as if it still took them, and a
-	// replay counts what its rows ask.
-	isFull := c.now == 0 && c.rows == nil && c.homeOf(t).logical[own.value] >= cosmos.MaxLogicalBytes
-	if t.kind == scenario.Create && isFull {
+	if c.isRefused(t, own) {
 		return nil
 	}
 	own.ru += c.surcharge(t)
 	return c.copied(append(made, own), t, c.homeOf(t))
+}
+
+// isRefused reports whether a write adds to a value that is full today. Later days are projected as if it still took
+// items, and a replay counts what its rows ask.
+func (c *caller) isRefused(t touch, write request) bool {
+	isFull := c.containers[write.container].logical[write.value] >= cosmos.MaxLogicalBytes
+	return t.kind == scenario.Create && isFull && c.now == 0 && c.rows == nil
 }
 
 // lookUp is the query that finds an item whose key the caller cannot name, or nil.
@@ -303,6 +307,9 @@ func (c *caller) batch(op *scenario.Operation, members []touch) call {
 			singles = append(singles, c.lookUp(t)...)
 		}
 		return append(singles, copies...)
+	}
+	if slices.ContainsFunc(members, func(t touch) bool { return c.isRefused(t, whole) }) {
+		return nil
 	}
 	whole.ru = singles.ru()
 	return append(copies, whole)

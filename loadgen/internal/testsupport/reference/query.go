@@ -219,10 +219,10 @@ func (c *caller) scan(q question, alternatives []knowledge) []*item {
 			continue
 		}
 		for _, it := range c.candidates(kind, alternatives) {
-			if !it.gone && passes.of(it, &q.given) == yes {
-				matches = append(matches, it)
-			} else if twin := twins[it]; twin != nil && passes.of(twin, &q.given) == yes {
+			if twin := twins[it]; twin != nil && passes.of(twin, &q.given) == yes {
 				matches = append(matches, twin)
+			} else if !it.gone && passes.of(it, &q.given) == yes {
+				matches = append(matches, it)
 			}
 		}
 	}
