@@ -8,9 +8,27 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// Moves reports whether the key's first level takes new values as time goes by, as a date or a session does. Its hot
-// values then meet every placement sooner or later.
-func (d *Design) Moves() bool { return d.Turnover() > 0 }
+// Moves reports whether the load comes to other values of the key's first level as time goes by. Its hot values then
+// meet every placement sooner or later.
+func (d *Design) Moves() bool { return d.Stay() > 0 }
+
+// Stay is how long the load lies on the same values of the key's first level, or 0 for good. Values that last still
+// take turns, where they get their load from fewer ones that retire, as repositories do from builds.
+func (d *Design) Stay() time.Duration {
+	stay, fields := d.Turnover(), d.Scenario.Items.Fields
+	for part := range d.Key.Levels[0].Parts() {
+		if part.Kind != scenario.PartField {
+			continue
+		}
+		fed := &fields[part.Field]
+		for f := fed.From; f != scenario.NoField; f = fields[f].From {
+			if source := &fields[f]; source.Within == scenario.NoField && source.Skew.Distinct <= fed.Skew.Distinct {
+				stay = shorter(stay, source.Lifetime)
+			}
+		}
+	}
+	return stay
+}
 
 // Turnover is how long a value of the key's first level is in use, or 0 for good.
 func (d *Design) Turnover() (shortest time.Duration) {

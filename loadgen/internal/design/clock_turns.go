@@ -124,7 +124,7 @@ func (d *Design) largestFirstLevel() (largest float64) {
 // unsplitMoments are those at which a hierarchy's next first-level value has taken over, and still lies on one
 // partition. The values before it may have been split by their data, which hides that.
 func (d *Design) unsplitMoments() (moments []Alignment) {
-	if len(d.Key.Levels) == 1 || !d.Moves() || d.Scenario.Trace != nil {
+	if len(d.Key.Levels) == 1 || d.Turnover() == 0 || d.Scenario.Trace != nil {
 		return nil
 	}
 	fullest := d.stored

@@ -58,6 +58,6 @@ func (d *Design) keyFields() (k keyFields) {
 		run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
 		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())
 	}
-	k.turns = k.period != "" || d.Moves()
+	k.turns = k.period != "" || d.Turnover() > 0
 	return k
 }

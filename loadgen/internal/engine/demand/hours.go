@@ -179,7 +179,7 @@ func (pl *mixPlacement) movesAnHour() int {
 	if !pl.moves() {
 		return 1
 	}
-	turnover := pl.design.Turnover()
+	turnover := pl.design.Stay()
 	turns := float64(time.Hour) / float64(turnover)
 	// Periods begin with the hour, and sessions at any time.
 	if pl.design.Period() == "" || pl.design.Period().Longest() != turnover {

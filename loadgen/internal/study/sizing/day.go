@@ -138,7 +138,7 @@ func (d *day) periods() int {
 	if growth := d.design.Scenario.Growth; growth != nil {
 		days = growth.HorizonDays
 	}
-	return int(min(days/scenario.Days(d.design.Turnover()), most))
+	return int(min(days/scenario.Days(d.design.Stay()), most))
 }
 
 // On many partitions two hot values seldom meet, so where a few placements agree the rest would too.

@@ -72,3 +72,19 @@ func TestSizingAddsPartitionsAndNamesObstacles(t *testing.T) {
 		t.Errorf("an impossible p99 has the obstacle %+v", obstacle)
 	}
 }
+
+func TestValuesThatAreFedByAFewThatRetireMeetOnOnePartition(t *testing.T) {
+	t.Parallel()
+	// Three builds run at a time. Every 16th set of them lies on one of the four partitions, which is asked for all.
+	key := studytest.Keys(t, study.Demand, `
+container: {throughput: 5200, partitions: 4}
+items: {fields: {build: {distinct: 3, lifetime: 10min}, repo: {distinct: 2000, from: build}}}
+operations: {log: {kind: create, ru: 10}}
+load: [{for: 1min, rate: 150}]
+keys: {repo: /repo}
+`)[0]
+	scenariotest.Within(t, "the need", *key.Sizing.RUNeeded, 4*1500, 0.04)
+	if key.Pass {
+		t.Error("it passes on 1,300 RU/s a partition")
+	}
+}

@@ -112,12 +112,12 @@ func (d *Day) hoursToPlay(phases []*scenario.Phase, seconds float64) int {
 	return int(math.Ceil(repeats * span / secondsAnHour))
 }
 
-// viewAt moves on to another date with each period of a dated key, and to other items with each window of few.
+// viewAt moves on to another date whenever the load has other values, and to other items with each window of few.
 // It does both at least each hour.
 func (c *ContainerDay) viewAt(second float64) view {
 	stay := float64(secondsAnHour)
-	if period := c.container.longestPeriod().Seconds(); period > 0 {
-		stay = min(stay, period)
+	if own := c.day.world.stayOf(c.container).Seconds(); own > 0 {
+		stay = min(stay, own)
 	}
 	turns := c.day.turns[int(second/stay)%len(c.day.turns)]
 	turn := int(second / secondsAnHour)

@@ -11,40 +11,33 @@ import (
 
 // sampleWorstDates adds what lenses that are spread evenly over a few periods would miss.
 func (c *caller) sampleWorstDates(day *Day) {
-	if c.longestPeriod() == 0 {
-		return
-	}
 	// A batch whose items are written a moment apart spans two periods just as one begins. Making it notes that.
 	for _, unit := range c.periods() {
 		_, _, next := unit.Bucket(c.clockAt(c.now, realClock))
 		c.sample(lens{shift: next.Sub(c.clockAt(c.now, realClock)), salt: 1}, lenses)
 	}
 	for _, held := range c.containers {
-		if held.longestPeriod() > 0 && len(held.layout.starts) > 1 {
+		if c.stayOf(held) > 0 && len(held.layout.starts) > 1 {
 			day.moments = append(slices.Clip(day.moments), c.sample(c.worstDate(day, held), lenses))
 		}
 	}
 }
 
-// worstDate goes through the ends of the periods, when the newest value has most, for that at which the hottest values
+// worstDate goes through later times, for that at which the hottest values
 // ask most of one partition. The manual takes what a horizon must expect, and it goes on for some horizons. The manual
 // also takes the worst of 21, which is worse than the worst of 40 times as many only once in 41.
 func (c *caller) worstDate(day *Day, held *container) (worst lens) {
 	const times, fewest, most, year = 4, 40 * 21, 10_000, 365 * 24 * time.Hour
-	span, units := year, c.periods()
+	span, stay := year, c.stayOf(held)
 	if c.Growth != nil {
 		span = time.Duration(c.Growth.HorizonDays * float64(24*time.Hour))
 	}
-	unit := units[slices.IndexFunc(units, func(unit scenario.Period) bool {
-		return unit.Longest() == held.longestPeriod()
-	})]
-	now := c.clockAt(c.now, realClock)
 	var values []hotValue
-	end, highest := now, 0.0
+	var through lens
+	highest := 0.0
 	// A time.Duration holds less than 300 years.
-	for date := range min(max(times*min(span/unit.Longest(), most), fewest), 240*year/unit.Longest()) {
-		_, _, end = unit.Bucket(end)
-		through := lens{shift: end.Sub(now) - time.Second, salt: uint64(date + 1)}
+	for date := range min(max(times*min(span/stay, most), fewest), 240*year/stay) {
+		through = c.nextDate(through, held)
 		if date == 0 {
 			values = c.hottestValues(day, held, through)
 		}
@@ -57,6 +50,35 @@ func (c *caller) worstDate(day *Day, held *container) (worst lens) {
 		}
 	}
 	return worst
+}
+
+// nextDate has other names for the values that retire. Under a dated key it is the end of the next period, when the
+// newest value has most.
+func (c *caller) nextDate(last lens, held *container) lens {
+	next := lens{salt: last.salt + 1}
+	for _, unit := range c.periods() {
+		if unit.Longest() == held.longestPeriod() {
+			_, _, end := unit.Bucket(c.clockAt(c.now, last).Add(time.Second))
+			next.shift = end.Sub(c.clockAt(c.now, realClock)) - time.Second
+		}
+	}
+	return next
+}
+
+// stayOf is how long a container's load lies on the same values: a period, or else the lifetime of a field in its first
+// level, or of fewer values that such a field comes from. It is 0 for good.
+func (w *world) stayOf(held *container) time.Duration {
+	stay := held.longestPeriod()
+	for _, t := range templatesOf(held.Key.Levels[:1]) {
+		for _, part := range t.Parts {
+			for f := part.Field; part.Kind == scenario.PartField && f != scenario.NoField; f = w.Items.Fields[f].From {
+				if source := &w.Items.Fields[f]; source.Skew.Distinct <= w.Items.Fields[part.Field].Skew.Distinct {
+					stay = cmp.Or(stay, source.Lifetime)
+				}
+			}
+		}
+	}
+	return stay
 }
 
 // hotValue is an item of a first-level value, and the RU/s that the value draws.
