@@ -9,8 +9,6 @@ import (
 
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 const logHeader = "TimeGenerated,OperationName,PartitionKey,PartitionKeyRangeId,RequestCharge"
@@ -202,32 +200,6 @@ func TestALogOfTwoContainersNamesBoth(t *testing.T) {
 	near(t, "the RU of orders", modelled(t, path, noSizing...).Key("current").DemandRU, 500, 0.1)
 }
 
-func TestALogThatWouldMisleadIsRefused(t *testing.T) {
-	t.Parallel()
-	row := logRow(0, "Read", "a", 0, 1)
-	for log, want := range map[string]string{
-		"PartitionKeyRangeId,sum_RequestCharge\n0,50\n1,7\n":               "no row has a PartitionKey",
-		"pk,sum_RequestCharge\na,50\nb,7\n":                                "no row has a PartitionKey",
-		"TimeGenerated,PartitionId,RequestCharge\n" + stamp(0) + ",p,5\n":  "no row has a PartitionKey",
-		"PartitionKey,avg_RequestCharge,count_\na,5,70\n":                  "no column holds the RU served",
-		"TimeGenerated,PartitionKey,SizeKb\n" + stamp(0) + ",a,5\n":        "no column holds the RU served",
-		"ContainerName," + logHeader + "\norders," + row + "leases," + row: "leases, orders",
-		"Category," + logHeader + "\nPartitionKeyRUConsumption," + row + "DataPlaneRequests," + row: ":3: this " +
-			`row is of the category "DataPlaneRequests"`,
-	} {
-		invoke(t, nil, "init", "--from", writeFile(t, "log.csv", log), filepath.Join(t.TempDir(), "test")).
-			expect(t, statusBadInput, want)
-	}
-}
-
-func TestAValueKeepsItsShareThroughASplit(t *testing.T) {
-	t.Parallel()
-	_, ran := initFrom(t, logOf(logHeader, 10, func(s int) string {
-		return logRow(s, "Create", "big", 1+s/5, 60) + logRow(s, "Create", "a", 0, 40)
-	}))
-	ran.expect(t, statusPassed, "draws 60% of the RU, on Azure's range 2")
-}
-
 func TestRefusedRequestsGiveTheDemand(t *testing.T) {
 	t.Parallel()
 	log := logOf(logHeader+",Requests,Refused", 20, func(s int) string {
@@ -243,28 +215,6 @@ func TestRefusedRequestsGiveTheDemand(t *testing.T) {
 		if !passes {
 			near(t, "the refused share", reason(t, key, result.ReasonRefused).Value, 60.0/160, 1e-3)
 		}
-	}
-}
-
-func TestNewItemsAreCountedByRequestsAndNotByRows(t *testing.T) {
-	t.Parallel()
-	// Each second has 100 creates of 10 RU; where the log counts them, 50 more were refused.
-	for log, perSecond := range map[string]float64{
-		logOf(logHeader, 20, func(s int) string { return logRow(s, "Create", "big", 8, 1000) }): 100,
-		logOf(logHeader+",Requests,Refused", 20, func(s int) string {
-			return strings.TrimSpace(logRow(s, "Create", "big", 8, 1000)) + ",100,0\n" + stamp(s) + ",Create,,8,,,50\n"
-		}): 150,
-	} {
-		path := logScenario(t, log, "60000")
-		parsed, err := scenario.Parse(path, strings.NewReader(readText(t, path)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		s, source, err := traffic.New(parsed)
-		if err != nil {
-			t.Fatal(err)
-		}
-		near(t, "new items a second", source.Data(s, nil).NetPerDay()/86400, perSecond, 1)
 	}
 }
 

@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed *.yaml
 var Files embed.FS
+
+// Schema is the JSON schema of a scenario, and so the table of its settings.
+//
+//go:embed scenario.schema.json
+var Schema string

@@ -1,5 +1,5 @@
 // Package anonymize replaces the real values in a result. It works from allow-lists: fields.go for the result,
-// settings.go for the scenario's text, words.go for names and command.go for flags.
+// the schema for the scenario's text, words.go for names and command.go for flags.
 package anonymize
 
 import (

@@ -3,7 +3,6 @@ package anonymize
 import (
 	"encoding/json"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +10,8 @@ import (
 
 	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/setting"
+	"cosmos-loadgen/scenarios"
 )
 
 // fieldsToDeclare collects the fields under a type that could hold text.
@@ -61,7 +62,7 @@ func settingsToDeclare(node any, owner string, found map[string]bool) {
 		for keyword, value := range node {
 			children, _ := value.(map[string]any)
 			switch keyword {
-			case "if", "then", "else", "default", "examples":
+			case "if", "then", "else", "default", "examples", "x-takes":
 			case "properties", "$defs":
 				for name, child := range children {
 					if keyword == "properties" {
@@ -78,10 +79,18 @@ func settingsToDeclare(node any, owner string, found map[string]bool) {
 
 func TestEverySettingOfAScenarioIsDeclared(t *testing.T) {
 	var schema any
-	sample.Must(0, json.Unmarshal(sample.Must(os.ReadFile("../../../scenarios/scenario.schema.json")), &schema))
+	sample.Must(0, json.Unmarshal([]byte(scenarios.Schema), &schema))
 	found := map[string]bool{}
 	settingsToDeclare(schema, "scenario", found)
-	wantDeclared(t, found, scenarioSettings, "settings.go")
+	rules := map[string]rule{}
+	for name, section := range setting.Sections() {
+		for _, s := range section.Settings {
+			if apply := ruleOf(s); apply != nil {
+				rules[name+"."+s.Name] = apply
+			}
+		}
+	}
+	wantDeclared(t, found, rules, "the schema with an x-privacy that ruleOf knows")
 }
 
 func TestWhatIsNotDeclaredIsDropped(t *testing.T) {

@@ -4,57 +4,38 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/result"
 )
 
-const (
-	mostSettingsNamed = 12
-	// mostSettingsRead bounds the walk, because YAML's aliases let a few lines hold billions.
-	mostSettingsRead = 200_000
-)
+const mostSettingsNamed = 12
 
 // settingsNote names the settings in which two scenarios differ, or is empty.
 func settingsNote(old, fresh *result.Scenario) string {
 	if old.Digest == fresh.Digest {
 		return ""
 	}
-	var before, after map[string]any
-	if yaml.Unmarshal([]byte(old.Text), &before) != nil || yaml.Unmarshal([]byte(fresh.Text), &after) != nil ||
-		len(before) == 0 || len(after) == 0 {
+	before, _ := document.Read(old.Text)
+	after, _ := document.Read(fresh.Text)
+	if before == nil || after == nil || len(before.Entries) == 0 || len(after.Entries) == 0 {
 		return "The scenario differs, and the results do not say in which settings."
 	}
 	// These have notes of their own, or change nothing.
-	for _, name := range []string{"name", "description", "seed", "chosen"} {
-		delete(before, name)
-		delete(after, name)
-	}
-	var d settingsDiff
-	d.walk("", before, after)
-	switch more := len(d.changes) - mostSettingsNamed; {
-	case len(d.changes) == 0:
+	ignored := []string{"name", "description", "seed", "chosen"}
+	changes := changedSettings("", before.Without(ignored...), after.Without(ignored...))
+	switch more := len(changes) - mostSettingsNamed; {
+	case len(changes) == 0:
 		return ""
 	case more > 0:
-		d.changes = append(d.changes[:mostSettingsNamed], "and "+format.Count(more)+" more")
+		changes = append(changes[:mostSettingsNamed], "and "+format.Count(more)+" more")
 	}
-	return "Settings that changed: " + strings.Join(d.changes, "; ") + "."
+	return "Settings that changed: " + strings.Join(changes, "; ") + "."
 }
 
-type settingsDiff struct {
-	changes []string
-	read    int
-}
-
-func (d *settingsDiff) walk(path string, old, fresh any) {
-	d.read++
-	if d.read > mostSettingsRead {
-		return
-	}
+func changedSettings(path string, old, fresh *document.Node) (changes []string) {
 	before, after := partsOf(old), partsOf(fresh)
 	name := format.ShortName(strings.TrimPrefix(path, "."))
 	switch {
@@ -62,41 +43,37 @@ func (d *settingsDiff) walk(path string, old, fresh any) {
 		names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 		slices.Sort(names)
 		for _, part := range slices.Compact(names) {
-			d.walk(path+part, before[part], after[part])
+			changes = append(changes, changedSettings(path+part, before[part], after[part])...)
 		}
 	case settingText(old) != settingText(fresh):
-		d.changes = append(d.changes, fmt.Sprintf("%s was %s, and is %s", name, settingText(old), settingText(fresh)))
+		changes = append(changes, fmt.Sprintf("%s was %s, and is %s", name, settingText(old), settingText(fresh)))
 	}
+	return changes
 }
 
 // partsOf holds a map's or a list's entries by their step in a path, and is nil for anything else.
-func partsOf(node any) map[string]any {
-	parts := map[string]any{}
-	switch node := node.(type) {
-	case map[string]any:
-		for name, value := range node {
-			parts["."+name] = value
-		}
-	case []any:
-		for i, value := range node {
-			parts[fmt.Sprintf("[%d]", i+1)] = value
-		}
-	default:
+func partsOf(n *document.Node) map[string]*document.Node {
+	if n == nil || n.Kind == document.ScalarKind {
 		return nil
+	}
+	parts := map[string]*document.Node{}
+	for _, e := range n.Entries {
+		parts["."+e.Key.ValueText()] = e.Value
+	}
+	for i, item := range n.Items {
+		parts[fmt.Sprintf("[%d]", i+1)] = item
 	}
 	return parts
 }
 
-func settingText(node any) string {
-	switch node := node.(type) {
-	case nil:
+func settingText(n *document.Node) string {
+	switch {
+	case n.IsNull():
 		return "absent"
-	case map[string]any:
-		return "a map of " + format.Quantity(len(node), "setting")
-	case []any:
-		return "a list of " + format.Count(len(node))
-	case float64:
-		return strconv.FormatFloat(node, 'f', -1, 64)
+	case n.Kind == document.MapKind:
+		return "a map of " + format.Quantity(len(n.Entries), "setting")
+	case n.Kind == document.ListKind:
+		return "a list of " + format.Count(len(n.Items))
 	}
-	return format.ShortName(fmt.Sprint(node))
+	return format.ShortName(n.ValueText())
 }

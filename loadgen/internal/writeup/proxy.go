@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
-	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/judge"
 )
 
@@ -56,17 +56,18 @@ func OfProxy(seen proxy.Seen, endpoint string, run result.Run) []*result.Result 
 func describeObserved(c *proxy.Observed) result.Scenario {
 	o := c.Outcome
 	s, offer := o.Scenario, o.Layout.Offer
-	var text strings.Builder
-	text.WriteString("# Fitted to the requests that the proxy saw. A ? stands for a value.\noperations:\n")
+	operations := document.BlockMap()
 	for i, op := range s.Operations {
-		sql := ""
+		settings := document.Map().Add("kind", document.Plain(op.Kind))
 		if c.Queries[i] != "" {
-			sql = ", sql: " + keytext.Scalar(c.Queries[i])
+			settings.Add("sql", document.Text(c.Queries[i]))
 		}
-		fmt.Fprintf(&text, "  %s: {kind: %s%s}\n", keytext.Scalar(op.Name), op.Kind, sql)
+		operations.Add(op.Name, settings)
 	}
+	root := document.BlockMap().Remark("Fitted to the requests that the proxy saw. A ? stands for a value.")
+	root.Add("operations", operations)
 	return result.Scenario{
-		Name: "proxy-" + strings.ReplaceAll(c.Name, "/", "-"), Text: text.String(), Load: 1,
+		Name: "proxy-" + strings.ReplaceAll(c.Name, "/", "-"), Text: document.Layout{}.Write(root), Load: 1,
 		Container: result.Container{
 			Mode: string(offer.Mode), Throughput: offer.Throughput, Partitions: len(o.Layout.Ranges),
 			Consistency: string(s.Container.Consistency), Burst: offer.Burst, Slack: offer.Slack, Regions: 1,

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	lists "cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -84,7 +84,7 @@ func containersIn(value, parent any) []defined {
 }
 
 func (d *Definition) readContainer(t template, found []defined, name string) error {
-	names := lists.Map(found, func(c defined) string { return fmt.Sprint(t.resolve(get(c.resource, "id"))) })
+	names := list.Map(found, func(c defined) string { return fmt.Sprint(t.resolve(get(c.resource, "id"))) })
 	chosen := slices.Index(names, name)
 	switch {
 	case name == "" && len(found) == 1:
@@ -96,7 +96,7 @@ func (d *Definition) readContainer(t template, found []defined, name string) err
 	}
 	resource, options := t.resolve(found[chosen].resource), t.resolve(found[chosen].options)
 	paths, _ := get(resource, "partitionKey", "paths").([]any)
-	d.Key = lists.Map(paths, func(path any) string { return fmt.Sprint(path) })
+	d.Key = list.Map(paths, func(path any) string { return fmt.Sprint(path) })
 	if len(d.Key) == 0 || slices.ContainsFunc(d.Key, func(path string) bool { return !strings.HasPrefix(path, "/") }) {
 		return fmt.Errorf("the partition key is %v, and no list of paths; %s",
 			get(resource, "partitionKey", "paths"), table.ShowContainer)
@@ -169,7 +169,7 @@ func (t template) resolve(value any) any {
 	const deepest = 4
 	switch value := value.(type) {
 	case []any:
-		return lists.Map(value, t.resolve)
+		return list.Map(value, t.resolve)
 	case map[string]any:
 		resolved := map[string]any{}
 		for name, inner := range value {

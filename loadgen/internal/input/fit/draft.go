@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -39,6 +39,8 @@ type draft struct {
 	Options
 	speed  float64
 	maxGap time.Duration
+	// guessed lists the settings that were written as guesses.
+	guessed []string
 }
 
 // Scenario writes a scenario, and has run through its traffic before it returns it. It states no throughput, so that
@@ -72,11 +74,11 @@ func (p *Profile) Scenario(ctx context.Context, options Options) (string, error)
 
 // existing stays at the rows where there are queries. More items among the same values would multiply every query's
 // results, and that guess alone would decide against the key that serves them.
-func (d *draft) existing() float64 {
+func (d *draft) existing() int64 {
 	if len(d.own.Queries) > 0 && d.Operation == nil {
-		return float64(d.File.Rows)
+		return d.File.Rows
 	}
-	return float64(max(d.File.Rows, 10_000))
+	return max(d.File.Rows, 10_000)
 }
 
 func (d *draft) itemBytes() float64 {
@@ -86,88 +88,125 @@ func (d *draft) itemBytes() float64 {
 	return d.ItemBytes()
 }
 
+// guess marks a value that the file gave no grounds for.
+func (d *draft) guess(setting string, value *document.Node, comment string) *document.Node {
+	d.mark(setting)
+	return value.Comment("a guess: " + comment)
+}
+
+func (d *draft) mark(setting string) {
+	if !slices.Contains(d.guessed, setting) {
+		d.guessed = append(d.guessed, setting)
+	}
+}
+
 func (d *draft) text() string {
+	d.guessed = nil
 	body := d.body()
-	t := new(text)
+	head := document.BlockMap()
 	switch {
 	case d.Replays(d.Options):
-		t.line("# Replays a file, one operation a row.")
+		head.Remark("Replays a file, one operation a row.")
 	case d.NamesSample(d.Options):
-		t.line("# Fitted to %d documents, which it needs as its sample.", d.File.Rows)
+		head.Remark(fmt.Sprintf("Fitted to %d documents, which it needs as its sample.", d.File.Rows))
 	default:
-		t.line("# Fitted to %d rows, and runs without them.", d.File.Rows)
+		head.Remark(fmt.Sprintf("Fitted to %d rows, and runs without them.", d.File.Rows))
 	}
-	t.line("\n# The report names these as guesses. Strike each from the list once you have put in your own figure.")
-	t.line("guessed: [%s]", strings.Join(body.guessed, ", "))
-	return t.String() + body.String()
+	head.Remark("", "The report names these as guesses. Strike each from the list once you have put in your own figure.")
+	head.Add("guessed", document.Texts(d.guessed...))
+	return document.Layout{CommentColumn: 30}.Write(head.Over(body))
 }
 
-func (d *draft) body() *text {
-	t := new(text)
-	d.writeContainer(t)
-	d.writePolicy(t)
+func (d *draft) body() *document.Node {
+	root := document.BlockMap().AddSection("container", d.container())
 	if d.Replays(d.Options) {
-		d.writeTrace(t)
+		root.AddSection("trace", d.trace())
 	}
-	d.writeItems(t)
+	root.AddSection("items", d.items())
+	root.AddSection("operations", d.operations())
 	if !d.Replays(d.Options) {
-		d.writeFields(t)
+		root.AddSection("load", document.BlockList(d.phase()))
 	}
-	d.writeOperations(t)
-	if !d.Replays(d.Options) {
-		d.writeLoad(t)
-	}
-	if ttl := d.own.Container.TTLSeconds; ttl > 0 {
-		t.line("\ngrowth:")
-		span := fmt.Sprintf("%.0fs", ttl)
-		if math.Mod(ttl, daySeconds) == 0 {
-			span = fmt.Sprintf("%.0fd", ttl/daySeconds)
+	if seconds := d.own.Container.TTLSeconds; seconds > 0 {
+		ttl := document.Plainf("%.0fs", seconds)
+		if math.Mod(seconds, daySeconds) == 0 {
+			ttl = document.Plainf("%.0fd", seconds/daySeconds)
 		}
-		t.explained("the container's own; add per_day to have its growth judged", "  ttl: %s", span)
+		ttl.Comment("the container's own; add per_day to have its growth judged")
+		root.AddSection("growth", document.BlockMap().Add("ttl", ttl))
 	}
-	t.line("\nkeys:")
+	keys := document.BlockMap()
 	for _, key := range d.Keys() {
-		t.line("  %s: %s", keytext.Scalar(key.Name), key.Expression)
+		keys.Add(key.Name, document.Verbatim(key.Expression))
 	}
-	if d.ownKey != nil || d.showsStrain() && d.Replays(d.Options) && d.Keys()[0].Name == currentKey {
-		t.line("")
-		t.explained("the key that the container has", "chosen: %s", keytext.Scalar(d.Keys()[0].Name))
+	root.AddSection("keys", keys)
+	if first := d.Keys()[0].Name; d.ownKey != nil || d.showsStrain() && d.Replays(d.Options) && first == currentKey {
+		root.AddSection("chosen", document.Text(first).Comment("the key that the container has"))
 	}
-	return t
+	return root
 }
 
-func (d *draft) writeItems(t *text) {
+func (d *draft) container() *document.Node {
+	n, auto := document.BlockMap(), document.Plain("auto")
+	switch own := d.own.Container; {
+	case own.Throughput > 0:
+		n.Add("mode", document.Plain(own.Mode))
+		n.Add("throughput", document.Plainf("%.0f", own.Throughput).Comment("the container's own"))
+	case d.AzureLog:
+		n.Add("throughput", auto.Comment("the log does not say: put in your container's RU/s, and its mode"))
+	default:
+		n.Add("throughput", auto.Comment("each key is judged on the container that it needs; or put in your RU/s"))
+	}
+	if d.AzureLog && d.field(table.LogRange) != nil && d.log.RangeCount() > 0 {
+		ranges := document.Plain(min(d.log.RangeCount(), scenario.MaxPartitions))
+		n.Add("partitions", ranges.Comment("the ranges that the log names; one without traffic is not among them"))
+	}
+	if d.AzureLog && !d.Replays(d.Options) {
+		n.Remark("The load is what was served. If the container was throttled, every need is a lower bound.")
+	}
+	if policy := d.own.Container.Policy; policy != nil {
+		n.Add("indexing", d.indexing(policy))
+	}
+	return n
+}
+
+func (d *draft) items() *document.Node {
+	n := document.BlockMap()
+	size := document.Plainf("%.0fB", d.itemBytes())
 	indexed := min(max(1, d.File.Values/d.File.Rows), 100_000)
-	t.line("\nitems:")
 	switch {
 	case d.NamesSample(d.Options):
-		t.explained("gives size and indexed values", "  sample: %s", keytext.Scalar(relative(d.Path, d.File.Path)))
+		n.Add("sample", document.Text(relative(d.Path, d.File.Path)).Comment("gives size and indexed values"))
 	case d.AzureLog:
-		t.guess("items.size", "the log does not say", "  size: %.0fB", d.itemBytes())
+		n.Add("size", d.guess("items.size", size, "the log does not say"))
 		indexed = 15
 	case d.Size != nil && d.Replays(d.Options): // the column gives each row its own
 	case d.Size != nil:
-		t.explained("the mean of the size column", "  size: %.0fB", d.itemBytes())
+		n.Add("size", size.Comment("the mean of the size column"))
 	case d.storedMark != nil:
-		t.explained("the mean document", "  size: %.0fB", d.itemBytes())
+		n.Add("size", size.Comment("the mean document"))
 	default:
-		t.guess("items.size", "the mean row, as JSON", "  size: %.0fB", d.itemBytes())
+		n.Add("size", d.guess("items.size", size, "the mean row, as JSON"))
 	}
 	if !d.NamesSample(d.Options) {
-		t.guess("items.indexed", "by default every value is indexed", "  indexed: %d", indexed)
+		n.Add("indexed", d.guess("items.indexed", document.Plain(indexed), "by default every value is indexed"))
 	}
-	t.guess("items.existing", "items that are stored already", "  existing: %.0f", d.existing())
-	switch within := list(names(d.IDWithin)); {
+	n.Add("existing", d.guess("items.existing", document.Plain(d.existing()), "items that are stored already"))
+	switch within := document.Texts(names(d.IDWithin)...); {
 	case d.IDWithin == nil:
 	case d.given.IDWithin != "":
-		t.line("  id_within: %s", within)
+		n.Add("id_within", within)
 	default:
-		t.guess("items.id_within", "ids repeat in the rows, but not within this", "  id_within: %s", within)
+		n.Add("id_within", d.guess("items.id_within", within, "ids repeat in the rows, but not within this"))
 	}
+	if !d.Replays(d.Options) {
+		n.Add("fields", d.fields())
+	}
+	return n
 }
 
-// operations returns the operation column's words, one for each way of spelling it, and their shares.
-func (d *draft) operations() (words []string, shares []float64) {
+// operationWords returns the operation column's words, one for each way of spelling it, and their shares.
+func (d *draft) operationWords() (words []string, shares []float64) {
 	for _, word := range slices.Sorted(slices.Values(d.Operation.spellings)) {
 		if table.Match(words, word) < 0 {
 			words = append(words, word)
@@ -180,61 +219,73 @@ func (d *draft) operations() (words []string, shares []float64) {
 	return words, shares
 }
 
-func (d *draft) writeOperations(t *text) {
-	t.line("\noperations:")
-	known := names(d.keyFields())
-	if d.Operation == nil && len(d.own.Queries) > 0 {
-		t.guess("operations", "new items", "  write: {kind: create, share: %s%s}",
-			percent(1-guessedQueryShare), d.meanCharge(scenario.Create, ""))
-		d.writeQueries(t, guessedQueryShare, []string{"write"})
-		return
-	}
+func (d *draft) operations() *document.Node {
 	if d.Operation == nil {
-		t.guess("operations", "every row is a new item", "  write: {kind: create%s}",
-			d.meanCharge(scenario.Create, ""))
-		if len(known) > 0 {
-			t.line("  # Writes alone favour the most even key. Add what you read, with shares that make " +
-				"100%% together:")
-			t.line("  # find: {kind: query, share: 20%%, where: %s, limit: 20}", list(known[:1]))
-		}
-		return
+		return d.guessedOperations()
 	}
-	words, shares := d.operations()
+	n := document.BlockMap()
+	words, shares := d.operationWords()
 	if len(d.own.Queries) > 0 {
-		d.writeQueries(t, yieldToQueries(words, shares), words)
+		d.addQueries(n, yieldToQueries(words, shares), words)
 	}
 	for i, word := range words {
-		kind, _ := kindIn(word)
-		if kind == scenario.Query && len(d.own.Queries) > 0 {
+		if kind, _ := kindIn(word); kind == scenario.Query && len(d.own.Queries) > 0 {
 			continue
 		}
-		_, isPlainVerb := kindOf(word)
-		settings, comment := "", ""
-		if !isPlainVerb {
-			comment = "a guess at the kind"
-			t.mark("operations.kind")
+		name := word
+		if _, isPlainVerb := kindOf(word); d.Anonymize && !isPlainVerb {
+			name = alias("operation", i)
 		}
-		switch {
-		case kind == scenario.Query && d.AzureLog:
-			settings = ", where: " + list(known)
-			if d.Replays(d.Options) || !d.ByCharge {
-				settings += ", matches: 1"
-			}
-		case kind == scenario.Query:
-			settings = ", where: " + list(known[:min(1, len(known))]) + ", limit: 20"
-			comment = "a guess at the filter"
-			t.mark("operations.where")
-		case kind == scenario.Read || kind == scenario.Patch || kind == scenario.Delete:
-			settings = ", knows: " + list(append([]string{"id"}, known...))
-			comment = "a guess: drop what the caller does not have"
-			t.mark("operations.knows")
-		}
-		if !d.Replays(d.Options) {
-			settings = ", share: " + percent(shares[i]) + settings + d.meanCharge(kind, word)
-		}
-		if d.Anonymize && !isPlainVerb {
-			word = alias("operation", i)
-		}
-		t.explained(comment, "  %s: {kind: %s%s}", keytext.Scalar(word), kind, settings)
+		n.Add(name, d.operation(word, shares[i]))
 	}
+	return n
+}
+
+// guessedOperations are for rows that name none.
+func (d *draft) guessedOperations() *document.Node {
+	n := document.BlockMap()
+	write := document.Map().Add("kind", document.Plain(scenario.Create))
+	if len(d.own.Queries) > 0 {
+		write.Add("share", percent(1-guessedQueryShare))
+		d.addCharge(write, scenario.Create, "")
+		n.Add("write", d.guess("operations", write, "new items"))
+		d.addQueries(n, guessedQueryShare, []string{"write"})
+		return n
+	}
+	d.addCharge(write, scenario.Create, "")
+	n.Add("write", d.guess("operations", write, "every row is a new item"))
+	if known := names(d.keyFields()); len(known) > 0 {
+		n.Remark("Writes alone favour the most even key. Add what you read, with shares that make 100% together:",
+			fmt.Sprintf("find: {kind: query, share: 20%%, where: %s, limit: 20}", document.Texts(known[0])))
+	}
+	return n
+}
+
+// operation is the one that the rows call word.
+func (d *draft) operation(word string, share float64) *document.Node {
+	kind, _ := kindIn(word)
+	n := document.Map().Add("kind", document.Plain(kind))
+	if _, isPlainVerb := kindOf(word); !isPlainVerb {
+		n.Comment("a guess at the kind")
+		d.mark("operations.kind")
+	}
+	if !d.Replays(d.Options) {
+		n.Add("share", percent(share))
+	}
+	switch known := names(d.keyFields()); {
+	case kind == scenario.Query && d.AzureLog:
+		n.Add("where", document.Texts(known...))
+		if d.Replays(d.Options) || !d.ByCharge {
+			n.Add("matches", document.Plain(1))
+		}
+	case kind == scenario.Query:
+		n.Add("where", document.Texts(known[:min(1, len(known))]...)).Add("limit", document.Plain(20))
+		n.Comment("a guess at the filter")
+		d.mark("operations.where")
+	case kind == scenario.Read || kind == scenario.Patch || kind == scenario.Delete:
+		n.Add("knows", document.Texts(append([]string{"id"}, known...)...))
+		d.guess("operations.knows", n, "drop what the caller does not have")
+	}
+	d.addCharge(n, kind, word)
+	return n
 }

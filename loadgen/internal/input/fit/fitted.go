@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -31,74 +31,79 @@ func (d *draft) fittedFields() map[*Field]bool {
 	return kept
 }
 
-func (d *draft) writeFields(t *text) {
+func (d *draft) fields() *document.Node {
+	n := document.BlockMap()
 	kept := d.fittedFields()
 	dependencies := d.dependencies(kept)
 	if len(kept) == 0 {
-		t.line("  fields: {}")
-		return
+		return n
 	}
-	t.explained("distinct allows for values that the rows did not show", "  fields:")
 	for _, f := range d.Fields {
 		if kept[f] {
-			t.line("    %s: {%s}", keytext.Scalar(f.Name), strings.Join(d.settings(f, dependencies[f]), ", "))
+			n.Add(f.Name, d.fittedField(f, dependencies[f]))
 		}
 	}
 	noted := 0
 	for _, link := range d.Links {
 		if dependencies[link.From].parent != link.To && dependencies[link.To].parent != link.From && noted < 10 {
-			t.line("    # %s determines %s in the rows; here they are drawn apart, which keeps the shares of both.",
-				keytext.Scalar(link.From.Name), keytext.Scalar(link.To.Name))
+			n.Remark(fmt.Sprintf("%s determines %s in the rows; here they are drawn apart, which keeps the shares of both.",
+				document.Text(link.From.Name), document.Text(link.To.Name)))
 			noted++
 		}
 	}
+	return n.Comment("distinct allows for values that the rows did not show")
 }
 
-func (d *draft) settings(f *Field, tied dependency) (settings []string) {
+func (d *draft) fittedField(f *Field, tied dependency) *document.Node {
 	const mostListed = 8
+	n := document.Map()
 	skew := f.Skew
 	if tied.parent != nil {
 		skew = tied.skew
 	}
 	switch {
 	case f.IsTime:
-		settings = []string{"time: true"}
+		n.Add("time", document.Plain(true))
 	case f.Unique:
-		settings = []string{"unique: true"}
+		n.Add("unique", document.Plain(true))
 	case f.Distinct <= mostListed && tied.setting != "within":
 		var values []scenario.Share
 		for _, c := range f.ranked {
 			values = append(values, scenario.Share{Value: c.value, Share: float64(c.count) / total(f.ranked)})
 		}
-		settings = []string{"values: " + d.shares(f, values)}
+		n.Add("values", d.shares(f, values))
 	default:
-		settings = []string{fmt.Sprintf("distinct: %d", skew.Distinct)}
+		n.Add("distinct", document.Plain(skew.Distinct))
 		if skew.Zipf > 0 {
-			settings = append(settings, fmt.Sprintf("zipf: %g", skew.Zipf))
+			n.Add("zipf", document.Plain(skew.Zipf))
 		}
 		if len(skew.Hot) > 0 {
-			settings = append(settings, "hot: "+d.shares(f, skew.Hot))
+			n.Add("hot", d.shares(f, skew.Hot))
 		}
 	}
 	if f.Missing > 0 {
-		settings = append(settings, "missing: "+percent(f.Missing))
+		n.Add("missing", percent(f.Missing))
 	}
 	if tied.parent != nil {
-		settings = append(settings, tied.setting+": "+keytext.Scalar(tied.parent.Name))
+		n.Add(tied.setting, document.Text(tied.parent.Name))
 	}
-	return settings
+	return n
 }
 
-func (d *draft) shares(f *Field, shares []scenario.Share) string {
-	entries := make([]string, len(shares))
-	for i, share := range shares {
+func (d *draft) shares(f *Field, shares []scenario.Share) *document.Node {
+	n := document.Map()
+	for _, share := range shares {
 		value := share.Value
 		if len(value.Str) > longestShown || d.Anonymize || math.Abs(value.Num) >= 1e15 {
 			value = f.Alias(value)
 		}
-		entries[i] = literal(value) + ": " + percent(share.Share)
+		if value.Kind == cosmos.String {
+			n.Add(value.Str, percent(share.Share))
+		} else {
+			n.AddEntry(document.Plain(value.JSON()), percent(share.Share))
+		}
 	}
-	return "{" + strings.Join(entries, ", ") + "}"
+	return n
 }
 
 // Alias stands in for one of the field's values, by its rank. Null, true, false and missing give nothing away.
@@ -111,13 +116,14 @@ func (f *Field) Alias(value cosmos.Value) cosmos.Value {
 
 func alias(noun string, index int) string { return fmt.Sprintf("%s-%d", noun, index+1) }
 
-// meanCharge is the setting for what the rows of one operation were charged, if a fitted scenario needs one.
-func (d *draft) meanCharge(kind scenario.Kind, word string) string {
+// addCharge tells an operation what its rows were charged on average, if a fitted scenario needs that.
+func (d *draft) addCharge(operation *document.Node, kind scenario.Kind, word string) {
 	if d.RU == nil || d.Replays(d.Options) {
-		return ""
+		return
 	}
 	if d.ByCharge {
-		return d.loggedSettings(kind)
+		d.addLoggedCharge(operation, kind)
+		return
 	}
 	sum, count := 0.0, 0.0
 	for i, charge := range d.RU.sample {
@@ -127,13 +133,12 @@ func (d *draft) meanCharge(kind scenario.Kind, word string) string {
 			count++
 		}
 	}
-	mean := min(max(sum/count, 0.01), scenario.MaxRU)
+	mean := document.Plainf("%.2f", min(max(sum/count, 0.01), scenario.MaxRU))
 	switch {
 	case count == 0:
-		return ""
 	case kind == scenario.Query:
-		return fmt.Sprintf(", ru_per_partition: %.2f", mean)
+		operation.Add("ru_per_partition", mean)
 	default:
-		return fmt.Sprintf(", ru: %.2f", mean)
+		operation.Add("ru", mean)
 	}
 }

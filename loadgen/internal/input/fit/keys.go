@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -158,9 +159,5 @@ func (f *Field) hotShare() float64 {
 }
 
 func names(fields []*Field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
-	}
-	return names
+	return list.Map(fields, func(f *Field) string { return f.Name })
 }

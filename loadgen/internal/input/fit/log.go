@@ -1,13 +1,11 @@
 package fit
 
 import (
-	"fmt"
-
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/azurelog"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/loadgen/internal/input/table"
 )
 
 // weighByCharge draws a log's sample anew, so that every entry stands for the same RU and all shares are of the RU.
@@ -84,15 +82,16 @@ func (p *Profile) loggedCharge() float64 {
 	return max(roughly(charge), 0.01)
 }
 
-// loggedSettings charge a fitted operation. A query gets there by its matches, which no partition charges again.
-func (p *Profile) loggedSettings(kind scenario.Kind) string {
+// addLoggedCharge charges a fitted operation. A query gets there by its matches, which no partition charges again.
+func (p *Profile) addLoggedCharge(operation *document.Node, kind scenario.Kind) {
 	const some = 100
 	if kind != scenario.Query {
-		return fmt.Sprintf(", ru: %.2f", p.loggedCharge())
+		operation.Add("ru", document.Plainf("%.2f", p.loggedCharge()))
+		return
 	}
 	_, base := (&cosmos.Query{ItemBytes: cosmos.KB}).At(1)
 	_, more := (&cosmos.Query{ItemBytes: cosmos.KB, Matches: some}).At(1)
-	return fmt.Sprintf(", matches: %.0f", max(1, some*(p.loggedCharge()-base)/(more-base)))
+	operation.Add("matches", document.Plainf("%.0f", max(1, some*(p.loggedCharge()-base)/(more-base))))
 }
 
 // fittedRate is the operations a second that draw the RU of the rows.
@@ -101,27 +100,4 @@ func (p *Profile) fittedRate() float64 {
 		return p.Pace.Rate
 	}
 	return p.Pace.Rate * p.log.RU / float64(p.File.Rows) / p.loggedCharge()
-}
-
-func (d *draft) writeContainer(t *text) {
-	t.line("\ncontainer:")
-	switch own := d.own.Container; {
-	case own.Throughput > 0:
-		t.line("  mode: %s", own.Mode)
-		t.explained("the container's own", "  throughput: %.0f", own.Throughput)
-	case d.AzureLog:
-		t.explained("the log does not say: put in your container's RU/s, and its mode", "  throughput: auto")
-	default:
-		t.explained("each key is judged on the container that it needs; or put in your RU/s", "  throughput: auto")
-	}
-	if !d.AzureLog {
-		return
-	}
-	if d.field(table.LogRange) != nil && d.log.RangeCount() > 0 {
-		t.explained("the ranges that the log names; one without traffic is not among them", "  partitions: %d",
-			min(d.log.RangeCount(), scenario.MaxPartitions))
-	}
-	if !d.Replays(d.Options) {
-		t.line("  # The load is what was served. If the container was throttled, every need is a lower bound.")
-	}
 }

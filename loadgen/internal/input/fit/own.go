@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -128,10 +129,7 @@ func (p *Profile) withOwnKey(keys []Key) []Key {
 	if p.ownKey == nil {
 		return keys
 	}
-	own := Key{currentKey, keytext.Path(p.ownKey[0])}
-	if len(p.ownKey) > 1 {
-		own.Expression = keytext.Hierarchy(p.ownKey...)
-	}
+	own := Key{currentKey, keytext.Hierarchy(p.ownKey...)}
 	if i := slices.IndexFunc(keys, func(k Key) bool { return k.Expression == own.Expression }); i >= 0 {
 		own = keys[i]
 	}
@@ -139,20 +137,17 @@ func (p *Profile) withOwnKey(keys []Key) []Key {
 	return append([]Key{own}, others...)
 }
 
-func (d *draft) writePolicy(t *text) {
-	policy := d.own.Container.Policy
+func (d *draft) indexing(policy map[string]any) *document.Node {
+	n := document.BlockMap()
 	if len(policy) == 0 {
-		if policy != nil {
-			t.explained("Azure's default", "  indexing: {}")
-		}
-		return
+		return n.Comment("Azure's default")
 	}
 	if d.Anonymize {
 		policy = newPolicyAliases(d.fittedFields()).hide(policy).(map[string]any)
 	}
-	t.line("  indexing:")
 	for _, name := range slices.Sorted(maps.Keys(policy)) {
 		value, _ := json.Marshal(policy[name]) // it came from JSON, which YAML reads
-		t.line("    %s: %s", keytext.Scalar(name), value)
+		n.Add(name, document.Verbatim(string(value)))
 	}
+	return n
 }

@@ -1,14 +1,13 @@
 package fit
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -110,39 +109,39 @@ func (p *Profile) ratesByHour() []float64 {
 	return rates
 }
 
-func (d *draft) writeLoad(t *text) {
+func (d *draft) phase() *document.Node {
 	const operations, leastSeconds = 5000, 30
-	t.line("\nload:")
+	n := document.BlockMap()
 	switch pace := d.Pace; {
 	case pace == nil && d.own.Container.Throughput > 0:
 		// A rate that the container was never meant for would fail every key.
-		t.line("  - for: 30s")
-		t.guess("load", "operations a second at your peak; here one for each 100 RU/s", "    rate: %s",
-			decimal(d.own.Container.Throughput/100))
+		rate := decimal(d.own.Container.Throughput / 100)
+		n.Add("for", document.Plain("30s"))
+		n.Add("rate", d.guess("load", rate, "operations a second at your peak; here one for each 100 RU/s"))
 	case pace == nil:
-		t.line("  - for: 30s")
-		t.guess("load", "operations a second at your peak", "    rate: 1000")
+		n.Add("for", document.Plain("30s"))
+		n.Add("rate", d.guess("load", document.Plain(1000), "operations a second at your peak"))
 	case pace.Curve == nil:
-		t.line("  - for: %.0fs", min(max(roughly(operations/d.fittedRate()), leastSeconds), daySeconds))
-		t.explained("the rows' own rate; raise it if they are a sample", "    rate: %s", decimal(d.fittedRate()))
+		n.Add("for", document.Plainf("%.0fs", min(max(roughly(operations/d.fittedRate()), leastSeconds), daySeconds)))
+		n.Add("rate", decimal(d.fittedRate()).Comment("the rows' own rate; raise it if they are a sample"))
 	default:
-		shares := make([]string, len(pace.Curve))
-		for i, share := range pace.Curve {
-			shares[i] = fmt.Sprintf("%.0f%%", 100*share)
-		}
 		if pace.Seconds == daySeconds {
-			t.explained("the rows' mean day, from midnight UTC", "  - for: 24h")
+			n.Add("for", document.Plain("24h").Comment("the rows' mean day, from midnight UTC"))
 		} else {
-			t.line("  - for: %.0fs", pace.Seconds)
+			n.Add("for", document.Plainf("%.0fs", pace.Seconds))
 		}
-		t.explained("the rows' own peak; raise it if they are a sample", "    rate: %s", decimal(d.fittedRate()))
-		t.line("    curve: [%s]", strings.Join(shares, ", "))
+		n.Add("rate", decimal(d.fittedRate()).Comment("the rows' own peak; raise it if they are a sample"))
+		steps := list.Map(pace.Curve, func(share float64) *document.Node { return document.Plainf("%.0f%%", 100*share) })
+		n.Add("curve", document.List(steps...))
 	}
-	moving := slices.DeleteFunc(d.keyFields(), func(f *Field) bool { return f.Moving == nil })
-	if len(moving) > 0 {
-		t.explained("the hot value moves; this one stands for whichever is hot", "    fields:")
+	moving := document.BlockMap()
+	for _, f := range d.keyFields() {
+		if f.Moving != nil {
+			moving.Add(f.Name, document.Map().Add("hot", d.shares(f, []scenario.Share{*f.Moving})))
+		}
 	}
-	for _, f := range moving {
-		t.line("      %s: {hot: %s}", keytext.Scalar(f.Name), d.shares(f, []scenario.Share{*f.Moving}))
+	if len(moving.Entries) > 0 {
+		n.Add("fields", moving.Comment("the hot value moves; this one stands for whichever is hot"))
 	}
+	return n
 }

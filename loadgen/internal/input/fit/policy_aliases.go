@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	lists "cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
@@ -34,7 +34,7 @@ func newPolicyAliases(fields map[*Field]bool) *policyAliases {
 func (a *policyAliases) hide(value any) any {
 	switch value := value.(type) {
 	case []any:
-		return lists.Map(value, a.hide)
+		return list.Map(value, a.hide)
 	case map[string]any:
 		hidden := map[string]any{}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
@@ -53,7 +53,7 @@ func (a *policyAliases) hidePath(text string) string {
 	// A tuple lists properties of an array's elements, as in /events/[]/{name, category}/?.
 	if array, tuple, isTuple := strings.Cut(text, "/[]/{"); isTuple && strings.HasSuffix(tuple, "}/?") {
 		shown := a.hidePath(array + "/[]")
-		members := lists.Map(strings.Split(strings.TrimSuffix(tuple, "}/?"), ","), func(member string) string {
+		members := list.Map(strings.Split(strings.TrimSuffix(tuple, "}/?"), ","), func(member string) string {
 			return strings.TrimPrefix(a.hidePath(array+"/[]/"+strings.TrimSpace(member)), shown+"/")
 		})
 		return shown + "/{" + strings.Join(members, ", ") + "}/?"

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -104,24 +105,23 @@ func yieldToQueries(words []string, shares []float64) float64 {
 	return guessedQueryShare
 }
 
-// writeQueries shares a part of the traffic evenly. taken holds the names of the other operations.
-func (d *draft) writeQueries(t *text, share float64, taken []string) {
-	t.mark("operations")
-	t.line("  # The queries' shares are guesses. Add your point reads and updates too, as in")
-	t.line("  # open: {kind: read, share: 20%%, knows: [id]}")
+// addQueries shares a part of the traffic evenly. taken holds the names of the other operations.
+func (d *draft) addQueries(operations *document.Node, share float64, taken []string) {
+	d.mark("operations")
+	operations.Remark("The queries' shares are guesses. Add your point reads and updates too, as in",
+		"open: {kind: read, share: 20%, knows: [id]}")
 	for _, q := range d.own.Queries {
 		name := q.Name
 		for n := 2; table.Match(taken, name) >= 0; n++ {
 			name = fmt.Sprint(q.Name, "-", n)
 		}
 		taken = append(taken, name)
-		t.line("  %s:", keytext.Scalar(name))
-		t.line("    share: %s", percent(share/float64(len(d.own.Queries))))
-		comment := ""
+		text := document.Text(q.Text)
 		if q.Generalized {
-			comment = "its ids were taken as examples, and are parameters here"
+			text.Comment("its ids were taken as examples, and are parameters here")
 		}
-		t.explained(comment, "    sql: %s", keytext.Scalar(q.Text))
+		query := document.BlockMap().Add("share", percent(share/float64(len(d.own.Queries))))
+		operations.Add(name, query.Add("sql", text))
 	}
 }
 

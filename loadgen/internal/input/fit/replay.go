@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/keytext"
 )
 
 // cutGaps sets max_gap where long idle gaps make up most of the rows' time, and returns the seconds that are left.
@@ -47,39 +47,37 @@ func (d *draft) speedFor(seconds float64) float64 {
 	return max(1, roughly(seconds/wanted))
 }
 
-func (d *draft) writeTrace(t *text) {
-	t.line("\ntrace:")
-	t.line("  file: %s", keytext.Scalar(relative(d.Path, d.File.Path)))
-	if d.options.Rows != "" {
-		t.line("  rows: %s", keytext.Scalar(d.options.Rows))
+func (d *draft) trace() *document.Node {
+	n := document.BlockMap()
+	addIfSet := func(setting, text string) {
+		if text != "" {
+			n.Add(setting, document.Text(text))
+		}
 	}
-	if d.options.Container != "" {
-		t.line("  container: %s", keytext.Scalar(d.options.Container))
-	}
+	n.Add("file", document.Text(relative(d.Path, d.File.Path)))
+	addIfSet("rows", d.options.Rows)
+	addIfSet("container", d.options.Container)
 	if d.Time.times.clock != nil {
-		t.line("  time: %s", list(d.timeNames()))
+		n.Add("time", document.Texts(d.timeNames()...))
 	} else {
-		t.line("  time: %s", keytext.Scalar(d.Time.Name))
+		n.Add("time", document.Text(d.Time.Name))
 	}
-	if d.options.Dates != "" {
-		t.line("  dates: %s", d.options.Dates)
-	}
-	if d.options.Decimal != "" {
-		t.line("  decimal: %s", d.options.Decimal)
-	}
-	if d.speed == 1 {
-		t.explained("the rows' own pace; 2 is twice the traffic", "  speed: 1")
+	addIfSet("dates", string(d.options.Dates))
+	addIfSet("decimal", string(d.options.Decimal))
+	if speed := document.Plainf("%.8g", d.speed); d.speed == 1 {
+		n.Add("speed", speed.Comment("the rows' own pace; 2 is twice the traffic"))
 	} else {
-		t.guess("trace.speed", "this many times the rows' own pace", "  speed: %.8g", d.speed)
+		n.Add("speed", d.guess("trace.speed", speed, "this many times the rows' own pace"))
 	}
 	if d.maxGap > 0 {
-		t.explained("longer idle gaps are cut to this", "  max_gap: %.0fh", d.maxGap.Hours())
+		n.Add("max_gap", document.Plainf("%.0fh", d.maxGap.Hours()).Comment("longer idle gaps are cut to this"))
 	}
 	for i, f := range []*Field{d.Operation, d.Size, d.RU} {
 		if f != nil {
-			t.line("  %s: %s", []string{"operation", "size", "ru"}[i], keytext.Scalar(f.Name))
+			n.Add([]string{"operation", "size", "ru"}[i], document.Text(f.Name))
 		}
 	}
+	return n
 }
 
 // relative spells a file's path from a scenario's folder. Links are followed first, since ".." does not undo one.

@@ -4,44 +4,38 @@ package keytext
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
+
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 )
 
-var (
-	notInName   = regexp.MustCompile(`[^\pL\pN]+`)
-	plainScalar = regexp.MustCompile(`^[A-Za-z/][\w/.-]*$`)
-	yamlWord    = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
-)
+var notInName = regexp.MustCompile(`[^\pL\pN]+`)
 
 // Name makes text fit for a key's name, with a hyphen for whatever is neither letter nor digit.
 func Name(text string) string { return notInName.ReplaceAllString(text, "-") }
 
 // Path is the key that is just a field.
-func Path(field string) string { return Scalar("/" + strings.ReplaceAll(field, ".", "/")) }
+func Path(field string) string { return path(field).String() }
 
-// Hierarchy is the key with a level for each field.
+func path(field string) *document.Node {
+	return document.Text("/" + strings.ReplaceAll(field, ".", "/"))
+}
+
+// Hierarchy is the key with a level for each field, which for one field is its Path.
 func Hierarchy(fields ...string) string {
-	paths := make([]string, len(fields))
-	for i, field := range fields {
-		paths[i] = Path(field)
+	if len(fields) == 1 {
+		return Path(fields[0])
 	}
-	return "[" + strings.Join(paths, ", ") + "]"
+	return document.List(list.Map(fields, path)...).String()
 }
 
 // Joined is the key that joins the values of its parts into one. A part is a field, or a function such as day(at).
-func Joined(parts ...string) string { return Scalar("{" + strings.Join(parts, "}_{") + "}") }
+func Joined(parts ...string) string {
+	return document.Text("{" + strings.Join(parts, "}_{") + "}").String()
+}
 
 // Bucketed is the key that spreads each value of a field over so many buckets, by a hash of another field.
 func Bucketed(field, by, buckets string) string {
-	return Scalar("{" + field + "}-{hash(" + by + ", " + buckets + ")}")
-}
-
-// Scalar writes text so that YAML reads it back as that text.
-func Scalar(text string) string {
-	if plainScalar.MatchString(text) && !yamlWord.MatchString(text) {
-		return text
-	}
-	// The scenario reader takes the replacement character for a file in the wrong encoding.
-	return strings.ReplaceAll(strconv.Quote(text), "\ufffd", `\ufffd`)
+	return document.Text("{" + field + "}-{hash(" + by + ", " + buckets + ")}").String()
 }

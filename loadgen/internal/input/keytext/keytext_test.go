@@ -9,7 +9,6 @@ func TestSpelling(t *testing.T) {
 		{Hierarchy("tenant", "a, b"), `[/tenant, "/a, b"]`},
 		{Joined("tenant", "day(at)"), `"{tenant}_{day(at)}"`},
 		{Bucketed("tenant", "id", "32"), `"{tenant}-{hash(id, 32)}"`},
-		{Scalar("No"), `"No"`},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
@@ -32,7 +34,6 @@ var namedLikeID = regexp.MustCompile(`(?:[a-z0-9](?:Id|ID|Key)|(?i:[_.-](?:id|ke
 // draft is a scenario that is being written.
 type draft struct {
 	*Summary
-	text strings.Builder
 	// key holds the field of each level of the container's key, and modelled all that the scenario declares.
 	key, modelled []string
 	// typeNames is empty unless every item has one of a few values under "type".
@@ -52,22 +53,22 @@ func (s *Summary) Scenario() string {
 		d.typeNames, d.modelled = nil, nil
 		d.chooseFields()
 	}
-	d.line("# Fitted to %s, %s of a test run. Its operations, SQL and shapes are the application's.",
-		format.Printable(filepath.Base(s.Path)), format.Quantity(s.Rows, "row"))
-	d.line("# A test has few users and no skew, so each line marked SCALE UP is our guess. Put in production's figure,")
-	d.line("# and strike the setting from guessed.")
-	d.line("description: %s", keytext.Scalar("What the application asked of "+s.Container+", at a guessed scale."))
-	d.line("guessed: [load, items.existing, items.fields, items.size, operations, operations.knows]")
-	d.line("\ncontainer: {mode: autoscale}  # each key gets the RU/s that it needs")
-	d.writeItems()
-	d.writeOperations()
-	d.line("\nload:")
-	d.line("  - {name: day, for: 24h, rate: 1000, curve: office}  # SCALE UP: operations a second in the busiest hour")
-	d.writeKeys()
-	return d.text.String()
+	root := document.BlockMap().Remark(
+		fmt.Sprintf("Fitted to %s, %s of a test run. Its operations, SQL and shapes are the application's.",
+			format.Printable(filepath.Base(s.Path)), format.Quantity(s.Rows, "row")),
+		"A test has few users and no skew, so each line marked SCALE UP is our guess. Put in production's figure,",
+		"and strike the setting from guessed.")
+	root.Add("description", document.Text("What the application asked of "+s.Container+", at a guessed scale."))
+	root.Add("guessed",
+		document.Texts("load", "items.existing", "items.fields", "items.size", "operations", "operations.knows"))
+	root.AddSection("container", document.Verbatim("{mode: autoscale}").Comment("each key gets the RU/s that it needs"))
+	root.AddSection("items", d.items())
+	d.addOperations(root)
+	day := document.Verbatim("{name: day, for: 24h, rate: 1000, curve: office}")
+	root.AddSection("load", document.BlockList(day.Comment("SCALE UP: operations a second in the busiest hour")))
+	root.AddSection("keys", d.keys())
+	return document.Layout{}.Write(root)
 }
-
-func (d *draft) line(text string, args ...any) { fmt.Fprintf(&d.text, text+"\n", args...) }
 
 // fieldOfPath is empty for a path that no field can stand for.
 func fieldOfPath(text string) string {
@@ -122,41 +123,44 @@ func (d *draft) identifies(name string) bool {
 	return namedLikeID.MatchString(name) || slices.Contains(d.key, name)
 }
 
-func (d *draft) writeItems() {
+func (d *draft) items() *document.Node {
 	whole := d.whole()
-	d.line("\nitems:")
-	d.line("  existing: %s  # SCALE UP: items stored", storedGuess)
+	n := document.BlockMap().Add("existing", document.Plain(storedGuess).Comment("SCALE UP: items stored"))
 	if whole.items > 0 {
-		d.line("  size: %dB  # SCALE UP if real documents are fuller than the test's", whole.bytes/whole.items)
-		d.line("  indexed: %d", whole.indexed/whole.items)
-	}
-	if id := d.naturalID(whole); id != "" && d.typeNames == nil {
-		d.line("  id: %s", id)
-	}
-	if len(d.modelled) == 0 {
-		d.line("  fields: {}")
-	} else {
-		d.line("  fields:  # name your largest values, as in hot: {contoso: 30%%}, and link fields with within or from")
-	}
-	for _, name := range d.modelled {
-		d.line("    %s: %s", keytext.Scalar(name), d.fieldText(name, whole))
+		size := document.Plainf("%dB", whole.bytes/whole.items)
+		n.Add("size", size.Comment("SCALE UP if real documents are fuller than the test's"))
+		n.Add("indexed", document.Plain(whole.indexed/whole.items))
 	}
 	if d.typeNames == nil {
-		return
+		d.addNaturalID(n, whole)
 	}
-	d.line("  types:  # SCALE UP: each type's share of the stored items")
+	fields := document.BlockMap()
+	for _, name := range d.modelled {
+		fields.Add(name, d.field(name, whole))
+	}
+	if len(d.modelled) > 0 {
+		fields.Comment("name your largest values, as in hot: {contoso: 30%}, and link fields with within or from")
+	}
+	n.Add("fields", fields)
+	if d.typeNames != nil {
+		n.Add("types", d.itemTypes().Comment("SCALE UP: each type's share of the stored items"))
+	}
+	return n
+}
+
+func (d *draft) itemTypes() *document.Node {
+	types := document.BlockMap()
 	shares := percentages(list.Map(d.typeNames, func(name string) int { return d.types[name].items }))
 	for i, name := range d.typeNames {
 		t := d.types[name]
-		settings := []string{
-			"share: " + shares[i], fmt.Sprintf("size: %dB", t.bytes/t.items),
-			fmt.Sprint("indexed: ", t.indexed/t.items), "has: " + flow(d.fieldsOf(name, d.modelled)),
-		}
-		if id := d.naturalID(t); id != "" {
-			settings = append(settings, "id: "+id)
-		}
-		d.line("    %s: {%s}", keytext.Scalar(name), strings.Join(settings, ", "))
+		n := document.Map().Add("share", shares[i])
+		n.Add("size", document.Plainf("%dB", t.bytes/t.items))
+		n.Add("indexed", document.Plain(t.indexed/t.items))
+		n.Add("has", document.Texts(d.fieldsOf(name, d.modelled)...))
+		d.addNaturalID(n, t)
+		types.Add(name, n)
 	}
+	return types
 }
 
 // fieldsOf keeps the fields that the scenario declares and that a type has. Without a type any will do.
@@ -167,28 +171,22 @@ func (d *draft) fieldsOf(typeName string, names []string) []string {
 	})
 }
 
-// naturalID returns the template of a field that is the id in every item, if there is one.
-func (d *draft) naturalID(t *itemType) string {
+// addNaturalID adds the template of a field that is the id in every item, if there is one.
+func (d *draft) addNaturalID(n *document.Node, t *itemType) {
 	for _, name := range d.modelled {
 		if t.items > 0 && t.isID[name] == t.items && d.identifies(name) {
-			return keytext.Joined(name)
+			n.Add("id", document.Text("{"+name+"}"))
+			return
 		}
 	}
-	return ""
 }
 
-func (d *draft) fieldText(name string, whole *itemType) string {
-	f := d.fields[name]
-	if f == nil {
-		f = &field{}
-	}
-	missing := ""
-	if d.typeNames == nil && f.items > 0 && f.items < whole.items {
-		missing = ", missing: " + percentages([]int{whole.items - f.items, f.items})[0]
-	}
+func (d *draft) field(name string, whole *itemType) *document.Node {
+	f := cmp.Or(d.fields[name], &field{})
+	n := document.Map()
 	switch distinct := len(f.values); {
 	case f.items > 0 && f.dated == f.items && !d.identifies(name):
-		return "{time: true" + missing + "}"
+		n.Add("time", document.Plain(true))
 	case distinct <= fewValues && 2*distinct <= f.items && !d.identifies(name):
 		var values []string
 		for value := range f.values {
@@ -196,43 +194,39 @@ func (d *draft) fieldText(name string, whole *itemType) string {
 			values = append(values, string(text))
 		}
 		slices.Sort(values)
-		return fmt.Sprintf("{values: [%s]%s}  # SCALE UP: give their real shares", strings.Join(values, ", "), missing)
+		n.Add("values", document.List(list.Map(values, document.Verbatim)...))
+		n.Comment("SCALE UP: give their real shares")
 	default:
-		return fmt.Sprintf("{distinct: %d, zipf: 0.8%s}  # SCALE UP: the test had %s",
-			max(1, distinct)*growthGuess, missing, format.Quantity(distinct, "value"))
+		n.Add("distinct", document.Plain(max(1, distinct)*growthGuess)).Add("zipf", document.Plain(0.8))
+		n.Comment("SCALE UP: the test had " + format.Quantity(distinct, "value"))
 	}
+	if d.typeNames == nil && f.items > 0 && f.items < whole.items {
+		n.Add("missing", percentages([]int{whole.items - f.items, f.items})[0])
+	}
+	return n
 }
 
-func (d *draft) writeKeys() {
-	d.line("\nkeys:")
-	taken := map[string]bool{}
-	write := func(fields []string, comment string) {
-		expression := keytext.Path(fields[0])
-		if len(fields) > 1 {
-			expression = keytext.Hierarchy(fields...)
-		}
-		if name := keytext.Name(strings.Join(fields, "-")); !taken[name] {
-			taken[name] = true
-			d.line("  %s: %s%s", keytext.Scalar(name), expression, comment)
+func (d *draft) keys() *document.Node {
+	n := document.BlockMap()
+	add := func(fields []string, comment string) {
+		if name := keytext.Name(strings.Join(fields, "-")); n.Get(name) == nil {
+			n.Add(name, document.Verbatim(keytext.Hierarchy(fields...)).Comment(comment))
 		}
 	}
 	if len(d.key) > 0 && !slices.Contains(d.key, "") {
-		write(d.key, "  # the container's own")
+		add(d.key, "the container's own")
 	}
 	for _, name := range d.modelled {
-		if d.identifies(name) && len(taken) < mostKeys {
-			write([]string{name}, "")
+		if d.identifies(name) && len(n.Entries) < mostKeys {
+			add([]string{name}, "")
 		}
 	}
-	write([]string{"id"}, "")
-}
-
-func flow(names []string) string {
-	return "[" + strings.Join(list.Map(names, keytext.Scalar), ", ") + "]"
+	add([]string{"id"}, "")
+	return n
 }
 
 // percentages add up to exactly 100%, and give every count that is not 0 a share.
-func percentages(counts []int) []string {
+func percentages(counts []int) []*document.Node {
 	const whole = 10_000
 	total := 0
 	for _, count := range counts {
@@ -244,5 +238,5 @@ func percentages(counts []int) []string {
 		left -= parts[i]
 	}
 	parts[slices.Index(counts, slices.Max(counts))] += left
-	return list.Map(parts, func(part float64) string { return fmt.Sprintf("%g%%", part/100) })
+	return list.Map(parts, func(part float64) *document.Node { return document.Plainf("%g%%", part/100) })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
@@ -15,7 +16,7 @@ import (
 // MostOperations is what a scenario may hold.
 const MostOperations = 64
 
-func (d *draft) writeOperations() {
+func (d *draft) addOperations(root *document.Node) {
 	operations, dropped := d.chooseOperations()
 	d.names = map[*operation]string{}
 	taken := map[string]bool{}
@@ -26,25 +27,26 @@ func (d *draft) writeOperations() {
 		}
 		d.names[op], taken[name] = name, true
 	}
-	d.line("\n# SCALE UP: the shares are the test's mix. knows lists only what a request named; add what else")
-	d.line("# its caller has, or every other key is charged for finding the item first.")
+	root.Remark("", "SCALE UP: the shares are the test's mix. knows lists only what a request named; add what else",
+		"its caller has, or every other key is charged for finding the item first.")
 	if dropped > 0 {
-		d.line("# The %d rarest operations are left out, since a scenario holds %d.", dropped, MostOperations)
+		root.Remark(fmt.Sprintf("The %d rarest operations are left out, since a scenario holds %d.",
+			dropped, MostOperations))
 	}
-	d.line("operations:")
+	all := document.BlockMap()
 	shares := percentages(list.Map(operations, func(op *operation) int { return op.count }))
 	for i, op := range operations {
-		settings := d.settingsOf(op)
+		n := document.Map()
 		if op.count > 0 {
-			settings = slices.Insert(settings, 0, "share: "+shares[i])
+			n.Add("share", shares[i])
 		}
-		comment := ""
+		n = n.Over(d.settingsOf(op))
 		if op.returnsAllItFinds() {
-			settings = append(settings, fmt.Sprint("matches: ", max(1, op.Results)))
-			comment = "  # SCALE UP: matches is the test's largest page"
+			n.Add("matches", document.Plain(max(1, op.Results))).Comment("SCALE UP: matches is the test's largest page")
 		}
-		d.line("  %s: {%s}%s", keytext.Scalar(d.names[op]), strings.Join(settings, ", "), comment)
+		all.Add(d.names[op], n)
 	}
+	root.Add("operations", all)
 }
 
 // returnsAllItFinds marks a query that would read millions of the guessed items, and so decide the verdict alone.
@@ -96,47 +98,47 @@ func (d *draft) nameOf(op *operation) string {
 	return "batch-" + strings.Join(words[:min(len(words), mostWords)], "-")
 }
 
-func (d *draft) settingsOf(op *operation) []string {
-	settings := []string{"kind: " + string(op.Kind)}
+func (d *draft) settingsOf(op *operation) *document.Node {
+	n := document.Map().Add("kind", document.Plain(op.Kind))
 	typeName := d.typeName(op)
 	if op.onlyCreates() {
 		typeName = d.typeName(op.steps[0])
 	}
 	if typeName != "" {
-		settings = append(settings, "type: "+keytext.Scalar(typeName))
+		n.Add("type", document.Text(typeName))
 	}
 	switch op.Kind {
 	case scenario.Read, scenario.Delete, scenario.Patch:
-		settings = append(settings, "knows: "+flow(append([]string{"id"}, d.fieldsOf(typeName, d.key)...)))
+		n.Add("knows", document.Texts(append([]string{"id"}, d.fieldsOf(typeName, d.key)...)...))
 		if changed := d.fieldsOf(typeName, list.Map(op.Changes, fieldOfPath)); len(changed) > 0 {
-			settings = append(settings, "changes: "+flow(changed))
+			n.Add("changes", document.Texts(changed...))
 		}
 	case scenario.Upsert:
-		settings = append(settings, "new: "+percentages([]int{op.inserts, op.rows - op.inserts})[0])
+		n.Add("new", percentages([]int{op.inserts, op.rows - op.inserts})[0])
 	case scenario.Batch:
-		settings = append(settings, d.batchSettings(op)...)
+		d.addBatchSettings(n, op)
 	case scenario.Query:
 		if text := d.sqlOf(op); text != "" {
-			settings = []string{"sql: " + keytext.Scalar(text)}
+			n = document.Map().Add("sql", document.Text(text))
 		}
 		if op.Page > 0 {
-			settings = append(settings, fmt.Sprint("page: ", op.Page))
+			n.Add("page", document.Plain(op.Page))
 		}
 	}
-	return settings
+	return n
 }
 
-func (d *draft) batchSettings(op *operation) []string {
-	size := fmt.Sprintf("count: [%d, %d]", op.least, op.most)
-	if !op.onlyCreates() {
-		size = "steps: " + flow(list.Map(op.steps, func(step *operation) string { return d.names[step] }))
+func (d *draft) addBatchSettings(n *document.Node, op *operation) {
+	if op.onlyCreates() {
+		n.Add("count", document.List(document.Plain(op.least), document.Plain(op.most)))
+	} else {
+		n.Add("steps", document.Texts(list.Map(op.steps, func(step *operation) string { return d.names[step] })...))
 	}
 	// That a test's items share a status says nothing of production's.
 	same := slices.DeleteFunc(d.fieldsOf("", op.same), func(name string) bool { return !d.identifies(name) })
-	if len(same) == 0 {
-		return []string{size}
+	if len(same) > 0 {
+		n.Add("same", document.Texts(same...))
 	}
-	return []string{size, "same: " + flow(same)}
 }
 
 // sqlOf is the application's text, or empty if it has no one text. A test's own ids become parameters, or all of

@@ -8,32 +8,29 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 )
 
-var containerSettings = []string{
-	"throughput", "mode", "partitions", "consistency", "burst", "slack", "regions", "scaling", "indexing",
-}
-
 // readContainer reads the settings of a container that holds so many bytes.
-func (p *parser) readContainer(n *node, bytes float64) Container {
-	p.settings(n, containerSettings)
+func (p *parser) readContainer(n *document.Node, bytes float64) Container {
+	p.settings(n, "container")
 	var c Container
 	c.Offer = cosmos.Offer{
-		Mode:  choice(p, n.get("mode"), cosmos.Manual, cosmos.Autoscale, cosmos.Serverless),
-		Slack: p.share(n.get("slack"), 0),
-		Burst: p.flag(n.get("burst")),
+		Mode:  choice(p, n.Get("mode"), cosmos.Manual, cosmos.Autoscale, cosmos.Serverless),
+		Slack: p.share(n.Get("slack"), 0),
+		Burst: p.flag(n.Get("burst")),
 	}
-	c.Consistency = choice(p, n.get("consistency"),
+	c.Consistency = choice(p, n.Get("consistency"),
 		cosmos.Session, cosmos.Strong, cosmos.BoundedStaleness, cosmos.ConsistentPrefix, cosmos.Eventual)
-	c.Scaling = choice(p, n.get("scaling"), cosmos.PerPartition, cosmos.Hottest)
-	c.Indexing = p.readIndexing(n.get("indexing"))
-	c.Regions = int(p.whole(n.get("regions"), 1, 1, 100))
+	c.Scaling = choice(p, n.Get("scaling"), cosmos.PerPartition, cosmos.Hottest)
+	c.Indexing = p.readIndexing(n.Get("indexing"))
+	c.Regions = int(p.whole(n.Get("regions"), 1, 1, 100))
 
-	switch throughput := n.get("throughput"); {
-	case throughput != nil && strings.EqualFold(strings.TrimSpace(throughput.text), "auto"):
+	switch throughput := n.Get("throughput"); {
+	case throughput != nil && strings.EqualFold(strings.TrimSpace(throughput.Text), "auto"):
 		c.Auto = true
-	case throughput != nil && throughput.kind == listNode:
+	case throughput != nil && throughput.Kind == document.ListKind:
 		p.readRedistribution(&c, n, bytes)
 		return c
 	case c.Offer.Mode != cosmos.Serverless:
@@ -45,20 +42,20 @@ func (p *parser) readContainer(n *node, bytes float64) Container {
 	if partitions > MaxPartitions && n != nil {
 		p.fail(n, "this throughput and data take %d partitions; loadgen models up to %d", partitions, MaxPartitions)
 	}
-	c.Ranges = p.readRanges(n.get("partitions"), min(partitions, MaxPartitions))
-	if c.Offer.Share(len(c.Ranges)) > cosmos.MaxPartitionRU && n.get("partitions") != nil {
-		p.fail(n.get("partitions"), "a partition serves at most 10,000 RU/s, so %s RU/s need at least %.0f partitions",
+	c.Ranges = p.readRanges(n.Get("partitions"), min(partitions, MaxPartitions))
+	if c.Offer.Share(len(c.Ranges)) > cosmos.MaxPartitionRU && n.Get("partitions") != nil {
+		p.fail(n.Get("partitions"), "a partition serves at most 10,000 RU/s, so %s RU/s need at least %.0f partitions",
 			humanize.Commaf(c.Offer.Throughput), math.Ceil(c.Offer.Throughput/cosmos.MaxPartitionRU))
 	}
 	return c
 }
 
 // readRedistribution reads a throughput that lists each partition's RU/s.
-func (p *parser) readRedistribution(c *Container, n *node, bytes float64) {
-	listed := n.get("throughput")
-	c.Ranges = p.readRanges(n.get("partitions"), min(max(1, len(listed.items)), MaxPartitions))
+func (p *parser) readRedistribution(c *Container, n *document.Node, bytes float64) {
+	listed := n.Get("throughput")
+	c.Ranges = p.readRanges(n.Get("partitions"), min(max(1, len(listed.Items)), MaxPartitions))
 	shares := &cosmos.Redistribution{Ranges: c.Ranges}
-	for _, item := range listed.items {
+	for _, item := range listed.Items {
 		ru := p.whole(item, 1, 1, cosmos.MaxPartitionRU)
 		shares.RU = append(shares.RU, ru)
 		c.Offer.Throughput += ru
@@ -77,7 +74,7 @@ func (p *parser) readRedistribution(c *Container, n *node, bytes float64) {
 	}
 }
 
-func (p *parser) readThroughput(n *node, mode cosmos.Mode, bytes float64) float64 {
+func (p *parser) readThroughput(n *document.Node, mode cosmos.Mode, bytes float64) float64 {
 	if n == nil {
 		return 0
 	}
@@ -86,24 +83,24 @@ func (p *parser) readThroughput(n *node, mode cosmos.Mode, bytes float64) float6
 	switch {
 	case throughput < least:
 		p.fail(n, "throughput is %s, and the least that Azure sells as %s for this data is %s RU/s",
-			n.text, mode, humanize.Commaf(least))
+			n.Text, mode, humanize.Commaf(least))
 	case throughput != mode.RoundUp(throughput):
 		p.fail(n, "throughput is %s, and Azure sells %s throughput in steps of %s RU/s",
-			n.text, mode, humanize.Commaf(mode.Step()))
+			n.Text, mode, humanize.Commaf(mode.Step()))
 	}
 	return throughput
 }
 
-func (p *parser) readRanges(n *node, fallback int) cosmos.Ranges {
-	if n == nil || n.kind != listNode {
+func (p *parser) readRanges(n *document.Node, fallback int) cosmos.Ranges {
+	if n == nil || n.Kind != document.ListKind {
 		return cosmos.EvenRanges(int(p.whole(n, float64(fallback), 1, MaxPartitions)))
 	}
-	if len(n.items) > MaxPartitions {
-		p.fail(n, "partitions lists %d widths; the most is %d", len(n.items), MaxPartitions)
+	if len(n.Items) > MaxPartitions {
+		p.fail(n, "partitions lists %d widths; the most is %d", len(n.Items), MaxPartitions)
 	}
-	widths := make([]float64, len(n.items))
-	shares := make([]*float64, len(n.items))
-	for i, item := range n.items {
+	widths := make([]float64, len(n.Items))
+	shares := make([]*float64, len(n.Items))
+	for i, item := range n.Items {
 		widths[i] = p.part(item)
 		shares[i] = &widths[i]
 		if widths[i] == 0 {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"cosmos-loadgen/internal/document"
 )
 
 // namedCurves give each hour from midnight as a percentage of the busiest. They are sketches, not measurements.
@@ -20,13 +22,13 @@ type step struct {
 }
 
 // followCurve returns a phase as the steady steps of its curve, or as it is if it has none.
-func (p *parser) followCurve(n *node, phase Phase) []Phase {
-	curve := n.get("curve")
+func (p *parser) followCurve(n *document.Node, phase Phase) []Phase {
+	curve := n.Get("curve")
 	if curve == nil {
 		return []Phase{phase}
 	}
-	if to := n.get("to"); to != nil {
-		p.fail(to, "%s has both a curve and \"to\"; the curve sets its rate throughout, so leave one out", n.label)
+	if to := n.Get("to"); to != nil {
+		p.fail(to, "%s has both a curve and \"to\"; the curve sets its rate throughout, so leave one out", n.Label)
 	}
 	steps := p.readCurve(curve, phase.Duration)
 	if len(steps) == 0 {
@@ -58,8 +60,8 @@ func timeOfDay(since time.Duration, withDay bool) string {
 	return clock
 }
 
-func (p *parser) readCurve(n *node, length time.Duration) []step {
-	hours, named := namedCurves[tidy(n.text)]
+func (p *parser) readCurve(n *document.Node, length time.Duration) []step {
+	hours, named := namedCurves[tidy(n.Text)]
 	switch {
 	case named && length > Day:
 		return dailySteps(hours, min(length, MaxDuration+time.Hour))
@@ -69,19 +71,19 @@ func (p *parser) readCurve(n *node, length time.Duration) []step {
 			shares[i] = percent / 100
 		}
 		return p.equalSteps(n, shares, length)
-	case n.kind != listNode || len(n.items) == 0:
+	case n.Kind != document.ListKind || len(n.Items) == 0:
 		p.fail(n, "curve is a list of shares of the rate, as in [10%%, 100%%, 40%%], or a name: %s",
-			Suggest(n.text, slices.Sorted(maps.Keys(namedCurves))))
+			Suggest(n.Text, slices.Sorted(maps.Keys(namedCurves))))
 		return nil
 	}
-	shares := make([]float64, len(n.items))
-	for i, item := range n.items {
+	shares := make([]float64, len(n.Items))
+	for i, item := range n.Items {
 		shares[i] = p.share(item, 1)
 	}
 	return p.equalSteps(n, shares, length)
 }
 
-func (p *parser) equalSteps(n *node, shares []float64, length time.Duration) []step {
+func (p *parser) equalSteps(n *document.Node, shares []float64, length time.Duration) []step {
 	if length/time.Duration(len(shares)) < time.Millisecond {
 		p.fail(n, "the curve's %d steps would each last under 1ms", len(shares))
 		return nil

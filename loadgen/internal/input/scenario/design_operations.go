@@ -3,34 +3,38 @@ package scenario
 import (
 	"cmp"
 	"slices"
+
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/setting"
 )
 
 // readChangedOperations reads each operation that a design names again, with the design's settings on top.
-func (p *parser) readChangedOperations(d *Design, n *node) {
-	s, written := p.scenario, p.root.get("operations")
+func (p *parser) readChangedOperations(d *Design, n *document.Node) {
+	s, written := p.scenario, p.root.Get("operations")
 	for _, e := range p.entries(n, maxOperations) {
-		index := p.oneOf(e.key, "operation", p.operationNames())
-		for _, setting := range p.entries(e.value, maxNodes) {
-			if slices.Contains(streamSettings, setting.key.text) {
-				p.fail(setting.key, "a design cannot change %q: every design meets the same operations",
-					setting.key.text)
+		index := p.oneOf(e.Key, "operation", p.operationNames())
+		for _, changed := range p.entries(e.Value, document.MaxNodes) {
+			if setting.In("operation").Get(changed.Key.Text).OfStream {
+				p.fail(changed.Key, "a design cannot change %q: every design meets the same operations",
+					changed.Key.Text)
 				index = -1
 			}
 		}
-		if index < 0 || e.value.kind != mapNode {
+		if index < 0 || e.Value.Kind != document.MapKind {
 			continue
 		}
-		under := written.get(e.key.text)
-		if e.value.get("sql") != nil {
-			under = under.filter(func(name string) bool { return !slices.Contains(replacedBySQL, name) })
+		under := written.Get(e.Key.Text)
+		if e.Value.Get("sql") != nil {
+			under = under.Without(replacedBySQL...)
 		}
-		merged := e.value.over(under)
-		op := p.readOperation(e.key.text, merged)
+		merged := e.Value.Over(under)
+		op := p.readOperation(e.Key.Text, merged)
 		if was := s.Operations[index].Type; was != AnyType && op.Type != AnyType && op.Type != was {
-			p.fail(e.value, "a design's SQL cannot change the type of %s", op.Name)
+			p.fail(e.Value, "a design's SQL cannot change the type of %s", op.Name)
 		}
 		op.Batch = s.Operations[index].Batch
-		op.Then = p.readSteps(merged.get("then"), &op)
+		op.Then = p.readSteps(merged.Get("then"), &op)
 		d.Operations[index] = op
 	}
 	if n != nil {
@@ -47,16 +51,16 @@ func (d *Design) over(operations []Operation) []Operation {
 }
 
 // checkReadsIn sees that the container that an operation names is there, and holds what it reads.
-func (p *parser) checkReadsIn(name string, d *Design, changed *node) {
+func (p *parser) checkReadsIn(name string, d *Design, changed *document.Node) {
 	items := &p.scenario.Items
 	for _, op := range d.over(p.scenario.Operations) {
 		if op.In == "" {
 			continue
 		}
-		at := cmp.Or(changed.get(op.Name).get("in"), p.root.get("operations").get(op.Name).get("in"))
+		at := cmp.Or(changed.Get(op.Name).Get("in"), p.root.Get("operations").Get(op.Name).Get("in"))
 		index := d.Find(op.In)
 		if index == NoContainer {
-			names := namesOf(d.Containers, func(c NamedContainer) string { return c.Key.Name })
+			names := list.Map(d.Containers, func(c NamedContainer) string { return c.Key.Name })
 			p.fail(at, "%s has no container named %q; %s", name, op.In, Suggest(op.In, names))
 			continue
 		}

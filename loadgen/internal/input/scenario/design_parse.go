@@ -4,43 +4,33 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 )
 
-var (
-	designSettings = []string{"containers", "operations"}
-	// A design's container takes all the settings of the top-level one too.
-	placementSettings = []string{"key", "types", "only", "copy_of", "index_of", "size", "indexed"}
-	// streamSettings make the stream of operations, which is the same under every design.
-	streamSettings = []string{"share", "kind", "type", "pick", "fields", "new", "count", "steps", "same"}
-)
-
-func namedContainerSettings() []string { return slices.Concat(placementSettings, containerSettings) }
-
-func (p *parser) readDesigns(n *node) {
+func (p *parser) readDesigns(n *document.Node) {
 	s := p.scenario
 	for _, e := range p.entries(n, MaxKeys) {
-		if s.Key(e.key.text) != nil {
-			p.fail(e.key, "a key and a design are both named %q", e.key.text)
+		if s.Key(e.Key.Text) != nil {
+			p.fail(e.Key, "a key and a design are both named %q", e.Key.Text)
 		}
 		s.Keys = append(s.Keys,
-			Key{Name: e.key.text, Expression: oneLine(e.value), Design: p.readDesign(e.key.text, e.value)})
+			Key{Name: e.Key.Text, Expression: oneLine(e.Value), Design: p.readDesign(e.Key.Text, e.Value)})
 	}
 	switch {
 	case n == nil:
 	case len(s.Keys) > MaxKeys:
 		p.fail(n, "there are %d keys and designs; the most is %d", len(s.Keys), MaxKeys)
-	case n.kind == mapNode && len(n.entries) == 0:
+	case n.Kind == document.MapKind && len(n.Entries) == 0:
 		p.fail(n, "designs lists no design to try")
 	}
 }
 
-// WithOnlyDesign reads the scenario's file again, as if designs held just the given entry and there were no keys.
-func (s *Scenario) WithOnlyDesign(entry string) (*Scenario, error) {
-	p := &parser{file: s.File, scenario: &Scenario{File: s.File, Text: s.Text}}
-	root, designs := p.readYAML(s.Text), p.readYAML("designs:\n"+entry)
-	if len(p.errs) == 0 {
-		p.readScenario(designs.over(root.without("keys").without("chosen")))
-	}
+// WithDesigns reads the scenario's settings again, with these designs in place of its own and of its keys.
+func (s *Scenario) WithDesigns(designs *document.Node) (*Scenario, error) {
+	p := newParser(s.File, &Scenario{File: s.File, Text: s.Text})
+	p.readScenario(document.Map().Add("designs", designs).Over(s.root.Without("keys", "chosen")))
 	if len(p.errs) > 0 {
 		return nil, p.errs
 	}
@@ -48,15 +38,14 @@ func (s *Scenario) WithOnlyDesign(entry string) (*Scenario, error) {
 	return p.scenario, nil
 }
 
-func (p *parser) readDesign(name string, n *node) *Design {
+func (p *parser) readDesign(name string, n *document.Node) *Design {
 	before := len(p.errs)
-	p.settings(n, designSettings)
+	p.settings(n, "design")
 	containers := p.require(n, "containers")
 	// Their order decides which one owns an item, so those that << brings in stand where it does.
-	entries := slices.SortedStableFunc(slices.Values(p.entries(containers, MaxContainers)), func(a, b entry) int {
-		return a.key.place - b.key.place
-	})
-	names := namesOf(entries, func(e entry) string { return e.key.text })
+	entries := slices.Clone(p.entries(containers, MaxContainers))
+	slices.SortStableFunc(entries, func(a, b document.Entry) int { return a.Key.Place - b.Key.Place })
+	names := list.Map(entries, func(e document.Entry) string { return e.Key.Text })
 	d := &Design{Operations: map[int]Operation{}}
 	for _, e := range entries {
 		d.Containers = append(d.Containers, p.readPlacement(e, names))
@@ -64,44 +53,44 @@ func (p *parser) readDesign(name string, n *node) *Design {
 	if len(p.errs) == before && containers != nil && p.checkCopies(d, entries) {
 		p.checkOwners(name, d, containers)
 		for i, e := range entries {
-			d.Containers[i].Container = p.readOwnSettings(d, i, e.value)
+			d.Containers[i].Container = p.readOwnSettings(d, i, e.Value)
 		}
 	}
-	p.readChangedOperations(d, n.get("operations"))
+	p.readChangedOperations(d, n.Get("operations"))
 	if len(p.errs) == before && containers != nil {
-		p.checkReadsIn(name, d, n.get("operations"))
+		p.checkReadsIn(name, d, n.Get("operations"))
 	}
 	return d
 }
 
 // readPlacement reads what a container holds, and under which key.
-func (p *parser) readPlacement(e entry, names []string) NamedContainer {
-	n, types := e.value, p.scenario.Items.Types
-	p.settings(n, namedContainerSettings())
+func (p *parser) readPlacement(e document.Entry, names []string) NamedContainer {
+	n, types := e.Value, p.scenario.Items.Types
+	p.settings(n, "named_container")
 	c := NamedContainer{
-		Types: slices.Repeat([]bool{n.get("types") == nil}, len(types)), Source: NoContainer,
-		Bytes: p.itemSize(n.get("size"), 0), Indexed: p.indexed(n.get("indexed"), -1),
+		Types: slices.Repeat([]bool{n.Get("types") == nil}, len(types)), Source: NoContainer,
+		Bytes: p.itemSize(n.Get("size"), 0), Indexed: p.indexed(n.Get("indexed"), -1),
 	}
-	c.Key.Name = e.key.text
+	c.Key.Name = e.Key.Text
 	if key := p.require(n, "key"); key != nil {
-		c.Key = p.readLevels(e.key.text, key)
+		c.Key = p.readLevels(e.Key.Text, key)
 	}
-	if listed := n.get("types"); listed != nil && !p.scenario.Items.Typed() {
-		p.fail(listed, "%s lists types, but items.types declares none", e.key.text)
+	if listed := n.Get("types"); listed != nil && !p.scenario.Items.Typed() {
+		p.fail(listed, "%s lists types, but items.types declares none", e.Key.Text)
 		return c
 	}
-	for _, item := range p.list(n.get("types")) {
-		if t := p.oneOf(item, "type", namesOf(types, func(t Type) string { return t.Name })); t >= 0 {
+	for _, item := range p.list(n.Get("types")) {
+		if t := p.oneOf(item, "type", list.Map(types, func(t Type) string { return t.Name })); t >= 0 {
 			c.Types[t] = true
 		}
 	}
-	c.Only = p.readOnly(n.get("only"))
-	copyOf, indexOf := n.get("copy_of"), n.get("index_of")
+	c.Only = p.readOnly(n.Get("only"))
+	copyOf, indexOf := n.Get("copy_of"), n.Get("index_of")
 	switch {
 	case copyOf != nil && indexOf != nil:
-		p.fail(n, "%s has both copy_of and index_of; give one", e.key.text)
-	case indexOf != nil && (n.get("types") != nil || c.Only != nil):
-		p.fail(n, "%s is an index, which holds every item of its source; for a part of them, use copy_of", e.key.text)
+		p.fail(n, "%s has both copy_of and index_of; give one", e.Key.Text)
+	case indexOf != nil && (n.Get("types") != nil || c.Only != nil):
+		p.fail(n, "%s is an index, which holds every item of its source; for a part of them, use copy_of", e.Key.Text)
 	case copyOf != nil || indexOf != nil:
 		c.Source = p.oneOf(cmp.Or(copyOf, indexOf), "container of this design", names)
 		c.Index = indexOf != nil
@@ -109,20 +98,20 @@ func (p *parser) readPlacement(e entry, names []string) NamedContainer {
 	return c
 }
 
-func (p *parser) readOnly(n *node) *Only {
+func (p *parser) readOnly(n *document.Node) *Only {
 	entries := p.entries(n, 1)
 	if len(entries) == 0 {
-		if n != nil && n.kind == mapNode {
+		if n != nil && n.Kind == document.MapKind {
 			p.fail(n, "only needs a field and its values, as in {tenantId: [contoso]}")
 		}
 		return nil
 	}
-	only := &Only{Field: p.field(entries[0].key)}
+	only := &Only{Field: p.field(entries[0].Key)}
 	if only.Field == NoField {
 		return nil
 	}
 	field := &p.scenario.Items.Fields[only.Field]
-	for _, item := range p.list(entries[0].value) {
+	for _, item := range p.list(entries[0].Value) {
 		value := literal(item)
 		switch {
 		case !p.isScalar(item):
@@ -141,7 +130,7 @@ func (p *parser) readOnly(n *node) *Only {
 }
 
 // checkCopies refuses a circle, and narrows each copy to the types that its source holds.
-func (p *parser) checkCopies(d *Design, entries []entry) bool {
+func (p *parser) checkCopies(d *Design, entries []document.Entry) bool {
 	for i := range d.Containers {
 		c := &d.Containers[i]
 		chain := []string{c.Key.Name}
@@ -149,26 +138,26 @@ func (p *parser) checkCopies(d *Design, entries []entry) bool {
 			source := &d.Containers[at]
 			chain = append(chain, source.Key.Name)
 			if at == i {
-				p.fail(entries[i].value, "the copies form a circle: %s", strings.Join(chain, " -> "))
+				p.fail(entries[i].Value, "the copies form a circle: %s", strings.Join(chain, " -> "))
 				return false
 			}
 			for t := range c.Types {
-				if c.Types[t] && !source.Types[t] && entries[i].value.get("types") != nil {
-					p.fail(entries[i].value.get("types"), "%s copies the type %s, which %s does not hold",
+				if c.Types[t] && !source.Types[t] && entries[i].Value.Get("types") != nil {
+					p.fail(entries[i].Value.Get("types"), "%s copies the type %s, which %s does not hold",
 						c.Key.Name, p.scenario.Items.Types[t].Name, source.Key.Name)
 				}
 				c.Types[t] = c.Types[t] && source.Types[t]
 			}
 		}
 		if c.Index && d.Containers[c.Source].Index {
-			p.fail(entries[i].value, "%s is an index of an index, which Cosmos DB does not allow", c.Key.Name)
+			p.fail(entries[i].Value, "%s is an index of an index, which Cosmos DB does not allow", c.Key.Name)
 		}
 	}
 	return true
 }
 
 // checkOwners sees that every item has one owner: the first container that matches it.
-func (p *parser) checkOwners(name string, d *Design, n *node) {
+func (p *parser) checkOwners(name string, d *Design, n *document.Node) {
 	taken := make([]bool, len(p.scenario.Items.Types))
 	for i := range d.Containers {
 		c := &d.Containers[i]
@@ -180,7 +169,7 @@ func (p *parser) checkOwners(name string, d *Design, n *node) {
 			taken[t] = taken[t] || c.Types[t] && c.Only == nil
 		}
 		if !slices.Contains(c.Types, true) {
-			p.fail(n.entries[i].value, "%s would hold nothing, since the containers before it take all its items; "+
+			p.fail(n.Entries[i].Value, "%s would hold nothing, since the containers before it take all its items; "+
 				"for a second copy of them, give it copy_of or index_of", c.Key.Name)
 		}
 	}

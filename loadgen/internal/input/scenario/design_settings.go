@@ -5,22 +5,24 @@ import (
 	"slices"
 	"strconv"
 
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/setting"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 // readOwnSettings reads a container's throughput and the like, on top of the top-level container's.
-func (p *parser) readOwnSettings(d *Design, index int, n *node) Container {
+func (p *parser) readOwnSettings(d *Design, index int, n *document.Node) Container {
 	c := &d.Containers[index]
-	own := n.only(containerSettings)
-	inherited := p.root.get("container")
+	own := n.Only(setting.In("container").Names()...)
+	inherited := p.root.Get("container")
 	// A throughput, its partitions and its mode belong together.
-	if own.get("throughput") != nil || own.get("mode") != nil {
-		inherited = inherited.without("partitions")
+	if own.Get("throughput") != nil || own.Get("mode") != nil {
+		inherited = inherited.Without("partitions")
 	}
-	if mode := own.get("mode"); mode != nil && tidy(mode.text) == string(cosmos.Serverless) {
-		inherited = inherited.without("throughput")
+	if mode := own.Get("mode"); mode != nil && tidy(mode.Text) == string(cosmos.Serverless) {
+		inherited = inherited.Without("throughput")
 	}
-	settings := own.over(inherited)
+	settings := own.Over(inherited)
 	if c.Index {
 		settings = p.asIndex(c, settings, own)
 	}
@@ -28,16 +30,17 @@ func (p *parser) readOwnSettings(d *Design, index int, n *node) Container {
 }
 
 // asIndex makes a container's settings autoscale, which a global secondary index must use.
-func (p *parser) asIndex(c *NamedContainer, settings, own *node) *node {
-	if mode := own.get("mode"); mode != nil && tidy(mode.text) != string(cosmos.Autoscale) {
+func (p *parser) asIndex(c *NamedContainer, settings, own *document.Node) *document.Node {
+	if mode := own.Get("mode"); mode != nil && tidy(mode.Text) != string(cosmos.Autoscale) {
 		p.fail(mode, "%s is an index, which must use autoscale", c.Key.Name)
 	}
-	forced := &node{kind: mapNode, line: own.line, label: own.label}
-	forced.set("mode", string(cosmos.Autoscale))
-	if stated := p.scenario.Container.Offer.Throughput; stated > 0 && own.get("throughput") == nil {
-		forced.set("throughput", strconv.FormatFloat(cosmos.Autoscale.RoundUp(stated), 'f', -1, 64))
+	forced := &document.Node{Kind: document.MapKind, Line: own.Line, Label: own.Label}
+	force := func(name, text string) { forced.Add(name, &document.Node{Line: own.Line, Text: text}) }
+	force("mode", string(cosmos.Autoscale))
+	if stated := p.scenario.Container.Offer.Throughput; stated > 0 && own.Get("throughput") == nil {
+		force("throughput", strconv.FormatFloat(cosmos.Autoscale.RoundUp(stated), 'f', -1, 64))
 	}
-	return forced.over(settings)
+	return forced.Over(settings)
 }
 
 // bytesIn is about how much a container holds today, as far as the declared shares tell.

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/setting"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -85,47 +88,39 @@ func (f *Field) spellings() []string {
 	return texts
 }
 
-var (
-	// fieldForms holds the setting that makes each form of field, and the others that may go with it.
-	fieldForms = []struct {
-		setting string
-		kind    FieldKind
-		with    []string
-	}{
-		{"unique", FieldIsUnique, []string{"format", "missing"}},
-		{"time", FieldIsTime, []string{"missing"}},
-		{"sequence", FieldIsSequence, []string{"within"}},
-		{"values", FieldIsDrawn, []string{"zipf", "hot", "missing", "from"}},
-		{"range", FieldIsDrawn, []string{"zipf", "hot", "missing", "from"}},
-		{"distinct", FieldIsDrawn,
-			[]string{"zipf", "hot", "missing", "from", "format", "within", "distinct_for", "lifetime", "grows"}},
-	}
-	fieldSettings = []string{
-		"distinct", "values", "range", "unique", "time", "sequence",
-		"zipf", "hot", "missing", "format", "from", "within", "distinct_for", "lifetime", "grows",
-	}
-)
+// fieldForms holds the setting that makes each form of field. The first that a field has counts.
+var fieldForms = []struct {
+	setting string
+	kind    FieldKind
+}{
+	{"unique", FieldIsUnique},
+	{"time", FieldIsTime},
+	{"sequence", FieldIsSequence},
+	{"values", FieldIsDrawn},
+	{"range", FieldIsDrawn},
+	{"distinct", FieldIsDrawn},
+}
 
-func (p *parser) readFields(n *node) {
+func (p *parser) readFields(n *document.Node) {
 	items := &p.scenario.Items
-	var defined []entry
+	var defined []document.Entry
 	for _, e := range p.entries(n, MaxFields) {
-		if p.checkFieldName(e.key) {
+		if p.checkFieldName(e.Key) {
 			defined = append(defined, e)
-			items.Fields = append(items.Fields, newField(e.key.text, FieldIsDrawn))
+			items.Fields = append(items.Fields, newField(e.Key.Text, FieldIsDrawn))
 		}
 	}
 	first := len(items.Fields) - len(defined)
 	for i, e := range defined {
-		p.readField(e.value, &items.Fields[first+i])
+		p.readField(e.Value, &items.Fields[first+i])
 	}
 	for i, e := range defined {
-		p.checkAncestry(e.value, FieldID(first+i))
+		p.checkAncestry(e.Value, FieldID(first+i))
 	}
 }
 
-func (p *parser) checkFieldName(key *node) bool {
-	name := key.text
+func (p *parser) checkFieldName(key *document.Node) bool {
+	name := key.Text
 	if slices.Contains(strings.Split(name, "."), "") || strings.ContainsAny(name, "/{}()") {
 		p.fail(key, "%q cannot name a field: dots part the levels of a nested one, and / { } ( ) are not allowed", name)
 		return false
@@ -143,72 +138,70 @@ func (p *parser) checkFieldName(key *node) bool {
 	return true
 }
 
-func (p *parser) readField(n *node, field *Field) {
+func (p *parser) readField(n *document.Node, field *Field) {
 	before := len(p.errs)
-	p.settings(n, fieldSettings)
+	p.settings(n, "field")
 	p.readForm(n, field, len(p.errs) > before)
 	field.Skew.Distinct = 1
-	if span := n.get("range"); span != nil {
+	if span := n.Get("range"); span != nil {
 		field.Range, field.Skew.Distinct = p.readRange(span)
 	}
 	field.Skew = field.Skew.With(p.readOverride(n, field))
 	if cause := field.Skew.flaw(); cause != "" {
 		p.fail(n, "%s: %s", field.Name, cause)
 	}
-	if format := n.get("format"); format != nil {
+	if format := n.Get("format"); format != nil {
 		var found bool
 		field.Prefix, field.Suffix, found = strings.Cut(p.text(format, "{n}"), "{n}")
 		if !found {
 			p.fail(format, "format must hold {n}, as in \"player-{n}\"")
 		}
 	}
-	field.From = p.field(n.get("from"))
-	field.Within = p.field(n.get("within"))
+	field.From = p.field(n.Get("from"))
+	field.Within = p.field(n.Get("within"))
 	if field.From != NoField && field.Within != NoField {
 		p.fail(n, "%s has both \"from\" and \"within\"; give one", field.Name)
 		field.From = NoField
 	}
-	if field.From != NoField && n.get("lifetime") != nil {
+	if field.From != NoField && n.Get("lifetime") != nil {
 		p.fail(n, "%s comes from another field, so give that field the lifetime", field.Name)
 	}
-	field.Lifetime = p.anySpan(n.get("lifetime"), 0)
-	p.readGrows(n.get("grows"), field)
-	if n.get("distinct_for") != nil || field.Kind == FieldIsSequence {
+	field.Lifetime = p.anySpan(n.Get("lifetime"), 0)
+	p.readGrows(n.Get("grows"), field)
+	if n.Get("distinct_for") != nil || field.Kind == FieldIsSequence {
 		p.require(n, "within")
 	}
-	for _, e := range p.entries(n.get("distinct_for"), maxNamed) {
+	for _, e := range p.entries(n.Get("distinct_for"), maxNamed) {
 		least := float64(len(field.Named) + 1)
 		field.DistinctFor = append(field.DistinctFor,
-			DistinctFor{literal(e.key), uint64(p.whole(e.value, least, least, maxDistinct))})
+			DistinctFor{literal(e.Key), uint64(p.whole(e.Value, least, least, maxDistinct))})
 	}
 }
 
-func (p *parser) readGrows(n *node, field *Field) {
+func (p *parser) readGrows(n *document.Node, field *Field) {
 	field.Grows = read(p, n, 1, parseMultiple)
 	switch {
 	case n == nil:
 	case field.From != NoField:
 		p.fail(n, "%s comes from another field, so let that field grow", field.Name)
 	case field.Grows < 1:
-		p.fail(n, "grows is %s, and values cannot become fewer; give them a lifetime", n.text)
+		p.fail(n, "grows is %s, and values cannot become fewer; give them a lifetime", n.Text)
 	case float64(field.Skew.Distinct)*field.Grows > maxDistinct:
 		p.fail(n, "%s would have more values at the horizon than the 10^12 that a field may have", field.Name)
-	case p.root.get("growth") == nil:
+	case p.root.Get("growth") == nil:
 		p.warn(n, note.GrowsWithoutHorizon.With(field.Name))
 	}
 }
 
-func (p *parser) readForm(n *node, field *Field, misspelt bool) {
+func (p *parser) readForm(n *document.Node, field *Field, misspelt bool) {
 	for _, form := range fieldForms {
-		if n.get(form.setting) == nil || form.kind != FieldIsDrawn && !p.flag(n.get(form.setting)) {
+		if n.Get(form.setting) == nil || form.kind != FieldIsDrawn && !p.flag(n.Get(form.setting)) {
 			continue
 		}
 		field.Kind = form.kind
-		for _, e := range n.entries {
-			if name := e.key.text; name != form.setting && !slices.Contains(form.with, name) &&
-				slices.Contains(fieldSettings, name) {
-				p.fail(e.key, "%s: %q does not go with %q", field.Name, name, form.setting)
-			}
+		known := setting.In("field")
+		for _, e := range n.Only(known.Names()...).Without(form.setting).Without(known.Takes[form.setting]...).Entries {
+			p.fail(e.Key, "%s: %q does not go with %q", field.Name, e.Key.Text, form.setting)
 		}
 		return
 	}
@@ -218,13 +211,13 @@ func (p *parser) readForm(n *node, field *Field, misspelt bool) {
 }
 
 // readRange reads whole numbers or, if an end has decimals, hundredths.
-func (p *parser) readRange(n *node) (*Range, uint64) {
-	if len(n.items) != 2 {
+func (p *parser) readRange(n *document.Node) (*Range, uint64) {
+	if len(n.Items) != 2 {
 		p.fail(n, "range must be two numbers, as in [0, 100000]; inside brackets YAML splits a number at its comma")
 		return nil, 1
 	}
-	low := p.number(n.items[0], 0, -maxDistinct, maxDistinct)
-	high := p.number(n.items[1], maxDistinct, -maxDistinct, maxDistinct)
+	low := p.number(n.Items[0], 0, -maxDistinct, maxDistinct)
+	high := p.number(n.Items[1], maxDistinct, -maxDistinct, maxDistinct)
 	if low > high {
 		p.fail(n, "range must run from the lower number to the higher")
 		return nil, 1
@@ -239,7 +232,7 @@ func (p *parser) readRange(n *node) (*Range, uint64) {
 }
 
 // checkAncestry reports a cycle and cuts it, so that later checks end.
-func (p *parser) checkAncestry(n *node, id FieldID) {
+func (p *parser) checkAncestry(n *document.Node, id FieldID) {
 	fields := p.scenario.Items.Fields
 	field := &fields[id]
 	if parent := field.Parent(); parent != NoField && fields[parent].Kind != FieldIsDrawn &&
@@ -261,28 +254,28 @@ func (p *parser) checkAncestry(n *node, id FieldID) {
 	}
 	for _, special := range field.DistinctFor {
 		if parent := &fields[field.Within]; !slices.Contains(parent.Named, special.Parent) {
-			p.fail(n.get("distinct_for"), "distinct_for names %s, which is not among the hot or listed values of %s",
+			p.fail(n.Get("distinct_for"), "distinct_for names %s, which is not among the hot or listed values of %s",
 				special.Parent.JSON(), parent.Name)
 		}
 	}
 }
 
 // field reads a field's name. Its key path, such as /address/zip, names it too.
-func (p *parser) field(n *node) FieldID {
+func (p *parser) field(n *document.Node) FieldID {
 	if !p.isScalar(n) {
 		return NoField
 	}
-	return p.fieldNamed(n, n.text)
+	return p.fieldNamed(n, n.Text)
 }
 
-func (p *parser) fieldNamed(at *node, name string) FieldID {
+func (p *parser) fieldNamed(at *document.Node, name string) FieldID {
 	items := &p.scenario.Items
 	name = strings.ReplaceAll(strings.TrimPrefix(strings.TrimSpace(name), "/"), "/", ".")
 	if id := slices.IndexFunc(items.Fields, func(f Field) bool { return f.Name == name }); id >= 0 && name != "" {
 		return FieldID(id)
 	}
 	if p.scenario.Trace != nil {
-		if id := table.Match(namesOf(items.Fields, func(f Field) string { return f.Name }), name); id >= 0 {
+		if id := table.Match(list.Map(items.Fields, func(f Field) string { return f.Name }), name); id >= 0 {
 			return FieldID(id)
 		}
 	}
@@ -290,7 +283,7 @@ func (p *parser) fieldNamed(at *node, name string) FieldID {
 	return NoField
 }
 
-func (p *parser) fieldSet(n *node) FieldSet {
+func (p *parser) fieldSet(n *document.Node) FieldSet {
 	var set FieldSet
 	for _, item := range p.list(n) {
 		set |= p.field(item).Set()

@@ -4,13 +4,12 @@ import (
 	"math"
 	"time"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/note"
 )
 
 // DefaultHorizon is how far growth is followed unless the scenario says.
 const DefaultHorizon = 3 * 365 * Day
-
-var growthSettings = []string{"per_day", "horizon", "ttl", "traffic"}
 
 // Growth projects the stored data and the traffic.
 type Growth struct {
@@ -84,20 +83,20 @@ func (s *Scenario) MeasuredDays() float64 {
 func Days(d time.Duration) float64 { return float64(d) / float64(Day) }
 
 // readGrowth comes last, since new items may follow from the load.
-func (p *parser) readGrowth(n *node) {
+func (p *parser) readGrowth(n *document.Node) {
 	s := p.scenario
-	p.settings(n, growthSettings)
+	p.settings(n, "growth")
 	growth := &Growth{
-		PerDay:      p.number(n.get("per_day"), 0, 0, maxExisting),
+		PerDay:      p.number(n.Get("per_day"), 0, 0, maxExisting),
 		Load:        1,
-		HorizonDays: Days(p.horizon(n.get("horizon"))),
-		Traffic:     read(p, n.get("traffic"), 1, parseMultiple),
+		HorizonDays: Days(p.horizon(n.Get("horizon"))),
+		Traffic:     read(p, n.Get("traffic"), 1, parseMultiple),
 	}
 	if n == nil || len(p.errs) > 0 {
 		return
 	}
 	switch {
-	case n.get("per_day") != nil:
+	case n.Get("per_day") != nil:
 	case s.Trace == nil && s.MeasuredDays() >= 1:
 		growth.Basis = FromLoad
 	case growth.Traffic != 1:
@@ -108,7 +107,7 @@ func (p *parser) readGrowth(n *node) {
 		return
 	}
 	s.Growth = growth
-	if n.get("horizon") == nil {
+	if n.Get("horizon") == nil {
 		s.Note(note.Horizon.With())
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
@@ -65,18 +66,18 @@ func PathOf(names []string) sql.Path {
 	return path
 }
 
-func (p *parser) readIndexing(n *node) Indexing {
+func (p *parser) readIndexing(n *document.Node) Indexing {
 	var policy []byte
 	source := "indexing"
 	switch {
 	case n == nil:
 		return Indexing{}
-	case n.kind == mapNode:
-		policy = n.appendJSON(nil)
+	case n.Kind == document.MapKind:
+		policy = appendJSON(nil, n)
 	case p.isScalar(n):
-		source = n.text
+		source = n.Text
 		var err error
-		if policy, err = readText(p.beside(n.text)); err != nil {
+		if policy, err = readText(p.beside(n.Text)); err != nil {
 			p.fail(n, "cannot read the indexing policy: %v", err)
 			return Indexing{}
 		}
@@ -102,19 +103,19 @@ func readText(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes))
 }
 
-func (n *node) appendJSON(dst []byte) []byte {
-	if n.kind == scalarNode {
+func appendJSON(dst []byte, n *document.Node) []byte {
+	if n.Kind == document.ScalarKind {
 		return append(dst, literal(n).JSON()...)
 	}
 	var parts []string
-	for _, item := range n.items {
-		parts = append(parts, string(item.appendJSON(nil)))
+	for _, item := range n.Items {
+		parts = append(parts, string(appendJSON(nil, item)))
 	}
-	for _, e := range n.entries {
-		name, _ := json.Marshal(e.key.text) // a string always marshals
-		parts = append(parts, string(e.value.appendJSON(append(name, ':'))))
+	for _, e := range n.Entries {
+		name, _ := json.Marshal(e.Key.Text) // a string always marshals
+		parts = append(parts, string(appendJSON(append(name, ':'), e.Value)))
 	}
-	if n.kind == listNode {
+	if n.Kind == document.ListKind {
 		return append(dst, "["+strings.Join(parts, ",")+"]"...)
 	}
 	return append(dst, "{"+strings.Join(parts, ",")+"}"...)
@@ -137,8 +138,8 @@ func (it *Items) indexedUnder(ix *Indexing, t *Type) (indexed int, known bool) {
 		documents = [][]byte{it.skeleton(t)}
 	}
 	sum := 0
-	for _, document := range documents {
-		count, _ := policy.Count(document) // each is a JSON object
+	for _, sample := range documents {
+		count, _ := policy.Count(sample) // each is a JSON object
 		sum += count.Total()
 	}
 	return int(math.Round(float64(sum) / float64(len(documents)))), true

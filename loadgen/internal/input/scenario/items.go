@@ -5,12 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-)
-
-var (
-	itemSettings = []string{"size", "indexed", "existing", "age", "fields", "types", "id", "id_within", "sample"}
-	typeSettings = []string{"share", "size", "indexed", "id", "ttl", "has", "sample"}
 )
 
 // Items describes what the container holds.
@@ -61,14 +57,14 @@ func (it *Items) StoredBytes() float64 {
 // Typed reports whether the scenario declares types.
 func (it *Items) Typed() bool { return it.Fields[TypeField].Name != "" }
 
-func (p *parser) readItems(n *node, ttl time.Duration) {
-	p.settings(n, itemSettings)
+func (p *parser) readItems(n *document.Node, ttl time.Duration) {
+	p.settings(n, "items")
 	items := &p.scenario.Items
-	items.Existing = p.whole(n.get("existing"), 10000, 0, maxExisting)
-	items.Counted = n.get("existing") != nil
-	items.Age = p.longSpan(n.get("age"), 30*Day)
+	items.Existing = p.whole(n.Get("existing"), 10000, 0, maxExisting)
+	items.Counted = n.Get("existing") != nil
+	items.Age = p.longSpan(n.Get("age"), 30*Day)
 	items.Fields = []Field{IDField: newField("id", FieldIsID), TypeField: newField("", FieldIsType)}
-	if n.get("types") != nil {
+	if n.Get("types") != nil {
 		items.Fields[TypeField].Name = "type"
 	}
 	if p.scenario.Trace != nil {
@@ -76,23 +72,23 @@ func (p *parser) readItems(n *node, ttl time.Duration) {
 	} else {
 		p.readFields(p.require(n, "fields"))
 	}
-	items.IDWithin = p.fieldSet(n.get("id_within"))
+	items.IDWithin = p.fieldSet(n.Get("id_within"))
 
 	common := p.readType(n, Type{Share: 1, Bytes: cosmos.KB, Indexed: defaultIndexed, TTL: ttl, Has: AllFields})
-	sample := p.readSample(n.get("sample"))
+	sample := p.readSample(n.Get("sample"))
 	var shares []*float64
-	types := p.entries(n.get("types"), maxTypes)
+	types := p.entries(n.Get("types"), maxTypes)
 	items.Types = make([]Type, len(types))
 	for i, e := range types {
-		p.settings(e.value, typeSettings)
-		common.Name = e.key.text
-		common.Share = p.share(p.require(e.value, "share"), math.NaN())
-		items.Types[i] = p.readType(e.value, common)
+		p.settings(e.Value, "type")
+		common.Name = e.Key.Text
+		common.Share = p.share(p.require(e.Value, "share"), math.NaN())
+		items.Types[i] = p.readType(e.Value, common)
 		shares = append(shares, &items.Types[i].Share)
-		p.shapeType(&items.Types[i], n, e.value, sample)
+		p.shapeType(&items.Types[i], n, e.Value, sample)
 	}
-	if n.get("types") != nil {
-		p.normalize(n.get("types"), "the types", shares)
+	if n.Get("types") != nil {
+		p.normalize(n.Get("types"), "the types", shares)
 	}
 	if len(types) == 0 {
 		items.Types = []Type{common}
@@ -100,14 +96,14 @@ func (p *parser) readItems(n *node, ttl time.Duration) {
 	}
 }
 
-func (p *parser) readType(n *node, t Type) Type {
-	t.Bytes = p.itemSize(n.get("size"), t.Bytes)
-	t.Indexed = p.indexed(n.get("indexed"), t.Indexed)
-	t.TTL = p.longSpan(n.get("ttl"), t.TTL)
-	if has := n.get("has"); has != nil {
+func (p *parser) readType(n *document.Node, t Type) Type {
+	t.Bytes = p.itemSize(n.Get("size"), t.Bytes)
+	t.Indexed = p.indexed(n.Get("indexed"), t.Indexed)
+	t.TTL = p.longSpan(n.Get("ttl"), t.TTL)
+	if has := n.Get("has"); has != nil {
 		t.Has = p.fieldSet(has) | IDField.Set() | TypeField.Set()
 	}
-	if id := n.get("id"); id != nil {
+	if id := n.Get("id"); id != nil {
 		t.ID = p.readID(id)
 	}
 	if lacking := t.ID.Fields() &^ t.Has; lacking != 0 {
@@ -116,7 +112,7 @@ func (p *parser) readType(n *node, t Type) Type {
 	return t
 }
 
-func (p *parser) readID(n *node) Template {
+func (p *parser) readID(n *document.Node) Template {
 	id := p.readTemplate(n)
 	fields := p.scenario.Items.Fields
 	for _, part := range id.Parts {
@@ -139,16 +135,16 @@ func (p *parser) readID(n *node) Template {
 	return id
 }
 
-func (p *parser) itemSize(n *node, fallback float64) float64 {
+func (p *parser) itemSize(n *document.Node, fallback float64) float64 {
 	bytes := read(p, n, fallback, parseSize)
 	if bytes != fallback && (bytes < 1 || bytes > cosmos.MaxItemBytes) {
-		p.fail(n, "size is %s, and Cosmos DB holds items of 1 byte to 2 MB", n.text)
+		p.fail(n, "size is %s, and Cosmos DB holds items of 1 byte to 2 MB", n.Text)
 		return fallback
 	}
 	return bytes
 }
 
-func (p *parser) indexed(n *node, fallback int) int {
+func (p *parser) indexed(n *document.Node, fallback int) int {
 	return int(p.whole(n, float64(fallback), 0, 100_000))
 }
 

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
-
-var levelSettings = []string{"by", "cases", "else"}
 
 // Key is a candidate partition key. More than one level makes it hierarchical.
 type Key struct {
@@ -89,7 +89,7 @@ func (k *Key) Paths() []string {
 
 // ParseKey reads a key that the scenario does not list, written as it would be there.
 func (s *Scenario) ParseKey(name, expression string) (Key, error) {
-	p := &parser{file: name, scenario: s}
+	p := newParser(name, s)
 	var key Key
 	if n := p.readYAML(expression); n != nil {
 		key = p.readKey(name, n)
@@ -100,16 +100,16 @@ func (s *Scenario) ParseKey(name, expression string) (Key, error) {
 	return key, nil
 }
 
-func (p *parser) readKeys(n *node) {
+func (p *parser) readKeys(n *document.Node) {
 	for _, e := range p.entries(n, MaxKeys) {
-		p.scenario.Keys = append(p.scenario.Keys, p.readKey(e.key.text, e.value))
+		p.scenario.Keys = append(p.scenario.Keys, p.readKey(e.Key.Text, e.Value))
 	}
-	if n != nil && n.kind == mapNode && len(n.entries) == 0 {
+	if n != nil && n.Kind == document.MapKind && len(n.Entries) == 0 {
 		p.fail(n, "keys lists no key to try")
 	}
 }
 
-func (p *parser) readKey(name string, n *node) Key {
+func (p *parser) readKey(name string, n *document.Node) Key {
 	key, s := p.readLevels(name, n), p.scenario
 	if s.HasSteps() {
 		key.Design = &Design{Containers: []NamedContainer{{
@@ -120,7 +120,7 @@ func (p *parser) readKey(name string, n *node) Key {
 	return key
 }
 
-func (p *parser) readLevels(name string, n *node) Key {
+func (p *parser) readLevels(name string, n *document.Node) Key {
 	key := Key{Name: name, Expression: oneLine(n)}
 	levels := p.list(n)
 	if len(levels) == 0 || len(levels) > cosmos.MaxLevels {
@@ -136,7 +136,7 @@ func (p *parser) readLevels(name string, n *node) Key {
 		if slices.ContainsFunc(key.Levels, func(other Level) bool {
 			return slices.Equal(other.Property, level.Property)
 		}) {
-			p.fail(source, "%s has the level %s twice", name, source.text)
+			p.fail(source, "%s has the level %s twice", name, source.Text)
 		}
 		key.Levels = append(key.Levels, level)
 	}
@@ -155,38 +155,38 @@ func (p *parser) computedProperty(level, levels int) []string {
 	return []string{name}
 }
 
-func (p *parser) readLevel(n *node) Level {
-	if n.kind != mapNode || len(n.entries) == 1 && n.entries[0].value.isBlank() {
+func (p *parser) readLevel(n *document.Node) Level {
+	if n.Kind != document.MapKind || len(n.Entries) == 1 && n.Entries[0].Value.IsBlank() {
 		level := Level{By: NoField, Else: p.readKeyTemplate(n)}
 		if t := level.Else; len(t.Parts) > 0 && t.Fields() == 0 && !t.IsRandom() {
-			p.fail(n, "%q names no field; write a path such as /%s, or a template with {braces}", n.text, n.text)
+			p.fail(n, "%q names no field; write a path such as /%s, or a template with {braces}", n.Text, n.Text)
 		}
 		return level
 	}
-	p.settings(n, levelSettings)
+	p.settings(n, "level")
 	items := &p.scenario.Items
 	level := Level{By: p.field(p.require(n, "by"))}
-	typeNames := namesOf(items.Types, func(t Type) string { return t.Name })
+	typeNames := list.Map(items.Types, func(t Type) string { return t.Name })
 	for _, e := range p.entries(p.require(n, "cases"), maxNamed) {
-		value := literal(e.key)
+		value := literal(e.Key)
 		switch {
 		case level.By == NoField:
 		case level.By == TypeField:
-			p.oneOf(e.key, "type", typeNames)
-			value = cosmos.Text(e.key.text)
+			p.oneOf(e.Key, "type", typeNames)
+			value = cosmos.Text(e.Key.Text)
 		case items.Fields[level.By].Kind == FieldIsColumn:
 			// A key that is read on its own leaves the scenario as it is, since others are using it.
-			value = p.columnCase(level.By, e.key)
+			value = p.columnCase(level.By, e.Key)
 			if p.root != nil {
 				items.Fields[level.By].addNamed([]Share{{Value: value}})
 			}
 		case !slices.Contains(items.Fields[level.By].Named, value):
-			p.fail(e.key, "the case %s is not among the hot or listed values of %s",
+			p.fail(e.Key, "the case %s is not among the hot or listed values of %s",
 				value.JSON(), items.Fields[level.By].Name)
 		}
-		level.Cases = append(level.Cases, Case{value, p.readKeyTemplate(e.value)})
+		level.Cases = append(level.Cases, Case{value, p.readKeyTemplate(e.Value)})
 	}
-	if level.By == TypeField && len(level.Cases) >= len(typeNames) && n.get("else") == nil {
+	if level.By == TypeField && len(level.Cases) >= len(typeNames) && n.Get("else") == nil {
 		level.Else = level.Cases[0].Template
 	} else if otherwise := p.require(n, "else"); otherwise != nil {
 		level.Else = p.readKeyTemplate(otherwise)
@@ -194,9 +194,9 @@ func (p *parser) readLevel(n *node) Level {
 	return level
 }
 
-func (p *parser) readKeyTemplate(n *node) Template {
-	if n.kind == scalarNode && slices.Contains(p.scenario.Items.Names(AllFields), n.text) {
-		p.fail(n, "write the field %s as the path /%s", n.text, strings.ReplaceAll(n.text, ".", "/"))
+func (p *parser) readKeyTemplate(n *document.Node) Template {
+	if n.Kind == document.ScalarKind && slices.Contains(p.scenario.Items.Names(AllFields), n.Text) {
+		p.fail(n, "write the field %s as the path /%s", n.Text, strings.ReplaceAll(n.Text, ".", "/"))
 		return Template{}
 	}
 	t := p.readTemplate(n)
@@ -208,18 +208,14 @@ func (p *parser) readKeyTemplate(n *node) Template {
 
 var plainScalar = regexp.MustCompile(`^[\w/.-]+$`)
 
-// oneLine writes a node as YAML in flow style.
-func oneLine(n *node) string {
+// oneLine writes a node in flow style, the same however its scalars were quoted.
+func oneLine(n *document.Node) string {
 	switch {
-	case n.kind == listNode:
-		return "[" + strings.Join(namesOf(n.items, oneLine), ", ") + "]"
-	case n.kind == mapNode:
-		return "{" + strings.Join(namesOf(n.entries, func(e entry) string {
-			return oneLine(e.key) + ": " + oneLine(e.value)
-		}), ", ") + "}"
-	case plainScalar.MatchString(n.text) && literal(n) == literal(&node{text: n.text}):
-		return n.text
+	case n.Kind != document.ScalarKind:
+		return n.Flow(oneLine)
+	case plainScalar.MatchString(n.Text) && n.Value() == document.Plain(n.Text).Value():
+		return n.Text
 	default:
-		return strconv.Quote(n.text)
+		return strconv.Quote(n.Text)
 	}
 }

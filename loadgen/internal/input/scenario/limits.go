@@ -3,8 +3,6 @@ package scenario
 // What loadgen itself accepts, as opposed to the service. Each bounds memory or time; docs/scenarios.md lists them.
 const (
 	MaxFileBytes = 512 << 10
-	maxNesting   = 32
-	maxNodes     = 200_000 // with aliases expanded
 	MaxKeys      = 32
 	// MaxContainers is for one design. maxThen follow one operation, each up to MaxStepRepeats times, and all its
 	// steps' steps come to at most MaxRequests.

@@ -8,12 +8,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 )
 
-var phaseSettings = []string{"name", "for", "rate", "to", "curve", "warmup", "spike", "plus", "fields"}
-
-func (p *parser) readLoad(n *node) {
+func (p *parser) readLoad(n *document.Node) {
 	s := p.scenario
 	phases := p.list(n)
 	if len(phases) > maxPhases {
@@ -22,7 +21,7 @@ func (p *parser) readLoad(n *node) {
 	}
 	before := len(p.errs)
 	for i, phase := range phases {
-		phase.label = fmt.Sprintf("phase %d", i+1)
+		phase = phase.Labelled(fmt.Sprintf("phase %d", i+1))
 		p.addPhases(phase, p.followCurve(phase, p.readPhase(phase)))
 	}
 	if n == nil || len(p.errs) > before {
@@ -33,7 +32,7 @@ func (p *parser) readLoad(n *node) {
 	}) {
 		s.Idle = Error{
 			File:  p.file,
-			Line:  n.line,
+			Line:  n.Line,
 			Cause: "load has no traffic outside warm-up, so there is nothing to measure",
 		}
 	}
@@ -43,7 +42,7 @@ func (p *parser) readLoad(n *node) {
 }
 
 // addPhases adds a written phase, or the steps of its curve.
-func (p *parser) addPhases(n *node, phases []Phase) {
+func (p *parser) addPhases(n *document.Node, phases []Phase) {
 	s := p.scenario
 	if len(s.Phases)+len(phases) > maxSteps {
 		p.fail(n, "with the steps of its curves, the load has over %d parts, which is the most", maxSteps)
@@ -62,20 +61,20 @@ func (p *parser) addPhases(n *node, phases []Phase) {
 	s.Phases = append(s.Phases, phases...)
 }
 
-func (p *parser) readPhase(n *node) Phase {
-	p.settings(n, phaseSettings)
+func (p *parser) readPhase(n *document.Node) Phase {
+	p.settings(n, "phase")
 	phase := Phase{
-		Name:      p.text(n.get("name"), n.label),
+		Name:      p.text(n.Get("name"), n.Label),
 		Duration:  p.span(p.require(n, "for"), time.Second),
 		Rate:      p.number(p.require(n, "rate"), 1, 0, MaxRate),
-		Warmup:    p.flag(n.get("warmup")),
-		Spike:     p.flag(n.get("spike")),
-		Overrides: p.readOverrides(n.get("fields")),
+		Warmup:    p.flag(n.Get("warmup")),
+		Spike:     p.flag(n.Get("spike")),
+		Overrides: p.readOverrides(n.Get("fields")),
 	}
-	phase.To = p.number(n.get("to"), phase.Rate, 0, MaxRate)
-	for _, e := range p.entries(n.get("plus"), maxOperations) {
+	phase.To = p.number(n.Get("to"), phase.Rate, 0, MaxRate)
+	for _, e := range p.entries(n.Get("plus"), maxOperations) {
 		phase.Plus = append(phase.Plus,
-			Extra{p.oneOf(e.key, "operation", p.operationNames()), p.number(e.value, 0, 0, MaxRate)})
+			Extra{p.oneOf(e.Key, "operation", p.operationNames()), p.number(e.Value, 0, 0, MaxRate)})
 	}
 	p.checkOverlaps(n, &phase)
 	return phase

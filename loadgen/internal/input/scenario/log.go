@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
@@ -59,18 +60,18 @@ func (s *Scenario) DemandUnknown() bool {
 }
 
 // readLog comes after the container. container is its node.
-func (p *parser) readLog(container *node) {
+func (p *parser) readLog(container *document.Node) {
 	s, t := p.scenario, p.scenario.Trace
 	if t == nil || !t.IsLog || t.RU != t.Find(table.LogCharge) || len(p.errs) > 0 {
 		return
 	}
 	log, err := azurelog.Read(t.File, t.Time)
 	if err != nil {
-		p.failInFile(p.root.get("trace").get("file"), err)
+		p.failInFile(p.root.Get("trace").Get("file"), err)
 		return
 	}
 	t.Log = &Logged{Log: log}
-	p.placeLog(container.get("partitions"))
+	p.placeLog(container.Get("partitions"))
 	switch c := &s.Container; {
 	case log.CountsRefusals:
 	case c.Unstated():
@@ -82,7 +83,7 @@ func (p *parser) readLog(container *node) {
 	s.explainLog()
 }
 
-func (p *parser) placeLog(partitions *node) {
+func (p *parser) placeLog(partitions *document.Node) {
 	s, log := p.scenario, p.scenario.Trace.Log
 	c := &s.Container
 	named := log.RangeCount()

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/note"
 )
 
@@ -12,30 +13,30 @@ import (
 var bareM = regexp.MustCompile(`(?i)^([\d.]+ ?y[a-z]* ?)?[\d.]+ ?m$`)
 
 // horizon reads M as months, since nobody plans for minutes.
-func (p *parser) horizon(n *node) time.Duration {
-	if n != nil && bareM.MatchString(tidy(n.text)) {
+func (p *parser) horizon(n *document.Node) time.Duration {
+	if n != nil && bareM.MatchString(tidy(n.Text)) {
 		months := *n
-		months.text = strings.TrimSpace(n.text) + "o"
+		months.Text = strings.TrimSpace(n.Text) + "o"
 		n = &months
 	}
 	horizon := p.span(n, DefaultHorizon)
 	if horizon < Day {
-		p.warn(n, note.ShortHorizon.With(n.text))
+		p.warn(n, note.ShortHorizon.With(n.Text))
 	}
 	return horizon
 }
 
 // longSpan reads a span that is seldom minutes, such as a time to live, and warns where months may be meant.
-func (p *parser) longSpan(n *node, fallback time.Duration) time.Duration {
-	if n != nil && bareM.MatchString(tidy(n.text)) {
-		p.warn(n, note.Minutes.With(n.text))
+func (p *parser) longSpan(n *document.Node, fallback time.Duration) time.Duration {
+	if n != nil && bareM.MatchString(tidy(n.Text)) {
+		p.warn(n, note.Minutes.With(n.Text))
 	}
 	return p.span(n, fallback)
 }
 
 // anySpan reads a span that is often minutes, such as a session's, so that only a capital M leaves doubt.
-func (p *parser) anySpan(n *node, fallback time.Duration) time.Duration {
-	if n != nil && strings.Contains(n.text, "M") {
+func (p *parser) anySpan(n *document.Node, fallback time.Duration) time.Duration {
+	if n != nil && strings.Contains(n.Text, "M") {
 		return p.longSpan(n, fallback)
 	}
 	return p.span(n, fallback)

@@ -1,62 +1,42 @@
 package scenario
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/setting"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 // defaultRecent is the window of a plain "pick: recent".
 const defaultRecent = 10 * time.Second
 
-var (
-	commonOperationSettings = []string{"kind", "share", "type", "fields", "size", "indexed", "limits", "then"}
-	settingsOfKind          = map[Kind][]string{
-		Create:  {"ru"},
-		Read:    {"ru", "in", "knows", "pick"},
-		Upsert:  {"ru", "in", "knows", "pick", "changes", "new"},
-		Replace: {"ru", "in", "knows", "pick", "changes"},
-		Patch:   {"ru", "in", "knows", "pick", "changes"},
-		Delete:  {"ru", "in", "knows"},
-		Query: {"where", "pick", "since", "order_by", "limit", "matches", "aggregate", "ru_per_partition",
-			"ru_per_1000_matches", "in", "sql", "page"},
-		Batch: {"ru", "count", "steps", "same"},
-	}
-	kinds        = []Kind{Create, Read, Upsert, Replace, Patch, Delete, Query, Batch}
-	pickSettings = []string{"recent", "zipf"}
-)
-
-func operationSettings() []string {
-	all := slices.Clone(commonOperationSettings)
-	for _, kind := range kinds {
-		all = append(all, settingsOfKind[kind]...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
+var kinds = []Kind{Create, Read, Upsert, Replace, Patch, Delete, Query, Batch}
 
 func (p *parser) operationNames() []string {
-	return namesOf(p.scenario.Operations, func(o Operation) string { return o.Name })
+	return list.Map(p.scenario.Operations, func(o Operation) string { return o.Name })
 }
 
-func (p *parser) readOperations(n, load *node) {
+func (p *parser) readOperations(n, load *document.Node) {
 	s := p.scenario
 	entries := p.entries(n, maxOperations)
 	for _, e := range entries {
-		s.Operations = append(s.Operations, p.readOperation(e.key.text, e.value))
+		s.Operations = append(s.Operations, p.readOperation(e.Key.Text, e.Value))
 	}
 	if s.Trace != nil {
 		p.readTracedBatches(entries)
 	}
 	for i, e := range entries {
-		s.Operations[i].Then = p.readSteps(e.value.get("then"), &s.Operations[i])
+		s.Operations[i].Then = p.readSteps(e.Value.Get("then"), &s.Operations[i])
 	}
 	p.checkSteps(n, s.Operations)
-	if p.root.get("trace").get("operation") != nil && len(entries) > 0 {
+	if p.root.Get("trace").Get("operation") != nil && len(entries) > 0 {
 		return
 	}
 	// Steps and extra traffic run without a share of their own.
@@ -67,25 +47,25 @@ func (p *parser) readOperations(n, load *node) {
 	}
 	for i, e := range entries {
 		if s.Operations[i].Kind == Batch && s.Trace == nil {
-			p.readBatch(e.value, &s.Operations[i])
+			p.readBatch(e.Value, &s.Operations[i])
 		}
-		for _, step := range p.list(e.value.get("steps")) {
-			mention(step.text)
+		for _, step := range p.list(e.Value.Get("steps")) {
+			mention(step.Text)
 		}
 	}
 	for _, name := range p.stepNames() {
 		mention(name)
 	}
 	for _, phase := range p.list(load) {
-		for _, extra := range p.entries(phase.get("plus"), maxOperations) {
-			mention(extra.key.text)
+		for _, extra := range p.entries(phase.Get("plus"), maxOperations) {
+			mention(extra.Key.Text)
 		}
 	}
 	var shares []*float64
 	var lacking []int
 	for i, e := range entries {
 		shares = append(shares, &s.Operations[i].Share)
-		if e.value.get("share") == nil && !unshared[e.key.text] {
+		if e.Value.Get("share") == nil && !unshared[e.Key.Text] {
 			lacking = append(lacking, i)
 		}
 	}
@@ -95,21 +75,21 @@ func (p *parser) readOperations(n, load *node) {
 	}
 	for _, i := range lacking {
 		// A misspelt mention of the operation has an error of its own.
-		if !misspelt[entries[i].key.text] {
-			p.require(entries[i].value, "share")
+		if !misspelt[entries[i].Key.Text] {
+			p.require(entries[i].Value, "share")
 		}
 	}
-	if n != nil && n.kind == mapNode && len(lacking) == 0 {
+	if n != nil && n.Kind == document.MapKind && len(lacking) == 0 {
 		p.normalize(n, "the operations", shares)
 	}
 }
 
-func (p *parser) readOperation(name string, n *node) Operation {
+func (p *parser) readOperation(name string, n *document.Node) Operation {
 	items := &p.scenario.Items
-	p.settings(n, operationSettings())
+	p.settings(n, "operation")
 	before := len(p.errs)
 	op := Operation{Name: name, Kind: Query, Type: AnyType}
-	if n.get("kind") != nil || n.get("sql") == nil && (n.kind != mapNode || !n.meant("sql")) {
+	if n.Get("kind") != nil || n.Get("sql") == nil && (n.Kind != document.MapKind || !p.meant(n, "sql")) {
 		op.Kind = choice(p, p.require(n, "kind"), kinds...)
 	}
 	if len(p.errs) == before {
@@ -118,63 +98,60 @@ func (p *parser) readOperation(name string, n *node) Operation {
 	if p.scenario.Trace != nil {
 		p.checkTracedOperation(n, &op)
 	}
-	op.Share = p.part(n.get("share"))
-	if n.meant("share") {
+	op.Share = p.part(n.Get("share"))
+	if p.meant(n, "share") {
 		op.Share = math.NaN()
 	}
-	if t := n.get("type"); t != nil && !items.Typed() {
+	if t := n.Get("type"); t != nil && !items.Typed() {
 		p.fail(t, "%s has a type, but items.types declares none", name)
 	} else {
-		op.Type = p.oneOf(t, "type", namesOf(items.Types, func(t Type) string { return t.Name }))
+		op.Type = p.oneOf(t, "type", list.Map(items.Types, func(t Type) string { return t.Name }))
 	}
-	op.Pick = p.readPick(n.get("pick"))
-	op.Overrides = p.readOverrides(n.get("fields"))
-	op.Bytes = p.itemSize(n.get("size"), 0)
-	op.Indexed = p.indexed(n.get("indexed"), -1)
-	op.RU = p.number(n.get("ru"), p.number(n.get("ru_per_partition"), 0, 0.01, MaxRU), 0.01, MaxRU)
-	op.New = p.share(n.get("new"), 0)
-	op.Changes = p.fieldSet(n.get("changes"))
+	op.Pick = p.readPick(n.Get("pick"))
+	op.Overrides = p.readOverrides(n.Get("fields"))
+	op.Bytes = p.itemSize(n.Get("size"), 0)
+	op.Indexed = p.indexed(n.Get("indexed"), -1)
+	op.RU = p.number(n.Get("ru"), p.number(n.Get("ru_per_partition"), 0, 0.01, MaxRU), 0.01, MaxRU)
+	op.New = p.share(n.Get("new"), 0)
+	op.Changes = p.fieldSet(n.Get("changes"))
 	if op.Changes.Has(IDField) {
-		p.fail(n.get("changes"), "an item's id cannot change")
+		p.fail(n.Get("changes"), "an item's id cannot change")
 	}
-	op.In = p.text(n.get("in"), "")
+	op.In = p.text(n.Get("in"), "")
 	op.Query = p.readQuery(n)
-	if op.Kind == Query && n.get("sql") != nil {
+	if op.Kind == Query && n.Get("sql") != nil {
 		p.readSQL(n, &op)
 	}
 	p.readAggregateRate(n, &op)
 	p.readKnows(n, &op)
 
 	op.Limits = p.scenario.Limits
-	if limits := n.get("limits"); limits != nil && limits.kind == scalarNode {
+	if limits := n.Get("limits"); limits != nil && limits.Kind == document.ScalarKind {
 		op.Exempt = choice(p, limits, "none") == "none"
 	} else {
 		op.Limits = p.readLimits(limits, op.Limits)
-		op.OwnThrottleLimit = limits.get("throttled") != nil
+		op.OwnThrottleLimit = limits.Get("throttled") != nil
 	}
 	return op
 }
 
-func (p *parser) checkSettingsOfKind(n *node, kind Kind) {
-	for _, e := range n.entries {
-		name := e.key.text
-		if slices.Contains(operationSettings(), name) && !slices.Contains(commonOperationSettings, name) &&
-			!slices.Contains(settingsOfKind[kind], name) {
-			p.fail(e.key, "%q does not go with kind %s, which takes %s",
-				name, kind, strings.Join(settingsOfKind[kind], ", "))
-		}
+func (p *parser) checkSettingsOfKind(n *document.Node, kind Kind) {
+	takes := setting.In("operation").Takes
+	own, ofSomeKinds := takes[string(kind)], slices.Concat(slices.Collect(maps.Values(takes))...)
+	for _, e := range n.Only(ofSomeKinds...).Without(own...).Entries {
+		p.fail(e.Key, "%q does not go with kind %s, which takes %s", e.Key.Text, kind, strings.Join(own, ", "))
 	}
 }
 
-func (p *parser) readKnows(n *node, op *Operation) {
+func (p *parser) readKnows(n *document.Node, op *Operation) {
 	items := &p.scenario.Items
-	switch knows := n.get("knows"); {
+	switch knows := n.Get("knows"); {
 	case op.Query.SQL != nil:
 	case op.Kind == Query:
-		op.Knows = p.fieldSet(n.get("where"))
+		op.Knows = p.fieldSet(n.Get("where"))
 	case knows != nil:
 		op.Knows = p.fieldSet(knows) | IDField.Set()
-	case (op.Kind == Read || op.Kind == Patch || op.Kind == Delete) && !n.meant("knows"):
+	case (op.Kind == Read || op.Kind == Patch || op.Kind == Delete) && !p.meant(n, "knows"):
 		p.fail(n, "%s needs \"knows\", the fields that the caller has, as in [id, tenantId]", op.Name)
 	default:
 		op.Knows = AllFields
@@ -194,64 +171,64 @@ func (p *parser) readKnows(n *node, op *Operation) {
 	}
 }
 
-func (p *parser) readPick(n *node) Pick {
-	if n == nil || n.kind != mapNode {
+func (p *parser) readPick(n *document.Node) Pick {
+	if n == nil || n.Kind != document.MapKind {
 		if choice(p, n, "any", "recent") == "recent" {
 			return Pick{Recent: defaultRecent}
 		}
 		return Pick{}
 	}
-	p.settings(n, pickSettings)
-	if len(n.entries) != 1 {
+	p.settings(n, "pick")
+	if len(n.Entries) != 1 {
 		p.fail(n, "pick is any, recent, {recent: 5m} or {zipf: 1.1}")
 	}
-	return Pick{Recent: p.anySpan(n.get("recent"), 0), Zipf: p.number(n.get("zipf"), 0, 0, 100)}
+	return Pick{Recent: p.anySpan(n.Get("recent"), 0), Zipf: p.number(n.Get("zipf"), 0, 0, 100)}
 }
 
-func (p *parser) readQuery(n *node) QuerySettings {
+func (p *parser) readQuery(n *document.Node) QuerySettings {
 	q := QuerySettings{
 		Since:     NoField,
 		OrderBy:   NoField,
-		Limit:     int(p.whole(n.get("limit"), 0, 1, 1e9)),
-		Page:      int(p.whole(n.get("page"), 0, 1, 1e6)),
-		Aggregate: p.flag(n.get("aggregate")),
+		Limit:     int(p.whole(n.Get("limit"), 0, 1, 1e9)),
+		Page:      int(p.whole(n.Get("page"), 0, 1, 1e6)),
+		Aggregate: p.flag(n.Get("aggregate")),
 	}
-	for _, e := range p.entries(n.get("since"), 1) {
-		q.Since = p.field(e.key)
-		q.Span = p.anySpan(e.value, Day)
+	for _, e := range p.entries(n.Get("since"), 1) {
+		q.Since = p.field(e.Key)
+		q.Span = p.anySpan(e.Value, Day)
 		if q.Since != NoField {
-			p.checkTimeField(e.key, q.Since, "since")
+			p.checkTimeField(e.Key, q.Since, "since")
 		}
 	}
-	if order := n.get("order_by"); p.isScalar(order) {
-		name := order.text
+	if order := n.Get("order_by"); p.isScalar(order) {
+		name := order.Text
 		if at := strings.LastIndex(name, " "); at > 0 && slices.Contains([]string{"asc", "desc"}, tidy(name[at:])) {
 			q.Descending = tidy(name[at:]) == "desc"
 			name = name[:at]
 		}
 		q.OrderBy = p.fieldNamed(order, name)
 	}
-	if matches := n.get("matches"); matches != nil {
+	if matches := n.Get("matches"); matches != nil {
 		q.Matches = new(p.number(matches, 0, 0, maxExisting))
 	}
 	return q
 }
 
-func (p *parser) readAggregateRate(n *node, op *Operation) {
-	q, rate := &op.Query, n.get("ru_per_1000_matches")
+func (p *parser) readAggregateRate(n *document.Node, op *Operation) {
+	q, rate := &op.Query, n.Get("ru_per_1000_matches")
 	q.RateStated = rate != nil
 	q.RUPer1000Matches = p.number(rate, 1, 0, MaxRU)
 	switch {
 	case !q.Aggregate && rate != nil:
 		p.fail(rate, "ru_per_1000_matches goes with \"aggregate: true\", or with SQL that aggregates")
 	case q.Aggregate && q.SQL == nil && (q.Limit > 0 || q.OrderBy != NoField):
-		p.fail(n, "%s is an aggregate, which returns one row, so it takes no limit or order_by", n.label)
-	case q.Aggregate && rate == nil && n.get("ru_per_partition") == nil:
-		p.scenario.Note(note.AggregateCharge.With(n.label))
+		p.fail(n, "%s is an aggregate, which returns one row, so it takes no limit or order_by", n.Label)
+	case q.Aggregate && rate == nil && n.Get("ru_per_partition") == nil:
+		p.scenario.Note(note.AggregateCharge.With(n.Label))
 	}
 }
 
-func (p *parser) checkTimeField(at *node, id FieldID, user string) {
+func (p *parser) checkTimeField(at *document.Node, id FieldID, user string) {
 	switch field := &p.scenario.Items.Fields[id]; {
 	case field.Kind == FieldIsTime:
 	case field.Kind == FieldIsColumn && p.root != nil:
@@ -263,13 +240,13 @@ func (p *parser) checkTimeField(at *node, id FieldID, user string) {
 	}
 }
 
-func (p *parser) readBatch(n *node, op *Operation) {
+func (p *parser) readBatch(n *document.Node, op *Operation) {
 	b := &op.Batch
-	b.Same = p.fieldSet(n.get("same"))
+	b.Same = p.fieldSet(n.Get("same"))
 	if b.Same.Has(IDField) {
-		p.fail(n.get("same"), "the items of a batch cannot share their id")
+		p.fail(n.Get("same"), "the items of a batch cannot share their id")
 	}
-	count, steps := n.get("count"), n.get("steps")
+	count, steps := n.Get("count"), n.Get("steps")
 	bytes := 0.0
 	switch {
 	case (count == nil) == (steps == nil):
@@ -301,7 +278,7 @@ func (p *parser) readBatch(n *node, op *Operation) {
 	}
 }
 
-func (p *parser) readCount(n *node) (least, most int) {
+func (p *parser) readCount(n *document.Node) (least, most int) {
 	ends := p.list(n)
 	if len(ends) == 0 || len(ends) > 2 {
 		p.fail(n, "count is a number, or two as in [1, 20]")

@@ -17,34 +17,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/setting"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 var (
-	topSettings = []string{
-		"version",
-		"name",
-		"description",
-		"seed",
-		"start",
-		"container",
-		"items",
-		"operations",
-		"load",
-		"keys",
-		"designs",
-		"chosen",
-		"client",
-		"limits",
-		"growth",
-		"prices",
-		"trace",
-		"guessed",
-	}
-	clientSettings = []string{"retries", "max_wait"}
-	limitSettings  = []string{"throttled", "failed", "p99", "lag"}
-	priceSettings  = []string{"currency", "manual", "autoscale", "serverless", "storage"}
-
 	defaultStart = time.Date(2026, time.March, 30, 12, 0, 0, 0, time.UTC)
 	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
@@ -61,7 +39,7 @@ func Parse(file string, r io.Reader) (*Scenario, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	text := lineEnds.Replace(string(data))
-	p := &parser{file: file, scenario: &Scenario{File: file, Text: text}}
+	p := newParser(file, &Scenario{File: file, Text: text})
 	if len(data) > MaxFileBytes {
 		p.failAt(1, "the file is larger than %d KB, the most that a scenario may be", MaxFileBytes>>10)
 	} else if at := strings.IndexAny(text, "\x00"+string(utf8.RuneError)); at >= 0 {
@@ -76,59 +54,68 @@ func Parse(file string, r io.Reader) (*Scenario, error) {
 	return p.scenario, nil
 }
 
-func (p *parser) readScenario(root *node) {
+func (p *parser) readScenario(root *document.Node) {
 	s := p.scenario
-	p.root = root
-	if version := root.get("version"); p.whole(version, 1, 1, 1e9) > FormatVersion {
+	p.root, s.root = root, root
+	if version := root.Get("version"); p.whole(version, 1, 1, 1e9) > FormatVersion {
 		p.fail(version, "the file is version %s, and this loadgen reads up to version %d; upgrade it",
-			version.text, FormatVersion)
+			version.Text, FormatVersion)
 		return
 	}
-	p.settings(root, topSettings)
-	if root.kind != mapNode {
+	p.settings(root, setting.Top)
+	if root.Kind != document.MapKind {
 		return
 	}
-	if root.get("trace") != nil && !p.readTrace(root) {
+	if root.Get("trace") != nil && !p.readTrace(root) {
 		return
 	}
 	p.named = sha256.New()
-	root.writeCanonical(p.named)
+	root.WriteCanonical(p.named)
 	if s.Trace != nil {
 		fmt.Fprint(p.named, s.Trace.Digest)
 	}
-	s.Name = p.text(root.get("name"), strings.TrimSuffix(filepath.Base(p.file), filepath.Ext(p.file)))
-	s.Description = strings.TrimSpace(p.text(root.get("description"), ""))
-	s.Seed = read(p, root.get("seed"), 1, parseSeed)
-	s.Start = read(p, root.get("start"), defaultStart, parseStart)
-	p.readGuessed(root.get("guessed"))
-	s.Client = p.readClient(root.get("client"))
-	s.Limits = p.readLimits(root.get("limits"), DefaultLimits)
-	s.Prices = p.readPrices(root.get("prices"))
+	s.Name = p.text(root.Get("name"), strings.TrimSuffix(filepath.Base(p.file), filepath.Ext(p.file)))
+	s.Description = strings.TrimSpace(p.text(root.Get("description"), ""))
+	s.Seed = read(p, root.Get("seed"), 1, parseSeed)
+	s.Start = read(p, root.Get("start"), defaultStart, parseStart)
+	p.readGuessed(root.Get("guessed"))
+	s.Client = p.readClient(root.Get("client"))
+	s.Limits = p.readLimits(root.Get("limits"), DefaultLimits)
+	s.Prices = p.readPrices(root.Get("prices"))
 
 	if s.Trace == nil {
 		p.require(root, "items")
 	}
-	p.readItems(root.get("items"), p.longSpan(root.get("growth").get("ttl"), 0))
-	s.Container = p.readContainer(root.get("container"), s.Items.StoredBytes())
-	p.readLog(root.get("container"))
+	p.readItems(root.Get("items"), p.longSpan(root.Get("growth").Get("ttl"), 0))
+	s.Container = p.readContainer(root.Get("container"), s.Items.StoredBytes())
+	p.readLog(root.Get("container"))
 	p.countIndexed()
-	p.readOperations(p.require(root, "operations"), root.get("load"))
+	p.readOperations(p.require(root, "operations"), root.Get("load"))
 	if s.Trace == nil {
 		p.readLoad(p.require(root, "load"))
 	}
-	if root.get("designs") == nil {
+	if root.Get("designs") == nil {
 		p.require(root, "keys")
 	}
-	p.readKeys(root.get("keys"))
-	p.readDesigns(root.get("designs"))
+	p.readKeys(root.Get("keys"))
+	p.readDesigns(root.Get("designs"))
 	if s.Trace != nil {
 		s.Trace.noteKeys(s.Keys)
 	}
-	if chosen := p.oneOf(root.get("chosen"), "key", s.KeyNames()); chosen >= 0 {
+	if chosen := p.oneOf(root.Get("chosen"), "key", s.KeyNames()); chosen >= 0 {
 		s.Chosen = s.Keys[chosen].Name
 	}
-	p.readGrowth(root.get("growth"))
+	p.readGrowth(root.Get("growth"))
 	s.Digest = hex.EncodeToString(p.named.Sum(nil)[:8])
+}
+
+func (p *parser) readGuessed(n *document.Node) {
+	s, guessable := p.scenario, setting.In(setting.Top).Get("guessed").Words
+	for _, item := range p.list(n) {
+		if guess := choice(p, item, guessable...); !slices.Contains(s.Guessed, guess) {
+			s.Guessed = append(s.Guessed, guess)
+		}
+	}
 }
 
 func parseSeed(text string) (uint64, error) {
@@ -147,31 +134,31 @@ func parseStart(text string) (time.Time, error) {
 	return start.UTC(), nil
 }
 
-func (p *parser) readClient(n *node) cosmos.RetryPolicy {
-	p.settings(n, clientSettings)
+func (p *parser) readClient(n *document.Node) cosmos.RetryPolicy {
+	p.settings(n, "client")
 	return cosmos.RetryPolicy{
-		Retries: int(p.whole(n.get("retries"), float64(cosmos.DefaultRetryPolicy.Retries), 0, 100)),
-		MaxWait: read(p, n.get("max_wait"), cosmos.DefaultRetryPolicy.MaxWait, ParseDuration),
+		Retries: int(p.whole(n.Get("retries"), float64(cosmos.DefaultRetryPolicy.Retries), 0, 100)),
+		MaxWait: read(p, n.Get("max_wait"), cosmos.DefaultRetryPolicy.MaxWait, ParseDuration),
 	}
 }
 
-func (p *parser) readLimits(n *node, defaults Limits) Limits {
-	p.settings(n, limitSettings)
+func (p *parser) readLimits(n *document.Node, defaults Limits) Limits {
+	p.settings(n, "limits")
 	return Limits{
-		Throttled: p.share(n.get("throttled"), defaults.Throttled),
-		Failed:    p.share(n.get("failed"), defaults.Failed),
-		P99:       p.span(n.get("p99"), defaults.P99),
-		Lag:       p.span(n.get("lag"), defaults.Lag),
+		Throttled: p.share(n.Get("throttled"), defaults.Throttled),
+		Failed:    p.share(n.Get("failed"), defaults.Failed),
+		P99:       p.span(n.Get("p99"), defaults.P99),
+		Lag:       p.span(n.Get("lag"), defaults.Lag),
 	}
 }
 
-func (p *parser) readPrices(n *node) cosmos.Prices {
-	p.settings(n, priceSettings)
+func (p *parser) readPrices(n *document.Node) cosmos.Prices {
+	p.settings(n, "prices")
 	list := cosmos.ListPrices
-	price := func(name string, fallback float64) float64 { return p.number(n.get(name), fallback, 0, 1e6) }
+	price := func(name string, fallback float64) float64 { return p.number(n.Get(name), fallback, 0, 1e6) }
 	manual := price("manual", list.ManualPer100RUHour)
 	return cosmos.Prices{
-		Currency:             p.text(n.get("currency"), list.Currency),
+		Currency:             p.text(n.Get("currency"), list.Currency),
 		ManualPer100RUHour:   manual,
 		AutoscalePer100RU:    price("autoscale", manual/list.ManualPer100RUHour*list.AutoscalePer100RU),
 		ServerlessPerMillion: price("serverless", list.ServerlessPerMillion),

@@ -134,7 +134,7 @@ func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s.Text, s.Digest = "", ""
+		s.Text, s.Digest, s.root = "", "", nil
 		return s
 	}
 	want := settings(parseEdited())

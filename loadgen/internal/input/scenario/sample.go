@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -17,8 +18,8 @@ import (
 // ServiceProperties are added by the service. An export has them, and a write does not.
 var ServiceProperties = []string{"_rid", "_self", "_etag", "_attachments", "_ts", "_lsn"}
 
-// document is one of the user's own, as compact JSON.
-type document struct {
+// sampled is one of the user's own, as compact JSON.
+type sampled struct {
 	text     []byte
 	typeName string
 }
@@ -32,7 +33,7 @@ func (p *parser) beside(name string) string {
 }
 
 // failInFile reports what is wrong with a file that a setting names, at the file's own lines where it has them.
-func (p *parser) failInFile(n *node, err error) {
+func (p *parser) failInFile(n *document.Node, err error) {
 	if several, ok := errors.AsType[Errors](err); ok {
 		p.errs = append(p.errs, several...)
 	} else if one, ok := errors.AsType[Error](err); ok {
@@ -42,17 +43,17 @@ func (p *parser) failInFile(n *node, err error) {
 	}
 }
 
-func (p *parser) readSample(n *node) []document {
+func (p *parser) readSample(n *document.Node) []sampled {
 	if !p.isScalar(n) {
 		return nil
 	}
-	file, err := table.Read(p.beside(n.text), table.Options{})
+	file, err := table.Read(p.beside(n.Text), table.Options{})
 	if err != nil {
 		p.failInFile(n, err)
 		return nil
 	}
 	if file.Bytes > MaxSampleBytes {
-		p.fail(n, "%s holds over %d MB; a few hundred documents of each type are enough", n.text, MaxSampleBytes>>20)
+		p.fail(n, "%s holds over %d MB; a few hundred documents of each type are enough", n.Text, MaxSampleBytes>>20)
 		return nil
 	}
 	rows, err := file.Documents()
@@ -60,24 +61,24 @@ func (p *parser) readSample(n *node) []document {
 		p.failInFile(n, err)
 		return nil
 	}
-	var documents []document
+	var documents []sampled
 	for i, row := range rows {
-		d := newDocument(row)
+		d := newSampled(row)
 		if len(d.text) > cosmos.MaxItemBytes {
-			p.fail(n, "document %d of %s is over the 2 MB that Cosmos DB allows", i+1, n.text)
+			p.fail(n, "document %d of %s is over the 2 MB that Cosmos DB allows", i+1, n.Text)
 			return nil
 		}
 		documents = append(documents, d)
 		p.named.Write(d.text)
 	}
 	if len(documents) == 0 {
-		p.fail(n, "%s holds no JSON objects", n.text)
+		p.fail(n, "%s holds no JSON objects", n.Text)
 	}
 	return documents
 }
 
-// newDocument takes a JSON object, which is why nothing here can fail.
-func newDocument(object json.RawMessage) document {
+// newSampled takes a JSON object, which is why nothing here can fail.
+func newSampled(object json.RawMessage) sampled {
 	var properties map[string]json.RawMessage
 	_ = json.Unmarshal(object, &properties)
 	maps.DeleteFunc(properties, func(name string, _ json.RawMessage) bool {
@@ -88,24 +89,24 @@ func newDocument(object json.RawMessage) document {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(properties)
 	typeName := cosmos.ValueOfJSON(string(properties["type"])).AppendText(nil)
-	return document{bytes.TrimSpace(text.Bytes()), string(typeName)}
+	return sampled{bytes.TrimSpace(text.Bytes()), string(typeName)}
 }
 
 // shapeType gives a type the size and the indexed values of its documents, unless the scenario states them.
 // n is the type's own settings, or nil, and shared is the sample of all the items.
-func (p *parser) shapeType(t *Type, items, n *node, shared []document) {
-	documents := p.readSample(n.get("sample"))
+func (p *parser) shapeType(t *Type, items, n *document.Node, shared []sampled) {
+	documents := p.readSample(n.Get("sample"))
 	stated := func(setting string) bool {
-		return n.get(setting) != nil || items.get(setting) != nil && n.get("sample") == nil
+		return n.Get(setting) != nil || items.Get(setting) != nil && n.Get("sample") == nil
 	}
-	if n.get("sample") == nil {
-		documents = slices.DeleteFunc(slices.Clone(shared), func(d document) bool {
+	if n.Get("sample") == nil {
+		documents = slices.DeleteFunc(slices.Clone(shared), func(d sampled) bool {
 			return n != nil && d.typeName != t.Name
 		})
 	}
 	if len(shared) > 0 && len(documents) == 0 && !stated("size") {
 		p.fail(n, "no document in %s has \"type\": %q; give %s a sample or a size of its own",
-			items.get("sample").text, t.Name, t.Name)
+			items.Get("sample").Text, t.Name, t.Name)
 	}
 	total := 0
 	for _, d := range documents {
@@ -132,7 +133,7 @@ func (p *parser) shapeType(t *Type, items, n *node, shared []document) {
 // SizeClass is a share of a type's documents that all cost what one of Bytes does.
 type SizeClass struct{ Bytes, Share float64 }
 
-func sizeClasses(documents []document) (classes []SizeClass) {
+func sizeClasses(documents []sampled) (classes []SizeClass) {
 	for _, d := range documents {
 		bytes := float64(len(d.text))
 		costsAlike := func(c SizeClass) bool { return cosmos.CreateRU(c.Bytes, 0) == cosmos.CreateRU(bytes, 0) }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
@@ -47,10 +49,13 @@ type Scenario struct {
 	// Notes say what was left to a default, what was done to a trace's rows, and which settings may not mean what
 	// their writer meant.
 	Notes []note.Note
-	// Guessed lists the settings that the file marks as guesses, each one of Guessable.
+	// Guessed lists the settings that the file marks as guesses.
 	Guessed []string
 	// Idle is set if there is no traffic to measure, which is an error for all but planning a copy.
 	Idle error
+
+	// root is Text as a tree.
+	root *document.Node
 }
 
 // Container is the container that every key is tried on.
@@ -142,13 +147,5 @@ func (s *Scenario) Key(name string) *Key {
 
 // KeyNames lists the keys in the scenario's order.
 func (s *Scenario) KeyNames() []string {
-	return namesOf(s.Keys, func(k Key) string { return k.Name })
-}
-
-func namesOf[T any](list []T, name func(T) string) []string {
-	names := make([]string, len(list))
-	for i, entry := range list {
-		names[i] = name(entry)
-	}
-	return names
+	return list.Map(s.Keys, func(k Key) string { return k.Name })
 }

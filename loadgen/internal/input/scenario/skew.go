@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
-
-var overrideSettings = []string{"distinct", "values", "zipf", "hot", "missing"}
 
 // Skew is how often each of a field's values is drawn. Hot values and Missing take exactly their shares; the other
 // values split the rest.
@@ -86,25 +85,25 @@ func (s Skew) flaw() string {
 	return ""
 }
 
-func (p *parser) readOverride(n *node, field *Field) Override {
+func (p *parser) readOverride(n *document.Node, field *Field) Override {
 	var o Override
-	if distinct := n.get("distinct"); distinct != nil {
+	if distinct := n.Get("distinct"); distinct != nil {
 		o.Distinct = new(uint64(p.whole(distinct, maxDistinct, 1, maxDistinct)))
 	}
-	if zipf := n.get("zipf"); zipf != nil {
+	if zipf := n.Get("zipf"); zipf != nil {
 		o.Zipf = new(p.number(zipf, 0, 0, 100))
 	}
-	if missing := n.get("missing"); missing != nil {
+	if missing := n.Get("missing"); missing != nil {
 		o.Missing = new(p.part(missing))
 	}
-	if hot := n.get("hot"); hot != nil {
+	if hot := n.Get("hot"); hot != nil {
 		o.Hot = new(p.readShares(hot))
 		field.addNamed(*o.Hot)
 	}
-	if values := n.get("values"); values != nil {
+	if values := n.Get("values"); values != nil {
 		o.Values = new(p.readValues(values))
 		field.addNamed(*o.Values)
-		if values.kind == mapNode && o.Zipf != nil {
+		if values.Kind == document.MapKind && o.Zipf != nil {
 			p.fail(values, "values with shares leave nothing for zipf to decide; list them as [a, b, c]")
 		}
 	}
@@ -123,16 +122,16 @@ func (f *Field) addNamed(shares []Share) {
 	}
 }
 
-func (p *parser) readShares(n *node) []Share {
+func (p *parser) readShares(n *document.Node) []Share {
 	var shares []Share
 	for _, e := range p.entries(n, maxNamed) {
-		shares = append(shares, Share{literal(e.key), p.part(e.value)})
+		shares = append(shares, Share{literal(e.Key), p.part(e.Value)})
 	}
 	return shares
 }
 
-func (p *parser) readValues(n *node) []Share {
-	if n.kind == mapNode {
+func (p *parser) readValues(n *document.Node) []Share {
+	if n.Kind == document.MapKind {
 		values := p.readShares(n)
 		shares := make([]*float64, len(values))
 		for i := range values {
@@ -160,27 +159,27 @@ func (p *parser) readValues(n *node) []Share {
 }
 
 // readOverrides reads the "fields" of a phase or an operation.
-func (p *parser) readOverrides(n *node) []Override {
+func (p *parser) readOverrides(n *document.Node) []Override {
 	var overrides []Override
 	for _, e := range p.entries(n, MaxFields) {
-		p.settings(e.value, overrideSettings)
-		id := p.field(e.key)
+		p.settings(e.Value, "override")
+		id := p.field(e.Key)
 		if id == NoField {
 			continue
 		}
 		switch field := &p.scenario.Items.Fields[id]; {
 		case field.Kind != FieldIsDrawn:
-			p.fail(e.key, "%s is not drawn from values, so it has no skew to override", field.Name)
+			p.fail(e.Key, "%s is not drawn from values, so it has no skew to override", field.Name)
 		case field.From != NoField:
-			p.fail(e.key, "%s comes from %s; override that field", field.Name, p.scenario.Items.Fields[field.From].Name)
-		case e.value.get("distinct") != nil && field.Skew.Values != nil:
-			p.fail(e.key, "%s lists its values, so override \"values\", not \"distinct\"", field.Name)
+			p.fail(e.Key, "%s comes from %s; override that field", field.Name, p.scenario.Items.Fields[field.From].Name)
+		case e.Value.Get("distinct") != nil && field.Skew.Values != nil:
+			p.fail(e.Key, "%s lists its values, so override \"values\", not \"distinct\"", field.Name)
 		default:
-			override := p.readOverride(e.value, field)
+			override := p.readOverride(e.Value, field)
 			override.Field = id
 			overrides = append(overrides, override)
 			if cause := field.Skew.With(override).flaw(); cause != "" {
-				p.fail(e.key, "%s: %s", field.Name, cause)
+				p.fail(e.Key, "%s: %s", field.Name, cause)
 			}
 		}
 	}
@@ -188,7 +187,7 @@ func (p *parser) readOverrides(n *node) []Override {
 }
 
 // checkOverlaps checks the skews that come about where a phase and an operation override the same field.
-func (p *parser) checkOverlaps(n *node, phase *Phase) {
+func (p *parser) checkOverlaps(n *document.Node, phase *Phase) {
 	for _, outer := range phase.Overrides {
 		field := &p.scenario.Items.Fields[outer.Field]
 		for _, op := range p.scenario.Operations {

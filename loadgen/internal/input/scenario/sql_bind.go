@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
@@ -13,7 +15,7 @@ import (
 // binder ties a query's paths and parameters to the scenario's fields.
 type binder struct {
 	*parser
-	at        *node
+	at        *document.Node
 	op        *Operation
 	statement *Statement
 	// picks holds, for each field, the parameters that it is compared with. Each takes another item's value.
@@ -150,7 +152,7 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 	addLiteral := func(literal any) {
 		value := valueOfLiteral(literal)
 		if f == TypeField {
-			b.oneOf(&node{line: b.at.line, text: string(value.AppendText(nil)), quoted: true}, "type", b.typeNames())
+			b.oneOf(&document.Node{Line: b.at.Line, Text: string(value.AppendText(nil)), Quoted: true}, "type", b.typeNames())
 		}
 		add(value, Binding{Literal: &value})
 	}
@@ -181,7 +183,7 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 }
 
 func (b *binder) typeNames() []string {
-	return namesOf(b.scenario.Items.Types, func(t Type) string { return t.Name })
+	return list.Map(b.scenario.Items.Types, func(t Type) string { return t.Name })
 }
 
 // sumUp gives the operation what all the branches have in common.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
@@ -15,17 +16,17 @@ import (
 var replacedBySQL = []string{"where", "since", "order_by", "limit", "aggregate"}
 
 // readSQL fills in a query from its text. n holds the operation's settings.
-func (p *parser) readSQL(n *node, op *Operation) {
-	text := n.get("sql")
+func (p *parser) readSQL(n *document.Node, op *Operation) {
+	text := n.Get("sql")
 	for _, name := range replacedBySQL {
-		if setting := n.get(name); setting != nil {
+		if setting := n.Get(name); setting != nil {
 			p.fail(setting, "%q does not go with sql, whose text says it", name)
 		}
 	}
 	if !p.isScalar(text) {
 		return
 	}
-	parsed, err := sql.Parse(text.text)
+	parsed, err := sql.Parse(text.Text)
 	if fault, ok := errors.AsType[*sql.Error](err); ok {
 		line, column := p.placeIn(text, fault)
 		p.failAt(line, "column %d: in the SQL of %s: %s", column, op.Name, fault.Cause)
@@ -59,7 +60,7 @@ func (p *parser) readSQL(n *node, op *Operation) {
 }
 
 // count reads a TOP, an OFFSET or a LIMIT.
-func (p *parser) count(at *node, op *Operation, operand *sql.Operand, assumed int) int {
+func (p *parser) count(at *document.Node, op *Operation, operand *sql.Operand, assumed int) int {
 	if operand == nil {
 		return 0
 	}
@@ -78,9 +79,9 @@ func (p *parser) count(at *node, op *Operation, operand *sql.Operand, assumed in
 
 // placeIn finds a fault of a scalar's text in the scenario's file. YAML may have folded, indented and escaped the
 // text, so it goes by the characters that are not space.
-func (p *parser) placeIn(n *node, fault *sql.Error) (line, column int) {
+func (p *parser) placeIn(n *document.Node, fault *sql.Error) (line, column int) {
 	var before []rune
-	for i, text := range strings.Split(n.text+" ", "\n")[:min(fault.Line, 1+strings.Count(n.text, "\n"))] {
+	for i, text := range strings.Split(n.Text+" ", "\n")[:min(fault.Line, 1+strings.Count(n.Text, "\n"))] {
 		runes := []rune(text)
 		if i+1 == fault.Line {
 			runes = runes[:min(len(runes), fault.Column)]
@@ -93,15 +94,15 @@ func (p *parser) placeIn(n *node, fault *sql.Error) (line, column int) {
 		past = 1
 	}
 	before = slices.DeleteFunc(before, unicode.IsSpace)
-	for i, text := range strings.Split(p.scenario.Text, "\n")[n.line-1:] {
+	for i, text := range strings.Split(p.scenario.Text, "\n")[n.Line-1:] {
 		for j, r := range []rune(text) {
-			if len(before) == 0 || r != before[0] || i == 0 && j+1 < n.column {
+			if len(before) == 0 || r != before[0] || i == 0 && j+1 < n.Column {
 				continue
 			}
 			if before = before[1:]; len(before) == 0 {
-				return n.line + i, j + 1 + past
+				return n.Line + i, j + 1 + past
 			}
 		}
 	}
-	return n.line, 1
+	return n.Line, 1
 }

@@ -5,30 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 )
 
-var stepSettings = []string{"do", "times", "async"}
-
 // readSteps reads an operation's "then".
-func (p *parser) readSteps(n *node, parent *Operation) []Step {
+func (p *parser) readSteps(n *document.Node, parent *Operation) []Step {
 	items := p.list(n)
 	if len(items) > maxThen {
 		p.fail(n, "%s has %d steps; the most is %d", parent.Name, len(items), maxThen)
 		return nil
 	}
 	if len(items) > 0 {
-		p.refuseWithTrace(&node{entries: []entry{{&node{text: "then"}, n}}}, "then", "each row is one request")
+		p.refuseWithTrace(document.Map().Add("then", n), "then", "each row is one request")
 	}
 	var steps []Step
 	for _, item := range items {
 		step, name := Step{Times: 1}, item
-		if item.kind == mapNode {
-			item.label = "a step of " + parent.Name
-			p.settings(item, stepSettings)
+		if item.Kind == document.MapKind {
+			item = item.Labelled("a step of " + parent.Name)
+			p.settings(item, "step")
 			name = p.require(item, "do")
-			step.Async = p.flag(item.get("async"))
-			step.Times = p.readTimes(item.get("times"), parent)
+			step.Async = p.flag(item.Get("async"))
+			step.Times = p.readTimes(item.Get("times"), parent)
 		}
 		step.Operation = p.oneOf(name, "operation", p.operationNames())
 		if step.Operation >= 0 {
@@ -38,8 +37,8 @@ func (p *parser) readSteps(n *node, parent *Operation) []Step {
 	return steps
 }
 
-func (p *parser) readTimes(n *node, parent *Operation) int {
-	if n == nil || tidy(n.text) != "results" {
+func (p *parser) readTimes(n *document.Node, parent *Operation) int {
+	if n == nil || tidy(n.Text) != "results" {
 		return int(p.whole(n, 1, 1, MaxStepRepeats))
 	}
 	if parent.Kind != Query {
@@ -49,7 +48,7 @@ func (p *parser) readTimes(n *node, parent *Operation) int {
 }
 
 // checkSteps refuses steps that go round in a circle, or come to more requests than are modelled.
-func (p *parser) checkSteps(n *node, operations []Operation) {
+func (p *parser) checkSteps(n *document.Node, operations []Operation) {
 	// requests holds each operation's count once it is known, which spares a walk down every path.
 	requests := make([]float64, len(operations))
 	var count func(index int, chain []string) bool
@@ -57,7 +56,7 @@ func (p *parser) checkSteps(n *node, operations []Operation) {
 		op := &operations[index]
 		if at := slices.Index(chain, op.Name); at >= 0 {
 			circle := strings.Join(append(chain[at:], op.Name), " -> ")
-			p.fail(cmp.Or(n.get(op.Name), n), "the steps form a circle: %s", circle)
+			p.fail(cmp.Or(n.Get(op.Name), n), "the steps form a circle: %s", circle)
 			return false
 		}
 		if requests[index] > 0 {
@@ -72,7 +71,7 @@ func (p *parser) checkSteps(n *node, operations []Operation) {
 		}
 		requests[index] = sum
 		if sum > MaxRequests {
-			p.fail(cmp.Or(n.get(op.Name), n), "with its steps, %s comes to %s requests; the most is %s",
+			p.fail(cmp.Or(n.Get(op.Name), n), "with its steps, %s comes to %s requests; the most is %s",
 				op.Name, format.Count(sum), format.Count(MaxRequests))
 		}
 		return sum <= MaxRequests
@@ -86,17 +85,17 @@ func (p *parser) checkSteps(n *node, operations []Operation) {
 
 // stepNames lists the operations that any step names, in the scenario or in one of its designs.
 func (p *parser) stepNames() []string {
-	all := []*node{p.root.get("operations")}
-	if designs := p.root.get("designs"); designs != nil {
-		for _, design := range designs.entries {
-			all = append(all, design.value.get("operations"))
+	all := []*document.Node{p.root.Get("operations")}
+	if designs := p.root.Get("designs"); designs != nil {
+		for _, design := range designs.Entries {
+			all = append(all, design.Value.Get("operations"))
 		}
 	}
 	var names []string
-	for _, operations := range slices.DeleteFunc(all, func(n *node) bool { return n == nil }) {
-		for _, op := range operations.entries {
-			for _, step := range p.list(op.value.get("then")) {
-				names = append(names, cmp.Or(step.get("do"), step).text)
+	for _, operations := range slices.DeleteFunc(all, func(n *document.Node) bool { return n == nil }) {
+		for _, op := range operations.Entries {
+			for _, step := range p.list(op.Value.Get("then")) {
+				names = append(names, cmp.Or(step.Get("do"), step).Text)
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"cosmos-loadgen/internal/document"
 )
 
 // PartKind is what a part of a template stands for.
@@ -69,21 +71,21 @@ var (
 
 const maxTemplateParts = 32
 
-func (p *parser) readTemplate(n *node) Template {
-	if n.kind == mapNode && len(n.entries) == 1 && n.entries[0].value.isBlank() {
-		p.fail(n, "YAML reads {%s} as a map; put a template in quotes", n.entries[0].key.text)
+func (p *parser) readTemplate(n *document.Node) Template {
+	if n.Kind == document.MapKind && len(n.Entries) == 1 && n.Entries[0].Value.IsBlank() {
+		p.fail(n, "YAML reads {%s} as a map; put a template in quotes", n.Entries[0].Key.Text)
 		return Template{}
 	}
 	if !p.isScalar(n) {
 		return Template{}
 	}
-	if strings.HasPrefix(n.text, "/") && !strings.Contains(n.text, "{") {
+	if strings.HasPrefix(n.Text, "/") && !strings.Contains(n.Text, "{") {
 		if field := p.field(n); field != NoField {
 			return Template{Path: true, Parts: []Part{{Kind: PartField, Field: field}}}
 		}
 		return Template{}
 	}
-	tokens := templateToken.FindAllString(n.text, maxTemplateParts+1)
+	tokens := templateToken.FindAllString(n.Text, maxTemplateParts+1)
 	if len(tokens) == 0 || len(tokens) > maxTemplateParts {
 		p.fail(n, "a template has 1 to %d parts", maxTemplateParts)
 		return Template{}
@@ -96,7 +98,7 @@ func (p *parser) readTemplate(n *node) Template {
 		case token == "{{" || token == "}}":
 			part.Text = token[:1]
 		case token == "{" || token == "}":
-			p.fail(n, "%q has a %s without its partner; write a brace twice to mean the character", n.text, token)
+			p.fail(n, "%q has a %s without its partner; write a brace twice to mean the character", n.Text, token)
 		case token[0] == '{':
 			part = p.readPlaceholder(n, token[1:len(token)-1])
 		}
@@ -112,7 +114,7 @@ func (part Part) lacksField() bool {
 	return part.Field == NoField && part.Kind != PartText && part.Kind != PartRandom
 }
 
-func (p *parser) readPlaceholder(n *node, inner string) Part {
+func (p *parser) readPlaceholder(n *document.Node, inner string) Part {
 	call := functionCall.FindStringSubmatch(inner)
 	if call == nil {
 		return Part{Kind: PartField, Field: p.fieldNamed(n, inner)}
@@ -136,7 +138,7 @@ func (p *parser) readPlaceholder(n *node, inner string) Part {
 	return Part{Field: NoField}
 }
 
-func (p *parser) buckets(n *node, text string) int {
+func (p *parser) buckets(n *document.Node, text string) int {
 	buckets, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || buckets < 1 || buckets > MaxBuckets {
 		p.fail(n, "%q is not a bucket count from 1 to %d", strings.TrimSpace(text), MaxBuckets)

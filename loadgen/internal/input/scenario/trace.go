@@ -13,12 +13,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
 )
-
-var traceSettings = []string{"file", "time", "rate", "speed", "spread", "max_gap", "operation", "size", "ru", "dates",
-	"decimal", "rows", "container", "batch"}
 
 // NoColumn stands for a column that a trace does not have.
 const NoColumn = -1
@@ -50,56 +48,56 @@ type Trace struct {
 }
 
 // readTrace reports whether the file could be read. Without its columns, nothing else can be checked.
-func (p *parser) readTrace(root *node) bool {
-	n := root.get("trace")
-	p.settings(n, traceSettings)
+func (p *parser) readTrace(root *document.Node) bool {
+	n := root.Get("trace")
+	p.settings(n, "trace")
 	p.refuseWithTrace(root, "load", "the rows are the load")
-	p.refuseWithTrace(root.get("items"), "fields", "the columns are the fields")
-	p.refuseWithTrace(root.get("items"), "types", "a column that holds the type is a field like any other")
+	p.refuseWithTrace(root.Get("items"), "fields", "the columns are the fields")
+	p.refuseWithTrace(root.Get("items"), "types", "a column that holds the type is a field like any other")
 	t := &Trace{
-		line: n.line, Rate: p.number(n.get("rate"), 0, 0.001, MaxRate), Speed: p.number(n.get("speed"), 1, 0.001, 1e9),
-		Spread: n.get("spread") == nil || p.flag(n.get("spread")), MaxGap: p.span(n.get("max_gap"), 0),
+		line: n.Line, Rate: p.number(n.Get("rate"), 0, 0.001, MaxRate), Speed: p.number(n.Get("speed"), 1, 0.001, 1e9),
+		Spread: n.Get("spread") == nil || p.flag(n.Get("spread")), MaxGap: p.span(n.Get("max_gap"), 0),
 	}
-	if n.kind == mapNode && (n.get("time") == nil) == (n.get("rate") == nil) {
+	if n.Kind == document.MapKind && (n.Get("time") == nil) == (n.Get("rate") == nil) {
 		p.fail(n, `trace needs either "time", the column of the rows' times, or "rate", in rows a second`)
-	} else if n.get("time") != nil {
+	} else if n.Get("time") != nil {
 		p.refuseWithTrace(root, "start", "the rows' times set the clock")
 	}
 	for _, name := range []string{"spread", "max_gap"} {
-		if n.get(name) != nil && n.get("time") == nil {
-			p.fail(n.get(name), `%s goes with "time"`, name)
+		if n.Get(name) != nil && n.Get("time") == nil {
+			p.fail(n.Get(name), `%s goes with "time"`, name)
 		}
 	}
 	t.File = p.readTraceFile(n)
 	if t.File == nil {
 		return false
 	}
-	t.Time = p.timeColumn(t, n.get("time"))
-	t.Operation = p.column(t, n.get("operation"))
-	t.Size = p.column(t, n.get("size"))
-	t.RU = p.column(t, n.get("ru"))
-	if t.IsLog && n.get("ru") == nil {
+	t.Time = p.timeColumn(t, n.Get("time"))
+	t.Operation = p.column(t, n.Get("operation"))
+	t.Size = p.column(t, n.Get("size"))
+	t.RU = p.column(t, n.Get("ru"))
+	if t.IsLog && n.Get("ru") == nil {
 		t.RU = t.Find(table.LogCharge)
 	}
-	t.Batch = p.column(t, n.get("batch"))
+	t.Batch = p.column(t, n.Get("batch"))
 	p.scenario.Trace = t
 	p.scenario.Note(t.Notes...)
 	return true
 }
 
-func (p *parser) refuseWithTrace(n *node, name, reason string) {
-	if setting := n.get(name); setting != nil && p.root.get("trace") != nil {
+func (p *parser) refuseWithTrace(n *document.Node, name, reason string) {
+	if setting := n.Get(name); setting != nil && p.root.Get("trace") != nil {
 		p.fail(setting, "%q does not go with a trace: %s", name, reason)
 	}
 }
 
-func (p *parser) readTraceFile(n *node) *table.File {
-	options := table.Options{Prefix: "trace.", Rows: p.text(n.get("rows"), "")}
-	options.Container = p.text(n.get("container"), "")
-	if dates := n.get("dates"); dates != nil {
+func (p *parser) readTraceFile(n *document.Node) *table.File {
+	options := table.Options{Prefix: "trace.", Rows: p.text(n.Get("rows"), "")}
+	options.Container = p.text(n.Get("container"), "")
+	if dates := n.Get("dates"); dates != nil {
 		options.Dates = choice(p, dates, table.AllDates...)
 	}
-	if decimal := n.get("decimal"); decimal != nil {
+	if decimal := n.Get("decimal"); decimal != nil {
 		options.Decimal = choice(p, decimal, table.DecimalPoint, table.DecimalComma)
 	}
 	path := p.text(p.require(n, "file"), "")
@@ -110,31 +108,31 @@ func (p *parser) readTraceFile(n *node) *table.File {
 		return nil
 	}
 	file, err := table.Read(p.beside(path), options)
-	p.failInFile(n.get("file"), err)
+	p.failInFile(n.Get("file"), err)
 	return file
 }
 
 // timeColumn takes one column, or a column of dates and one of times of day.
-func (p *parser) timeColumn(t *Trace, n *node) int {
-	if n == nil || n.kind != listNode {
+func (p *parser) timeColumn(t *Trace, n *document.Node) int {
+	if n == nil || n.Kind != document.ListKind {
 		return p.column(t, n)
 	}
-	if len(n.items) != 2 {
+	if len(n.Items) != 2 {
 		p.fail(n, "time names one column, or two as in [Date, Time]")
 		return NoColumn
 	}
-	date := p.column(t, n.items[0])
-	t.JoinTime(date, p.column(t, n.items[1]))
+	date := p.column(t, n.Items[0])
+	t.JoinTime(date, p.column(t, n.Items[1]))
 	return date
 }
 
-func (p *parser) column(t *Trace, n *node) int {
+func (p *parser) column(t *Trace, n *document.Node) int {
 	if !p.isScalar(n) {
 		return NoColumn
 	}
-	column := t.Find(n.text)
+	column := t.Find(n.Text)
 	if column < 0 {
-		p.fail(n, "%s has no column named %q; %s", filepath.Base(t.Path), n.text, Suggest(n.text, t.Names()))
+		p.fail(n, "%s has no column named %q; %s", filepath.Base(t.Path), n.Text, Suggest(n.Text, t.Names()))
 	}
 	return column
 }
@@ -144,12 +142,12 @@ func (p *parser) column(t *Trace, n *node) int {
 func (p *parser) adoptColumns() {
 	t := p.scenario.Trace
 	items := &p.scenario.Items
-	words := mentions(p.root.get("keys")) + mentions(p.root.get("designs")) +
-		mentions(p.root.get("operations")) + mentions(p.root.get("items"))
+	words := mentions(p.root.Get("keys")) + mentions(p.root.Get("designs")) +
+		mentions(p.root.Get("operations")) + mentions(p.root.Get("items"))
 	t.ColumnOf = []int{IDField: t.Find("id"), TypeField: NoColumn}
 	if id := t.ColumnOf[IDField]; id != NoColumn {
 		items.Fields[IDField].Longest = t.Columns[id].Longest
-		if own := p.root.get("items").get("id"); own != nil {
+		if own := p.root.Get("items").Get("id"); own != nil {
 			p.fail(own, "the trace has an id column, so leave items.id out")
 		}
 	}
@@ -186,58 +184,58 @@ func (p *parser) adoptColumns() {
 }
 
 // mentions returns the values under a node that could name a field, folded and between spaces.
-func mentions(n *node) string {
+func mentions(n *document.Node) string {
 	if n == nil {
 		return ""
 	}
 	var words strings.Builder
-	text := strings.TrimSuffix(strings.TrimSuffix(n.text, " desc"), " asc")
+	text := strings.TrimSuffix(strings.TrimSuffix(n.Text, " desc"), " asc")
 	separators := "{}(),"
-	if n.label == "sql" {
+	if n.Label == "sql" {
 		separators += " \n.[]'\"=<>!"
 	}
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		words.WriteString(" " + table.Fold(word) + " ")
 	}
-	for _, item := range n.items {
+	for _, item := range n.Items {
 		words.WriteString(mentions(item))
 	}
-	for _, e := range n.entries {
-		if n.label == "since" || n.label == "only" {
-			words.WriteString(mentions(e.key))
+	for _, e := range n.Entries {
+		if n.Label == "since" || n.Label == "only" {
+			words.WriteString(mentions(e.Key))
 		}
-		words.WriteString(mentions(e.value))
+		words.WriteString(mentions(e.Value))
 	}
 	return words.String()
 }
 
 // columnCase reads a key's case as the column holds it: 123 is text in a column of text.
-func (p *parser) columnCase(f FieldID, n *node) cosmos.Value {
+func (p *parser) columnCase(f FieldID, n *document.Node) cosmos.Value {
 	t := p.scenario.Trace
 	value := literal(n)
 	switch holds := t.Columns[t.ColumnOf[f]].Holds; {
 	case holds == table.Text && value.Kind != cosmos.Null:
-		return cosmos.Text(n.text)
+		return cosmos.Text(n.Text)
 	case holds == table.Numbers || holds == table.Flags:
-		return literal(&node{text: n.text})
+		return literal(&document.Node{Text: n.Text})
 	default:
 		return value
 	}
 }
 
-func (p *parser) checkTracedOperation(n *node, op *Operation) {
+func (p *parser) checkTracedOperation(n *document.Node, op *Operation) {
 	if op.Kind == Batch && p.scenario.Trace.Batch == NoColumn {
 		p.fail(n, "%s is a batch, so the trace needs \"batch\", the column that is the same in a batch's rows", op.Name)
 	}
 	p.refuseWithTrace(n, "count", "a batch has as many items as rows")
 	p.refuseWithTrace(n, "pick", "each row names its own item")
-	if p.root.get("trace").get("operation") != nil {
+	if p.root.Get("trace").Get("operation") != nil {
 		p.refuseWithTrace(n, "share", "its operation column says what each row does")
 	}
 }
 
 // readTracedBatches reads which operations each batch may hold. One that lists none holds creates.
-func (p *parser) readTracedBatches(entries []entry) {
+func (p *parser) readTracedBatches(entries []document.Entry) {
 	s := p.scenario
 	found := false
 	for i, e := range entries {
@@ -246,22 +244,22 @@ func (p *parser) readTracedBatches(entries []entry) {
 			continue
 		}
 		found = true
-		b.Same = p.fieldSet(e.value.get("same"))
+		b.Same = p.fieldSet(e.Value.Get("same"))
 		// Its share counts rows, each of which is one new item.
 		b.Least, b.Most = 1, 1
-		for _, item := range p.list(e.value.get("steps")) {
+		for _, item := range p.list(e.Value.Get("steps")) {
 			index := p.oneOf(item, "operation", p.operationNames())
 			if index >= 0 && (s.Operations[index].Kind == Query || s.Operations[index].Kind == Batch) {
-				p.fail(item, "%s is a %s, and a batch holds only point operations", item.text, s.Operations[index].Kind)
+				p.fail(item, "%s is a %s, and a batch holds only point operations", item.Text, s.Operations[index].Kind)
 			}
 			b.Members = append(b.Members, index)
 		}
 		if b.Members != nil && s.Trace.Operation == NoColumn {
-			p.fail(e.value, "%s has steps, so the trace needs \"operation\", the column that names each row's",
-				e.key.text)
+			p.fail(e.Value, "%s has steps, so the trace needs \"operation\", the column that names each row's",
+				e.Key.Text)
 		}
 	}
-	if column := p.root.get("trace").get("batch"); column != nil && !found {
+	if column := p.root.Get("trace").Get("batch"); column != nil && !found {
 		p.fail(column, "the trace has batches, so one of the operations must be of kind batch")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -131,21 +132,14 @@ func ParseDuration(text string) (time.Duration, error) {
 	return time.Duration(sum), nil
 }
 
-var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d{1,2})?$`)
-
-// literal reads a field's value. Only what JSON would take for a number is one, so 007 and long ids stay text.
-func literal(n *node) cosmos.Value {
-	switch {
-	case n.quoted:
-	case n.text == "null" || n.text == "~":
-		return cosmos.Value{Kind: cosmos.Null}
-	case n.text == "true":
-		return cosmos.Value{Kind: cosmos.True}
-	case n.text == "false":
-		return cosmos.Value{Kind: cosmos.False}
-	case jsonNumber.MatchString(n.text):
-		number, _ := strconv.ParseFloat(n.text, 64) // the pattern admits only numbers in range
-		return cosmos.Num(number)
+// literal reads a field's value.
+func literal(n *document.Node) cosmos.Value {
+	switch value := n.Value().(type) {
+	case float64:
+		return cosmos.Num(value)
+	case string:
+		return cosmos.Text(value)
+	default:
+		return cosmos.ValueOfJSON(n.ValueText())
 	}
-	return cosmos.Text(n.text)
 }

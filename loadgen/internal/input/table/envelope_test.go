@@ -187,9 +187,10 @@ func TestExtendedJSONIsOneValue(t *testing.T) {
 	}
 }
 
+func lines(line string) string { return strings.Repeat(line+"\n", 4) }
+
 func TestWhatIsNotRowsIsNamed(t *testing.T) {
 	const key = `{"id":"orders","partitionKey":{"paths":["/tenantId"]}}`
-	lines := func(line string) string { return strings.Repeat(line+"\n", 4) }
 	for _, c := range []struct {
 		text string
 		want Kind
@@ -199,23 +200,8 @@ func TestWhatIsNotRowsIsNamed(t *testing.T) {
 		{`[{"name":"orders","resource":` + key + `}]`, ContainerDefinition},
 		{`{"value":[{"properties":{"resource":` + key + `}}]}`, ContainerDefinition},
 		{`{"includedPaths":[{"path":"/a/?"},{"path":"/b/?"}]}`, IndexingPolicy},
-		{"// Orders\n@description('Where')\nparam location string\n", Bicep},
-		{"resource c 'Microsoft.DocumentDB/databaseAccounts@2024-05-15' = {\n}\n", Bicep},
-		{"# Orders\nresource \"azurerm_cosmosdb_sql_container\" \"c\" {\n  name = \"orders\"\n}\n", Terraform},
 		{"-- open orders\nSELECT c.id, c.total\nFROM c WHERE c.tenant = @t;\n", SQL},
-		{lines(`192.0.2.1 - - [14/Mar/2025:08:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "A (b, c)"`), TextLog},
-		{lines("2025-03-14 08:00:00,123 INFO shop: saved order 7"), TextLog},
-		{lines("Mar 14 08:00:00 host sshd[1]: closed"), TextLog},
-		{lines("20250314-8:0:0:606|steps|3000|counted 35"), TextLog},
-		{lines("some words in a line"), PlainText},
-		{"<?xml version=\"1.0\"?>\n<rows/>", Markup},
-		{"name: shop\nregions:\n  - west\n  - east\n", YAML},
-		{"operations: {w: {kind: create}}\nkeys: {id: /id}\n", LoadgenFile},
-		{"using System;\nusing Shop;\n\nRun();\n", SourceCode},
-		{"[cosmos]\nendpoint=x\n", Settings},
-		{"DATABASE=shop\nCONTAINER=orders\n", Settings},
 		{`{"info":{"title":"The shop"},"servers":[{"url":"a"},{"url":"b"}],"paths":{"/a":{}}}`, OneObject},
-		{"PK\x03\x04\x00", Archive},
 		{`{"name":"shop","scripts":{"test":"x"}}`, OneObject},
 		{`{"a":{"0":1},"b":{"0":1},"c":{"0":1},"d":{"0":1},"e":{"0":1}}`, OneObject},
 		{"query,ru\nSELECT * FROM c,3\n", ""},
@@ -234,6 +220,46 @@ func TestWhatIsNotRowsIsNamed(t *testing.T) {
 		}
 		if other, _ := errors.AsType[NotRows](err); other.Kind != c.want {
 			t.Errorf("reading %q gives %v", c.text, err)
+		}
+	}
+}
+
+func TestCodeAndTextAreRefusedPlainly(t *testing.T) {
+	refusals := map[string]string{"PK\x03\x04\x00": notText}
+	for _, text := range []string{
+		"// Orders\n@description('Where')\nparam location string\n",
+		"resource c 'Microsoft.DocumentDB/databaseAccounts@2024-05-15' = {\n}\n",
+		"# Orders\nresource \"azurerm_cosmosdb_sql_container\" \"c\" {\n  name = \"orders\"\n}\n",
+		lines(`192.0.2.1 - - [14/Mar/2025:08:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "A (b, c)"`),
+		lines("2025-03-14 08:00:00,123 INFO shop: saved order 7"),
+		lines("Mar 14 08:00:00 host sshd[1]: closed"),
+		lines("20250314-8:0:0:606|steps|3000|counted 35"),
+		lines("some words in a line"),
+		"<?xml version=\"1.0\"?>\n<rows/>",
+		"name: shop\nregions:\n  - west\n  - east\n",
+		"operations: {w: {kind: create}}\nkeys: {id: /id}\n",
+		"using System;\nusing Shop;\n\nvoid Run()\n{\n}\n",
+		"[cosmos]\nendpoint=x\n",
+		"DATABASE=shop\nCONTAINER=orders\n",
+		`{"terraform_version":"1.9.0","resources":[{"type":"a"},{"type":"b"}]}`,
+	} {
+		refusals[text] = notTable
+	}
+	for text, cause := range refusals {
+		path := saved(t, text)
+		if _, err := Read(path, Options{}); err == nil || err.Error() != path+":1: "+cause {
+			t.Errorf("reading %q gives %v", text, err)
+		}
+	}
+}
+
+func TestATableThatIsLikeTextIsRead(t *testing.T) {
+	for _, text := range []string{
+		"Price (USD)\n" + lines("12"), "Time (UTC)\n" + lines("2025-03-14 08:00:00"), "title\n" + lines("a = b"),
+		"tenant;\n" + lines("a;"), "count=1,name\n" + lines("1,A B C,"),
+	} {
+		if _, err := Read(saved(t, text), Options{}); err != nil {
+			t.Errorf("reading %q gives %v", text, err)
 		}
 	}
 }

@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const notText = "this is not UTF-8 text; save the file as CSV or JSON in UTF-8"
+const (
+	notText  = "this is not UTF-8 text; save the file as CSV or JSON in UTF-8"
+	notTable = "this is no table of rows; save the rows as CSV with a header, or as JSON, in UTF-8"
+)
 
 // Error is one thing wrong with a file.
 type Error struct {

@@ -45,6 +45,7 @@ type format struct {
 const (
 	headBytes   = 256 << 10
 	headRecords = 200
+	queryBytes  = 16 << 10
 )
 
 func sniff(path string, options Options) (format, error) {
@@ -59,10 +60,9 @@ func sniff(path string, options Options) (format, error) {
 	}
 	fail := func(line int, cause string) (format, error) { return format{}, Errors{{path, line, cause}} }
 	text := bytes.TrimSpace(head)
-	if kind := languageKind(text); kind != "" {
-		return format{}, NotRows{path, kind}
-	}
 	switch {
+	case startsQuery.Match(text[:min(len(text), queryBytes)]):
+		return format{}, NotRows{path, SQL}
 	case bytes.IndexByte(head, 0) >= 0:
 		return fail(1+bytes.Count(head[:bytes.IndexByte(head, 0)], []byte{'\n'}), notText)
 	case startsJSON.Match(text):
@@ -79,10 +79,9 @@ func sniff(path string, options Options) (format, error) {
 	if form.header == nil {
 		return fail(1, "the file holds no rows")
 	}
-	if kind := proseKind(head, form); kind != "" {
-		return format{}, NotRows{path, kind}
-	}
 	switch {
+	case isText(head, form):
+		return fail(1, notTable)
 	case options.Rows != "" && options.Rows != None:
 		return fail(1, options.Prefix+"rows names a property of JSON, and this file is not JSON")
 	case len(form.header) > MaxColumns:
@@ -112,6 +111,9 @@ func sniffJSON(path string, head []byte, options Options) (format, error) {
 	}
 	if kind := jsonKind(records[0]); kind != "" {
 		return form, NotRows{path, kind}
+	}
+	if isToolFile(records[0]) {
+		return form, Errors{{path, 1, notTable}}
 	}
 	if len(records) > 1 && isBulkAction(records[0]) {
 		form.bulk = true
@@ -166,6 +168,12 @@ func (f *format) newCSVReader(text io.Reader) *csv.Reader {
 	reader.LazyQuotes = f.bareQuotes
 	reader.TrimLeadingSpace = f.delimiter != '\t'
 	return reader
+}
+
+// fits reports whether a row has a cell for each name of the header, and no more. Blanks at the end do not count.
+func (f *format) fits(cells []string) bool {
+	shared := min(len(cells), len(f.header))
+	return filled(cells[shared:])+filled(f.header[shared:]) == 0
 }
 
 // findHeader takes the delimiter that cuts most lines into equally many cells. The header is then the first line that

@@ -144,12 +144,11 @@ func (r *Rows) readCSV() error {
 			r.repeatedHeaders++
 			continue
 		}
-		shared := min(len(texts), len(form.header))
-		if filled(texts[shared:])+filled(form.header[shared:]) > 0 {
+		if !form.fits(texts) {
 			r.fault = fmt.Sprintf("this row has %d cells, and the header on line %d has %d",
 				len(texts), form.headerLine, len(form.header))
 		}
-		for i, text := range texts[:shared] {
+		for i, text := range texts[:min(len(texts), len(form.header))] {
 			text = strings.TrimSpace(text)
 			switch text {
 			case "":

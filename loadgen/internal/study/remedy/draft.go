@@ -1,22 +1,21 @@
 package remedy
 
 import (
-	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/study/sizing"
 )
 
 // container is one container of a remedy, as a scenario would write it.
 type container struct {
-	name, key string
-	// settings are the others that it has, each as "name: value".
-	settings []string
+	name string
+	key  *document.Node
+	// settings is a map of the others that it has, or nil.
+	settings *document.Node
 	mode     cosmos.Mode
 	// throughput is 0, and ranges nil, for a new container until it has been sized.
 	throughput float64
@@ -28,50 +27,38 @@ type container struct {
 	created int
 }
 
-// entry writes a design as it would stand under designs.
-func entry(name string, containers []container) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "  %s:\n    containers:\n", keytext.Scalar(name))
-	for _, c := range containers {
-		fmt.Fprintf(&text, "      %s: {%s}\n", keytext.Scalar(c.name), strings.Join(c.allSettings(), ", "))
-	}
-	return text.String()
-}
-
-func (c *container) allSettings() []string {
-	settings := append([]string{"key: " + c.key}, c.settings...)
-	settings = append(settings, "mode: "+string(c.mode))
+// written is the container's entry under a design's containers.
+func (c *container) written() *document.Node {
+	n := document.Map().Add("key", c.key).Over(c.settings).Add("mode", document.Plain(c.mode))
 	switch {
 	case c.mode == cosmos.Serverless:
 	case c.shares != nil:
-		settings = append(settings, "throughput: "+flowList(list.Map(c.shares, number)))
+		n.Add("throughput", document.List(list.Map(c.shares, number)...))
 	case c.throughput == 0:
-		settings = append(settings, "throughput: auto")
+		n.Add("throughput", document.Plain("auto"))
 	default:
-		settings = append(settings, "throughput: "+number(c.throughput))
+		n.Add("throughput", number(c.throughput))
 	}
 	if c.ranges != nil {
-		settings = append(settings, "partitions: "+partitionsText(c.ranges))
+		n.Add("partitions", countOrWidths(c.ranges))
 	}
-	return settings
+	return n
 }
 
-func number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+func number(x float64) *document.Node { return document.Plain(strconv.FormatFloat(x, 'f', -1, 64)) }
 
-func flowList(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
-
-// partitionsText is a count for even ranges, and else their widths.
-func partitionsText(ranges cosmos.Ranges) string {
+// countOrWidths is a count for even ranges, and else their widths.
+func countOrWidths(ranges cosmos.Ranges) *document.Node {
 	even := true
-	var widths []string
+	var widths []*document.Node
 	for i := range ranges {
 		even = even && math.Abs(ranges.Width(i)*float64(len(ranges))-1) < 1e-6
-		widths = append(widths, number(math.Round(ranges.Width(i)*1e8)/1e6)+"%")
+		widths = append(widths, document.Plainf("%s%%", number(math.Round(ranges.Width(i)*1e8)/1e6)))
 	}
 	if even {
-		return strconv.Itoa(len(ranges))
+		return document.Plain(len(ranges))
 	}
-	return flowList(widths)
+	return document.List(widths...)
 }
 
 // haveWidths reports whether widths can describe the ranges. They cannot where a hierarchy has split one value.

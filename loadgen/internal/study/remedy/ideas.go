@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
@@ -41,8 +42,8 @@ func (c *Case) drafts(ctx context.Context) ([]*Remedy, error) {
 func (c *Case) existing() container {
 	d, layout := c.Today.Design, c.Today.Outcome.Layout
 	existing := container{
-		name: "main", key: d.Key.Expression, mode: layout.Offer.Mode, throughput: layout.Offer.Throughput,
-		ranges: layout.Ranges,
+		name: "main", key: document.Verbatim(d.Key.Expression), mode: layout.Offer.Mode,
+		throughput: layout.Offer.Throughput, ranges: layout.Ranges,
 	}
 	if c.Unbuilt {
 		existing.throughput = 0
@@ -58,8 +59,8 @@ func (c *Case) existing() container {
 	return existing
 }
 
-func (c *Case) newContainer(name, key string, settings ...string) container {
-	return container{name: name, key: key, settings: settings, mode: c.existing().mode, isNew: true}
+func (c *Case) newContainer(name, key string) container {
+	return container{name: name, key: document.Verbatim(key), mode: c.existing().mode, isNew: true}
 }
 
 func draft(kind result.FixKind, containers ...container) *Remedy {
@@ -102,7 +103,7 @@ func (c *Case) burst() *Remedy {
 	case layout.BurstRate(0) == 0:
 		return hindered(result.FixBurst, result.TooLargeToBurst)
 	}
-	bursting.settings = []string{"burst: true"}
+	bursting.settings = document.Map().Add("burst", document.Plain(true))
 	return draft(result.FixBurst, bursting)
 }
 
@@ -146,7 +147,7 @@ func (c *Case) leanIndex(ctx context.Context) (*Remedy, error) {
 		return hindered(result.FixLeanIndex, result.NoBetterPolicy), err
 	}
 	lean := c.existing()
-	lean.settings = []string{"indexing: " + savings[0].Policy}
+	lean.settings = document.Map().Add("indexing", document.Verbatim(savings[0].Policy))
 	return draft(result.FixLeanIndex, lean), nil
 }
 
@@ -170,9 +171,10 @@ func (c *Case) copy(kind result.FixKind) *Remedy {
 		if ru <= most {
 			continue
 		}
-		second := c.newContainer("by-"+keytext.Name(field), keytext.Path(field), "copy_of: main")
+		second := c.newContainer("by-"+keytext.Name(field), keytext.Path(field))
+		second.settings = document.Map().Add("copy_of", document.Text("main"))
 		if kind == result.FixIndex {
-			second.settings = []string{"index_of: main"}
+			second.settings = document.Map().Add("index_of", document.Text("main"))
 			second.mode = cosmos.Autoscale
 		}
 		best, most = draft(kind, c.existing(), second), ru
@@ -214,12 +216,14 @@ func (c *Case) isolate(ctx context.Context) (*Remedy, error) {
 		return hindered(result.FixIsolate, result.NoLargeValue), nil
 	}
 	lead := level.Else.Parts[0].Field
-	only := "only: {" + keytext.Scalar(items.Fields[lead].Name) + ": [" + value.JSON() + "]}"
+	only := document.Map().Add(items.Fields[lead].Name, document.List(document.Verbatim(value.JSON())))
 	others := slices.DeleteFunc(slices.Clone(c.Fields), func(f scenario.FieldID) bool { return f == lead })
 	var drafts []*Remedy
 	var entries []judge.Entry
 	for _, f := range others[:min(len(others), mostKeys)] {
-		r := draft(result.FixIsolate, c.newContainer("own", keytext.Path(items.Fields[f].Name), only), c.existing())
+		own := c.newContainer("own", keytext.Path(items.Fields[f].Name))
+		own.settings = document.Map().Add("only", only)
+		r := draft(result.FixIsolate, own, c.existing())
 		r.Field = items.Fields[lead].Name
 		r.Value = result.ValuesOf(value)
 		d, invalid := c.paste(r)
@@ -250,7 +254,7 @@ func (c *Case) rebuild() *Remedy {
 	if fresh.Ranges() >= len(existing.ranges) {
 		return hindered(result.FixRebuild, result.FewestPartitions)
 	}
-	return draft(result.FixRebuild, c.newContainer("new", existing.key))
+	return draft(result.FixRebuild, c.newContainer("new", c.Today.Design.Key.Expression))
 }
 
 func (c *Case) newKey() *Remedy {

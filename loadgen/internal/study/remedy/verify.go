@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -12,7 +13,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// read writes a remedy's entry, and returns the scenario with that as its only design.
+// read returns the scenario with a remedy as its only design.
 func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
 	written, _ := c.Today.Design.Written()
 	name := string(r.Kind)
@@ -22,8 +23,13 @@ func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
 	for written.Key(name) != nil {
 		name += "-2"
 	}
-	r.Entry = entry(name, r.containers)
-	return written.WithOnlyDesign(r.Entry)
+	containers := document.BlockMap()
+	for _, own := range r.containers {
+		containers.Add(own.name, own.written())
+	}
+	designs := document.BlockMap().Add(name, document.BlockMap().Add("containers", containers))
+	r.Entry = document.Layout{Margin: "  "}.Write(designs)
+	return written.WithDesigns(designs)
 }
 
 // paste returns a remedy's containers as a design of the scenario.
