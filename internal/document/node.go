@@ -5,6 +5,7 @@ package document
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -28,13 +29,13 @@ type Node struct {
 	// Label is the setting that the node is the value of, for messages.
 	Label        string
 	Line, Column int
-	// Place counts a map's keys as they are written. An inherited key has that of the << that brought it.
-	Place int
 	// Partial marks a map that lost entries to an error, which keeps one slip from being reported twice.
 	Partial bool
 	// Block marks a map or a list that has a line for each of its parts.
 	Block bool
 
+	// place counts a map's keys as they are written. An inherited key has that of the << that brought it.
+	place int
 	// spelling, if set, is written in place of the node.
 	spelling string
 	// comment stands beside the node, and remarks below a map's last entry.
@@ -63,6 +64,11 @@ func (n *Node) Get(name string) *Node {
 		}
 	}
 	return nil
+}
+
+// InWrittenOrder sorts a map's entries so that those that << brought in stand where it does.
+func InWrittenOrder(entries []Entry) []Entry {
+	return slices.SortedStableFunc(slices.Values(entries), func(a, b Entry) int { return a.Key.place - b.Key.place })
 }
 
 var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d{1,2})?$`)

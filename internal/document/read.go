@@ -211,14 +211,14 @@ func (r *reader) buildMap(n *Node, pairs []*ast.MappingValueNode, depth int) {
 		if value.Kind != ScalarKind || value.IsBlank() {
 			value.Line = key.Line
 		}
-		key.Place = place
+		key.place = place
 		identity := key.Value()
 		switch last := len(n.Entries) - 1; {
 		case pair.Key.IsMergeKey():
 			for _, parent := range append(value.Items, value) {
 				for _, e := range parent.Entries {
 					e.Key = new(*e.Key)
-					e.Key.Place = place
+					e.Key.place = place
 					inherited = append(inherited, e)
 				}
 			}
@@ -226,7 +226,8 @@ func (r *reader) buildMap(n *Node, pairs []*ast.MappingValueNode, depth int) {
 			endsInDigit.MatchString(n.Entries[last].Value.Text):
 			number := n.Entries[last].Value
 			number.Text += "," + key.Text
-			r.fail(key.Line, "inside braces YAML splits %s at its comma; leave the comma out, or put the number in quotes",
+			r.fail(key.Line,
+				"inside braces YAML splits %s at its comma; leave the comma out, or put the number in quotes",
 				number.Text)
 		case firstLine[identity] > 0:
 			n.Partial = true

@@ -119,3 +119,9 @@ func TestWhatIsNotDeclaredIsDropped(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestInheritedContainersKeepTheirPlace(t *testing.T) {
+	r := sample.New(sample.Tiny)
+	r.Scenario.Text = "designs: {split: {containers: {<<: {old: {key: /id}}, new: {key: /id}}}}\n"
+	sample.WantParts(t, Result(r).Scenario.Text, "old:\n        key: /id\n      new:")
+}

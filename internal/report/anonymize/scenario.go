@@ -122,7 +122,7 @@ func scalars(treat treatment) rule {
 func sectionOr(section string, ofScalar rule) rule {
 	return byShape(func(a *aliases, n *document.Node) *document.Node {
 		out := document.BlockMap()
-		for _, e := range n.Entries {
+		for _, e := range document.InWrittenOrder(n.Entries) {
 			apply := ruleOf(setting.In(section).Get(e.Key.Text))
 			if apply == nil {
 				continue
@@ -139,7 +139,7 @@ func sectionOr(section string, ofScalar rule) rule {
 func named(ofKey treatment, ofValue rule) rule {
 	return byShape(func(a *aliases, n *document.Node) *document.Node {
 		out := document.BlockMap()
-		for _, e := range n.Entries {
+		for _, e := range document.InWrittenOrder(n.Entries) {
 			out.AddEntry(document.BareText(ofKey(a, e.Key.ValueText())), orNull(ofValue(a, e.Value)))
 		}
 		return out

@@ -9,8 +9,7 @@ import (
 
 // decimal keeps three digits, and never has an exponent.
 func decimal(number float64) *document.Node {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', 2, 64), 64) // it was a float just now
-	return document.Plain(strconv.FormatFloat(rounded, 'f', -1, 64))
+	return document.Plain(strconv.FormatFloat(keepDigits(number, 3), 'f', -1, 64))
 }
 
 // percent is exact enough for the shares of a whole to add up.
@@ -19,7 +18,9 @@ func percent(share float64) *document.Node {
 }
 
 // roughly keeps two digits.
-func roughly(number float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', 1, 64), 64) // it was a float just now
+func roughly(number float64) float64 { return keepDigits(number, 2) }
+
+func keepDigits(number float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', digits-1, 64), 64) // it was a float just now
 	return rounded
 }

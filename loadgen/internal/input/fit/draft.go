@@ -112,7 +112,8 @@ func (d *draft) text() string {
 	default:
 		head.Remark(fmt.Sprintf("Fitted to %d rows, and runs without them.", d.File.Rows))
 	}
-	head.Remark("", "The report names these as guesses. Strike each from the list once you have put in your own figure.")
+	head.Remark("",
+		"The report names these as guesses. Strike each from the list once you have put in your own figure.")
 	head.Add("guessed", document.Texts(d.guessed...))
 	return document.Layout{CommentColumn: 30}.Write(head.Over(body))
 }

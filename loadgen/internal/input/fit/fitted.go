@@ -46,7 +46,8 @@ func (d *draft) fields() *document.Node {
 	noted := 0
 	for _, link := range d.Links {
 		if dependencies[link.From].parent != link.To && dependencies[link.To].parent != link.From && noted < 10 {
-			n.Remark(fmt.Sprintf("%s determines %s in the rows; here they are drawn apart, which keeps the shares of both.",
+			n.Remark(fmt.Sprintf(
+				"%s determines %s in the rows; here they are drawn apart, which keeps the shares of both.",
 				document.Text(link.From.Name), document.Text(link.To.Name)))
 			noted++
 		}

@@ -131,8 +131,8 @@ func (d *draft) phase() *document.Node {
 			n.Add("for", document.Plainf("%.0fs", pace.Seconds))
 		}
 		n.Add("rate", decimal(d.fittedRate()).Comment("the rows' own peak; raise it if they are a sample"))
-		steps := list.Map(pace.Curve, func(share float64) *document.Node { return document.Plainf("%.0f%%", 100*share) })
-		n.Add("curve", document.List(steps...))
+		step := func(share float64) *document.Node { return document.Plainf("%.0f%%", 100*share) }
+		n.Add("curve", document.List(list.Map(pace.Curve, step)...))
 	}
 	moving := document.BlockMap()
 	for _, f := range d.keyFields() {

@@ -6,10 +6,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"cosmos-loadgen/loadgen/internal/cosmos"
-
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 // readContainer reads the settings of a container that holds so many bytes.

@@ -42,9 +42,8 @@ func (p *parser) readDesign(name string, n *document.Node) *Design {
 	before := len(p.errs)
 	p.settings(n, "design")
 	containers := p.require(n, "containers")
-	// Their order decides which one owns an item, so those that << brings in stand where it does.
-	entries := slices.Clone(p.entries(containers, MaxContainers))
-	slices.SortStableFunc(entries, func(a, b document.Entry) int { return a.Key.Place - b.Key.Place })
+	// Their order decides which one owns an item.
+	entries := document.InWrittenOrder(p.entries(containers, MaxContainers))
 	names := list.Map(entries, func(e document.Entry) string { return e.Key.Text })
 	d := &Design{Operations: map[int]Operation{}}
 	for _, e := range entries {

@@ -13,7 +13,9 @@ import (
 
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
@@ -73,7 +75,7 @@ func (p *parser) readIndexing(n *document.Node) Indexing {
 	case n == nil:
 		return Indexing{}
 	case n.Kind == document.MapKind:
-		policy = appendJSON(nil, n)
+		policy = []byte(asJSON(n))
 	case p.isScalar(n):
 		source = n.Text
 		var err error
@@ -103,22 +105,17 @@ func readText(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes))
 }
 
-func appendJSON(dst []byte, n *document.Node) []byte {
-	if n.Kind == document.ScalarKind {
-		return append(dst, literal(n).JSON()...)
+func asJSON(n *document.Node) string {
+	switch n.Kind {
+	case document.ScalarKind:
+		return literal(n).JSON()
+	case document.ListKind:
+		return "[" + strings.Join(list.Map(n.Items, asJSON), ",") + "]"
 	}
-	var parts []string
-	for _, item := range n.Items {
-		parts = append(parts, string(appendJSON(nil, item)))
-	}
-	for _, e := range n.Entries {
-		name, _ := json.Marshal(e.Key.Text) // a string always marshals
-		parts = append(parts, string(appendJSON(append(name, ':'), e.Value)))
-	}
-	if n.Kind == document.ListKind {
-		return append(dst, "["+strings.Join(parts, ",")+"]"...)
-	}
-	return append(dst, "{"+strings.Join(parts, ",")+"}"...)
+	members := list.Map(n.Entries, func(e document.Entry) string {
+		return cosmos.Text(e.Key.Text).JSON() + ":" + asJSON(e.Value)
+	})
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 // defaultIndexed is the number of indexed values in an item of which nothing is known.

@@ -18,7 +18,7 @@ import (
 // ServiceProperties are added by the service. An export has them, and a write does not.
 var ServiceProperties = []string{"_rid", "_self", "_etag", "_attachments", "_ts", "_lsn"}
 
-// sampled is one of the user's own, as compact JSON.
+// sampled is one of the user's own documents, as compact JSON.
 type sampled struct {
 	text     []byte
 	typeName string

@@ -152,7 +152,8 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 	addLiteral := func(literal any) {
 		value := valueOfLiteral(literal)
 		if f == TypeField {
-			b.oneOf(&document.Node{Line: b.at.Line, Text: string(value.AppendText(nil)), Quoted: true}, "type", b.typeNames())
+			name := &document.Node{Line: b.at.Line, Text: string(value.AppendText(nil)), Quoted: true}
+			b.oneOf(name, "type", b.typeNames())
 		}
 		add(value, Binding{Literal: &value})
 	}

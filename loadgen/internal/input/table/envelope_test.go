@@ -148,7 +148,7 @@ func TestNoRowIsDroppedFromAnEnvelope(t *testing.T) {
 		"{\"rows\":[{\"a\":1}]}\n{\"count\":2}":              `rows:2: the rows are taken to be in "rows", which`,
 		"{\"columns\":[\"a\",\"b\"],\"rows\":[[1,2],\n[3]]}": "rows:2: this row has 1 cells, and there are 2 columns",
 		"[[1,2],\n[3,4]]":                       "rows:1: a row must be an object",
-		"{\"a\":1}\n{\"a\": NumberInt(2)}":      "rows:2: this is the notation of MongoDB's shell",
+		"{\"a\":1}\n{\"a\": NumberInt(2)}":      "rows:2: not valid JSON",
 		"{\"rows\":[{\"a\":1},\n7]}":            "rows:2: a row must be an object",
 		"{\"a\":1}\n{\"a\":{\"$oid\":\"xyz\"}}": `rows:2: a is {"$oid":"xyz"}, which is not valid`,
 	} {
@@ -225,13 +225,16 @@ func TestWhatIsNotRowsIsNamed(t *testing.T) {
 }
 
 func TestCodeAndTextAreRefusedPlainly(t *testing.T) {
-	refusals := map[string]string{"PK\x03\x04\x00": notText}
+	refusals := map[string]string{
+		"PK\x03\x04\x00": notText,
+		lines("2025-03-14 08:00:00,123 INFO shop: saved order 7"): noHeader,
+	}
 	for _, text := range []string{
 		"// Orders\n@description('Where')\nparam location string\n",
 		"resource c 'Microsoft.DocumentDB/databaseAccounts@2024-05-15' = {\n}\n",
 		"# Orders\nresource \"azurerm_cosmosdb_sql_container\" \"c\" {\n  name = \"orders\"\n}\n",
 		lines(`192.0.2.1 - - [14/Mar/2025:08:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "A (b, c)"`),
-		lines("2025-03-14 08:00:00,123 INFO shop: saved order 7"),
+		lines("2025-03-14 08:00:00.123 INFO shop: saved order 7"),
 		lines("Mar 14 08:00:00 host sshd[1]: closed"),
 		lines("20250314-8:0:0:606|steps|3000|counted 35"),
 		lines("some words in a line"),

@@ -8,6 +8,7 @@ import (
 const (
 	notText  = "this is not UTF-8 text; save the file as CSV or JSON in UTF-8"
 	notTable = "this is no table of rows; save the rows as CSV with a header, or as JSON, in UTF-8"
+	noHeader = "this line holds values, not names, so the header is missing; add a header that names the columns"
 )
 
 // Error is one thing wrong with a file.

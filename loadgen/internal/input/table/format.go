@@ -90,8 +90,7 @@ func sniff(path string, options Options) (format, error) {
 	case !utf8.ValidString(strings.Join(form.header, ",")):
 		return fail(form.headerLine, notText)
 	case holdsData(form.header):
-		return fail(form.headerLine, "this line holds values, not names, so the header is missing; "+
-			"add a header that names the columns")
+		return fail(form.headerLine, noHeader)
 	}
 	return form, nil
 }

@@ -17,8 +17,6 @@ var startsJSON = regexp.MustCompile(`^(\{|\[\s*([{\["\]]|-?[\d.]+\s*([,\]]|$)|$)
 // aboveJSON matches a comment or a Markdown fence, and then JSON.
 var aboveJSON = regexp.MustCompile("^(//|/\\*|#|```).*\n\\s*(\\[\\s*)?\\{")
 
-var shellValue = regexp.MustCompile(`^(ObjectId|ISODate|Number[A-Z]\w+|UUID|BinData|Timestamp)\(|^_id:`)
-
 // jsonRows reads objects that follow one another, or stand in arrays.
 type jsonRows struct {
 	*Rows
@@ -49,9 +47,6 @@ func (j *jsonRows) read() error {
 		ahead := min(max(0, syntax.ByteOffset-j.decoder.InputOffset()), int64(len(unread)))
 		line := j.line() + bytes.Count(unread[:ahead], []byte{'\n'})
 		cause := "not valid JSON: " + syntax.Err.Error()
-		if shellValue.Match(unread[ahead:]) {
-			return Error{j.file.Path, line, "this is the notation of MongoDB's shell, not JSON; use mongoexport"}
-		}
 		if j.decoder.StackDepth() > 0 && j.Line > 0 && line > j.Line {
 			cause += ", in or after the row that starts on line " + strconv.Itoa(j.Line)
 		}

@@ -109,7 +109,7 @@ var (
 	startsQuery = regexp.MustCompile(`\A(?:\s+|(?://|#|--).*|(?s:/\*.*?\*/))*(?m:^)[ \t]*` +
 		`(?i)select\s+(?:[*@]|(?:top|value|distinct)\s|[^;]{1,600}?\sfrom\s)`)
 	// likeText has three words, or punctuation that a lone cell seldom has.
-	likeText  = regexp.MustCompile(`\S\s+\S+\s+\S|[{}<>=]|:( |$)|^(//|#|\[)`)
+	likeText  = regexp.MustCompile(`\S\s+\S+\s+\S|[{}<>=]|:( |$)|^(//|#|\[|- )`)
 	timeOfDay = regexp.MustCompile(`\d:\d\d?:\d\d?`)
 )
 
@@ -131,7 +131,8 @@ func isText(head []byte, form format) bool {
 	}
 	most := func(lines int) bool { return 2*lines > len(records) }
 	header := strings.Join(form.header, string(form.delimiter))
-	headless := 10*fitting >= 9*len(records) && holdsData(form.header)
-	return most(stamped) && timeOfDay.MatchString(header) && !headless ||
-		!most(fitting) && (braces > 0 || most(texts) && likeText.MatchString(form.header[0]))
+	headless := most(fitting) && holdsData(form.header)
+	isLog := most(stamped) && timeOfDay.MatchString(header) && !headless
+	isCodeOrProse := braces > 0 || most(texts) && likeText.MatchString(form.header[0])
+	return isLog || isCodeOrProse && !most(fitting)
 }
