@@ -78,8 +78,8 @@ func TestInitNamesTheFaultsOfOwnFiles(t *testing.T) {
 		{"main.json", ownTemplate, "it defines orders, second; choose one with --container"},
 		{"c.json", strings.Replace(ownResource, "/region", "/Region", 1), "has the path /Region"},
 		{"c.json", strings.Replace(ownResource, "/region", "[concat('/', 'a')]", 1), "az cosmosdb sql container show"},
-		{"main.bicep", "param name string\n", "az bicep build"},
-		{"main.tf", `resource "a" "b" {}`, "az cosmosdb sql container show"},
+		{"main.bicep", "param name string\n", "main.bicep:1: this is no table of rows"},
+		{"main.tf", `resource "a" "b" {}`, "main.tf:1: this is no table of rows"},
 		{"more.csv", "id,a\n1,2\n3,4\n", "both look like rows"},
 	} {
 		_, ran := initOwn(t, [][2]string{{c[0], c[1]}})

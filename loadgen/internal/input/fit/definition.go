@@ -30,6 +30,9 @@ type Definition struct {
 	Notes      []string
 }
 
+const showContainer = "az cosmosdb sql container show -g GROUP -a ACCOUNT -d DATABASE -n CONTAINER " +
+	"prints the deployed container's definition"
+
 // Read adds a file: an ARM template, a container as Azure shows it, or an indexing policy, which replaces the
 // container's own. name chooses among several containers.
 func (d *Definition) Read(path, name string) error {
@@ -52,7 +55,7 @@ func (d *Definition) Read(path, name string) error {
 		d.File = path
 		err = d.readContainer(t, found, name)
 	case get(t.root, "resources") != nil || get(t.root, "contentVersion") != nil:
-		err = errors.New("this template defines no container with a partitionKey; " + table.ShowContainer)
+		err = errors.New("this template defines no container with a partitionKey; " + showContainer)
 	case get(t.root, "indexingPolicy") != nil:
 		err = d.readPolicy(t, get(t.root, "indexingPolicy"))
 	default:
@@ -99,7 +102,7 @@ func (d *Definition) readContainer(t template, found []defined, name string) err
 	d.Key = list.Map(paths, func(path any) string { return fmt.Sprint(path) })
 	if len(d.Key) == 0 || slices.ContainsFunc(d.Key, func(path string) bool { return !strings.HasPrefix(path, "/") }) {
 		return fmt.Errorf("the partition key is %v, and no list of paths; %s",
-			get(resource, "partitionKey", "paths"), table.ShowContainer)
+			get(resource, "partitionKey", "paths"), showContainer)
 	}
 	if unique, _ := get(resource, "uniqueKeyPolicy", "uniqueKeys").([]any); len(unique) > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("Warning: %s has unique keys, which hold within one value of the "+

@@ -35,10 +35,6 @@ func (e NotRows) Error() string {
 	return fmt.Sprintf("%s:1: this looks like %s, and is no table of rows; %s", e.File, e.Kind, remedy)
 }
 
-// ShowContainer says how to get a container's definition as JSON.
-const ShowContainer = "az cosmosdb sql container show -g GROUP -a ACCOUNT -d DATABASE -n CONTAINER " +
-	"prints the deployed container's definition"
-
 // Identify says what a file is from its first 256 KB. The kind is empty for rows.
 func Identify(path string) (Kind, error) {
 	form, err := sniff(path, Options{})
