@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	lists "cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -29,6 +29,9 @@ type Definition struct {
 	Policy     map[string]any
 	Notes      []string
 }
+
+const showContainer = "az cosmosdb sql container show -g GROUP -a ACCOUNT -d DATABASE -n CONTAINER " +
+	"prints the deployed container's definition"
 
 // Read adds a file: an ARM template, a container as Azure shows it, or an indexing policy, which replaces the
 // container's own. name chooses among several containers.
@@ -52,7 +55,7 @@ func (d *Definition) Read(path, name string) error {
 		d.File = path
 		err = d.readContainer(t, found, name)
 	case get(t.root, "resources") != nil || get(t.root, "contentVersion") != nil:
-		err = errors.New("this template defines no container with a partitionKey; " + table.ShowContainer)
+		err = errors.New("this template defines no container with a partitionKey; " + showContainer)
 	case get(t.root, "indexingPolicy") != nil:
 		err = d.readPolicy(t, get(t.root, "indexingPolicy"))
 	default:
@@ -84,7 +87,7 @@ func containersIn(value, parent any) []defined {
 }
 
 func (d *Definition) readContainer(t template, found []defined, name string) error {
-	names := lists.Map(found, func(c defined) string { return fmt.Sprint(t.resolve(get(c.resource, "id"))) })
+	names := list.Map(found, func(c defined) string { return fmt.Sprint(t.resolve(get(c.resource, "id"))) })
 	chosen := slices.Index(names, name)
 	switch {
 	case name == "" && len(found) == 1:
@@ -96,10 +99,10 @@ func (d *Definition) readContainer(t template, found []defined, name string) err
 	}
 	resource, options := t.resolve(found[chosen].resource), t.resolve(found[chosen].options)
 	paths, _ := get(resource, "partitionKey", "paths").([]any)
-	d.Key = lists.Map(paths, func(path any) string { return fmt.Sprint(path) })
+	d.Key = list.Map(paths, func(path any) string { return fmt.Sprint(path) })
 	if len(d.Key) == 0 || slices.ContainsFunc(d.Key, func(path string) bool { return !strings.HasPrefix(path, "/") }) {
 		return fmt.Errorf("the partition key is %v, and no list of paths; %s",
-			get(resource, "partitionKey", "paths"), table.ShowContainer)
+			get(resource, "partitionKey", "paths"), showContainer)
 	}
 	if unique, _ := get(resource, "uniqueKeyPolicy", "uniqueKeys").([]any); len(unique) > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("Warning: %s has unique keys, which hold within one value of the "+
@@ -169,7 +172,7 @@ func (t template) resolve(value any) any {
 	const deepest = 4
 	switch value := value.(type) {
 	case []any:
-		return lists.Map(value, t.resolve)
+		return list.Map(value, t.resolve)
 	case map[string]any:
 		resolved := map[string]any{}
 		for name, inner := range value {

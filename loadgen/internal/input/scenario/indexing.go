@@ -11,8 +11,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
@@ -65,18 +68,18 @@ func PathOf(names []string) sql.Path {
 	return path
 }
 
-func (p *parser) readIndexing(n *node) Indexing {
+func (p *parser) readIndexing(n *document.Node) Indexing {
 	var policy []byte
 	source := "indexing"
 	switch {
 	case n == nil:
 		return Indexing{}
-	case n.kind == mapNode:
-		policy = n.appendJSON(nil)
+	case n.Kind == document.MapKind:
+		policy = []byte(asJSON(n))
 	case p.isScalar(n):
-		source = n.text
+		source = n.Text
 		var err error
-		if policy, err = readText(p.beside(n.text)); err != nil {
+		if policy, err = readText(p.beside(n.Text)); err != nil {
 			p.fail(n, "cannot read the indexing policy: %v", err)
 			return Indexing{}
 		}
@@ -102,22 +105,17 @@ func readText(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes))
 }
 
-func (n *node) appendJSON(dst []byte) []byte {
-	if n.kind == scalarNode {
-		return append(dst, literal(n).JSON()...)
+func asJSON(n *document.Node) string {
+	switch n.Kind {
+	case document.ScalarKind:
+		return literal(n).JSON()
+	case document.ListKind:
+		return "[" + strings.Join(list.Map(n.Items, asJSON), ",") + "]"
 	}
-	var parts []string
-	for _, item := range n.items {
-		parts = append(parts, string(item.appendJSON(nil)))
-	}
-	for _, e := range n.entries {
-		name, _ := json.Marshal(e.key.text) // a string always marshals
-		parts = append(parts, string(e.value.appendJSON(append(name, ':'))))
-	}
-	if n.kind == listNode {
-		return append(dst, "["+strings.Join(parts, ",")+"]"...)
-	}
-	return append(dst, "{"+strings.Join(parts, ",")+"}"...)
+	members := list.Map(n.Entries, func(e document.Entry) string {
+		return cosmos.Text(e.Key.Text).JSON() + ":" + asJSON(e.Value)
+	})
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 // defaultIndexed is the number of indexed values in an item of which nothing is known.
@@ -137,8 +135,8 @@ func (it *Items) indexedUnder(ix *Indexing, t *Type) (indexed int, known bool) {
 		documents = [][]byte{it.skeleton(t)}
 	}
 	sum := 0
-	for _, document := range documents {
-		count, _ := policy.Count(document) // each is a JSON object
+	for _, sample := range documents {
+		count, _ := policy.Count(sample) // each is a JSON object
 		sum += count.Total()
 	}
 	return int(math.Round(float64(sum) / float64(len(documents)))), true
