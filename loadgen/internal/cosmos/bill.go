@@ -1,6 +1,10 @@
 package cosmos
 
-import "slices"
+import (
+	"slices"
+
+	"cosmos-loadgen/internal/list"
+)
 
 // Prices are what Azure asks, in one region.
 type Prices struct {
@@ -57,9 +61,5 @@ func (s Scaling) Billed(maximum float64, peaks []float64) float64 {
 	if s == Hottest {
 		return scaled(slices.Max(peaks)) * float64(len(peaks))
 	}
-	sum := 0.0
-	for _, peak := range peaks {
-		sum += scaled(peak)
-	}
-	return sum
+	return list.Sum(peaks, scaled)
 }

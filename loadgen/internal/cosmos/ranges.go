@@ -64,13 +64,7 @@ func (r Ranges) Cover(prefix Position, depth int) (first, last int) {
 }
 
 // Width is partition i's share of the first level's hash range.
-func (r Ranges) Width(i int) float64 {
-	end := uint64(hashSpace)
-	if i+1 < len(r) {
-		end = r[i+1][0]
-	}
-	return float64(end-r[i][0]) / hashSpace
-}
+func (r Ranges) Width(i int) float64 { return float64(r.end(i)[0]-r[i][0]) / hashSpace }
 
 // SortPositions puts positions in hash order.
 func SortPositions(positions []Position) {

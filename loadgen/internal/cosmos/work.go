@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Scope is how much of its key a work can name.
@@ -155,10 +157,7 @@ func (r Ranges) AppendVisitsAs(dst []Visit, work *Work, shares func(*Matches, Ra
 
 // reshare divides the matches among the visits as they lie among those partitions, if any does.
 func reshare(visits []Visit, shares []float64) {
-	total := 0.0
-	for _, visit := range visits {
-		total += shares[visit.Partition]
-	}
+	total := list.Sum(visits, func(v Visit) float64 { return shares[v.Partition] })
 	for i := 0; i < len(visits) && total > 0; i++ {
 		visits[i].RU = shares[visits[i].Partition] / total
 	}

@@ -2,6 +2,8 @@ package traffic
 
 import (
 	"cmp"
+	"slices"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
@@ -26,7 +28,9 @@ type anchors struct {
 	common []hotItem
 	// drawn are the fields that a pick draws anew.
 	drawn scenario.FieldSet
-	picks lazySpells
+	// spells holds those of their cohort, once they have been needed.
+	spells     []spell
+	findSpells sync.Once
 }
 
 type hotItem struct {
@@ -45,7 +49,7 @@ func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, v *view) *anch
 		same:      same,
 		shared:    items.Determined(same),
 		rest:      1,
-		drawn:     r.view.pinned | growing(items),
+		drawn:     r.view.pinned | v.growing,
 	}
 	a.fresh = scenario.NoField
 	if a.areNew() && same.Has(r.types[0].fresh) {
@@ -95,7 +99,7 @@ func (a *anchors) join(item *Item) {
 
 // skews returns the view in which the anchors differ from other items, or nil where they do not. a may be nil.
 func (a *anchors) skews() *view {
-	if a == nil || a.hotItems == nil && a.view.pinned&^growing(a.view.items) == 0 {
+	if a == nil || a.hotItems == nil && a.view.overridden() == 0 {
 		return nil
 	}
 	return cmp.Or(a.view.ungrown, a.view)
@@ -119,4 +123,57 @@ func agree(a, b *Item, fields scenario.FieldSet) bool {
 		}
 	}
 	return true
+}
+
+// A parent whose natural id is hot is one item, so all its children take the same value of each other field.
+
+// findCommon returns the anchors whose ids are picked far more often than the others', with their shares.
+func (a *anchors) findCommon() (common []hotItem) {
+	if a.areNew() || !a.recipe.returnsTo() || a.view.free[a.itemType] == 0 {
+		return nil
+	}
+	for i := range uint64(2 / hotItemShare) {
+		item := a.Sample(i, a.generator.start)
+		share := a.settle(&item)
+		isKnown := func(known hotItem) bool { return known.item.identity == item.identity }
+		switch {
+		case share == 0 && i == 0:
+			return nil // not even the likeliest is common
+		case share > 0 && !slices.ContainsFunc(common, isKnown):
+			common = append(common, hotItem{item, share})
+		}
+	}
+	return common
+}
+
+// settle makes an anchor with a common id the item that picks meet, and returns its share. It returns 0 for any other.
+func (a *anchors) settle(anchor *Item) float64 {
+	items := a.view.items
+	itemType := &items.Types[a.itemType]
+	fields := anchor.Enclosing((a.view.overridden() | items.Identity(itemType)) & itemType.Has)
+	share := anchor.Likelihood(anchor, fields)
+	if share < max(hotItemShare, 2/a.existingParents()) || anchor.LifetimeAmong(fields, scenario.AllFields) > 0 {
+		return 0
+	}
+	anchor.itemType = a.itemType
+	a.generator.makeOneOfFew(anchor, fields, 0, a.generator.start)
+	return share
+}
+
+// settledShare is the share of the picks that agree with item on the fields.
+func (a *anchors) settledShare(item *Item, fields scenario.FieldSet) float64 {
+	share := a.joint(item, fields)
+	for i := range a.common {
+		parent := &a.common[i]
+		settled := fields &^ parent.item.same
+		if settled == 0 || !agree(&parent.item, item, fields&^settled) {
+			continue
+		}
+		// The share has counted its picks as if each drew those fields.
+		share -= parent.share * a.joint(item, settled)
+		if agree(&parent.item, item, settled) {
+			share += parent.share
+		}
+	}
+	return min(max(0, share), 1)
 }

@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -140,24 +141,23 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 			}
 		}
 		alike := likeExisting * b.own.Items.Types[t].Share
-		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts], always)}
+		all := stock.Flows{InsertsPerDay: alike + perDayOf(by[inserts])}
 		old.addTo(&all)
 		if like := *old; alike > 0 {
 			like.PerDay = alike
 			b.addEras(like, look{view: b.base}, nil)
 		}
-		workers := slices.DeleteFunc(slices.Clone(by[updates]), func(u typed) bool { return !u.sweeps() })
+		workers := list.Where(by[updates], typed.sweeps)
 		by[updates] = slices.DeleteFunc(by[updates], typed.sweeps)
 		b.addUpdated(old, all, by[inserts], by[updates])
 		// A stated growth is net of deletes, which then take no more than arrives.
 		taken := 1.0
 		if b.own.Growth.Basis == scenario.Stated {
-			taken = min(1, all.InsertsPerDay/perDayOf(by[deletes], always))
+			taken = min(1, all.InsertsPerDay/perDayOf(by[deletes]))
 		}
-		var deletions []picking
-		for _, out := range by[deletes] {
-			deletions = append(deletions, pickingOf(typed{flow: out.flow, perDay: taken * out.perDay}))
-		}
+		deletions := list.Map(by[deletes], func(out typed) picking {
+			return pickingOf(typed{flow: out.flow, perDay: taken * out.perDay})
+		})
 		for _, worker := range workers {
 			b.addWorkedOff(t, pickingOf(worker))
 			deletions = append(deletions, pickingOf(worker))
@@ -168,13 +168,6 @@ func (b *builder) addFlows(flows []flow, r rates, likeExisting float64) {
 
 func (t typed) sweeps() bool { return t.sweeping.Sweep != nil }
 
-func always(typed) bool { return true }
-
-func perDayOf(flows []typed, counts func(typed) bool) (perDay float64) {
-	for _, f := range flows {
-		if counts(f) {
-			perDay += f.perDay
-		}
-	}
-	return perDay
+func perDayOf(flows []typed) float64 {
+	return list.Sum(flows, func(f typed) float64 { return f.perDay })
 }

@@ -24,20 +24,14 @@ type bucketing struct {
 	whole  scenario.FieldSet
 }
 
-// bucketShares holds where the followed values fall, and the share of the others.
-type bucketShares struct {
-	followed map[int]float64
-	rest     float64
-}
-
 // shareOfOwnValue is the share with the item's value of f, among the items that agree with it on whole.
 func shareOfOwnValue(p Population, item *Item, whole scenario.FieldSet, f scenario.FieldID) float64 {
 	return min(1, p.Probability(item, whole|f.Set())/p.Probability(item, whole))
 }
 
-func (it *Item) bucket(f scenario.FieldID, value cell, buckets int) int {
+func (it *Item) bucket(f scenario.FieldID, value cell, buckets int) uint64 {
 	text, _ := it.appendCell(make([]byte, 0, 64), f, value)
-	return Bucket(text, buckets)
+	return uint64(Bucket(text, buckets))
 }
 
 func (d *declared) BucketShare(item *Item, whole scenario.FieldSet, f scenario.FieldID, buckets int) float64 {
@@ -58,12 +52,8 @@ func (d *declared) BucketShare(item *Item, whole scenario.FieldSet, f scenario.F
 		by.parent = item.drawCell(parent)
 		by.within = true
 	}
-	known, ok := d.buckets.Load(by)
-	if !ok {
-		known, _ = d.buckets.LoadOrStore(by, d.followToBuckets(item, by))
-	}
-	shares := known.(bucketShares)
-	return max(own, shares.followed[item.bucket(f, item.cell(f), buckets)]+shares.rest/float64(buckets))
+	shares := d.buckets.get(by, func() followedShares { return d.followToBuckets(item, by) })
+	return max(own, shares.at[item.bucket(f, item.cell(f), buckets)]+shares.rest/float64(buckets))
 }
 
 // canFollow reports whether the values of f have the shares that the field declares whatever whole holds.
@@ -73,7 +63,7 @@ func (d *declared) canFollow(f scenario.FieldID, whole scenario.FieldSet) bool {
 		d.view.items.Dependents(f.Set())&whole == 0 && (d.anchors == nil || !d.anchors.kept.Has(f))
 }
 
-func (d *declared) followToBuckets(item *Item, by bucketing) bucketShares {
+func (d *declared) followToBuckets(item *Item, by bucketing) followedShares {
 	field := d.view.fields[by.field]
 	values, offset, followed := field.values, uint64(0), uint64(followedValues)
 	switch {
@@ -86,16 +76,14 @@ func (d *declared) followToBuckets(item *Item, by bucketing) bucketShares {
 	case field.Within != scenario.NoField:
 		followed = 0 // only the named values are the same in every parent
 	}
-	shares := bucketShares{followed: map[int]float64{}, rest: 1}
+	shares := followedShares{at: map[uint64]float64{}, rest: 1}
 	for _, value := range field.lasting(values, followed) {
 		share := values.probability(value)
-		if value.kind == generatedCell {
-			value = field.numbered(value, offset)
-		}
+		value = field.numbered(value, offset)
 		if derived, ok := d.view.derived()[by.field]; ok {
-			share = derived.byValue[value.identity()] + derived.rest*share
+			share = derived.at[value.identity()] + derived.rest*share
 		}
-		shares.followed[item.bucket(by.field, value, by.buckets)] += share
+		shares.at[item.bucket(by.field, value, by.buckets)] += share
 		shares.rest = max(0, shares.rest-share)
 	}
 	return shares
@@ -108,19 +96,16 @@ type bucketCounts struct {
 }
 
 func (c *counted) BucketShare(item *Item, whole scenario.FieldSet, f scenario.FieldID, buckets int) float64 {
-	whole &= c.allFields()
-	if f == scenario.IDField || c.times.Has(f) {
+	whole &= c.view.all
+	if f == scenario.IDField || c.view.times.Has(f) {
 		own := shareOfOwnValue(c, item, whole, f)
 		return own + (1-own)/float64(buckets)
 	}
 	by := bucketing{field: f, buckets: buckets, whole: whole}
-	known, ok := c.buckets.Load(by)
-	if !ok {
-		known, _ = c.buckets.LoadOrStore(by, c.countBuckets(by))
-	}
-	counts, value := known.(bucketCounts), hashValues(item.row, whole)
+	counts := c.buckets.get(by, func() bucketCounts { return c.countBuckets(by) })
+	value := hashValues(item.row, whole)
 	bytes := c.Probability(item, whole) * float64(len(c.rows)) * c.meanBytes(item, whole)
-	sure := counts.inBucket[value.For(uint64(item.bucket(f, item.cell(f), buckets)))]
+	sure := counts.inBucket[value.For(item.bucket(f, item.cell(f), buckets))]
 	return min(1, (sure+max(0, bytes-counts.followed[value])/float64(buckets))/bytes)
 }
 

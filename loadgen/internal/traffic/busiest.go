@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -17,8 +18,7 @@ func Busiest(ctx context.Context, source Source, load float64) (Source, error) {
 	if g, ok := source.(*generator); ok {
 		return g.busiest(), nil
 	}
-	busiest, err := busiestExcerpt(ctx, source, load)
-	return &held{Source: busiest}, err
+	return busiestExcerpt(ctx, source, load)
 }
 
 func peakRate(p *scenario.Phase) float64 { return max(p.Rate, p.To) + p.PlusRate() }
@@ -42,7 +42,7 @@ func (g *generator) busiest() Source {
 		}
 	}
 	slices.Sort(kept)
-	measured := slices.DeleteFunc(slices.Clone(kept), func(i int) bool { return phases[i].Warmup })
+	measured := list.Where(kept, func(i int) bool { return !phases[i].Warmup })
 	length := max(leastStretch, (busiestLength / time.Duration(max(1, len(measured)))).Truncate(time.Second))
 
 	short := g.excerpt()
@@ -63,7 +63,7 @@ func (g *generator) busiest() Source {
 }
 
 // busiestExcerpt finds the busiestLength of a trace that has most rows.
-func busiestExcerpt(ctx context.Context, source Source, load float64) (*excerpt, error) {
+func busiestExcerpt(ctx context.Context, source Source, load float64) (Source, error) {
 	busiest := &excerpt{Source: source}
 	var window []time.Duration
 	err := Each(ctx, source, Pace{Load: load, Scale: 1}, func(op *Op) {
@@ -75,7 +75,7 @@ func busiestExcerpt(ctx context.Context, source Source, load float64) (*excerpt,
 			busiest.from, busiest.rows = window[0], len(window)
 		}
 	})
-	return busiest, err
+	return &held{Source: busiest}, err
 }
 
 // excerpt is the rows of a trace that come within busiestLength of a time.

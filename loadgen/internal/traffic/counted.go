@@ -21,23 +21,14 @@ type counted struct {
 	// sampled is the share of the trace's rows that the sample has.
 	sampled   float64
 	commonest func() []cosmos.Value
-	// times are the time fields.
-	times scenario.FieldSet
-	// counts holds, for each FieldSet that was asked about, its *tally.
-	counts sync.Map
-	// buckets holds the bucketCounts of each bucketing.
-	buckets sync.Map
+	tallies   memo[scenario.FieldSet, *tally]
+	buckets   memo[bucketing, bucketCounts]
 }
 
 func newCounted(v *view, key draw.Key, rows []sizedRow, sampled float64) *counted {
 	c := &counted{view: v, key: key, rows: rows, sampled: sampled, bytesUpTo: runningBytes(rows)}
 	for _, r := range rows {
 		c.sum = c.sum.with(r.bytes)
-	}
-	for f, field := range v.fields {
-		if field.Kind == scenario.FieldIsTime {
-			c.times |= scenario.FieldID(f).Set()
-		}
 	}
 	c.commonest = sync.OnceValue(c.findCommonest)
 	return c
@@ -75,10 +66,6 @@ func (c *counted) itemOf(r sizedRow, i uint64, written Millis) Item {
 	}
 }
 
-func (c *counted) allFields() scenario.FieldSet {
-	return scenario.AllFields >> (64 - len(c.view.fields))
-}
-
 func (c *counted) Where(conditions scenario.Conditions) (Population, float64) {
 	passing := slices.DeleteFunc(slices.Clone(c.rows), func(r sizedRow) bool {
 		return slices.ContainsFunc(conditions, func(c scenario.Condition) bool { return !c.Allows(r.values[c.Field]) })
@@ -88,7 +75,7 @@ func (c *counted) Where(conditions scenario.Conditions) (Population, float64) {
 
 // singlesOut reports whether the fields hold the item's id or its time, which no other item shares.
 func (c *counted) singlesOut(item *Item, fields scenario.FieldSet) bool {
-	for f := range (fields & c.times).All() {
+	for f := range (fields & c.view.times).All() {
 		if item.row[f].Kind != cosmos.Missing {
 			return true
 		}
@@ -97,7 +84,7 @@ func (c *counted) singlesOut(item *Item, fields scenario.FieldSet) bool {
 }
 
 func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {
-	fields &= c.allFields()
+	fields &= c.view.all
 	if c.singlesOut(item, fields) || c.view.turnover.anyPasses(item.row, fields) {
 		return 0
 	}
@@ -111,7 +98,7 @@ func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {
 
 // Own is the size that a value which comes and goes has in the trace, or that the like of it has.
 func (c *counted) Own(item *Item, fields scenario.FieldSet) float64 {
-	fields &= c.allFields()
+	fields &= c.view.all
 	if c.singlesOut(item, fields) || !c.view.turnover.anyPasses(item.row, fields) {
 		return 0
 	}
@@ -137,11 +124,7 @@ type tally struct {
 }
 
 func (c *counted) tallyOf(fields scenario.FieldSet) *tally {
-	known, ok := c.counts.Load(fields)
-	if !ok {
-		known, _ = c.counts.LoadOrStore(fields, c.newTally(fields))
-	}
-	return known.(*tally)
+	return c.tallies.get(fields, func() *tally { return c.newTally(fields) })
 }
 
 func (c *counted) newTally(fields scenario.FieldSet) *tally {

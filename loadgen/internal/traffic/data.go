@@ -114,6 +114,9 @@ func (d *Data) existing(itemType int, life *stock.Life, population Population) *
 	}
 }
 
+// itemsOn is how many of the cohort's items are stored on a day.
+func (c *Cohort) itemsOn(day float64) float64 { return c.PerDay * c.Left(day, -stock.Never, day) }
+
 // where returns the part of a cohort that passes some conditions, or nil if none of it does.
 func (c *Cohort) where(conditions scenario.Conditions) *Cohort {
 	if len(conditions) == 0 {

@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -39,13 +40,9 @@ func (d *Data) applyLosses(itemType int, deletes, renewals []picking) {
 	if len(deletes)+len(renewals) == 0 {
 		return
 	}
-	var cohorts []*Cohort
-	d.Cohorts = slices.DeleteFunc(d.Cohorts, func(c *Cohort) bool {
-		if c.Type == itemType {
-			cohorts = append(cohorts, c)
-		}
-		return c.Type == itemType
-	})
+	ofType := func(c *Cohort) bool { return c.Type == itemType }
+	cohorts := list.Where(d.Cohorts, ofType)
+	d.Cohorts = slices.DeleteFunc(d.Cohorts, ofType)
 	st := d.newStrata(cohorts, slices.Concat(deletes, renewals))
 	lives := st.livesUnder(deletes, renewals)
 	emptyings := make([]*emptying, len(lives))
@@ -87,11 +84,7 @@ func (st *strata) livesUnder(deletes, renewals []picking) []*stock.Life {
 			}
 		}
 	}
-	counted := make([]stock.Stratum, len(st.all))
-	for i, s := range st.all {
-		counted[i] = s.Stratum
-	}
-	return stock.Lives(counted, ofAny)
+	return stock.Lives(list.Map(st.all, func(s *stratum) stock.Stratum { return s.Stratum }), ofAny)
 }
 
 // addTo counts the cohort among a type's items. Of a flow's eras, the first stands for all.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -41,10 +42,11 @@ func (c cell) identity() uint64 {
 // distribution is a Skew made ready for drawing: first the values with a share of their own, then a Zipf over the rest.
 type distribution struct {
 	listed []cell
-	// upTo is the running sum of the listed values' shares.
-	upTo []float64
-	rest float64
-	zipf *draw.Zipf
+	// upTo is the running sum of the listed values' shares, which ends at listedShare.
+	upTo        []float64
+	listedShare float64
+	rest        float64
+	zipf        *draw.Zipf
 	// generated is how many of the Zipf's ranks are generated values. Values that are named only elsewhere in the
 	// scenario take the ranks after them, so that making one hot does not move the others.
 	generated uint64
@@ -94,10 +96,7 @@ func newDistribution(field *scenario.Field, skew scenario.Skew) *distribution {
 
 // weigh splits a whole among listed values: by their shares if they have any, else by rank.
 func weigh(values []scenario.Share, exponent float64) []float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += value.Share
-	}
+	sum := list.Sum(values, func(value scenario.Share) float64 { return value.Share })
 	byRank := draw.NewZipf(uint64(len(values)), exponent)
 	weights := make([]float64, len(values))
 	for i, value := range values {
@@ -116,16 +115,14 @@ func (d *distribution) list(value cell, share float64) {
 	if value.kind == namedCell {
 		d.named[value.rank] = share
 	}
-	if len(d.upTo) > 0 {
-		share += d.upTo[len(d.upTo)-1]
-	}
+	d.listedShare += share
 	d.listed = append(d.listed, value)
-	d.upTo = append(d.upTo, share)
+	d.upTo = append(d.upTo, d.listedShare)
 }
 
 func (d *distribution) sample(key draw.Key) cell {
-	if last := len(d.listed) - 1; last >= 0 {
-		if u := key.Unit(); u < d.upTo[last] || d.zipf == nil {
+	if len(d.listed) > 0 {
+		if u := key.Unit(); u < d.listedShare || d.zipf == nil {
 			return d.listedAt(u)
 		}
 		key = key.For(1)
@@ -135,14 +132,10 @@ func (d *distribution) sample(key draw.Key) cell {
 
 // at lays the values out from 0 to 1, so that evenly spread points meet each by its share.
 func (d *distribution) at(u float64) cell {
-	listed := 0.0
-	if last := len(d.listed) - 1; last >= 0 {
-		listed = d.upTo[last]
-	}
-	if u < listed || d.zipf == nil {
+	if u < d.listedShare || d.zipf == nil {
 		return d.listedAt(u)
 	}
-	return d.ranked(d.zipf.Rank(draw.KeyAt((u - listed) / (1 - listed))))
+	return d.ranked(d.zipf.Rank(draw.KeyAt((u - d.listedShare) / (1 - d.listedShare))))
 }
 
 func (d *distribution) listedAt(u float64) cell {

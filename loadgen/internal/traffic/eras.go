@@ -70,7 +70,7 @@ func (b *builder) parentViews(w *typed, part float64) []viewShare {
 		if !w.anchor.reaches(c.Type) {
 			continue
 		}
-		own := viewShare{cmp.Or(c.view, w.anchor.view), c.PerDay * c.Left(day, -stock.Never, day)}
+		own := viewShare{cmp.Or(c.view, w.anchor.view), c.itemsOn(day)}
 		total += own.share
 		// Overrides of other fields make no difference to what is added.
 		if own.view.pinned&w.same == 0 {

@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
@@ -34,11 +35,9 @@ func literalsOf(branches []scenario.Branch, f scenario.FieldID) (values []cosmos
 		if at < 0 {
 			return nil
 		}
-		if value := *branch.Bindings[at].Literal; !slices.Contains(values, value) {
-			values = append(values, value)
-		}
+		values = append(values, *branch.Bindings[at].Literal)
 	}
-	return values
+	return list.Distinct(values)
 }
 
 // moreResults is how many times as many items a flow writes for each query, a part of the way to the horizon, as it

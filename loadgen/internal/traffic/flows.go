@@ -68,9 +68,9 @@ type flowFinder struct {
 func (g *generator) flowsOf(operations []scenario.Operation, results stepResults) []flow {
 	var flows []flow
 	places := map[way]int{}
-	finder := &flowFinder{generator: g, operations: operations, results: results}
 	for phase := range g.scenario.Phases {
-		for _, found := range finder.inPhase(phase) {
+		finder := &flowFinder{generator: g, operations: operations, results: results, phase: phase}
+		for _, found := range finder.find() {
 			if _, seen := places[found.way]; !seen {
 				places[found.way] = len(flows)
 				flows = append(flows, flow{found.way, make([]float64, len(g.scenario.Phases))})
@@ -81,12 +81,11 @@ func (g *generator) flowsOf(operations []scenario.Operation, results stepResults
 	return flows
 }
 
-func (f *flowFinder) inPhase(index int) []phaseFlow {
-	phase := &f.scenario.Phases[index]
+func (f *flowFinder) find() []phaseFlow {
+	phase := &f.scenario.Phases[f.phase]
 	if phase.Warmup {
 		return nil
 	}
-	f.phase, f.found = index, nil
 	seconds := phase.Duration.Seconds()
 	for i := range f.operations {
 		f.follow(i, f.operations[i].Share*(phase.Rate+phase.To)/2*seconds, way{})
@@ -94,7 +93,7 @@ func (f *flowFinder) inPhase(index int) []phaseFlow {
 	for _, extra := range phase.Plus {
 		f.follow(extra.Operation, extra.Rate*seconds, way{})
 	}
-	return f.followRecent(f.found)
+	return followRecent(f.found)
 }
 
 // follow adds so many of an operation. Where it is a step, its item can take fields from the anchor of after.
@@ -172,7 +171,7 @@ func (f *flowFinder) add(w way, times float64) {
 }
 
 // followRecent replaces each anchor that is a recent item by the flows that write such items.
-func (f *flowFinder) followRecent(flows []phaseFlow) []phaseFlow {
+func followRecent(flows []phaseFlow) []phaseFlow {
 	followsRecent := func(in phaseFlow) bool {
 		return in.anchor != nil && in.anchor.Pick.Recent > 0 && !in.anchor.overridden
 	}

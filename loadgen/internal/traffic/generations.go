@@ -25,7 +25,8 @@ func (c *Cohort) Backdated() scenario.FieldSet {
 	return a.shared &^ a.recipe.Changes
 }
 
-// LifetimeAmong is Lifetime, where only some of the fields, and of those that they lie within, count.
+// LifetimeAmong is how long the item's values of some fields are in use together; 0 is for ever. Of those fields, and
+// those that they lie within, only the counted ones take part.
 func (it *Item) LifetimeAmong(fields, counted scenario.FieldSet) time.Duration {
 	return it.shortestLife(it.view.items.Enclosing(fields&it.view.items.Types[it.itemType].Has) & counted)
 }
@@ -88,7 +89,7 @@ func (d *Data) shareOfParents(g Generation, children *Cohort, during Timing) (sh
 		var own, all float64
 		for c := range d.parents(children) {
 			own += c.PerDay * c.Left(day, g.From, g.To)
-			all += c.PerDay * c.Left(day, -stock.Never, day)
+			all += c.itemsOn(day)
 		}
 		share += own / max(1, all) / points
 	}

@@ -73,7 +73,7 @@ func newGenerator(s *scenario.Scenario) *generator {
 
 // recipesOn returns those of a part of the way to the horizon, where values may have multiplied.
 func (g *generator) recipesOn(part float64) [][]recipe {
-	if growing(&g.scenario.Items) == 0 {
+	if part == 0 || g.base.growing == 0 {
 		return g.recipes
 	}
 	return g.recipesFrom(g.base.grown(part))
@@ -159,24 +159,18 @@ func (r *recipe) reaches(itemType int) bool {
 // new item takes all but those of its id, its times and its overrides. Another takes what it needs to be found.
 func (r *recipe) inherits(spec *scenario.Operation) scenario.FieldSet {
 	items := r.view.items
-	var ofID, own scenario.FieldSet
+	ofID, own := scenario.FieldSet(0), r.view.times|r.view.sequences
 	for _, t := range r.types {
 		ofID |= items.Types[t.index].ID.Fields()
 	}
 	for _, o := range r.Overrides {
 		own |= o.Field.Set()
 	}
-	for f := range items.Fields {
-		if kind := items.Fields[f].Kind; kind == scenario.FieldIsTime || kind == scenario.FieldIsSequence {
-			own |= scenario.FieldID(f).Set()
-		}
-	}
 	shared := ofID | spec.Knows
 	if r.Inserts() > 0 || len(r.steps) > 0 {
 		shared = ^(ofID | items.Dependents(own))
 	}
-	all := scenario.AllFields >> (64 - len(items.Fields))
-	return shared & r.has & all &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
+	return shared & r.has & r.view.all &^ scenario.IDField.Set() &^ scenario.TypeField.Set()
 }
 
 func (r *recipe) chooseType(key draw.Key) *typeChoice {

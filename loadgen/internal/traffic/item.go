@@ -2,7 +2,9 @@ package traffic
 
 import (
 	"cmp"
+	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -147,11 +149,6 @@ func (it *Item) Time(f scenario.FieldID) (Millis, bool) {
 
 // Stays reports whether later items will have the same value of f, since they take it from the same hot item.
 func (it *Item) Stays(f scenario.FieldID) bool { return it.same.Has(f) && it.anchor.hotPick }
-
-// Lifetime is how long the item's values of these fields are in use together; 0 is for ever.
-func (it *Item) Lifetime(fields scenario.FieldSet) time.Duration {
-	return it.shortestLife(it.view.items.Enclosing(fields & it.view.items.Types[it.itemType].Has))
-}
 
 // InUse returns the first and last moment at which items get the item's values of these fields.
 func (it *Item) InUse(fields scenario.FieldSet) (from, to Millis, ends bool) {
@@ -322,9 +319,6 @@ func (it *Item) drawSlot(f scenario.FieldID, field *fieldView) cell {
 	default:
 		value = values.sample(it.key.For(field.purpose))
 	}
-	if value.kind != generatedCell {
-		return value
-	}
 	return field.numbered(value, offset)
 }
 
@@ -341,4 +335,16 @@ func (f *fieldView) ordinal(value cell) uint64 {
 func generationStart(slot uint64, at Millis, lifetime time.Duration) Millis {
 	life := uint64(max(1, lifetime.Milliseconds()))
 	return at - Millis((uint64(at)+draw.Key(0).For(slot).Below(life))%life)
+}
+
+// PlainID returns an id that needs no escaping in a URL: each byte that would is written as ~ and two hex digits.
+func PlainID(id string) string { return strings.ReplaceAll(url.PathEscape(id), "%", "~") }
+
+// allowedID respells an id that no item could be read by, and leaves any other its real hash.
+// Azure's gateway answers 401 to an escaped slash, so that is no way round.
+func allowedID(id string) string {
+	if strings.ContainsAny(id, `/\?#`) || strings.Contains(id, "%2F") || strings.Contains(id, "%2f") {
+		return PlainID(id)
+	}
+	return id
 }

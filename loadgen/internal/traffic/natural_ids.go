@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -219,11 +220,8 @@ func (c *Crowd) Fitting(day float64) float64 {
 	return c.room.fitting(itemsOn(c.own, day), itemsOn(c.all, day), c.data.partOfHorizonOn(day))
 }
 
-func itemsOn(all []dailyItems, day float64) (items float64) {
-	for _, daily := range all {
-		items += daily.perDay * daily.Left(day, -stock.Never, day)
-	}
-	return items
+func itemsOn(all []dailyItems, day float64) float64 {
+	return list.Sum(all, func(d dailyItems) float64 { return d.perDay * d.Left(day, -stock.Never, day) })
 }
 
 // Fits reports whether the ids have room for a sampled item among those with its values of the fields.

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"math"
 	"math/bits"
-	"sync"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -58,7 +58,7 @@ func (d *Data) parentsOf(children *Cohort, day float64) (count float64) {
 			count += c.PerDay * children.Life.Left(day, max(0, c.From), c.To)
 			continue
 		}
-		count += c.PerDay * c.Left(first, -stock.Never, first)
+		count += c.itemsOn(first)
 		if from, to := max(first, c.From), min(day, c.To); from < to {
 			count += c.PerDay * (c.DaysWorth(to) - c.DaysWorth(from))
 		}
@@ -67,11 +67,10 @@ func (d *Data) parentsOf(children *Cohort, day float64) (count float64) {
 }
 
 // existingParents is how many there are today.
-func (a *anchors) existingParents() (items float64) {
-	for _, t := range a.recipe.types {
-		items += a.view.items.Existing * a.view.items.Types[t.index].Share
-	}
-	return max(1, items)
+func (a *anchors) existingParents() float64 {
+	items := a.view.items
+	existing := func(t typeChoice) float64 { return items.Existing * items.Types[t.index].Share }
+	return max(1, list.Sum(a.recipe.types, existing))
 }
 
 // ofOneParent is the share of a cohort's items with the item's values, times the parents that they divide among.
@@ -107,7 +106,7 @@ func (d *Data) Shares(c *Cohort, item *Item, fields scenario.FieldSet) iter.Seq2
 			return
 		}
 		ofOne := c.anchors.ofOneParent(c.Population, item, fields)
-		for _, spell := range c.anchors.spells(d.whole, c) {
+		for _, spell := range d.whole.spellsOf(c) {
 			timing := Timing{Life: whole.Life, From: max(c.From, spell.from), To: min(c.To, spell.to)}
 			if timing.From < timing.To && !yield(timing, min(1, ofOne*spell.share)) {
 				return
@@ -119,34 +118,35 @@ func (d *Data) Shares(c *Cohort, item *Item, fields scenario.FieldSet) iter.Seq2
 // spell is a stretch of days, and the share of the picks that one of today's parents gets in it.
 type spell struct{ from, to, share float64 }
 
-// lazySpells holds a cohort's once they have been needed.
-type lazySpells struct {
-	once sync.Once
-	all  []spell
-}
-
-func (a *anchors) spells(d *Data, children *Cohort) []spell {
-	const first, longer, count = 1.0 / 64, 2, 9
-	a.picks.once.Do(func() {
+// spellsOf returns those of a cohort that is added to others.
+func (d *Data) spellsOf(children *Cohort) []spell {
+	a := children.anchors
+	a.findSpells.Do(func() {
 		if a.areNew() {
-			a.picks.all = d.spellsOfNew(children)
-			return
-		}
-		from, to := 0.0, first*children.HorizonDays
-		for i := range count {
-			own := spell{from, to, d.pickShare(children, from, to)}
-			if i == count-1 {
-				own.to = stock.Never
-			}
-			if last := len(a.picks.all) - 1; last >= 0 && math.Abs(a.picks.all[last].share-own.share) <= own.share/100 {
-				a.picks.all[last].to = own.to
-			} else {
-				a.picks.all = append(a.picks.all, own)
-			}
-			from, to = to, longer*to
+			a.spells = d.spellsOfNew(children)
+		} else {
+			a.spells = d.spellsOfStored(children)
 		}
 	})
-	return a.picks.all
+	return a.spells
+}
+
+func (d *Data) spellsOfStored(children *Cohort) (all []spell) {
+	const first, longer, count = 1.0 / 64, 2, 9
+	from, to := 0.0, first*children.HorizonDays
+	for i := range count {
+		own := spell{from, to, d.pickShare(children, from, to)}
+		if i == count-1 {
+			own.to = stock.Never
+		}
+		if last := len(all) - 1; last >= 0 && math.Abs(all[last].share-own.share) <= own.share/100 {
+			all[last].to = own.to
+		} else {
+			all = append(all, own)
+		}
+		from, to = to, longer*to
+	}
+	return all
 }
 
 // spellsOfNew gives the first new parent all the children that come before the second. One at the horizon makes up for
@@ -172,8 +172,7 @@ func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
 	for point := 0.5; point < points; point++ {
 		day, stored, survives := from+(to-from)*point/points, 0.0, 0.0
 		for c := range d.parents(children) {
-			left := c.Left(day, -stock.Never, day)
-			stored += c.PerDay * left
+			stored += c.itemsOn(day)
 			if c.Exists() {
 				survives = max(survives, c.Life.Left(day, c.From, 0)/-c.From)
 			}
@@ -206,7 +205,7 @@ func (d *Data) todaysParentsShare(c *Cohort, day float64) (share float64) {
 	if c.anchors.areNew() {
 		return 0
 	}
-	for _, spell := range c.anchors.spells(d.whole, c) {
+	for _, spell := range d.whole.spellsOf(c) {
 		share += spell.share * c.Left(day, spell.from, min(day, spell.to))
 	}
 	return share * c.anchors.existingParents() / c.Left(day, -stock.Never, day)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -82,10 +83,7 @@ func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
 // preferIfAny weighs cohorts by some of their items, but for the chance that there is none of those, as where deletes
 // take all that arrive.
 func preferIfAny(items, preferred []float64) {
-	var all, some float64
-	for i := range items {
-		all, some = all+items[i], some+preferred[i]
-	}
+	all, some := list.Total(items), list.Total(preferred)
 	none := math.Exp(-some)
 	for i := 0; i < len(items) && some > 0; i++ {
 		items[i] = (1-none)*preferred[i] + none*some*items[i]/all

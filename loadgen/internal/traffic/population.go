@@ -1,8 +1,6 @@
 package traffic
 
 import (
-	"sync"
-
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -19,13 +17,13 @@ type declared struct {
 	fresh scenario.FieldID
 	// anchors is nil unless the items take some fields from others in their batch.
 	anchors *anchors
-	// buckets holds the bucketShares of each bucketing that was asked about.
-	buckets sync.Map
+	buckets memo[bucketing, followedShares]
 }
 
-type derivedShares struct {
-	byValue map[uint64]float64
-	// rest is the share of the parent's other values, which is taken to fall as declared.
+// followedShares holds the share that a field's likeliest values bring to each bucket, or to each value that comes
+// from them. The rest is taken to fall evenly, or as declared.
+type followedShares struct {
+	at   map[uint64]float64
 	rest float64
 }
 
@@ -34,8 +32,8 @@ func newDeclared(v *view, key draw.Key, itemType int) *declared {
 }
 
 // findDerived works out, for each field that comes from another, where the parent's likeliest values put their shares.
-func (v *view) findDerived() map[scenario.FieldID]derivedShares {
-	derived := map[scenario.FieldID]derivedShares{}
+func (v *view) findDerived() map[scenario.FieldID]followedShares {
+	derived := map[scenario.FieldID]followedShares{}
 	for f, field := range v.fields {
 		if field.From == scenario.NoField {
 			continue
@@ -44,13 +42,10 @@ func (v *view) findDerived() map[scenario.FieldID]derivedShares {
 		if parent.Kind != scenario.FieldIsDrawn || parent.Parent() != scenario.NoField {
 			continue
 		}
-		shares := derivedShares{byValue: map[uint64]float64{}, rest: 1}
+		shares := followedShares{at: map[uint64]float64{}, rest: 1}
 		for _, value := range parent.lasting(parent.values, followedParents) {
 			share := parent.values.probability(value)
-			if value.kind == generatedCell {
-				value = parent.numbered(value, 0)
-			}
-			shares.byValue[field.derive(value).identity()] += share
+			shares.at[field.derive(parent.numbered(value, 0)).identity()] += share
 			shares.rest = max(0, shares.rest-share)
 		}
 		derived[scenario.FieldID(f)] = shares
@@ -93,10 +88,7 @@ func (d *declared) Probability(item *Item, fields scenario.FieldSet) float64 {
 	if id := d.view.free[d.itemType]; id != 0 && d.view.items.Determined(fields).Covers(id) {
 		return 0
 	}
-	if fields.Has(d.fresh) {
-		return 0
-	}
-	if d.anchors != nil && fields.Has(d.anchors.fresh) {
+	if fields.Has(d.fresh) || d.anchors != nil && fields.Has(d.anchors.fresh) {
 		return 0
 	}
 	return d.joint(item, fields&^scenario.TypeField.Set())
@@ -158,7 +150,7 @@ func (d *declared) single(item *Item, f scenario.FieldID) float64 {
 		return field.values.probability(value)
 	}
 	if shares, ok := d.view.derived()[f]; ok {
-		return shares.byValue[value.identity()] + shares.rest*field.values.probability(value)
+		return shares.at[value.identity()] + shares.rest*field.values.probability(value)
 	}
 	if item.lifetimeBeside(field.From, 0) > 0 {
 		return field.values.probability(value)

@@ -32,11 +32,7 @@ type rankedType struct {
 
 // rankingFor returns that of an operation.
 func (s *Stored) rankingFor(op *scenario.Operation) *ranking {
-	known, ok := s.rankings.Load(op)
-	if !ok {
-		known, _ = s.rankings.LoadOrStore(op, s.newRanking(op))
-	}
-	return known.(*ranking)
+	return s.rankings.get(op, func() *ranking { return s.newRanking(op) })
 }
 
 func (s *Stored) newRanking(op *scenario.Operation) *ranking {

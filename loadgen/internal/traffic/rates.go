@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -29,7 +30,7 @@ func (r rates) perDay(f *flow) (items float64) {
 }
 
 // net is the day's new items. A type that loses more than it gains takes nothing from the others.
-func (r rates) net(flows []flow, types int) (items float64) {
+func (r rates) net(flows []flow, types int) float64 {
 	byType := make([]float64, types)
 	for i := range flows {
 		perDay := r.perDay(&flows[i]) * [...]float64{inserts: 1, updates: 0, deletes: -1}[flows[i].effect]
@@ -37,19 +38,11 @@ func (r rates) net(flows []flow, types int) (items float64) {
 			byType[t.index] += perDay * t.share
 		}
 	}
-	for _, own := range byType {
-		if own > rounding {
-			items += own
-		}
-	}
-	return items
+	return list.Total(list.Where(byType, func(own float64) bool { return own > rounding }))
 }
 
 func (r rates) times(factor float64) rates {
-	r.weights = slices.Clone(r.weights)
-	for i := range r.weights {
-		r.weights[i] *= factor
-	}
+	r.weights = list.Map(r.weights, func(weight float64) float64 { return weight * factor })
 	return r
 }
 
@@ -115,10 +108,7 @@ func (c *Cohort) Peak(days float64) float64 {
 	if b == nil {
 		return 1
 	}
-	cycle := 0.0
-	for _, length := range b.days {
-		cycle += length
-	}
+	cycle := list.Total(b.days)
 	cycles, rest := math.Floor(days/cycle), math.Mod(days, cycle)
 	// The busiest stretch begins or ends with a phase.
 	most, count := 0.0, len(b.days)

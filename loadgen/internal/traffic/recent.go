@@ -25,10 +25,6 @@ type recentItem struct {
 	item Item
 }
 
-func newRecentItems(operation int, window time.Duration) *recentItems {
-	return &recentItems{operation: operation, gap: window / recentCapacity}
-}
-
 func (r *recentItems) forget() {
 	r.ring = r.ring[:0]
 	r.added = 0

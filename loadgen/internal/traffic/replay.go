@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -136,10 +137,7 @@ func (r *replay) check(sample *rowSample, hold bool) error {
 	for i := 0; i < len(counts) && s.Trace.Operation != scenario.NoColumn; i++ {
 		s.Operations[i].Share = counts[i] / float64(s.Trace.Rows)
 	}
-	if err := rows.Close(); err != nil {
-		return err
-	}
-	return faults.Err()
+	return cmp.Or(rows.Close(), faults.Err())
 }
 
 // sort puts the rows in order, in memory if they fit and else through a window, and learns their timeline anew.
@@ -179,7 +177,7 @@ func (r *replay) rows() (rowStream, error) {
 	if err != nil || r.step == 0 {
 		return rows, err
 	}
-	return newSplitRows(rows, r.scenario.Trace.Log, r.step), nil
+	return &splitRows{rowStream: rows, log: r.scenario.Trace.Log, step: r.step, ahead: rows.next()}, nil
 }
 
 func (r *replay) orderedRows() (rowStream, error) {
@@ -253,11 +251,8 @@ func (s *replayStream) Next(op *Op) bool {
 
 func (r *replay) action(read *row, key draw.Key) Action {
 	s, index := r.scenario, read.operation
-	for i, point := 0, key.For(forChoice).Unit(); read.operation < 0 && i < len(s.Operations) && point >= 0; i++ {
-		if share := s.Operations[i].Share; share > 0 {
-			index = i
-			point -= share
-		}
+	if index < 0 {
+		index = chooseByShare(s.Operations, 1, key.For(forChoice).Unit())
 	}
 	op := &s.Operations[index]
 	action := Action{Operation: index, Kind: op.Kind, RU: op.RU}

@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -46,10 +47,7 @@ func (b *builder) resizedBands(old *Cohort, inserting, updating []typed) []scena
 			pickings = append(pickings, p)
 		}
 	}
-	var written []*view
-	for _, in := range inserting {
-		written = append(written, in.recipe.view)
-	}
+	written := list.Map(inserting, func(in typed) *view { return in.recipe.view })
 	return (&strata{items: &b.own.Items, itemType: old.Type}).parting(b.base, written, pickings)
 }
 
@@ -68,7 +66,7 @@ func (b *builder) bandOf(
 	_, ofOld := old.Where(conditions)
 	own := band{Flows: all}
 	own.ExistingPerDay *= ofOld
-	own.InsertsPerDay = (all.InsertsPerDay - perDayOf(inserting, always)) * shareIn(b.base)
+	own.InsertsPerDay = (all.InsertsPerDay - perDayOf(inserting)) * shareIn(b.base)
 	for _, in := range inserting {
 		own.InsertsPerDay += in.perDay * shareIn(in.recipe.view)
 	}
@@ -92,19 +90,17 @@ func (b *builder) resizes(u typed) bool { return b.own.Operations[u.recipe.index
 
 // resizeExisting moves the existing items of a type, as updates meet them, to cohorts of those updates' sizes.
 func (b *builder) resizeExisting(old *Cohort, all stock.Flows, updating []typed) {
-	resizes := func(u typed) bool { return u.ofAnyAge() && b.resizes(u) }
-	perDay := perDayOf(updating, resizes)
+	resizing := list.Where(updating, func(u typed) bool { return u.ofAnyAge() && b.resizes(u) })
+	perDay := perDayOf(resizing)
 	if perDay == 0 || old.PerDay == 0 {
 		return
 	}
-	for _, u := range updating {
-		if resizes(u) {
-			resized := *old
-			resized.writer = u.recipe.index
-			resized.Bytes, _ = b.own.Operations[resized.writer].Shape(&b.own.Items.Types[old.Type])
-			resized.Part = stock.Updated(all, perDay, u.perDay/perDay)
-			b.data.Cohorts = append(b.data.Cohorts, &resized)
-		}
+	for _, u := range resizing {
+		resized := *old
+		resized.writer = u.recipe.index
+		resized.Bytes, _ = b.own.Operations[resized.writer].Shape(&b.own.Items.Types[old.Type])
+		resized.Part = stock.Updated(all, perDay, u.perDay/perDay)
+		b.data.Cohorts = append(b.data.Cohorts, &resized)
 	}
 	old.Part = stock.NotUpdated(all, perDay)
 }

@@ -1,6 +1,9 @@
 package traffic
 
 import (
+	"cmp"
+	"container/heap"
+
 	"github.com/cespare/xxhash/v2"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -52,11 +55,7 @@ type fileRows struct {
 
 func openFileRows(s *scenario.Scenario, faults *table.Faults) (*fileRows, error) {
 	rows, err := s.Trace.Open()
-	r := &fileRows{Rows: rows, scenario: s, faults: faults}
-	for i := range s.Operations {
-		r.operations = append(r.operations, s.Operations[i].Name)
-	}
-	return r, err
+	return &fileRows{Rows: rows, scenario: s, operations: s.OperationNames(), faults: faults}, err
 }
 
 // single returns the next row, whether or not it is part of a batch.
@@ -93,12 +92,7 @@ func errChanged(t *scenario.Trace) error {
 	return table.Error{File: t.Path, Line: 1, Cause: "the file changed while it was in use; replay a copy"}
 }
 
-func (r *fileRows) Close() error {
-	if err := r.Rows.Close(); err != nil {
-		return err
-	}
-	return r.err
-}
+func (r *fileRows) Close() error { return cmp.Or(r.Rows.Close(), r.err) }
 
 func (r *fileRows) read() (*row, error) {
 	t := r.scenario.Trace
@@ -108,10 +102,7 @@ func (r *fileRows) read() (*row, error) {
 	}
 	*read = row{values: make([]cosmos.Value, len(t.ColumnOf)), number: r.count, operation: -1}
 	if t.Time != scenario.NoColumn {
-		if r.Blank(t.Time) {
-			return nil, r.Complain(t.Time, "and each row needs its time")
-		}
-		at, err := r.Time(t.Time)
+		at, err := r.Stamp(t.Time)
 		if err != nil {
 			return nil, err
 		}
@@ -198,4 +189,54 @@ func hashValues(values []cosmos.Value, fields scenario.FieldSet) draw.Key {
 func hashValue(key draw.Key, value cosmos.Value) draw.Key {
 	var buffer [64]byte
 	return key.For(xxhash.Sum64(cosmos.AppendEncoded(buffer[:0], value)))
+}
+
+// byTime keeps the file's order among rows of one time.
+func byTime(a, b *row) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.number, b.number)) }
+
+// heldRows yields rows that are in memory.
+type heldRows struct{ rest []*row }
+
+func (h *heldRows) next() (first *row) {
+	if len(h.rest) > 0 {
+		first = h.rest[0]
+		h.rest = h.rest[1:]
+	}
+	return first
+}
+
+func (h *heldRows) Close() error { return nil }
+
+// windowRows puts rows in order, provided that none comes more than a window of rows too late.
+type windowRows struct {
+	rowStream
+	window  int
+	waiting rowHeap
+}
+
+func (w *windowRows) next() *row {
+	for len(w.waiting) <= w.window {
+		read := w.rowStream.next()
+		if read == nil {
+			break
+		}
+		heap.Push(&w.waiting, read)
+	}
+	if len(w.waiting) == 0 {
+		return nil
+	}
+	return heap.Pop(&w.waiting).(*row)
+}
+
+type rowHeap []*row
+
+func (h rowHeap) Len() int           { return len(h) }
+func (h rowHeap) Less(i, j int) bool { return byTime(h[i], h[j]) < 0 }
+func (h rowHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *rowHeap) Push(r any)        { *h = append(*h, r.(*row)) }
+
+func (h *rowHeap) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -71,10 +72,7 @@ func (c *Cohort) unevenRows() *counted {
 func (c *Cohort) resize(bytes float64) {
 	c.Bytes = bytes
 	if uneven := c.unevenRows(); uneven != nil {
-		rows := slices.Clone(uneven.rows)
-		for i := range rows {
-			rows[i].bytes = bytes
-		}
+		rows := list.Map(uneven.rows, func(r sizedRow) sizedRow { return sizedRow{r.values, bytes} })
 		c.Population = newCounted(uneven.view, uneven.key, rows, uneven.sampled)
 	}
 }
@@ -95,7 +93,7 @@ func runningBytes(rows []sizedRow) (upTo []float64) {
 // meanBytes is that of the rows that agree with item on the fields. One row says little of a value that lasts, so such
 // values share their mean.
 func (c *counted) meanBytes(item *Item, fields scenario.FieldSet) float64 {
-	fields &= c.allFields() &^ c.times &^ scenario.IDField.Set()
+	fields &= c.view.all &^ c.view.times &^ scenario.IDField.Set()
 	if fields == 0 || c.bytesUpTo == nil {
 		return c.sum.mean()
 	}
@@ -117,7 +115,7 @@ type statedSizes struct {
 
 // newStatedSizes returns nil if no row states a size.
 func newStatedSizes(rows []*row) *statedSizes {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(read *row) bool { return read.bytes == 0 })
+	rows = list.Where(rows, func(read *row) bool { return read.bytes != 0 })
 	if len(rows) == 0 {
 		return nil
 	}

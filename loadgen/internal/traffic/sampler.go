@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -218,11 +219,7 @@ func (s *Sampler) pickRecent(item *Item, r *recipe, key draw.Key) {
 
 // weighted returns the index at a point between 0 and 1 of the weights, or -1 if they are all 0.
 func weighted(weights []float64, point float64) int {
-	total := 0.0
-	for _, weight := range weights {
-		total += weight
-	}
-	left := point * total
+	left := point * list.Total(weights)
 	for i, weight := range weights {
 		left -= weight
 		if left < 0 {

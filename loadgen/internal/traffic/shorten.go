@@ -7,24 +7,20 @@ import (
 
 // Shortened returns a source whose phases last a share of their time, at their own rates.
 func Shortened(source Source, share float64) Source {
-	if g, ok := source.(*generator); ok {
-		return g.shortened(share)
+	g, generated := source.(*generator)
+	if !generated {
+		return &held{Source: &condensed{Source: source, share: share}}
 	}
-	return &held{Source: &condensed{Source: source, share: share}}
+	// The clock keeps its speed, so that a value made of the time stays hot for as long as it really would.
+	short := g.excerpt()
+	for i, phase := range short.scenario.Phases {
+		short.scenario.Phases[i].Duration = max(time.Microsecond, shorten(phase.Duration, share))
+	}
+	return short
 }
 
 func shorten(d time.Duration, share float64) time.Duration {
 	return time.Duration(math.Round(float64(d) * share))
-}
-
-// shortened keeps the clock's speed, so that a value made of the time stays hot for as long as it really would.
-func (g *generator) shortened(share float64) Source {
-	short := g.excerpt()
-	s := short.scenario
-	for i := range s.Phases {
-		s.Phases[i].Duration = max(time.Microsecond, shorten(s.Phases[i].Duration, share))
-	}
-	return short
 }
 
 // condensed plays a share of a trace's rows, from all over it, in that share of its time.

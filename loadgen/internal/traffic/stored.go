@@ -22,10 +22,9 @@ type Stored struct {
 	// wholeDay is the same day in all containers, which operations pick from.
 	wholeDay *Stored
 	// recipes holds the day's, for each phase and operation.
-	recipes func() [][]recipe
-	stamped func() []stamped
-	// rankings holds the *ranking of each operation that was asked about.
-	rankings sync.Map
+	recipes  func() [][]recipe
+	stamped  func() []stamped
+	rankings memo[*scenario.Operation, *ranking]
 }
 
 // StoredCohort is what there is of a cohort on one day.
@@ -40,8 +39,8 @@ type StoredCohort struct {
 	parents float64
 	// ofTodaysParents is the share of its items that were added to those that exist today.
 	ofTodaysParents func() float64
-	// passing holds the *part that passes each list of conditions.
-	passing sync.Map
+	// passing knows each list of conditions by its first.
+	passing memo[*scenario.Condition, part]
 }
 
 type part struct {
@@ -56,7 +55,7 @@ func (d *Data) On(day float64) *Stored {
 	}
 	s := &Stored{Data: d, Day: day}
 	for _, cohort := range d.Cohorts {
-		items := cohort.PerDay * cohort.Left(day, -stock.Never, day)
+		items := cohort.itemsOn(day)
 		if items <= 0 {
 			continue
 		}
@@ -74,25 +73,13 @@ func (d *Data) On(day float64) *Stored {
 	if d.whole != d {
 		s.wholeDay = d.whole.On(day)
 	}
-	s.recipes = sync.OnceValue(func() [][]recipe {
-		if day == 0 {
-			return d.generator.recipes
-		}
-		return d.generator.recipesOn(s.partOfHorizon())
-	})
+	s.recipes = sync.OnceValue(func() [][]recipe { return d.generator.recipesOn(d.partOfHorizonOn(day)) })
 	s.stamped = sync.OnceValue(s.findStamped)
 	return s
 }
 
 // Whole returns the same day in all containers.
 func (s *Stored) Whole() *Stored { return s.wholeDay }
-
-func (s *Stored) partOfHorizon() float64 {
-	if s.Day == 0 {
-		return 0
-	}
-	return s.Day / s.scenario.Growth.HorizonDays
-}
 
 // Filter is what a query asks of the items of one type.
 type Filter struct {
@@ -207,12 +194,11 @@ func (c *StoredCohort) Passing(conditions scenario.Conditions) (Population, floa
 	if len(conditions) == 0 {
 		return c.Population, 1
 	}
-	known, ok := c.passing.Load(&conditions[0])
-	if !ok {
+	passing := c.passing.get(&conditions[0], func() part {
 		population, share := c.Where(conditions)
-		known, _ = c.passing.LoadOrStore(&conditions[0], &part{population, share})
-	}
-	return known.(*part).Population, known.(*part).share
+		return part{population, share}
+	})
+	return passing.Population, passing.share
 }
 
 // Sample yields about n of the items, each standing for an equal part of the bytes.
@@ -276,5 +262,5 @@ func (c *Cohort) looksLike(other *Cohort) bool {
 
 // Multiplies reports whether some field has more values on later days.
 func (d *Data) Multiplies() bool {
-	return d.Changes() && growing(&d.scenario.Items) != 0
+	return d.Changes() && d.scenario.Items.FieldsWhere(grows) != 0
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -37,10 +38,7 @@ func (d *Data) newStrata(cohorts []*Cohort, pickings []picking) *strata {
 	for _, end := range st.ends {
 		st.middles, start = append(st.middles, (start+end)/2), end
 	}
-	written := make([]*view, len(cohorts))
-	for i, c := range cohorts {
-		written[i] = c.view
-	}
+	written := list.Map(cohorts, func(c *Cohort) *view { return c.view })
 	for _, conditions := range st.parting(d.generator.base, written, pickings) {
 		if parts := cohortsWhere(cohorts, conditions); parts != nil {
 			st.all = append(st.all, &stratum{conditions: conditions, cohorts: parts})
@@ -100,17 +98,9 @@ func (st *strata) pickShare(v *view, drawn scenario.FieldSet, s *stratum, part f
 	return 0
 }
 
-// itemsOn is how many of a cohort's items there would be, a part of the way to the horizon, if none were deleted.
-func (st *strata) itemsOn(c *Cohort, part float64) float64 {
-	day := part * st.horizonDays
-	return c.PerDay * c.Left(day, -stock.Never, day)
-}
-
-func (st *strata) itemsIn(s *stratum, part float64) (items float64) {
-	for _, c := range s.cohorts {
-		items += st.itemsOn(c, part)
-	}
-	return items
+// itemsIn is how many items a stratum would have, a part of the way to the horizon, if none were deleted.
+func (st *strata) itemsIn(s *stratum, part float64) float64 {
+	return list.Sum(s.cohorts, func(c *Cohort) float64 { return c.itemsOn(part * st.horizonDays) })
 }
 
 // meanOver takes a figure of a sample of those.
@@ -118,7 +108,7 @@ func (st *strata) meanOver(s *stratum, part float64, figure func(*Cohort, *Item)
 	const samples = 32
 	sum, all := 0.0, 0.0
 	for _, c := range s.cohorts {
-		items := st.itemsOn(c, part)
+		items := c.itemsOn(part * st.horizonDays)
 		all += items
 		for i := uint64(1); i <= samples && items > 0; i++ {
 			sum += items * figure(c, new(c.Sample(i, 0))) / samples

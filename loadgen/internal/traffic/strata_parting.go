@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
@@ -25,11 +26,7 @@ func (st *strata) parting(base *view, written []*view, pickings []picking) []sce
 		drawn |= st.items.Enclosing(d.drawn)
 		views = append(views, d.view)
 	}
-	for _, v := range written {
-		if v != nil && !slices.Contains(views, v) {
-			views = append(views, v)
-		}
-	}
+	views = list.Distinct(append(views, list.Where(written, func(v *view) bool { return v != nil })...))
 	type uneven struct {
 		field scenario.FieldID
 		parts []scenario.Conditions

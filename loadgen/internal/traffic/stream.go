@@ -62,7 +62,8 @@ func (g *generator) Open(pace Pace) (Stream, error) {
 	}
 	for i := range g.scenario.Operations {
 		if window := g.scenario.Operations[i].Pick.Recent; window > 0 {
-			s.recent = append(s.recent, newRecentItems(i, min(window, s.schedule.Duration())))
+			gap := min(window, s.schedule.Duration()) / recentCapacity
+			s.recent = append(s.recent, &recentItems{operation: i, gap: gap})
 		}
 	}
 	return s, nil
@@ -114,15 +115,19 @@ func (s *stream) nextPhase() {
 
 // choose finds the operation at a point of the current rate: first the extra traffic, then the shares of the rest.
 func (s *stream) choose(phase *scenario.Phase, sharedRate, point float64) int {
-	chosen := 0
 	for _, extra := range phase.Plus {
 		point -= extra.Rate
 		if point < 0 {
 			return extra.Operation
 		}
 	}
-	for i := range s.scenario.Operations {
-		if share := s.scenario.Operations[i].Share; share > 0 {
+	return chooseByShare(s.scenario.Operations, sharedRate, point)
+}
+
+// chooseByShare finds the operation at a point of a rate that they share.
+func chooseByShare(operations []scenario.Operation, sharedRate, point float64) (chosen int) {
+	for i := range operations {
+		if share := operations[i].Share; share > 0 {
 			chosen = i
 			point -= share * sharedRate
 			if point < 0 {

@@ -73,10 +73,6 @@ type splitRows struct {
 	pieces []row
 }
 
-func newSplitRows(rows rowStream, log *scenario.Logged, step Millis) *splitRows {
-	return &splitRows{rowStream: rows, log: log, step: step, ahead: rows.next()}
-}
-
 func (s *splitRows) next() *row {
 	for len(s.pieces) == 0 {
 		if s.ahead == nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -55,16 +56,11 @@ func (s *Sweep) isDoneBy(step *scenario.Operation) bool {
 // they leave as if it had deleted them.
 func (b *builder) addWorkedOff(itemType int, worker picking) {
 	strata := worker.strata()
-	var waiting []*Cohort
+	isNew := func(c *Cohort) bool { return c.Type == itemType && !c.Exists() }
+	waiting := cohortsWhere(list.Where(b.data.Cohorts, isNew), strata[1])
 	var arriving stock.Flows
-	for _, c := range b.data.Cohorts {
-		if c.Type != itemType || c.Exists() {
-			continue
-		}
-		if part := c.where(strata[1]); part != nil {
-			waiting = append(waiting, part)
-			part.addTo(&arriving)
-		}
+	for _, part := range waiting {
+		part.addTo(&arriving)
 	}
 	for _, done := range waiting {
 		if worker.Limit > 0 {
@@ -82,7 +78,7 @@ func (b *builder) addWorkedOff(itemType int, worker picking) {
 // bySize reports whether a query empties values, and the larger ones more often. One that draws its values anew does
 // not look at their size.
 func (s *Sweep) bySize(query *recipe) bool {
-	drawn := query.view.items.Dependents(query.view.pinned | growing(query.view.items))
+	drawn := query.view.items.Dependents(query.view.pinned | query.view.growing)
 	return s.Empties && s.Picks&drawn == 0
 }
 

@@ -3,8 +3,11 @@
 package traffic
 
 import (
+	"context"
+	"errors"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -110,9 +113,32 @@ func (s Schedule) Duration() time.Duration { return s[len(s)-1].End }
 
 // Operations is how many are expected in the run.
 func (s Schedule) Operations() float64 {
-	sum := 0.0
-	for _, span := range s {
-		sum += span.Operations
-	}
-	return sum
+	return list.Sum(s, func(span Span) float64 { return span.Operations })
 }
+
+// Each visits a stream's operations until it ends or the context does.
+func Each(ctx context.Context, source Source, pace Pace, visit func(*Op)) error {
+	const checkEvery = 4096
+	stream, err := source.Open(pace)
+	if err != nil {
+		return err
+	}
+	var op Op
+	for n := 1; err == nil && stream.Next(&op); n++ {
+		visit(&op)
+		if n%checkEvery == 0 {
+			err = ctx.Err()
+		}
+	}
+	return errors.Join(err, stream.Close())
+}
+
+// Thinned returns the pace at which a stream has at most about so many operations.
+func Thinned(source Source, load, operations float64) Pace {
+	whole := source.Schedule(Pace{Load: load, Scale: 1}).Operations()
+	return Pace{Load: load, Scale: min(1, operations/whole)}
+}
+
+// Scratch returns an empty buffer that is rewritten for every operation. One grown from nil would be so small as to
+// share a cache line with another key's, and the two cores would then wait for each other.
+func Scratch[T any]() []T { return make([]T, 0, 128) }

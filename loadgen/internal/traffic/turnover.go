@@ -10,27 +10,24 @@ import (
 )
 
 // turnover tells the values of a trace that come and go, as order numbers do, from those that last, as tenants do.
-type turnover struct {
-	// lasting holds, for each field, the only values that last, or nil where all do.
-	lasting []func() map[draw.Key]bool
-}
+// It holds, for each field, the only values that last, or nil where all do.
+type turnover []func() map[draw.Key]bool
 
 // newTurnover takes rows in the order of their times.
-func newTurnover(rows []sizedRow) *turnover {
-	t := &turnover{}
+func newTurnover(rows []sizedRow) (t turnover) {
 	for f := range rows[0].values {
-		t.lasting = append(t.lasting, sync.OnceValue(func() map[draw.Key]bool { return findLasting(rows, f) }))
+		t = append(t, sync.OnceValue(func() map[draw.Key]bool { return findLasting(rows, f) }))
 	}
 	return t
 }
 
 // passes reports whether a value comes and goes.
-func (t *turnover) passes(f scenario.FieldID, value cosmos.Value) bool {
-	lasting := t.lasting[f]()
+func (t turnover) passes(f scenario.FieldID, value cosmos.Value) bool {
+	lasting := t[f]()
 	return lasting != nil && value.Kind != cosmos.Missing && !lasting[hashValue(0, value)]
 }
 
-func (t *turnover) anyPasses(row []cosmos.Value, fields scenario.FieldSet) bool {
+func (t turnover) anyPasses(row []cosmos.Value, fields scenario.FieldSet) bool {
 	for f := range fields.All() {
 		if t.passes(f, row[f]) {
 			return true

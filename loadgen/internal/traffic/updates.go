@@ -1,8 +1,8 @@
 package traffic
 
 import (
-	"slices"
-
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -57,7 +57,7 @@ type look struct {
 func (b *builder) addInserts(in typed, old *Cohort, updating []typed, allPerDay float64) {
 	s := b.own
 	// The favourites of Zipf's law are too few to change a cohort.
-	updating = slices.DeleteFunc(slices.Clone(updating), func(u typed) bool { return u.recipe.Pick.Zipf > 0 })
+	updating = list.Where(updating, func(u typed) bool { return u.recipe.Pick.Zipf == 0 })
 	looks := b.looks(in, updating, allPerDay)
 	for _, writer := range b.lastWriters(in, updating, allPerDay) {
 		for _, own := range b.looksOf(writer, in, looks) {
@@ -98,14 +98,10 @@ func (b *builder) looksOf(writer, in typed, left []look) []look {
 
 // lastWriters divides a flow's items by the operation that gives them their size.
 func (b *builder) lastWriters(in typed, updating []typed, allPerDay float64) []typed {
-	resized := perDayOf(updating, b.resizes)
+	resizing := list.Where(updating, b.resizes)
+	resized := perDayOf(resizing)
 	each := in.perDay / max(allPerDay, resized)
-	var writers []typed
-	for _, u := range updating {
-		if b.resizes(u) {
-			writers = append(writers, typed{flow: u.flow, perDay: u.perDay * each})
-		}
-	}
+	writers := list.Map(resizing, func(u typed) typed { return typed{flow: u.flow, perDay: u.perDay * each} })
 	return append(writers, typed{flow: in.flow, perDay: max(0, allPerDay-resized) * each})
 }
 
@@ -125,9 +121,7 @@ func (b *builder) looks(in typed, updating []typed, allPerDay float64) []look {
 		for f := range (own & u.recipe.view.pinned).All() {
 			skew, left := &u.recipe.view.fields[f].skew, scenario.Condition{Field: f}
 			left.Present = skew.Missing == 1
-			for _, listed := range skew.Values {
-				left.NoneOf = append(left.NoneOf, listed.Value)
-			}
+			left.NoneOf = list.Map(skew.Values, func(listed scenario.Share) cosmos.Value { return listed.Value })
 			stages := float64(len(left.NoneOf))
 			if left.Present || stages == 1 || stages > 1 && u.perDay >= stages*allPerDay*(1-rounding) {
 				changed.conditions = append(changed.conditions, left)

@@ -21,19 +21,38 @@ type view struct {
 	pinned scenario.FieldSet
 	// optional are the fields that an item may lack, under any overrides.
 	optional scenario.FieldSet
-	// retiring are the fields that have a lifetime, and following those that come from another.
-	retiring, following scenario.FieldSet
+	kinds
 	// free holds each type's freeFields.
 	free []scenario.FieldSet
 	// traced is set for a trace, and holds a sample of all its rows. turnover says which of their values last.
 	traced   *counted
-	turnover *turnover
+	turnover turnover
 	// base is the view without overrides.
 	base *view
 	// ungrown is the view whose values have multiplied to give this one, or nil.
 	ungrown *view
-	derived func() map[scenario.FieldID]derivedShares
+	derived func() map[scenario.FieldID]followedShares
 }
+
+// kinds sorts the fields by what no override changes.
+type kinds struct {
+	all, times, sequences scenario.FieldSet
+	// retiring have a lifetime, following come from another field, and growing have more values on later days.
+	retiring, following, growing scenario.FieldSet
+}
+
+func kindsOf(items *scenario.Items) kinds {
+	return kinds{
+		all:       scenario.AllFields >> (64 - len(items.Fields)),
+		times:     items.FieldsWhere(func(f *scenario.Field) bool { return f.Kind == scenario.FieldIsTime }),
+		sequences: items.FieldsWhere(func(f *scenario.Field) bool { return f.Kind == scenario.FieldIsSequence }),
+		retiring:  items.FieldsWhere(func(f *scenario.Field) bool { return f.Lifetime > 0 }),
+		following: items.FieldsWhere(func(f *scenario.Field) bool { return f.From != scenario.NoField }),
+		growing:   items.FieldsWhere(grows),
+	}
+}
+
+func grows(f *scenario.Field) bool { return f.Grows > 1 }
 
 // fieldView is one field under some overrides.
 type fieldView struct {
@@ -52,7 +71,7 @@ type fieldView struct {
 }
 
 func newView(s *scenario.Scenario) *view {
-	v := &view{items: &s.Items}
+	v := &view{items: &s.Items, kinds: kindsOf(&s.Items)}
 	v.base, v.derived = v, sync.OnceValue(v.findDerived)
 	for i := range s.Items.Fields {
 		field := &s.Items.Fields[i]
@@ -68,12 +87,6 @@ func newView(s *scenario.Scenario) *view {
 		}
 		if field.Skew.Missing > 0 || field.Kind == scenario.FieldIsColumn {
 			v.optional |= scenario.FieldID(i).Set()
-		}
-		if field.From != scenario.NoField {
-			v.following |= scenario.FieldID(i).Set()
-		}
-		if field.Lifetime > 0 {
-			v.retiring |= scenario.FieldID(i).Set()
 		}
 		v.fields = append(v.fields, f)
 		v.setSkew(f, field.Skew)
@@ -117,6 +130,13 @@ func (v *view) setSkew(f *fieldView, skew scenario.Skew) {
 	}
 }
 
+// pin puts a copy of a field in its place, with another skew.
+func (v *view) pin(id scenario.FieldID, f *fieldView, skew scenario.Skew) {
+	v.setSkew(f, skew)
+	v.fields[id] = f
+	v.pinned |= id.Set()
+}
+
 // with returns the view under further overrides.
 func (v *view) with(overrides []scenario.Override) *view {
 	if len(overrides) == 0 {
@@ -128,9 +148,7 @@ func (v *view) with(overrides []scenario.Override) *view {
 		skew := f.skew.With(o)
 		// A batch and its step can between them name more hot values than there are values.
 		skew.Distinct = max(skew.Distinct, uint64(len(skew.Hot)))
-		changed.setSkew(&f, skew)
-		changed.fields[o.Field] = &f
-		changed.pinned |= o.Field.Set()
+		changed.pin(o.Field, &f, skew)
 	}
 	return changed
 }
@@ -151,9 +169,7 @@ func (v *view) having(fields scenario.FieldSet) *view {
 		if changed == v {
 			changed = v.clone()
 		}
-		changed.setSkew(&f, skew)
-		changed.fields[id] = &f
-		changed.pinned |= id.Set()
+		changed.pin(id, &f, skew)
 	}
 	return changed
 }
@@ -161,7 +177,7 @@ func (v *view) having(fields scenario.FieldSet) *view {
 func (v *view) clone() *view {
 	other := &view{
 		items: v.items, base: v.base, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional,
-		retiring: v.retiring, following: v.following, free: v.free,
+		kinds: v.kinds, free: v.free,
 	}
 	other.derived = sync.OnceValue(other.findDerived)
 	return other
@@ -182,18 +198,15 @@ func (v *view) without(fields scenario.FieldSet) *view {
 
 // grown returns the view a part of the way to the horizon, where the fields that grow have more values.
 func (v *view) grown(part float64) *view {
-	fields := growing(v.items)
-	if fields == 0 || part == 0 {
+	if v.growing == 0 || part == 0 {
 		return v
 	}
 	later := v.clone()
 	later.ungrown = v
-	later.pinned |= fields
-	for id := range fields.All() {
+	for id := range v.growing.All() {
 		f := *v.fields[id]
 		f.multiple = math.Pow(f.Grows, min(part, 1))
-		later.setSkew(&f, f.skew)
-		later.fields[id] = &f
+		later.pin(id, &f, f.skew)
 	}
 	return later
 }
@@ -216,21 +229,7 @@ func (v *view) soleIDField(itemType int) *fieldView {
 }
 
 // overridden leaves out of the pinned fields those that only have more values than today.
-func (v *view) overridden() scenario.FieldSet {
-	if v.pinned == 0 {
-		return 0
-	}
-	return v.pinned &^ growing(v.items)
-}
-
-func growing(items *scenario.Items) (fields scenario.FieldSet) {
-	for i := range items.Fields {
-		if items.Fields[i].Grows > 1 {
-			fields |= scenario.FieldID(i).Set()
-		}
-	}
-	return fields
-}
+func (v *view) overridden() scenario.FieldSet { return v.pinned &^ v.growing }
 
 func multiplied(distinct uint64, by float64) uint64 {
 	return uint64(math.Round(float64(distinct) * by))
@@ -267,6 +266,9 @@ func (f *fieldView) within(parent cell) *distribution {
 
 // numbered gives a generated value its number, counting from 1. offset sets it apart from other parents' values.
 func (f *fieldView) numbered(value cell, offset uint64) cell {
+	if value.kind != generatedCell {
+		return value
+	}
 	value.number = offset + value.rank + 1
 	for _, taken := range f.taken {
 		if taken > value.number {
@@ -280,9 +282,5 @@ func (f *fieldView) numbered(value cell, offset uint64) cell {
 // derive returns the value of a field that comes from the given value of its parent.
 func (f *fieldView) derive(parent cell) cell {
 	// The seed takes no part: which game a board belongs to is a fact of the data, not of the run.
-	value := f.values.sample(draw.Key(f.purpose).For(parent.identity()))
-	if value.kind == generatedCell {
-		return f.numbered(value, 0)
-	}
-	return value
+	return f.numbered(f.values.sample(draw.Key(f.purpose).For(parent.identity())), 0)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -38,9 +39,7 @@ func (b *builder) stampings(flows []flow) (all []stamping) {
 				itemType: t.index, recipe: f.recipe, inserts: f.effect == inserts,
 				changes: b.own.Operations[f.recipe.index].Changes, perDay: b.wholeLoad().perDay(f) * t.share,
 			}
-			for _, r := range busy {
-				own.busyPerDay = append(own.busyPerDay, r.perDay(f)*t.share)
-			}
+			own.busyPerDay = list.Map(busy, func(r rates) float64 { return r.perDay(f) * t.share })
 			all = append(all, own)
 		}
 	}
@@ -107,7 +106,7 @@ type stamped struct {
 func (s *Stored) findStamped() (all []stamped) {
 	for i := range s.stampings {
 		own := &s.stampings[i]
-		v := own.view.grown(s.partOfHorizon())
+		v := own.view.grown(s.partOfHorizonOn(s.Day))
 		population, share := Population(newDeclared(v, 0, own.itemType)), 1.0
 		if len(own.held) > 0 {
 			population, share = population.Where(own.held)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -129,9 +130,5 @@ func sorts(terms, order []sql.Order) bool {
 }
 
 func reversed(terms []sql.Order) []sql.Order {
-	opposite := slices.Clone(terms)
-	for i := range opposite {
-		opposite[i].Descending = !opposite[i].Descending
-	}
-	return opposite
+	return list.Map(terms, func(t sql.Order) sql.Order { return sql.Order{Path: t.Path, Descending: !t.Descending} })
 }

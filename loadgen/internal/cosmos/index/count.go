@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -39,23 +40,19 @@ func (p *Policy) Count(document []byte) (Count, error) {
 	for name, value := range item {
 		all = appendLeaves(all, sql.Path("").Field(name), value)
 	}
-	leaves := make([][]string, len(all))
-	for i, path := range all {
-		leaves[i] = path.Segments()
-		if p.Indexed(path) {
-			count.Values++
-		}
-	}
+	count.Values = len(list.Where(all, p.Indexed))
+	leaves := list.Map(all, sql.Path.Segments)
 	for _, r := range p.rules {
 		named := r.included && r.scalar && !slices.Contains(systemProperties, r.segments[0])
-		if named && matching(r, leaves) == 0 {
+		if named && !slices.ContainsFunc(leaves, r.matches) {
 			count.Values++
 		}
 	}
 	for _, composite := range p.composites {
 		entries := 1
 		for _, term := range composite {
-			entries = max(entries, matching(rule{segments: term.Path.Segments(), scalar: true}, leaves))
+			own := rule{segments: term.Path.Segments(), scalar: true}
+			entries = max(entries, len(list.Where(leaves, own.matches)))
 		}
 		count.Composite += entries
 	}
@@ -78,14 +75,4 @@ func appendLeaves(leaves []sql.Path, path sql.Path, value any) []sql.Path {
 		return append(leaves, path)
 	}
 	return leaves
-}
-
-func matching(r rule, leaves [][]string) int {
-	n := 0
-	for _, leaf := range leaves {
-		if r.matches(leaf) {
-			n++
-		}
-	}
-	return n
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -59,10 +60,7 @@ func (p *Policy) alternativeAccess(q *sql.Query, a sql.Alternative) sql.Access {
 	if len(a.Uses) == 0 {
 		return sql.Seek
 	}
-	accesses := make([]sql.Access, len(a.Uses))
-	for i, use := range a.Uses {
-		accesses[i] = p.access(q, use)
-	}
+	accesses := list.Map(a.Uses, func(use sql.Use) sql.Access { return p.access(q, use) })
 	if a.Widened && !slices.ContainsFunc(a.Equal, func(e sql.Equality) bool { return p.Indexed(e.Path) }) {
 		return slices.Max(accesses) // any one use may be all that some alternative has
 	}

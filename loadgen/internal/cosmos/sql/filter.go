@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Past either limit, alternatives are widened into one.
@@ -134,7 +136,7 @@ func widen(all []Alternative) []Alternative {
 				fixed[e.Path] = append(fixed[e.Path], e)
 			}
 		}
-		for _, b := range distinct(a.Bounds) {
+		for _, b := range list.Distinct(a.Bounds) {
 			shared[b]++
 			if shared[b] == len(all) {
 				wide.Bounds = append(wide.Bounds, b)
@@ -147,7 +149,7 @@ func widen(all []Alternative) []Alternative {
 			wide.Equal = append(wide.Equal, union(fixed[path]))
 		}
 	}
-	wide.Uses = distinct(wide.Uses)
+	wide.Uses = list.Distinct(wide.Uses)
 	return []Alternative{wide}
 }
 
@@ -157,15 +159,15 @@ func union(all []Equality) Equality {
 		oneOf = append(oneOf, e.OneOf...)
 		lists = append(lists, e.Lists...)
 	}
-	return Equality{Path: all[0].Path, OneOf: distinct(oneOf), Lists: distinct(lists)}
+	return Equality{Path: all[0].Path, OneOf: list.Distinct(oneOf), Lists: list.Distinct(lists)}
 }
 
 // withinArrays drops what a subquery says of the item's own properties, since nothing shows that the service routes
 // by it.
 func withinArrays(all []Alternative) []Alternative {
 	for i, a := range all {
-		all[i].Equal = slices.DeleteFunc(slices.Clone(a.Equal), func(e Equality) bool { return !e.Path.inArray() })
-		all[i].Bounds = slices.DeleteFunc(slices.Clone(a.Bounds), func(b Bound) bool { return !b.Path.inArray() })
+		all[i].Equal = list.Where(a.Equal, func(e Equality) bool { return e.Path.inArray() })
+		all[i].Bounds = list.Where(a.Bounds, func(b Bound) bool { return b.Path.inArray() })
 		all[i].Tests = nil
 	}
 	return all
@@ -177,11 +179,7 @@ func (n *node) onPath() bool {
 }
 
 func equalTo(path Path, values ...*node) []Equality {
-	e := Equality{Path: path}
-	for _, value := range values {
-		e.OneOf = append(e.OneOf, operand(value))
-	}
-	return []Equality{e}
+	return []Equality{{Path: path, OneOf: list.Map(values, operand)}}
 }
 
 func equalities(n *node) []Equality {

@@ -1,6 +1,10 @@
 package sql
 
-import "slices"
+import (
+	"slices"
+
+	"cosmos-loadgen/internal/list"
+)
 
 // Test is a condition on a path that narrows a query's results, and by which the service does not route it.
 type Test struct {
@@ -59,9 +63,9 @@ func negated(n *node) *node {
 	case not:
 		return n.args[0]
 	case and:
-		return branch(or, "", each(n.args, negate)...)
+		return branch(or, "", list.Map(n.args, negate)...)
 	case or:
-		return branch(and, "", each(n.args, negate)...)
+		return branch(and, "", list.Map(n.args, negate)...)
 	case comparison:
 		if opposite, ok := opposites[n.name]; ok && n.onPath() {
 			return branch(comparison, opposite, n.args...)

@@ -1,5 +1,7 @@
 package sql
 
+import "cosmos-loadgen/internal/list"
+
 // Query is what a query asks for. It does not change once parsed, and may be shared between goroutines.
 type Query struct {
 	Text string
@@ -66,19 +68,15 @@ func Parse(text string) (*Query, error) {
 	if syntax.From != nil {
 		a.query.Filter = alternatives(condition)
 	}
-	a.query.Uses = distinct(uses(condition))
-	a.query.UnknownCost = distinct(a.query.UnknownCost)
+	a.query.Uses = list.Distinct(uses(condition))
+	a.query.UnknownCost = list.Distinct(a.query.UnknownCost)
 	return a.query, nil
 }
 
-func distinct[T comparable](items []T) []T {
-	var kept []T
-	seen := map[T]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			kept = append(kept, item)
-		}
-		seen[item] = true
-	}
-	return kept
+// FilterPaths lists the path of each of Uses.
+func (q *Query) FilterPaths() []Path { return list.Map(q.Uses, func(use Use) Path { return use.Path }) }
+
+// Paths lists what the query filters and sorts by.
+func (q *Query) Paths() []Path {
+	return append(q.FilterPaths(), list.Map(q.OrderBy, func(order Order) Path { return order.Path })...)
 }

@@ -3,6 +3,8 @@ package sql
 import (
 	"fmt"
 	"slices"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // maxKeys bounds the combinations of a hierarchy's levels. Past it, a route stops at the shorter prefix.
@@ -103,7 +105,7 @@ func (a Alternative) Values(path Path, params Params) (values []any, fixed bool)
 		case fixed:
 			values = intersection(values, allowed)
 		default:
-			values, fixed = distinct(allowed), true
+			values, fixed = list.Distinct(allowed), true
 		}
 	}
 	return values, fixed
@@ -128,11 +130,11 @@ func (e Equality) values(params Params) ([]any, bool) {
 	}
 	for _, o := range e.Lists {
 		value, _ := o.Value(params)
-		list, ok := value.([]any)
+		elements, ok := value.([]any)
 		if !ok {
 			return nil, false
 		}
-		values = append(values, list...)
+		values = append(values, elements...)
 	}
 	for i, value := range values {
 		switch value.(type) {

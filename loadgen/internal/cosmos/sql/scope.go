@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // An analysis gathers a Query from all of its SELECTs.
@@ -123,7 +125,7 @@ func (s *scope) projection(q *selectQuery) *node {
 	if q.Value != nil {
 		return s.expression(q.Value)
 	}
-	row := branch(object, "", each(q.Columns, func(c *column) *node { return s.expression(c.Value) })...)
+	row := branch(object, "", list.Map(q.Columns, func(c *column) *node { return s.expression(c.Value) })...)
 	for i, c := range q.Columns {
 		name := c.Alias
 		if segments := row.args[i].path.Segments(); name == "" && len(segments) > 0 {
@@ -136,7 +138,7 @@ func (s *scope) projection(q *selectQuery) *node {
 
 // shape notes how the rows are grouped, sorted and cut. Inner SELECTs are read first, so the outermost has the say.
 func (s *scope) shape(q *selectQuery) {
-	each(q.GroupBy, s.expression)
+	list.Map(q.GroupBy, s.expression)
 	var order []Order
 	for _, item := range q.OrderBy {
 		order = append(order, Order{Path: s.expression(item.Value).path, Descending: item.Descending})

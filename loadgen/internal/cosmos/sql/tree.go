@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 type kind int
@@ -71,7 +73,7 @@ func (n *node) paths() []Path {
 			paths = append(paths, inner.path)
 		}
 	})
-	return distinct(paths)
+	return list.Distinct(paths)
 }
 
 // isMembership says whether n asks if a place in the item holds one of a given array's values.
@@ -80,16 +82,8 @@ func (n *node) isMembership() bool {
 		len(n.args) >= 2 && !n.args[0].onItem && n.args[1].kind == reference
 }
 
-func each[T any](items []T, lower func(T) *node) []*node {
-	nodes := make([]*node, len(items))
-	for i, item := range items {
-		nodes[i] = lower(item)
-	}
-	return nodes
-}
-
 func (s *scope) expression(e *expression) *node {
-	n := joined(opaque, nil, each(e.Coalesced, s.disjunction))
+	n := joined(opaque, nil, list.Map(e.Coalesced, s.disjunction))
 	if e.Then == nil {
 		return n
 	}
@@ -97,29 +91,29 @@ func (s *scope) expression(e *expression) *node {
 }
 
 func (s *scope) disjunction(d *disjunction) *node {
-	return joined(or, nil, each(d.Terms, s.conjunction))
+	return joined(or, nil, list.Map(d.Terms, s.conjunction))
 }
 func (s *scope) conjunction(c *conjunction) *node {
-	return joined(and, nil, each(c.Terms, s.predicate))
+	return joined(and, nil, list.Map(c.Terms, s.predicate))
 }
 
 func (s *scope) sum(e *sum) *node {
-	return joined(arithmetic, e.Operators, each(append([]*product{e.First}, e.Rest...), s.product))
+	return joined(arithmetic, e.Operators, list.Map(append([]*product{e.First}, e.Rest...), s.product))
 }
 
 func (s *scope) product(e *product) *node {
-	return joined(arithmetic, e.Operators, each(append([]*factor{e.First}, e.Rest...), s.factor))
+	return joined(arithmetic, e.Operators, list.Map(append([]*factor{e.First}, e.Rest...), s.factor))
 }
 
 func (s *scope) predicate(p *predicate) *node {
-	sides := each(append([]*sum{p.Left}, p.Right...), s.sum)
+	sides := list.Map(append([]*sum{p.Left}, p.Right...), s.sum)
 	n := joined(opaque, nil, sides)
 	if len(sides) == 2 {
 		n = s.compare(p.Operators[0], sides...)
 	}
 	switch {
 	case p.In != nil:
-		n = s.compare("IN", append([]*node{n}, each(p.In, s.expression)...)...)
+		n = s.compare("IN", append([]*node{n}, list.Map(p.In, s.expression)...)...)
 	case p.Between != nil:
 		n = s.between(n, s.sum(p.Between[0]), s.sum(p.Between[1]))
 	case p.Like != nil:
@@ -171,7 +165,7 @@ func (s *scope) factor(f *factor) *node {
 }
 
 func (s *scope) steps(n *node, steps []*step) *node {
-	keys := each(steps, func(st *step) *node {
+	keys := list.Map(steps, func(st *step) *node {
 		if st.Index != nil {
 			return s.expression(st.Index)
 		}
@@ -230,9 +224,9 @@ func (s *scope) primary(p *primary) *node {
 	case p.Group != nil:
 		return s.expression(p.Group)
 	case p.Array:
-		return branch(array, "", each(p.Elements, s.expression)...)
+		return branch(array, "", list.Map(p.Elements, s.expression)...)
 	}
-	n := branch(object, "", each(p.Fields, func(f *field) *node { return s.expression(f.Value) })...)
+	n := branch(object, "", list.Map(p.Fields, func(f *field) *node { return s.expression(f.Value) })...)
 	for _, f := range p.Fields {
 		name := f.Name
 		if name[0] == '"' || name[0] == '\'' {
@@ -256,7 +250,7 @@ func (s *scope) call(c *call) *node {
 	if c.UDF {
 		name = "udf." + c.Name
 	}
-	n := branch(function, name, each(c.Args, s.expression)...)
+	n := branch(function, name, list.Map(c.Args, s.expression)...)
 	s.noteCall(n)
 	return n
 }

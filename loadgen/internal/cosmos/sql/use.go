@@ -3,6 +3,8 @@ package sql
 import (
 	"slices"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Access is the best that an index on a path can do for a filter, from the cheapest to the dearest. The kinds are
@@ -65,11 +67,7 @@ func uses(n *node) []Use {
 	if n.onItem && paths == nil {
 		paths = []Path{""}
 	}
-	var all []Use
-	for _, path := range paths {
-		all = append(all, Use{Path: path, Access: FullScan})
-	}
-	return all
+	return list.Map(paths, func(path Path) Use { return Use{Path: path, Access: FullScan} })
 }
 
 // readsClock leaves out the Static forms, which are read once and so can use the index.

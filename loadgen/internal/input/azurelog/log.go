@@ -5,6 +5,7 @@ package azurelog
 import (
 	"math"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -107,11 +108,8 @@ func Read(file *table.File, timeColumn int) (*Log, error) {
 		id: file.Find(table.LogRange), requests: file.Find(table.LogRequests), refused: file.Find(table.LogRefused),
 		status: file.Find(table.LogStatus),
 	}}
-	for _, name := range table.LogLevels {
-		if column := file.Find(name); column >= 0 {
-			l.columns.levels = append(l.columns.levels, column)
-		}
-	}
+	l.alone = map[*Value]map[int64]float64{}
+	l.columns.levels = list.Where(list.Map(table.LogLevels, file.Find), func(column int) bool { return column >= 0 })
 	l.Levels = len(l.columns.levels)
 	// A query may have left the 429s out, so a column of statuses counts only once it shows one.
 	l.CountsRefusals = l.columns.refused >= 0

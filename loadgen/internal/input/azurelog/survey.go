@@ -86,10 +86,7 @@ func (s *surveyor) stamp(rows *table.Rows) (int64, error) {
 	if s.columns.time < 0 {
 		return 0, nil
 	}
-	if rows.Blank(s.columns.time) {
-		return 0, rows.Complain(s.columns.time, "and each row needs its time")
-	}
-	stamp, err := rows.Time(s.columns.time)
+	stamp, err := rows.Stamp(s.columns.time)
 	if err != nil {
 		return 0, err
 	}
@@ -175,9 +172,6 @@ func (s *surveyor) place(r *logged, position cosmos.Position, levels []cosmos.Va
 
 // noteAlone follows a value whose range is not known.
 func (s *surveyor) noteAlone(value *Value, at int64, ru float64) {
-	if s.alone == nil {
-		s.alone = map[*Value]map[int64]float64{}
-	}
 	if s.alone[value] == nil {
 		s.alone[value] = map[int64]float64{}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -94,11 +95,7 @@ func (d *draft) guess(setting string, value *document.Node, comment string) *doc
 	return value.Comment("a guess: " + comment)
 }
 
-func (d *draft) mark(setting string) {
-	if !slices.Contains(d.guessed, setting) {
-		d.guessed = append(d.guessed, setting)
-	}
-}
+func (d *draft) mark(setting string) { d.guessed = append(d.guessed, setting) }
 
 func (d *draft) text() string {
 	d.guessed = nil
@@ -114,7 +111,7 @@ func (d *draft) text() string {
 	}
 	head.Remark("",
 		"The report names these as guesses. Strike each from the list once you have put in your own figure.")
-	head.Add("guessed", document.Texts(d.guessed...))
+	head.Add("guessed", document.Texts(list.Distinct(d.guessed)...))
 	return document.Layout{CommentColumn: 30}.Write(head.Over(body))
 }
 

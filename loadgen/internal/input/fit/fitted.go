@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -68,10 +70,7 @@ func (d *draft) fittedField(f *Field, tied dependency) *document.Node {
 	case f.Unique:
 		n.Add("unique", document.Plain(true))
 	case f.Distinct <= mostListed && tied.setting != "within":
-		var values []scenario.Share
-		for _, c := range f.ranked {
-			values = append(values, scenario.Share{Value: c.value, Share: float64(c.count) / total(f.ranked)})
-		}
+		values := list.Map(f.ranked, func(c counted) scenario.Share { return c.shareOf(total(f.ranked)) })
 		n.Add("values", d.shares(f, values))
 	default:
 		n.Add("distinct", document.Plain(skew.Distinct))
@@ -142,4 +141,22 @@ func (d *draft) addCharge(operation *document.Node, kind scenario.Kind, word str
 	default:
 		operation.Add("ru", mean)
 	}
+}
+
+// decimal keeps three digits, and never has an exponent.
+func decimal(number float64) *document.Node {
+	return document.Plain(strconv.FormatFloat(keepDigits(number, 3), 'f', -1, 64))
+}
+
+// percent is exact enough for the shares of a whole to add up.
+func percent(share float64) *document.Node {
+	return document.Plainf("%s%%", strconv.FormatFloat(math.Round(share*1e5)/1e3, 'f', -1, 64))
+}
+
+// roughly keeps two digits.
+func roughly(number float64) float64 { return keepDigits(number, 2) }
+
+func keepDigits(number float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', digits-1, 64), 64) // it was a float just now
+	return rounded
 }

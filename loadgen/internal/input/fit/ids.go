@@ -66,18 +66,11 @@ func (p *Profile) scopeOf(id *Field) []*Field {
 func telling(id *Field, scope []*Field) bool {
 	const leastExpected = 3
 	rows := float64(len(id.sample))
-	expected := equalPairs(id)
+	expected := equalPairs(id.ranked)
 	for _, f := range scope {
-		expected *= equalPairs(f) / (rows * (rows - 1) / 2)
+		expected *= equalPairs(f.ranked) / (rows * (rows - 1) / 2)
 	}
 	return expected >= leastExpected || len(scope) == 1 && 3*(total(id.ranked)-float64(len(id.ranked))) >= rows
-}
-
-func equalPairs(f *Field) (pairs float64) {
-	for _, c := range f.ranked {
-		pairs += float64(c.count) * float64(c.count-1) / 2
-	}
-	return pairs
 }
 
 func uniqueWithin(id *Field, scope []*Field) bool {

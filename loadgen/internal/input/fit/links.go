@@ -3,6 +3,7 @@ package fit
 import (
 	"math"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -12,13 +13,10 @@ import (
 type Link struct{ From, To *Field }
 
 func (p *Profile) findLinks() {
-	var fields []*Field
-	for _, f := range p.Fields {
-		if p.isProperty(f) && !f.IsTime && !f.isClock && !f.Unique && 2*f.blanks <= p.File.Rows &&
-			len(f.Top) > 1 && len(fields) < scenario.MaxFields {
-			fields = append(fields, f)
-		}
-	}
+	fields := list.Where(p.Fields, func(f *Field) bool {
+		return p.isProperty(f) && !f.IsTime && !f.isClock && !f.Unique && 2*f.blanks <= p.File.Rows && len(f.Top) > 1
+	})
+	fields = fields[:min(len(fields), scenario.MaxFields)]
 	for _, from := range fields {
 		for _, to := range fields {
 			if from != to && determines(from, to) {

@@ -3,6 +3,7 @@ package fit
 import (
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/azurelog"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -11,10 +12,7 @@ import (
 // weighByCharge draws a log's sample anew, so that every entry stands for the same RU and all shares are of the RU.
 func (p *Profile) weighByCharge() {
 	const fewest = 20_000
-	total := 0.0
-	for _, charge := range p.RU.sample {
-		total += max(0, charge.Num)
-	}
+	total := list.Sum(p.RU.sample, func(charge cosmos.Value) float64 { return max(0, charge.Num) })
 	if total == 0 {
 		return
 	}
@@ -28,11 +26,7 @@ func (p *Profile) weighByCharge() {
 		}
 	}
 	for _, f := range p.Fields {
-		weighed := make([]cosmos.Value, len(picks))
-		for i, pick := range picks {
-			weighed[i] = f.sample[pick]
-		}
-		f.sample = weighed
+		f.sample = list.Map(picks, func(row int) cosmos.Value { return f.sample[row] })
 	}
 	p.Sampled = len(picks)
 	p.ByCharge = true

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -25,7 +26,7 @@ const currentKey = "current"
 
 // Add makes the user's queries and container part of the scenario, and the rows its sample if they are documents.
 func (p *Profile) Add(own Own) error {
-	if room := recording.MostOperations - 1; len(own.Queries) > room {
+	if room := scenario.MaxOperations - 1; len(own.Queries) > room {
 		return fmt.Errorf("%s: a scenario has room for %d queries, and this is one more; keep the commonest",
 			own.Queries[room].Place, room)
 	}
@@ -90,7 +91,7 @@ func (p *Profile) findSample() map[string]bool {
 
 func (p *Profile) noteStrangeQueries(properties map[string]bool) {
 	for _, q := range p.own.Queries {
-		for _, path := range q.paths() {
+		for _, path := range q.Paths() {
 			if names := recording.Properties(path); len(names) > 0 && !properties[names[0]] {
 				p.note("%s: no item has %s, so no key can serve that part of the query. Is it another container's?",
 					q.Place, path)
@@ -112,14 +113,9 @@ func (p *Profile) fieldAt(path sql.Path) *Field {
 
 // ownFields are those that the container's key and the queries use. Some may be nil.
 func (p *Profile) ownFields() []*Field {
-	var fields []*Field
-	for _, name := range p.ownKey {
-		fields = append(fields, p.field(name))
-	}
+	fields := list.Map(p.ownKey, p.field)
 	for _, q := range p.own.Queries {
-		for _, path := range q.paths() {
-			fields = append(fields, p.fieldAt(path))
-		}
+		fields = append(fields, list.Map(q.Paths(), p.fieldAt)...)
 	}
 	return fields
 }

@@ -59,9 +59,7 @@ func (p *Profile) findPace() {
 		return
 	}
 	p.Pace = &Pace{Rate: peak, Seconds: seconds}
-	for _, rate := range rates {
-		p.Pace.Curve = append(p.Pace.Curve, rate/peak)
-	}
+	p.Pace.Curve = list.Map(rates, func(rate float64) float64 { return rate / peak })
 	if seconds == daySeconds {
 		p.note("They follow a daily curve, with a peak of %s a second in the hour from %02d:00 UTC.",
 			format.Number(roughly(peak)), slices.Index(rates, peak))
@@ -84,11 +82,8 @@ func (p *Profile) rowsIn(steps int, step func(at float64) int) []float64 {
 func (p *Profile) ratesInSteps(steps int) []float64 {
 	t := p.Time.times
 	length := t.seconds() / float64(steps)
-	rates := p.rowsIn(steps, func(at float64) int { return int((at - float64(t.first)/1000) / length) })
-	for i := range rates {
-		rates[i] /= length
-	}
-	return rates
+	rows := p.rowsIn(steps, func(at float64) int { return int((at - float64(t.first)/1000) / length) })
+	return list.Map(rows, func(inStep float64) float64 { return inStep / length })
 }
 
 // ratesByHour divides each hour's rows by how often the file passes through that hour.

@@ -262,10 +262,7 @@ func rank(values []cosmos.Value) []counted {
 	for value, count := range counts {
 		ranked = append(ranked, counted{value, count})
 	}
-	slices.SortFunc(ranked, func(a, b counted) int {
-		return cmp.Or(b.count-a.count, cmp.Compare(a.value.Kind, b.value.Kind), cmp.Compare(a.value.Num, b.value.Num),
-			cmp.Compare(a.value.Str, b.value.Str))
-	})
+	slices.SortFunc(ranked, func(a, b counted) int { return cmp.Or(b.count-a.count, a.value.Compare(b.value)) })
 	return ranked
 }
 
@@ -275,7 +272,7 @@ func (f *Field) summarize() {
 	present := 0
 	for _, c := range rank(f.sample) {
 		if len(f.Top) < shown {
-			f.Top = append(f.Top, scenario.Share{Value: c.value, Share: float64(c.count) / rows})
+			f.Top = append(f.Top, c.shareOf(rows))
 		}
 		if c.value.Kind != cosmos.Missing {
 			f.ranked = append(f.ranked, c)

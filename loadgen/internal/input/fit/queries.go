@@ -72,18 +72,6 @@ func nameOfComment(comment string) string {
 	return name
 }
 
-// paths lists what a query filters and sorts by.
-func (q Query) paths() []sql.Path {
-	var paths []sql.Path
-	for _, use := range q.Uses {
-		paths = append(paths, use.Path)
-	}
-	for _, order := range q.OrderBy {
-		paths = append(paths, order.Path)
-	}
-	return paths
-}
-
 // guessedQueryShare is the queries' part of the traffic where nothing tells it.
 const guessedQueryShare = 0.8
 

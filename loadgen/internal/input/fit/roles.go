@@ -210,17 +210,17 @@ func kindIn(name string) (_ scenario.Kind, known bool) {
 
 // findOperation takes a column for the operation if its name says so, and most of its few values do.
 func (p *Profile) findOperation() (*Field, error) {
-	if !p.guesses(p.given.Operation) {
-		f, err := p.named(p.given.Operation)
-		if f == nil {
-			return nil, err
-		}
-		if why := p.whyNotOperation(f, anyWord); why != "" {
-			return nil, fmt.Errorf("%s: %s cannot be each row's operation, because %s", p.File.Path, f.Name, why)
-		}
-		return f, nil
+	if p.guesses(p.given.Operation) {
+		return p.likeliestOperation(), nil
 	}
-	return p.likeliestOperation(), nil
+	f, err := p.named(p.given.Operation)
+	if f == nil {
+		return nil, err
+	}
+	if why := p.whyNotOperation(f, anyWord); why != "" {
+		return nil, fmt.Errorf("%s: %s cannot be each row's operation, because %s", p.File.Path, f.Name, why)
+	}
+	return f, nil
 }
 
 func anyWord(string) (scenario.Kind, bool) { return scenario.Upsert, true }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -20,18 +21,24 @@ func fitSkew(ranked []counted, rows int) scenario.Skew {
 			best = skew
 			best.Distinct += uint64(hot)
 			for _, c := range ranked[:hot] {
-				best.Hot = append(best.Hot, scenario.Share{Value: c.value, Share: float64(c.count) / float64(rows)})
+				best.Hot = append(best.Hot, c.shareOf(float64(rows)))
 			}
 		}
 	}
 	return best
 }
 
-func total(ranked []counted) (draws float64) {
-	for _, c := range ranked {
-		draws += float64(c.count)
-	}
-	return draws
+func total(ranked []counted) float64 {
+	return list.Sum(ranked, func(c counted) float64 { return float64(c.count) })
+}
+
+func equalPairs(ranked []counted) float64 {
+	return list.Sum(ranked, func(c counted) float64 { return float64(c.count) * float64(c.count-1) / 2 })
+}
+
+// shareOf is the value's share of so many rows.
+func (c counted) shareOf(rows float64) scenario.Share {
+	return scenario.Share{Value: c.value, Share: float64(c.count) / rows}
 }
 
 // fitError is the worst miss among the commonest values, in units of what chance allows. The first may miss by no more
@@ -57,10 +64,7 @@ func fitError(skew scenario.Skew, ranked []counted, rows int) float64 {
 func fitZipf(ranked []counted) scenario.Skew {
 	const steps, mostExponent = 100, 6
 	draws := total(ranked)
-	pairs := 0.0
-	for _, c := range ranked {
-		pairs += float64(c.count) * float64(c.count-1) / 2
-	}
+	pairs := equalPairs(ranked)
 	// Where chance could explain the pairs, the evener fit is taken.
 	pairs -= 2 * math.Sqrt(pairs)
 	values := func(exponent float64) uint64 { return valuesFor(len(ranked), draws, exponent) }

@@ -86,20 +86,15 @@ func fieldAt(path sql.Path) string {
 
 // chooseFields keeps those that could make a key or that an operation uses. The others count only in the size.
 func (d *draft) chooseFields() {
-	var used, ids []string
+	var used []string
 	for _, op := range d.operations {
 		used = append(used, list.Map(op.Changes, fieldOfPath)...)
 		if q, err := sql.Parse(op.SQL); err == nil {
-			used = append(used, list.Map(q.Uses, func(use sql.Use) string { return fieldAt(use.Path) })...)
-			used = append(used, list.Map(q.OrderBy, func(order sql.Order) string { return fieldAt(order.Path) })...)
+			used = append(used, list.Map(q.Paths(), fieldAt)...)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.fields)) {
-		if namedLikeID.MatchString(name) && len(ids) < mostIDs {
-			ids = append(ids, name)
-		}
-	}
-	for _, name := range slices.Concat(d.key, ids, used) {
+	ids := list.Where(slices.Sorted(maps.Keys(d.fields)), namedLikeID.MatchString)
+	for _, name := range slices.Concat(d.key, ids[:min(len(ids), mostIDs)], used) {
 		builtIn := name == "id" || name == "type" && d.typeNames != nil
 		known := d.fields[name] != nil || name != "" && slices.Contains(d.key, name)
 		if known && !builtIn && !slices.Contains(d.modelled, name) && len(d.modelled) < scenario.MaxFields {
@@ -114,7 +109,7 @@ func (d *draft) fitsNoType(op *operation) bool {
 	if err != nil || d.typeNames == nil {
 		return false
 	}
-	used := d.fieldsOf("", list.Map(q.Uses, func(use sql.Use) string { return fieldAt(use.Path) }))
+	used := d.fieldsOf("", list.Map(q.FilterPaths(), fieldAt))
 	return !slices.ContainsFunc(d.typeNames, func(name string) bool { return len(d.fieldsOf(name, used)) == len(used) })
 }
 
@@ -228,10 +223,7 @@ func (d *draft) keys() *document.Node {
 // percentages add up to exactly 100%, and give every count that is not 0 a share.
 func percentages(counts []int) []*document.Node {
 	const whole = 10_000
-	total := 0
-	for _, count := range counts {
-		total += count
-	}
+	total := list.Total(counts)
 	parts, left := make([]float64, len(counts)), float64(whole)
 	for i, count := range counts {
 		parts[i] = max(float64(min(1, count)), math.Round(whole*float64(count)/float64(total)))

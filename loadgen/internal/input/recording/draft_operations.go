@@ -13,9 +13,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-// MostOperations is what a scenario may hold.
-const MostOperations = 64
-
 func (d *draft) addOperations(root *document.Node) {
 	operations, dropped := d.chooseOperations()
 	d.names = map[*operation]string{}
@@ -31,7 +28,7 @@ func (d *draft) addOperations(root *document.Node) {
 		"its caller has, or every other key is charged for finding the item first.")
 	if dropped > 0 {
 		root.Remark(fmt.Sprintf("The %d rarest operations are left out, since a scenario holds %d.",
-			dropped, MostOperations))
+			dropped, scenario.MaxOperations))
 	}
 	all := document.BlockMap()
 	shares := percentages(list.Map(operations, func(op *operation) int { return op.count }))
@@ -68,7 +65,7 @@ func (d *draft) chooseOperations() (kept []*operation, dropped int) {
 				more = append(more, needed)
 			}
 		}
-		if len(more) <= MostOperations {
+		if len(more) <= scenario.MaxOperations {
 			kept = more
 		} else {
 			dropped++

@@ -2,10 +2,10 @@ package recording
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -41,11 +41,7 @@ func QueryName(q *sql.Query) string {
 	if len(q.Aggregates) > 0 {
 		name = strings.ToLower(q.Aggregates[0].Function)
 	}
-	var filters []sql.Path
-	for _, use := range q.Uses {
-		filters = append(filters, use.Path)
-	}
-	if words := NameOfPaths(filters); words != "" {
+	if words := NameOfPaths(q.FilterPaths()); words != "" {
 		name += "-by-" + words
 	} else {
 		name += "-all"
@@ -70,11 +66,10 @@ func NameOfPaths(paths []sql.Path) string {
 				word = plain
 			}
 		}
-		if word != "" && !slices.Contains(words, word) && len(words) < mostWords {
-			words = append(words, word)
-		}
+		words = append(words, word)
 	}
-	return strings.Join(words, "-")
+	words = list.Distinct(list.NonEmpty(words...))
+	return strings.Join(words[:min(len(words), mostWords)], "-")
 }
 
 // Properties returns the names that lead to a path, or nil if it is the item itself or goes through an array.

@@ -55,7 +55,7 @@ func Read(ctx context.Context, path, container string) (*Summary, error) {
 	if chosen < 0 {
 		return nil, fmt.Errorf("%s holds no request to %q; %s", path, container, scenario.Suggest(container, names))
 	}
-	s := newSummary(path, names[chosen])
+	s := &Summary{Path: path, Container: names[chosen], fields: map[string]*field{}, types: map[string]*itemType{}}
 	s.Others = slices.Delete(names, chosen, chosen+1)
 	err := eachRow(ctx, path, func(row *Row) {
 		if row.Request.Container == s.Container {

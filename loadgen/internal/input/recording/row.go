@@ -55,14 +55,5 @@ func (r *Row) Set(names []string, value any) {
 	if r.Item == nil {
 		r.Item = map[string]any{}
 	}
-	parent := r.Item
-	for _, name := range names[:len(names)-1] {
-		child, isObject := parent[name].(map[string]any)
-		if !isObject {
-			child = map[string]any{}
-			parent[name] = child
-		}
-		parent = child
-	}
-	parent[names[len(names)-1]] = value
+	scenario.SetProperty(r.Item, names, value)
 }

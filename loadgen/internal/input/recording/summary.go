@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -63,10 +64,6 @@ type operation struct {
 	least, most int
 	// same are the fields on which the items of every batch agree.
 	same []string
-}
-
-func newSummary(path, container string) *Summary {
-	return &Summary{Path: path, Container: container, fields: map[string]*field{}, types: map[string]*itemType{}}
 }
 
 func (s *Summary) add(row *Row) {
@@ -197,10 +194,7 @@ func (s *Summary) endBatch() {
 	if len(rows) == 0 {
 		return
 	}
-	var steps []*operation
-	for _, row := range rows {
-		steps = append(steps, s.operationOf(row))
-	}
+	steps := list.Map(rows, s.operationOf)
 	within := func(some, all []*operation) bool {
 		return !slices.ContainsFunc(some, func(step *operation) bool { return !slices.Contains(all, step) })
 	}
@@ -218,16 +212,15 @@ func (s *Summary) endBatch() {
 	})
 }
 
-// whole sums the types.
+// whole sums the types, but for the fields that they have.
 func (s *Summary) whole() *itemType {
-	sum := &itemType{has: map[string]int{}, isID: map[string]int{}}
+	sum := &itemType{isID: map[string]int{}}
 	for _, t := range s.types {
 		sum.items += t.items
 		sum.bytes += t.bytes
 		sum.indexed += t.indexed
-		for name, count := range t.has {
-			sum.has[name] += count
-			sum.isID[name] += t.isID[name]
+		for name, count := range t.isID {
+			sum.isID[name] += count
 		}
 	}
 	return sum

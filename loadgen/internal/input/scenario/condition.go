@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -46,7 +45,7 @@ func (c *Condition) Allows(value cosmos.Value) bool {
 
 // allows follows Cosmos DB, where values of two types do not compare.
 func (b *Bound) allows(value cosmos.Value) bool {
-	order := cmp.Or(cmp.Compare(value.Num, b.Value.Num), cmp.Compare(value.Str, b.Value.Str))
+	order := value.Compare(b.Value)
 	switch {
 	case value.Kind != b.Value.Kind:
 		return false

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 )
 
 // namedCurves give each hour from midnight as a percentage of the busiest. They are sketches, not measurements.
@@ -66,20 +67,14 @@ func (p *parser) readCurve(n *document.Node, length time.Duration) []step {
 	case named && length > Day:
 		return dailySteps(hours, min(length, MaxDuration+time.Hour))
 	case named:
-		shares := make([]float64, len(hours))
-		for i, percent := range hours {
-			shares[i] = percent / 100
-		}
+		shares := list.Map(hours[:], func(percent float64) float64 { return percent / 100 })
 		return p.equalSteps(n, shares, length)
 	case n.Kind != document.ListKind || len(n.Items) == 0:
 		p.fail(n, "curve is a list of shares of the rate, as in [10%%, 100%%, 40%%], or a name: %s",
 			Suggest(n.Text, slices.Sorted(maps.Keys(namedCurves))))
 		return nil
 	}
-	shares := make([]float64, len(n.Items))
-	for i, item := range n.Items {
-		shares[i] = p.share(item, 1)
-	}
+	shares := list.Map(n.Items, func(item *document.Node) float64 { return p.share(item, 1) })
 	return p.equalSteps(n, shares, length)
 }
 

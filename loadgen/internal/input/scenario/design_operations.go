@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"cmp"
-	"slices"
 
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/list"
@@ -12,8 +11,8 @@ import (
 // readChangedOperations reads each operation that a design names again, with the design's settings on top.
 func (p *parser) readChangedOperations(d *Design, n *document.Node) {
 	s, written := p.scenario, p.root.Get("operations")
-	for _, e := range p.entries(n, maxOperations) {
-		index := p.oneOf(e.Key, "operation", p.operationNames())
+	for _, e := range p.entries(n, MaxOperations) {
+		index := p.oneOf(e.Key, "operation", p.scenario.OperationNames())
 		for _, changed := range p.entries(e.Value, document.MaxNodes) {
 			if setting.In("operation").Get(changed.Key.Text).OfStream {
 				p.fail(changed.Key, "a design cannot change %q: every design meets the same operations",
@@ -38,22 +37,14 @@ func (p *parser) readChangedOperations(d *Design, n *document.Node) {
 		d.Operations[index] = op
 	}
 	if n != nil {
-		p.checkSteps(n, d.over(s.Operations))
+		p.checkSteps(n, s.Under(d).Operations)
 	}
-}
-
-func (d *Design) over(operations []Operation) []Operation {
-	operations = slices.Clone(operations)
-	for i, changed := range d.Operations {
-		operations[i] = changed
-	}
-	return operations
 }
 
 // checkReadsIn sees that the container that an operation names is there, and holds what it reads.
 func (p *parser) checkReadsIn(name string, d *Design, changed *document.Node) {
 	items := &p.scenario.Items
-	for _, op := range d.over(p.scenario.Operations) {
+	for _, op := range p.scenario.Under(d).Operations {
 		if op.In == "" {
 			continue
 		}

@@ -79,7 +79,7 @@ func (p *parser) readPlacement(e document.Entry, names []string) NamedContainer 
 		return c
 	}
 	for _, item := range p.list(n.Get("types")) {
-		if t := p.oneOf(item, "type", list.Map(types, func(t Type) string { return t.Name })); t >= 0 {
+		if t := p.oneOf(item, "type", p.scenario.Items.typeNames()); t >= 0 {
 			c.Types[t] = true
 		}
 	}

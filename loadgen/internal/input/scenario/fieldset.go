@@ -46,6 +46,16 @@ func (s FieldSet) All() iter.Seq[FieldID] {
 	}
 }
 
+// FieldsWhere returns the fields that pass a test.
+func (it *Items) FieldsWhere(passes func(*Field) bool) (set FieldSet) {
+	for i := range it.Fields {
+		if passes(&it.Fields[i]) {
+			set |= FieldID(i).Set()
+		}
+	}
+	return set
+}
+
 // Names returns the names of a set's fields.
 func (it *Items) Names(set FieldSet) []string {
 	var names []string

@@ -47,13 +47,8 @@ func NewIndexing(policy []byte, items *Items) (Indexing, error) {
 	if err != nil {
 		return Indexing{}, err
 	}
-	ix := Indexing{JSON: policy, stated: parsed}
-	for i := range items.Fields {
-		if !parsed.Indexed(items.Fields[i].SQLPath()) {
-			ix.Unindexed |= FieldID(i).Set()
-		}
-	}
-	return ix, nil
+	unindexed := items.FieldsWhere(func(f *Field) bool { return !parsed.Indexed(f.SQLPath()) })
+	return Indexing{JSON: policy, stated: parsed, Unindexed: unindexed}, nil
 }
 
 // SQLPath is the field's place in a document, as queries and policies have it.
@@ -66,6 +61,19 @@ func PathOf(names []string) sql.Path {
 		path = path.Field(name)
 	}
 	return path
+}
+
+// SetProperty puts a value into a JSON object, under the names of nested properties.
+func SetProperty(object map[string]any, names []string, value any) {
+	for _, name := range names[:len(names)-1] {
+		inner, isObject := object[name].(map[string]any)
+		if !isObject {
+			inner = map[string]any{}
+			object[name] = inner
+		}
+		object = inner
+	}
+	object[names[len(names)-1]] = value
 }
 
 func (p *parser) readIndexing(n *document.Node) Indexing {
@@ -146,16 +154,7 @@ func (it *Items) indexedUnder(ix *Indexing, t *Type) (indexed int, known bool) {
 func (it *Items) skeleton(t *Type) []byte {
 	root := map[string]any{}
 	for _, name := range it.Names(t.Has) {
-		object, path := root, strings.Split(name, ".")
-		for _, level := range path[:len(path)-1] {
-			inner, ok := object[level].(map[string]any)
-			if !ok {
-				inner = map[string]any{}
-				object[level] = inner
-			}
-			object = inner
-		}
-		object[path[len(path)-1]] = 0
+		SetProperty(root, strings.Split(name, "."), 0)
 	}
 	text, _ := json.Marshal(root) // maps and numbers always marshal
 	return text

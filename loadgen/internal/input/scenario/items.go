@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -47,11 +48,11 @@ type Type struct {
 
 // StoredBytes is the size of the existing items.
 func (it *Items) StoredBytes() float64 {
-	sum := 0.0
-	for _, t := range it.Types {
-		sum += it.Existing * t.Share * t.Bytes
-	}
-	return sum
+	return list.Sum(it.Types, func(t Type) float64 { return it.Existing * t.Share * t.Bytes })
+}
+
+func (it *Items) typeNames() []string {
+	return list.Map(it.Types, func(t Type) string { return t.Name })
 }
 
 // Typed reports whether the scenario declares types.

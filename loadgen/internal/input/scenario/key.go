@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/document"
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -166,7 +165,7 @@ func (p *parser) readLevel(n *document.Node) Level {
 	p.settings(n, "level")
 	items := &p.scenario.Items
 	level := Level{By: p.field(p.require(n, "by"))}
-	typeNames := list.Map(items.Types, func(t Type) string { return t.Name })
+	typeNames := items.typeNames()
 	for _, e := range p.entries(p.require(n, "cases"), maxNamed) {
 		value := literal(e.Key)
 		switch {

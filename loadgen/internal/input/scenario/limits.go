@@ -15,7 +15,7 @@ const (
 	maxSamples     = 200  // documents kept of one type
 	MaxSampleBytes = 64 << 20
 	maxTypes       = 32
-	maxOperations  = 64
+	MaxOperations  = 64
 	maxPhases      = 200
 	maxSteps       = 2_000  // phases, with each step of a curve as one
 	maxNamed       = 10_000 // values listed for one field

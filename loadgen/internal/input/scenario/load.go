@@ -72,9 +72,9 @@ func (p *parser) readPhase(n *document.Node) Phase {
 		Overrides: p.readOverrides(n.Get("fields")),
 	}
 	phase.To = p.number(n.Get("to"), phase.Rate, 0, MaxRate)
-	for _, e := range p.entries(n.Get("plus"), maxOperations) {
+	for _, e := range p.entries(n.Get("plus"), MaxOperations) {
 		phase.Plus = append(phase.Plus,
-			Extra{p.oneOf(e.Key, "operation", p.operationNames()), p.number(e.Value, 0, 0, MaxRate)})
+			Extra{p.oneOf(e.Key, "operation", p.scenario.OperationNames()), p.number(e.Value, 0, 0, MaxRate)})
 	}
 	p.checkOverlaps(n, &phase)
 	return phase

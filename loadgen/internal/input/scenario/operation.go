@@ -3,6 +3,8 @@ package scenario
 import (
 	"slices"
 	"time"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Kind is what an operation does.
@@ -109,3 +111,8 @@ func (o *Operation) Reaches(items *Items, t int) bool {
 
 // CountsForPartition reports whether the operation's requests count toward a partition's 429 rate.
 func (o *Operation) CountsForPartition() bool { return !o.Exempt && !o.OwnThrottleLimit }
+
+// OperationNames lists the operations in the scenario's order.
+func (s *Scenario) OperationNames() []string {
+	return list.Map(s.Operations, func(o Operation) string { return o.Name })
+}

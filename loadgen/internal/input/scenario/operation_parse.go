@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/document"
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/setting"
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -19,13 +18,9 @@ const defaultRecent = 10 * time.Second
 
 var kinds = []Kind{Create, Read, Upsert, Replace, Patch, Delete, Query, Batch}
 
-func (p *parser) operationNames() []string {
-	return list.Map(p.scenario.Operations, func(o Operation) string { return o.Name })
-}
-
 func (p *parser) readOperations(n, load *document.Node) {
 	s := p.scenario
-	entries := p.entries(n, maxOperations)
+	entries := p.entries(n, MaxOperations)
 	for _, e := range entries {
 		s.Operations = append(s.Operations, p.readOperation(e.Key.Text, e.Value))
 	}
@@ -43,7 +38,7 @@ func (p *parser) readOperations(n, load *document.Node) {
 	unshared, misspelt := map[string]bool{}, map[string]bool{}
 	mention := func(name string) {
 		unshared[name] = true
-		misspelt[nearest(name, p.operationNames())] = true
+		misspelt[nearest(name, p.scenario.OperationNames())] = true
 	}
 	for i, e := range entries {
 		if s.Operations[i].Kind == Batch && s.Trace == nil {
@@ -57,7 +52,7 @@ func (p *parser) readOperations(n, load *document.Node) {
 		mention(name)
 	}
 	for _, phase := range p.list(load) {
-		for _, extra := range p.entries(phase.Get("plus"), maxOperations) {
+		for _, extra := range p.entries(phase.Get("plus"), MaxOperations) {
 			mention(extra.Key.Text)
 		}
 	}
@@ -105,7 +100,7 @@ func (p *parser) readOperation(name string, n *document.Node) Operation {
 	if t := n.Get("type"); t != nil && !items.Typed() {
 		p.fail(t, "%s has a type, but items.types declares none", name)
 	} else {
-		op.Type = p.oneOf(t, "type", list.Map(items.Types, func(t Type) string { return t.Name }))
+		op.Type = p.oneOf(t, "type", items.typeNames())
 	}
 	op.Pick = p.readPick(n.Get("pick"))
 	op.Overrides = p.readOverrides(n.Get("fields"))
@@ -256,14 +251,11 @@ func (p *parser) readBatch(n *document.Node, op *Operation) {
 		bytes = float64(b.Most) * p.largestItem(op)
 	default:
 		for _, item := range p.list(steps) {
-			index := p.oneOf(item, "operation", p.operationNames())
+			index := p.readMember(item)
 			if index < 0 {
 				continue
 			}
 			step := &p.scenario.Operations[index]
-			if step.Kind == Query || step.Kind == Batch {
-				p.fail(item, "%s is a %s, and a batch holds only point operations", step.Name, step.Kind)
-			}
 			b.Steps = append(b.Steps, index)
 			if step.Kind != Patch && step.Kind != Read && step.Kind != Delete {
 				bytes += p.largestItem(step)
@@ -276,6 +268,16 @@ func (p *parser) readBatch(n *document.Node, op *Operation) {
 	if bytes > cosmos.MaxBatchBytes {
 		p.fail(n, "%s can come to %.1f MB, and Cosmos DB allows a batch 2 MB", op.Name, bytes/cosmos.MB)
 	}
+}
+
+// readMember reads one of a batch's steps, and returns its index or -1.
+func (p *parser) readMember(n *document.Node) int {
+	operations := p.scenario.Operations
+	index := p.oneOf(n, "operation", p.scenario.OperationNames())
+	if index >= 0 && (operations[index].Kind == Query || operations[index].Kind == Batch) {
+		p.fail(n, "%s is a %s, and a batch holds only point operations", n.Text, operations[index].Kind)
+	}
+	return index
 }
 
 func (p *parser) readCount(n *document.Node) (least, most int) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -100,18 +101,13 @@ func (p *parser) shapeType(t *Type, items, n *document.Node, shared []sampled) {
 		return n.Get(setting) != nil || items.Get(setting) != nil && n.Get("sample") == nil
 	}
 	if n.Get("sample") == nil {
-		documents = slices.DeleteFunc(slices.Clone(shared), func(d sampled) bool {
-			return n != nil && d.typeName != t.Name
-		})
+		documents = list.Where(shared, func(d sampled) bool { return n == nil || d.typeName == t.Name })
 	}
 	if len(shared) > 0 && len(documents) == 0 && !stated("size") {
 		p.fail(n, "no document in %s has \"type\": %q; give %s a sample or a size of its own",
 			items.Get("sample").Text, t.Name, t.Name)
 	}
-	total := 0
-	for _, d := range documents {
-		total += len(d.text)
-	}
+	total := list.Sum(documents, func(d sampled) int { return len(d.text) })
 	kept := min(len(documents), maxSamples)
 	for i := range kept {
 		t.Samples = append(t.Samples, documents[i*len(documents)/kept].text)

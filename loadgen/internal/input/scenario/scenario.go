@@ -111,11 +111,7 @@ func (p *Phase) Written() string { return cmp.Or(p.Of, p.Name) }
 
 // PlusRate is the sum of the phase's extra traffic.
 func (p *Phase) PlusRate() float64 {
-	sum := 0.0
-	for _, extra := range p.Plus {
-		sum += extra.Rate
-	}
-	return sum
+	return list.Sum(p.Plus, func(extra Extra) float64 { return extra.Rate })
 }
 
 // HasSkewsOf reports whether two phases draw their fields alike.

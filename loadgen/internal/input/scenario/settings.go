@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -221,10 +222,7 @@ const shareTolerance = 0.0005
 
 // normalize checks that shares make a whole, and scales them to make it exactly.
 func (p *parser) normalize(n *document.Node, what string, shares []*float64) {
-	sum := 0.0
-	for _, share := range shares {
-		sum += *share
-	}
+	sum := list.Sum(shares, func(share *float64) float64 { return *share })
 	if math.Abs(sum-1) > shareTolerance && !n.Partial {
 		p.fail(n, "the shares of %s add up to %s, not 100%%", what, sumText(sum))
 		return
@@ -236,3 +234,36 @@ func (p *parser) normalize(n *document.Node, what string, shares []*float64) {
 
 // sumText keeps the places that tell a sum of shares from 100%.
 func sumText(sum float64) string { return format.Decimals(100*sum, 4) + "%" }
+
+// bareM matches a duration that ends in an M with no hours before it, which some people write for months.
+var bareM = regexp.MustCompile(`(?i)^([\d.]+ ?y[a-z]* ?)?[\d.]+ ?m$`)
+
+// horizon reads M as months, since nobody plans for minutes.
+func (p *parser) horizon(n *document.Node) time.Duration {
+	if n != nil && bareM.MatchString(tidy(n.Text)) {
+		months := *n
+		months.Text = strings.TrimSpace(n.Text) + "o"
+		n = &months
+	}
+	horizon := p.span(n, DefaultHorizon)
+	if horizon < Day {
+		p.warn(n, note.ShortHorizon.With(n.Text))
+	}
+	return horizon
+}
+
+// longSpan reads a span that is seldom minutes, such as a time to live, and warns where months may be meant.
+func (p *parser) longSpan(n *document.Node, fallback time.Duration) time.Duration {
+	if n != nil && bareM.MatchString(tidy(n.Text)) {
+		p.warn(n, note.Minutes.With(n.Text))
+	}
+	return p.span(n, fallback)
+}
+
+// anySpan reads a span that is often minutes, such as a session's, so that only a capital M leaves doubt.
+func (p *parser) anySpan(n *document.Node, fallback time.Duration) time.Duration {
+	if n != nil && strings.Contains(n.Text, "M") {
+		return p.longSpan(n, fallback)
+	}
+	return p.span(n, fallback)
+}

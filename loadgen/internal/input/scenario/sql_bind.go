@@ -7,7 +7,6 @@ import (
 
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
@@ -153,7 +152,7 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 		value := valueOfLiteral(literal)
 		if f == TypeField {
 			name := &document.Node{Line: b.at.Line, Text: string(value.AppendText(nil)), Quoted: true}
-			b.oneOf(name, "type", b.typeNames())
+			b.oneOf(name, "type", b.scenario.Items.typeNames())
 		}
 		add(value, Binding{Literal: &value})
 	}
@@ -183,10 +182,6 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 	return values
 }
 
-func (b *binder) typeNames() []string {
-	return list.Map(b.scenario.Items.Types, func(t Type) string { return t.Name })
-}
-
 // sumUp gives the operation what all the branches have in common.
 func (b *binder) sumUp() {
 	s, op := b.statement, b.op
@@ -207,10 +202,10 @@ func (b *binder) sumUp() {
 		if value.Field != TypeField || value.Literal == nil || s.Varied.Has(TypeField) {
 			continue
 		}
-		named := slices.Index(b.typeNames(), value.Literal.Str)
+		named := slices.Index(b.scenario.Items.typeNames(), value.Literal.Str)
 		if op.Type != AnyType && named != AnyType && op.Type != named {
 			b.fail(b.at, "%s has the type %s, but its SQL asks for %s",
-				op.Name, b.typeNames()[op.Type], value.Literal.Str)
+				op.Name, b.scenario.Items.typeNames()[op.Type], value.Literal.Str)
 		}
 		op.Type = named
 	}

@@ -29,7 +29,7 @@ func (p *parser) readSteps(n *document.Node, parent *Operation) []Step {
 			step.Async = p.flag(item.Get("async"))
 			step.Times = p.readTimes(item.Get("times"), parent)
 		}
-		step.Operation = p.oneOf(name, "operation", p.operationNames())
+		step.Operation = p.oneOf(name, "operation", p.scenario.OperationNames())
 		if step.Operation >= 0 {
 			steps = append(steps, step)
 		}

@@ -248,11 +248,7 @@ func (p *parser) readTracedBatches(entries []document.Entry) {
 		// Its share counts rows, each of which is one new item.
 		b.Least, b.Most = 1, 1
 		for _, item := range p.list(e.Value.Get("steps")) {
-			index := p.oneOf(item, "operation", p.operationNames())
-			if index >= 0 && (s.Operations[index].Kind == Query || s.Operations[index].Kind == Batch) {
-				p.fail(item, "%s is a %s, and a batch holds only point operations", item.Text, s.Operations[index].Kind)
-			}
-			b.Members = append(b.Members, index)
+			b.Members = append(b.Members, p.readMember(item))
 		}
 		if b.Members != nil && s.Trace.Operation == NoColumn {
 			p.fail(e.Value, "%s has steps, so the trace needs \"operation\", the column that names each row's",

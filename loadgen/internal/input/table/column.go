@@ -3,6 +3,8 @@ package table
 import (
 	"cmp"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Content is what a column holds, blanks and nulls aside.
@@ -117,12 +119,7 @@ func (c *Column) resolve(options Options, usual Decimal) {
 // HasBlanks reports whether any of so many rows lacks the column.
 func (c *Column) HasBlanks(rows int64) bool { return rows > c.filled() }
 
-func (c *Column) filled() (rows int64) {
-	for _, count := range c.kinds {
-		rows += count
-	}
-	return rows
-}
+func (c *Column) filled() int64 { return list.Total(c.kinds[:]) }
 
 // DoubtsDates reports whether the column holds dates that could have the day or the month first.
 func (c *Column) DoubtsDates() bool { return c.Holds == Text && !c.notDates && c.dates == "" }

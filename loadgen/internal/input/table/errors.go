@@ -3,6 +3,8 @@ package table
 import (
 	"fmt"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 const (
@@ -23,13 +25,7 @@ func (e Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, 
 // Errors is what is wrong with a file, in the order of its lines.
 type Errors []Error
 
-func (e Errors) Error() string {
-	lines := make([]string, len(e))
-	for i := range e {
-		lines[i] = e[i].Error()
-	}
-	return strings.Join(lines, "\n")
-}
+func (e Errors) Error() string { return strings.Join(list.Map(e, Error.Error), "\n") }
 
 // Faults collects the first bad rows of a file.
 type Faults struct{ errs Errors }

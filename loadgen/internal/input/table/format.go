@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // format is how a file lays out its rows. It goes by the content, whatever the file is called.
@@ -147,10 +149,7 @@ func (f *format) findNames(records []*outline) {
 	}
 	f.headed = startsWithHeader(records)
 	if f.headed {
-		rows := make([]record, len(records))
-		for i, row := range records {
-			rows[i].cells = columnNames(row)
-		}
+		rows := list.Map(records, func(row *outline) record { return record{cells: columnNames(row)} })
 		f.rowLike = rowLikeColumn(rows[0].cells, rows[1:min(len(rows), headRecords)])
 	}
 }
@@ -189,10 +188,7 @@ func findHeader(head []byte) format {
 			form.delimiter = delimiter
 		}
 	}
-	fullness := make([]int, len(records))
-	for i, r := range records {
-		fullness[i] = filled(r.cells)
-	}
+	fullness := list.Map(records, func(r record) int { return filled(r.cells) })
 	slices.Sort(fullness)
 	for i, r := range records {
 		own := filled(r.cells)

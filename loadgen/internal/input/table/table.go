@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 )
 
@@ -254,13 +255,7 @@ func (f *File) noteSkipped(rows *Rows) {
 }
 
 // Names lists the columns' names.
-func (f *File) Names() []string {
-	names := make([]string, len(f.Columns))
-	for i := range f.Columns {
-		names[i] = f.Columns[i].Name
-	}
-	return names
-}
+func (f *File) Names() []string { return list.Map(f.Columns, func(c Column) string { return c.Name }) }
 
 // Find returns the column of that name, or -1.
 func (f *File) Find(name string) int { return Match(f.Names(), name) }
