@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
-	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -26,12 +24,6 @@ const (
 	authKey, authEntra = "key", "entra"
 	keyVariable        = "COSMOS_KEY"
 	connectionVariable = "COSMOS_CONNECTION_STRING"
-)
-
-// Tests replace these, since they may reach neither Entra ID nor another machine.
-var (
-	isRemote        = func(endpoint *url.URL) bool { return !account.IsLoopback(endpoint) }
-	entraCredential = func() (azcore.TokenCredential, error) { return azidentity.NewDefaultAzureCredential(nil) }
 )
 
 // accountFlags say how to reach a URL. No flag takes a secret, since command lines end up in logs and reports.
@@ -66,7 +58,7 @@ func (f *accountFlags) config(p *process, address string, words ...string) (acco
 	case f.auth == authEntra && config.Endpoint.Scheme != "https":
 		err = errors.New("--auth entra needs an https URL, since a token must not travel in the clear")
 	case f.auth == authEntra:
-		config.Token, err = entraCredential()
+		config.Token, err = p.entra()
 	}
 	errs = append(errs, err)
 	if f.caFile != "" {
@@ -110,11 +102,11 @@ func accountKey(p *process, endpoint *url.URL) (string, error) {
 		case strings.EqualFold(named.Hostname(), endpoint.Hostname()):
 			key = settings["accountkey"]
 			source = connectionVariable
-		case isRemote(endpoint):
+		case p.isRemote(endpoint):
 			return "", fmt.Errorf("%s is for another account than --target %s", connectionVariable, endpoint)
 		}
 	}
-	if key == "" && isRemote(endpoint) {
+	if key == "" && p.isRemote(endpoint) {
 		return "", fmt.Errorf("%s needs a key: set %s or %s, or use --auth entra",
 			endpoint, keyVariable, connectionVariable)
 	}

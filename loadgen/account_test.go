@@ -39,12 +39,9 @@ func (fakeCredential) GetToken(context.Context, policy.TokenRequestOptions) (azc
 	return azcore.AccessToken{Token: fakeToken, ExpiresOn: time.Now().Add(time.Hour)}, nil
 }
 
-func init() {
-	entraCredential = func() (azcore.TokenCredential, error) { return fakeCredential{}, nil }
-	isRemote = func(endpoint *url.URL) bool {
-		_, marked := remoteHosts.Load(endpoint.Host)
-		return marked || !account.IsLoopback(endpoint)
-	}
+func isRemote(endpoint *url.URL) bool {
+	_, marked := remoteHosts.Load(endpoint.Host)
+	return marked || !account.IsLoopback(endpoint)
 }
 
 func startRemote(t *testing.T, options fakegateway.Options) *fakegateway.Server {

@@ -12,6 +12,7 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/loadgen/internal/progress/meter"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/advice"
 	"cosmos-loadgen/loadgen/internal/study/remedy"
@@ -62,15 +63,15 @@ func (a *adviseFlags) run(ctx context.Context, p *process, args []string) error 
 
 // advise searches for keys, and then prices fixes. Those are nil where there is nothing to say.
 func advise(ctx context.Context, p *process, j *job.Job) (*advice.Advice, *remedy.List, error) {
-	meter := progress.Start(p.stderr, "Trying keys for "+j.Scenario.Name)
-	defer meter.Stop()
+	bar := meter.Start(p.stderr, "Trying keys for "+j.Scenario.Name)
+	defer bar.Stop()
 	const searchShare = 0.7
 	found, err := advice.Advise(ctx, j.Designs,
-		study.Options{Load: j.Load, Progress: progress.Part(meter.Set, 0, searchShare)})
+		study.Options{Load: j.Load, Progress: progress.Part(bar.Set, 0, searchShare)})
 	if err != nil {
 		return nil, nil, err
 	}
-	options := study.Options{Load: j.Load, Progress: progress.Part(meter.Set, searchShare, 1)}
+	options := study.Options{Load: j.Load, Progress: progress.Part(bar.Set, searchShare, 1)}
 	if j.Scenario.Chosen == "" {
 		fixes, err := found.Copies(ctx, options)
 		return found, fixes, err

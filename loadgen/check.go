@@ -97,7 +97,7 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 		}
 		rows = append(rows, []string{field.Name, format.Count(field.Distinct), strings.Join(top, ", ")})
 	}
-	writeTable(w, rows)
+	console.WriteTable(w, rows)
 	fmt.Fprintln(w)
 }
 
@@ -127,7 +127,7 @@ func writeQueries(w io.Writer, sample *survey.Survey) {
 		return
 	}
 	fmt.Fprintf(w, "\nQueries, with the results that are assumed:\n")
-	writeTable(w, onceIfAlike(rows, len(sample.Keys)))
+	console.WriteTable(w, onceIfAlike(rows, len(sample.Keys)))
 	for _, note := range notes {
 		fmt.Fprintln(w, format.Printable(note))
 	}
@@ -156,12 +156,5 @@ func writeRoutes(w io.Writer, sample *survey.Survey) {
 				format.RU(op.DemandRU / float64(op.Operations))})
 		}
 	}
-	writeTable(w, rows)
-}
-
-// writeTable lines up indented columns of users' text.
-func writeTable(w io.Writer, rows [][]string) {
-	out := console.New(w)
-	out.Table(console.Table{Indent: "  ", Rows: rows})
-	_ = out.Flush() // unchecked, like the lines around it
+	console.WriteTable(w, rows)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/render/terminal"
 	"cosmos-loadgen/internal/result"
@@ -29,7 +30,7 @@ func writeDesign(w io.Writer, d *design.Design, key survey.KeySurvey) {
 		rows = append(rows, []string{op.Name, format.Number(op.Visits),
 			format.RU(op.DemandRU / float64(op.Operations)), destinations(op.Name, containers)})
 	}
-	writeTable(w, rows)
+	console.WriteTable(w, rows)
 }
 
 func destinations(operation string, containers []result.Key) string {

@@ -66,7 +66,7 @@ func (c *cleanFlags) run(ctx context.Context, p *process, args []string) error {
 	if c.dryRun {
 		return nil
 	}
-	if isRemote(config.Endpoint) && !c.yes {
+	if p.isRemote(config.Endpoint) && !c.yes {
 		if err := confirm(ctx, p, "A run that is still going would lose its database. Remove these?"); err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/export"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/loadgen/internal/progress/meter"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/writeup"
 )
@@ -86,9 +86,9 @@ func (e *exportFlags) model(ctx context.Context, p *process, j *job.Job) (*job.R
 		}
 		designs = []*design.Design{j.Design(e.key)}
 	}
-	meter := progress.Start(p.stderr, "Modelling "+j.Scenario.Name)
-	defer meter.Stop()
-	studies, err := study.All(ctx, designs, study.Options{Load: j.Load, Engine: study.Auto, Progress: meter.Set})
+	bar := meter.Start(p.stderr, "Modelling "+j.Scenario.Name)
+	defer bar.Stop()
+	studies, err := study.All(ctx, designs, study.Options{Load: j.Load, Engine: study.Auto, Progress: bar.Set})
 	return &job.Run{Job: j, Studies: studies}, err
 }
 

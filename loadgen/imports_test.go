@@ -4,7 +4,9 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,5 +37,27 @@ func TestOnlyTheLastStageImportsReports(t *testing.T) {
 	want := []string{"internal/result", "internal/tools/perf"}
 	if got := slices.Compact(importers); !slices.Equal(got, want) {
 		t.Errorf("reports is imported by %v, want only %v", got, want)
+	}
+}
+
+// The model computes. What it takes to reach a server or draw on a terminal stays with the packages that do so.
+func TestTheModelImportsNoSDKDockerOrProgressBar(t *testing.T) {
+	arguments := []string{"list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../reports/..."}
+	for _, model := range strings.Fields("cosmos input traffic design engine/governor engine/exact engine/demand " +
+		"outcome observed judge study job writeup export") {
+		arguments = append(arguments, "./internal/"+model+"/...")
+	}
+	listed, err := exec.CommandContext(t.Context(), "go", arguments...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	barred := regexp.MustCompile(`^github.com/(Azure|docker|moby|testcontainers|schollz)/`)
+	for line := range strings.Lines(string(listed)) {
+		importer, imports, _ := strings.Cut(line, " ")
+		for imported := range strings.FieldsSeq(imports) {
+			if barred.MatchString(imported) && !barred.MatchString(importer) {
+				t.Errorf("the model depends on %s, which imports %s", importer, imported)
+			}
+		}
 	}
 }

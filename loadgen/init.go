@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
@@ -190,7 +191,7 @@ func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
 		rows = append(rows,
 			[]string{field.Name, distinct, format.Percent(field.Missing), skewWords(field), f.topValues(field)})
 	}
-	writeTable(w, rows)
+	console.WriteTable(w, rows)
 	say("")
 	for _, note := range profile.Notes {
 		say("%s", note)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/signal"
 	"slices"
@@ -13,6 +14,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
@@ -26,8 +29,11 @@ type process struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	// dial, if set, replaces the network on the way to an account.
-	dial   account.Dial
-	shield *shield
+	dial account.Dial
+	// isRemote tells an account elsewhere, which may cost money, from a server on this machine.
+	isRemote func(endpoint *url.URL) bool
+	entra    func() (azcore.TokenCredential, error)
+	shield   *shield
 }
 
 // command is one of loadgen's verbs.
@@ -53,7 +59,11 @@ func main() {
 	// A later Ctrl-C ends the process at once. One that comes sooner is more likely a wrapper's echo of the first.
 	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
 	signal.Ignore(syscall.SIGPIPE)
-	p := &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, shield: newShield()}
+	p := &process{
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, shield: newShield(),
+		isRemote: func(endpoint *url.URL) bool { return !account.IsLoopback(endpoint) },
+		entra:    func() (azcore.TokenCredential, error) { return azidentity.NewDefaultAzureCredential(nil) },
+	}
 	status := executeOrStop(ctx, p, os.Args[1:])
 	stop()
 	os.Exit(status)

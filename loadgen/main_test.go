@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
@@ -48,12 +50,14 @@ func invokeUntil(ctx context.Context, env map[string]string, args ...string) inv
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
 	return &process{
-		stdin:  strings.NewReader(stdin),
-		stdout: stdout,
-		stderr: stderr,
-		getenv: func(name string) string { return env[name] },
-		dial:   simulated.Dial,
-		shield: newShield(),
+		stdin:    strings.NewReader(stdin),
+		stdout:   stdout,
+		stderr:   stderr,
+		getenv:   func(name string) string { return env[name] },
+		dial:     simulated.Dial,
+		shield:   newShield(),
+		isRemote: isRemote,
+		entra:    func() (azcore.TokenCredential, error) { return fakeCredential{}, nil },
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
-	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/loadgen/internal/observed"
+	"cosmos-loadgen/loadgen/internal/progress/meter"
 	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
@@ -30,7 +31,7 @@ type proxyView struct {
 }
 
 func newProxyView(out io.Writer) *proxyView {
-	return &proxyView{out: out, terminal: progress.IsTerminal(out), at: time.Now()}
+	return &proxyView{out: out, terminal: meter.IsTerminal(out), at: time.Now()}
 }
 
 func (v *proxyView) log(line string) {
@@ -123,7 +124,7 @@ func hottestText(c proxy.Status) string {
 }
 
 // printSeen prints each container's summary, and its requests with the dearest first.
-func printSeen(p *process, seen proxy.Seen, results []*result.Result) {
+func printSeen(p *process, seen observed.Traffic, results []*result.Result) {
 	out := console.New(p.stdout)
 	if len(results) == 0 {
 		out.Wrap("", "No request for items was charged, so there is no report.")

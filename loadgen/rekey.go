@@ -68,7 +68,7 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 		return badInput(err)
 	}
 	from, to := j.Design(r.from), j.Design(r.to)
-	t, err := r.target.resolve(p, []*job.Job{withDesigns(j, from, to)})
+	live, err := r.target.session(p, []*job.Job{j.WithDesigns(from, to)})
 	if err != nil {
 		return err
 	}
@@ -98,10 +98,18 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 		return err
 	}
 	fmt.Fprintln(p.stdout, "\nPage:", format.Printable(path))
-	if t.name == targetModel {
+	if r.target.name == targetModel {
 		return nil
 	}
-	return t.rehearse(ctx, p, withDesigns(j, from, to.WithLayout(planned.NewLayout)))
+	rehearsal, err := live.Rehearse(ctx, j.WithDesigns(from, to.WithLayout(planned.NewLayout)))
+	if rehearsal.Rehearsal == nil {
+		return err
+	}
+	rehearsal.Write(p.stdout)
+	if !rehearsal.Faithful() {
+		return errors.Join(err, errGate)
+	}
+	return err
 }
 
 func (r *rekeyFlags) check(j *job.Job) error {

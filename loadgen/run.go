@@ -8,10 +8,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/report/render/terminal"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/loadgen/internal/progress/meter"
+	"cosmos-loadgen/loadgen/internal/server/session"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/writeup"
 )
@@ -49,11 +51,11 @@ type runFlags struct {
 }
 
 func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
-	jobs, t, err := r.prepare(p, args)
+	jobs, live, err := r.prepare(p, args)
 	if err != nil {
 		return err
 	}
-	if t.name != targetModel && t.name != targetAuto {
+	if r.target.name != targetModel && r.target.name != targetAuto {
 		fmt.Fprintln(p.stderr, "The model's figures come first, and the live run follows.")
 	}
 	var runs []*job.Run
@@ -62,18 +64,21 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 		if ctx.Err() != nil {
 			break
 		}
-		run := runModel(ctx, p, j, t.modelNote())
+		run := runModel(ctx, p, j, r.target.modelNote())
 		runs = append(runs, run)
 		if run.Err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", j.Scenario.File, run.Err))
 		}
 	}
 	var liveErr error
-	if t.name != targetModel && ctx.Err() == nil {
-		liveErr = t.runLive(ctx, p, runs)
+	if r.target.name != targetModel {
+		if ctx.Err() == nil {
+			liveErr = live.Run(ctx, runs, func(run *job.Run) { printLive(p, writeup.Of(run)) })
+		}
+		runs = live.WorthWriting(ctx, runs, liveErr)
 	}
 	var results []*result.Result
-	for _, run := range t.worthWriting(ctx, runs, liveErr) {
+	for _, run := range runs {
 		results = append(results, writeup.Of(run))
 	}
 	errs = append(errs, liveErr, writeRunReports(ctx, p, r.out, results))
@@ -81,7 +86,7 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 }
 
 // prepare finds everything that can be wrong before anything starts.
-func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *target, error) {
+func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *session.Session, error) {
 	jobs, err := r.scenarios.jobs(p, args)
 	if err != nil {
 		return nil, nil, err
@@ -89,7 +94,7 @@ func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *target, erro
 	if err := r.checkEngine(jobs); err != nil {
 		return nil, nil, badInput(err)
 	}
-	t, err := r.target.resolve(p, jobs)
+	live, err := r.target.session(p, jobs)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -98,10 +103,10 @@ func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *target, erro
 		j.Label = r.label
 		j.NoSizing = r.noSizing
 		j.Engine = study.Engine(r.engine)
-		name := writeup.Name(j, t.session.Shard)
+		name := writeup.Name(j, live.Shard)
 		planned = append(planned, store.Planned{Name: name, Source: j.Scenario.File})
 	}
-	return jobs, t, badInput(store.CheckReports(r.out, planned))
+	return jobs, live, badInput(store.CheckReports(r.out, planned))
 }
 
 func (r *runFlags) checkEngine(jobs []*job.Job) error {
@@ -123,15 +128,25 @@ func (r *runFlags) checkEngine(jobs []*job.Job) error {
 
 // runModel runs the full-size model and prints its verdict, with a note on what follows.
 func runModel(ctx context.Context, p *process, j *job.Job, follows *note.Note) *job.Run {
-	meter := progress.Start(p.stderr, "Modelling "+j.Scenario.Name)
-	run := j.Model(ctx, meter.Set)
-	meter.Stop()
+	bar := meter.Start(p.stderr, "Modelling "+j.Scenario.Name)
+	run := j.Model(ctx, bar.Set)
+	bar.Stop()
 	shown := *run
 	if run.Complete() {
 		shown.Note = follows
 	}
 	printSummary(p, writeup.Of(&shown))
 	return run
+}
+
+// printLive prints what a live run adds to the model's summary.
+func printLive(p *process, r *result.Result) {
+	if r.Verdict.Basis == result.BasisMeasured {
+		printSummary(p, r)
+		return
+	}
+	_ = terminal.WriteLive(p.stdout, r) // a closed pipe must not cost the report files
+	fmt.Fprintln(p.stdout)
 }
 
 // withGate adds the gate to whatever else went wrong.

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"cosmos-loadgen/loadgen/internal/joined"
+	"cosmos-loadgen/loadgen/internal/server/account"
 )
 
 // The exit statuses. Scripts depend on them, so none may change.
@@ -48,7 +51,7 @@ func statusOf(err error) int {
 		return statusPassed
 	case errors.Is(err, errInterrupted):
 		return statusInterrupted
-	case errors.As(err, new(inputError)):
+	case errors.As(err, new(inputError)), errors.As(err, new(*account.MismatchError)):
 		return statusBadInput
 	case onlyGate(err):
 		return statusGateFailed
@@ -57,25 +60,12 @@ func statusOf(err error) int {
 	}
 }
 
-// causes takes joined errors apart.
-func causes(err error) []error {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return []error{err}
-	}
-	var all []error
-	for _, cause := range joined.Unwrap() {
-		all = append(all, causes(cause)...)
-	}
-	return all
-}
-
 func onlyGate(err error) bool {
-	return !slices.ContainsFunc(causes(err), func(cause error) bool { return !errors.Is(cause, errGate) })
+	return !slices.ContainsFunc(joined.Causes(err), func(cause error) bool { return !errors.Is(cause, errGate) })
 }
 
 func withoutCancellation(err error) error {
-	return errors.Join(slices.DeleteFunc(causes(err), func(cause error) bool {
+	return errors.Join(slices.DeleteFunc(joined.Causes(err), func(cause error) bool {
 		return errors.Is(cause, context.Canceled) || errors.Is(cause, errGate)
 	})...)
 }

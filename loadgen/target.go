@@ -2,24 +2,23 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/server/emulator"
 	"cosmos-loadgen/loadgen/internal/server/session"
-	"cosmos-loadgen/loadgen/internal/writeup"
 )
 
 const (
@@ -83,202 +82,105 @@ func (f *targetFlags) defineExisting() {
 		"begin at `TIME`, such as 2027-03-30T12:00:00Z, so that shards run together")
 }
 
-// target is the checked flags.
-type target struct {
-	// parts holds what the server is sent of each run.
-	parts    map[*job.Run]session.Part
-	name     string
-	emulator emulator.Options
-	// account has no Endpoint unless the target is a URL.
-	account account.Config
-	// session has no Account yet.
-	session session.Session
-	// remote marks an endpoint where a run may cost money.
-	remote, yes bool
+// modelNote stands under the model's figures where they are printed ahead of a live run.
+func (f *targetFlags) modelNote() *note.Note {
+	switch f.name {
+	case targetModel:
+		return nil
+	case targetAuto:
+		return new(note.LiveMayFollow.With())
+	default:
+		return new(note.LiveFollows.With())
+	}
 }
 
-// resolve reports all that is wrong with the flags at once.
-func (f *targetFlags) resolve(p *process, jobs []*job.Job) (*target, error) {
-	t := &target{
-		name: f.name, yes: f.yes,
-		emulator: emulator.Options{
-			Image: cmp.Or(f.image, emulator.DefaultImage),
-			Pull:  emulator.PullPolicy(f.pull),
-			Log:   p.stderr,
-		},
-		session: session.Session{Server: job.Server{Database: f.database}, Log: p.stderr},
+// session reports all that is wrong with the flags at once.
+func (f *targetFlags) session(p *process, jobs []*job.Job) (*session.Session, error) {
+	s := &session.Session{
+		Server:   job.Server{Database: f.database},
+		Emulator: emulator.Options{Image: f.image, Pull: emulator.PullPolicy(f.pull), Log: p.stderr},
+		Optional: f.name == targetAuto || f.name == targetModel,
+		Log:      p.stderr,
+	}
+	s.Begin = func(ctx context.Context) error {
+		if s.Remote && !f.yes {
+			if err := confirm(ctx, p, "Go on?"); err != nil {
+				return err
+			}
+		}
+		p.shield.untilExit()
+		return nil
 	}
 	errs := []error{oneOf("--pull", f.pull, string(emulator.PullMissing), string(emulator.PullNever))}
 	if f.concurrency < 1 || f.concurrency > maxConcurrency {
 		errs = append(errs, fmt.Errorf("--concurrency is %d; it must lie between 1 and %s",
 			f.concurrency, format.Count(maxConcurrency)))
 	}
-	if slices.Contains([]string{targetAuto, targetModel, targetEmulator}, f.name) {
-		t.session.Image = t.emulator.Image
-		t.account = account.Config{Key: emulator.PublicKey, Timeout: f.timeout}
+	if s.Optional || f.name == targetEmulator {
+		s.Image = cmp.Or(f.image, emulator.DefaultImage)
+		s.Config = account.Config{Key: emulator.PublicKey, Timeout: f.timeout}
 		errs = append(errs, f.checkTimeout(), f.refuse("a URL as --target", "auth", "ca-file", "database", "start-at"))
 	} else {
 		var err error
-		t.account, err = f.config(p, f.name, targetAuto, targetModel, targetEmulator)
+		s.Config, err = f.config(p, f.name, targetAuto, targetModel, targetEmulator)
 		if err != nil {
 			return nil, badInput(errors.Join(append(errs, err)...))
 		}
-		t.session.Endpoint = t.account.Endpoint.String()
-		t.remote = isRemote(t.account.Endpoint)
+		s.Endpoint = s.Config.Endpoint.String()
+		s.Remote = p.isRemote(s.Config.Endpoint)
 	}
-	t.account.Concurrency = f.concurrency
-	errs = append(errs, f.resolveLength(t), f.resolveThrottle(t), f.resolveContainers(t, jobs), f.resolveShard(t, jobs))
+	s.Config.Concurrency = f.concurrency
+	errs = append(errs, f.setLength(s), f.setThrottle(s), f.setContainers(s, jobs), s.SetShard(f.shard, f.startAt, jobs))
 	for _, j := range jobs {
-		errs = append(errs, t.checkDesigns(j))
+		errs = append(errs, s.CheckDesigns(j))
 	}
-	return t, badInput(errors.Join(errs...))
+	return s, badInput(errors.Join(errs...))
 }
 
-// checkDesigns refuses the designs that a server which throttles cannot be given as they are written.
-func (t *target) checkDesigns(j *job.Job) error {
-	if t.session.Governed {
-		return nil
-	}
-	var errs []error
-	if slices.ContainsFunc(j.Designs, (*design.Design).Unstated) {
-		errs = append(errs, fmt.Errorf("%s: --throttle server needs container.throughput, "+
-			"since loadgen does not choose what to spend", j.Scenario.File))
-	}
-	for _, d := range j.Designs {
-		if why := t.obstacle(d); why != "" {
-			errs = append(errs, fmt.Errorf("%s: %s %s, or leave it out with --keys", j.Scenario.File, d.Name, why))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func (t *target) obstacle(d *design.Design) string {
-	const cannotCreate = ", which the SDK cannot create for --throttle server; use --throttle model"
-	if t.session.Database != "" {
-		if len(d.Containers()) > 1 {
-			return "has several containers, and --database and --shard take one for each design; run without them"
-		}
-		return ""
-	}
-	for _, c := range d.Containers() {
-		if c.Scenario.Container.Offer.Redistribution != nil {
-			return "has redistributed throughput" + cannotCreate
-		}
-		if c.IsCopy() && c.Role().Index {
-			return "has a global secondary index" + cannotCreate
-		}
-	}
-	return ""
-}
-
-func (f *targetFlags) resolveLength(t *target) (err error) {
+func (f *targetFlags) setLength(s *session.Session) error {
 	if !f.flags.Changed("for") {
 		return nil
 	}
-	t.session.For, err = scenario.ParseDuration(f.length)
-	switch {
-	case err != nil:
-		return fmt.Errorf("--for is %q; %w", f.length, err)
-	case t.session.For < time.Second:
-		return fmt.Errorf("--for is %q; it must be 1s or more, since budgets are counted by the second", f.length)
-	case f.shard != "":
+	err := s.SetLength(f.length)
+	if err == nil && f.shard != "" {
 		return errors.New("--for cannot go with --shard: merging gives a measured verdict, which needs the " +
 			"whole scenario")
 	}
-	return nil
+	return err
 }
 
-func (f *targetFlags) resolveThrottle(t *target) error {
-	const byModel, byServer = string(result.ThrottleModel), string(result.ThrottleServer)
-	throttle := byModel
-	if t.remote || f.database != "" {
-		throttle = byServer
-	}
-	throttle = cmp.Or(f.throttle, throttle)
-	if err := oneOf("--throttle", throttle, byModel, byServer); err != nil {
-		return err
-	}
-	server := &t.session.Server
-	server.Governed = throttle == byModel
-	if f.scale != "auto" {
-		var err error
-		server.Scale, err = strconv.ParseFloat(f.scale, 64)
-		if err != nil || !(server.Scale >= 1e-6 && server.Scale <= 1) {
-			return fmt.Errorf("--scale is %q; it must be auto, or a number from 0.000001 to 1", f.scale)
+func (f *targetFlags) setThrottle(s *session.Session) error {
+	if f.throttle != "" {
+		err := oneOf("--throttle", f.throttle, string(result.ThrottleModel), string(result.ThrottleServer))
+		if err != nil {
+			return err
 		}
 	}
-	switch {
-	case server.Governed:
-		return f.refuse("--throttle server", "database")
-	case t.name == targetModel || t.name == targetAuto:
-		return errors.New("--throttle server needs a server: name the emulator or a URL as --target")
-	case server.Scale != 0 && server.Scale != 1:
-		return errors.New("--scale cannot shrink a server's own budgets; under --throttle server, use --load or a " +
-			"smaller container")
+	if err := s.SetThrottle(result.Throttle(f.throttle), f.scale); err != nil || !s.Governed {
+		return err
 	}
-	server.Scale = 1
-	return nil
+	return f.refuse("--throttle server", "database")
 }
 
-func (f *targetFlags) resolveContainers(t *target, jobs []*job.Job) error {
+func (f *targetFlags) setContainers(s *session.Session, jobs []*job.Job) error {
 	if f.database == "" {
 		return f.refuse("--database", "containers")
 	}
 	if len(jobs) != 1 {
 		return fmt.Errorf("--database holds the containers of one scenario, and %d were named", len(jobs))
 	}
-	s := jobs[0].Scenario
-	t.session.Containers = map[string]string{}
+	names := map[string]string{}
 	for _, pair := range f.containers {
 		key, name, _ := strings.Cut(pair, "=")
 		if name == "" {
 			return fmt.Errorf("--containers takes KEY=NAME, not %q", pair)
 		}
-		if err := checkKey(s, "--containers", key); err != nil {
+		if err := checkKey(jobs[0].Scenario, "--containers", key); err != nil {
 			return err
 		}
-		t.session.Containers[key] = name
+		names[key] = name
 	}
-	users := map[string]string{}
-	for _, key := range s.KeyNames() {
-		name := cmp.Or(t.session.Containers[key], key)
-		if other, taken := users[name]; taken {
-			return fmt.Errorf("the keys %s and %s would share the container %s, and so its throughput",
-				other, key, name)
-		}
-		users[name] = key
-	}
-	return nil
-}
-
-func (f *targetFlags) resolveShard(t *target, jobs []*job.Job) (err error) {
-	if f.startAt != "" {
-		t.session.StartAt, err = time.Parse(time.RFC3339, f.startAt)
-		switch {
-		case err != nil:
-			return fmt.Errorf("--start-at is %q; write a time with its zone, such as %s",
-				f.startAt, time.Now().Add(5*time.Minute).UTC().Format(time.RFC3339))
-		case time.Now().After(t.session.StartAt):
-			return fmt.Errorf("--start-at %s has passed", f.startAt)
-		case len(jobs) > 1:
-			return fmt.Errorf("--start-at starts one scenario, and %d were named", len(jobs))
-		}
-	}
-	if f.shard == "" {
-		return nil
-	}
-	shard := &t.session.Shard
-	_, _ = fmt.Sscanf(f.shard, "%d/%d", &shard.Index, &shard.Count) // whatever it leaves unread fails the next check
-	switch {
-	case fmt.Sprintf("%d/%d", shard.Index, shard.Count) != f.shard || shard.Index < 0 || shard.Index >= shard.Count ||
-		shard.Count > writeup.MaxShards:
-		return fmt.Errorf("--shard is %q; write I/N, with I from 0 to N-1 and N at most %s",
-			f.shard, format.Count(writeup.MaxShards))
-	case f.database == "" || f.startAt == "":
-		return errors.New("--shard needs --database and --start-at, so that all shards meet the same containers " +
-			"at the same time")
-	}
-	return nil
+	return s.SetContainers(names, jobs[0].Scenario.KeyNames())
 }
 
 // refuse is the error for flags that were given without what they need.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"io"
 	"slices"
 	"strings"
 
@@ -26,6 +27,13 @@ type Table struct {
 	Rows [][]string
 	// Figures is how many of the columns, at the right, hold figures.
 	Figures int
+}
+
+// WriteTable lines up indented columns of users' text. A failed write goes unreported, as those of fmt.Fprint do.
+func WriteTable(w io.Writer, rows [][]string) {
+	out := New(w)
+	out.Table(Table{Indent: "  ", Rows: rows})
+	_ = out.Flush()
 }
 
 // Table adds a table. To make it fit, a name in the first column loses its middle and other text wraps. A figure is

@@ -65,6 +65,14 @@ func (j *Job) Schedule() traffic.Schedule {
 // Duration is how long the job's schedule lasts, to the millisecond.
 func (j *Job) Duration() time.Duration { return j.Schedule().Duration().Round(time.Millisecond) }
 
+// WithDesigns returns the job for other designs, which are not sized.
+func (j *Job) WithDesigns(designs ...*design.Design) *Job {
+	other := *j
+	other.Designs = designs
+	other.NoSizing = true
+	return &other
+}
+
 // WithSource returns the job with another stream.
 func (j *Job) WithSource(source traffic.Source) *Job {
 	other := *j

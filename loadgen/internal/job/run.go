@@ -5,8 +5,8 @@ import (
 
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/indexing"
@@ -50,7 +50,7 @@ type Server struct {
 	// Without it each job gets a database of its own.
 	Database   string
 	Containers map[string]string
-	Shard      live.Shard
+	Shard      observed.Shard
 }
 
 // Live is what a server did with a job.
@@ -62,7 +62,7 @@ type Live struct {
 	Played traffic.Schedule
 	// Busiest says that Played is the busiest stretches, and not the whole in proportion.
 	Busiest bool
-	Record  *live.Record
+	Record  *observed.Record
 	// Modelled holds the model's outcome for the same stream and layouts. It is nil where the run was cut short.
 	Modelled []*outcome.Outcome
 }

@@ -1,109 +1,32 @@
-// Package progress shows how far long work has come, and the time left: as a bar on a terminal, and as a plain line
-// now and then elsewhere.
+// Package progress divides some work's progress among its parts. Package meter shows it.
 package progress
 
-import (
-	"fmt"
-	"io"
-	"math"
-	"os"
-	"sync"
-	"time"
+import "sync"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-
-	"cosmos-loadgen/internal/format"
-)
-
-const (
-	steps = 1000
-	// Work that ends sooner than this prints no line, and gets no estimate.
-	lineInterval = 5 * time.Second
-)
-
-// Meter shows one piece of work. It is safe for concurrent use.
-type Meter struct {
-	mutex sync.Mutex
-	out   io.Writer
-	label string
-	bar   *progressbar.ProgressBar
-	// timer renews the estimate, also while the work reports nothing. It is nil once the meter has stopped.
-	timer   *time.Timer
-	started time.Time
-	// lastShare is what share was at the last estimate.
-	share, lastShare float64
-}
-
-// IsTerminal reports whether a stream is a terminal.
-func IsTerminal[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// Start begins to show a piece of work. Call Stop when it ends.
-func Start(out io.Writer, label string) *Meter {
-	m := &Meter{out: out, label: format.Printable(label), started: time.Now()}
-	if IsTerminal(out) {
-		m.bar = progressbar.NewOptions(steps,
-			progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(m.label), progressbar.OptionSetWidth(30),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
-	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.timer = time.AfterFunc(lineInterval, m.estimate)
-	return m
-}
-
-// Set says what share of the work is done. The meter never moves back.
-func (m *Meter) Set(share float64) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.share = max(m.share, share)
-	if m.bar != nil && m.timer != nil {
-		_ = m.bar.Set(min(int(m.share*steps), steps-1)) // a bar that cannot be drawn is no reason to stop
+// Part returns the progress function of one stretch of some work. whole may be nil.
+func Part(whole func(share float64), from, to float64) func(share float64) {
+	return func(share float64) {
+		if whole != nil {
+			whole(from + (to-from)*share)
+		}
 	}
 }
 
-func (m *Meter) estimate() {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.timer == nil {
-		return
+// Split returns the progress functions of n equal tasks that run side by side. whole may be nil.
+func Split(whole func(share float64), n int) []func(share float64) {
+	var mutex sync.Mutex
+	total := 0.0
+	report := Part(whole, 0, 1)
+	parts := make([]func(float64), n)
+	for i := range parts {
+		done := 0.0
+		parts[i] = func(share float64) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			total += share - done
+			done = share
+			report(total / float64(n))
+		}
 	}
-	if m.bar != nil {
-		m.bar.Describe(m.label + m.timeLeft())
-	} else {
-		fmt.Fprintf(m.out, "%s: %.0f%%%s\n", m.label, 100*m.share, m.timeLeft())
-	}
-	m.lastShare = m.share
-	m.timer.Reset(lineInterval)
-}
-
-// timeLeft takes the rest of the work to go at its pace so far, or at its latest if that is slower.
-// Work that has all but stalled gives no grounds for a figure.
-func (m *Meter) timeLeft() string {
-	const stalled = 0.1
-	overall := m.share / time.Since(m.started).Seconds()
-	latest := (m.share - m.lastShare) / lineInterval.Seconds()
-	if m.share >= 1 || latest <= stalled*overall {
-		return ""
-	}
-	left := (1 - m.share) / min(overall, latest)
-	return ", about " + format.Hours(max(1, math.Round(left))/3600) + " left"
-}
-
-// Stop takes the bar away. The meter shows nothing after it.
-func (m *Meter) Stop() {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.timer == nil {
-		return
-	}
-	m.timer.Stop()
-	m.timer = nil
-	if m.bar != nil {
-		_ = m.bar.Finish()
-	}
+	return parts
 }

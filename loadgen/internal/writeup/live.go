@@ -9,8 +9,8 @@ import (
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -112,7 +112,7 @@ func setLive(key *result.Key, l *job.Live, measured result.Figures, modelled *ou
 	key.Predicted = beside
 }
 
-func liveFigures(record *live.KeyRecord, measured *outcome.Outcome) result.Figures {
+func liveFigures(record *observed.KeyRecord, measured *outcome.Outcome) result.Figures {
 	figures := Figures(measured)
 	figures.Wire = new(record.Wire)
 	figures.ServerTime = new(latency(record.ServerTime))

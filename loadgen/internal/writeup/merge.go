@@ -10,8 +10,8 @@ import (
 
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/observed"
 )
 
 // Merge adds up all the shards of one run and has the sum judged. The result is not valid, or not complete, if a
@@ -26,7 +26,7 @@ func Merge(files []ShardFile) (*result.Result, error) {
 	merged.SetNotes(slices.Concat(note.Warning.Among(merged.Notes), note.Guess.Among(merged.Notes)))
 	merged.Note(note.SumOfShards.With(strconv.Itoa(len(files))))
 	merged.Keys = slices.Clone(merged.Keys)
-	firstLabel := withShardLabel("", live.Shard{Count: len(files)})
+	firstLabel := withShardLabel("", observed.Shard{Count: len(files)})
 	merged.Run.Label = strings.TrimSuffix(strings.TrimSuffix(merged.Run.Label, firstLabel), "-")
 	for _, file := range files {
 		merged.Valid = merged.Valid && file.Valid
@@ -60,7 +60,7 @@ func Merge(files []ShardFile) (*result.Result, error) {
 }
 
 // addShards checks the files, puts them in order, and sums their records.
-func addShards(files []ShardFile) (*live.Record, error) {
+func addShards(files []ShardFile) (*observed.Record, error) {
 	var errs []error
 	for i := range files {
 		if err := files[i].decode(); err != nil {
@@ -74,7 +74,7 @@ func addShards(files []ShardFile) (*live.Record, error) {
 		return nil, err
 	}
 	slices.SortFunc(files, func(a, b ShardFile) int { return a.Shard.Index - b.Shard.Index })
-	record := &live.Record{}
+	record := &observed.Record{}
 	for _, file := range files {
 		if err := record.Add(file.snapshot, file.names()); err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
@@ -83,8 +83,8 @@ func addShards(files []ShardFile) (*live.Record, error) {
 	return record, nil
 }
 
-func (f *ShardFile) names() live.Names {
-	names := live.Names{Operations: make([][]string, len(f.Keys))}
+func (f *ShardFile) names() observed.Names {
+	names := observed.Names{Operations: make([][]string, len(f.Keys))}
 	for _, phase := range f.Scenario.Phases {
 		names.Phases = append(names.Phases, phase.Name)
 	}

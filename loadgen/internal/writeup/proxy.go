@@ -10,13 +10,13 @@ import (
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/engine/proxy"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/observed"
 )
 
 // OfProxy returns a result for each container that the proxy saw in use.
-func OfProxy(seen proxy.Seen, endpoint string, run result.Run) []*result.Result {
+func OfProxy(seen observed.Traffic, endpoint string, run result.Run) []*result.Result {
 	var results []*result.Result
 	stems := map[string]int{}
 	for _, c := range seen.Containers {
@@ -53,7 +53,7 @@ func OfProxy(seen proxy.Seen, endpoint string, run result.Run) []*result.Result 
 	return results
 }
 
-func describeObserved(c *proxy.Observed) result.Scenario {
+func describeObserved(c *observed.Container) result.Scenario {
 	o := c.Outcome
 	s, offer := o.Scenario, o.Layout.Offer
 	var text strings.Builder
@@ -96,14 +96,14 @@ func listing(code note.Code, names []string) []note.Note {
 }
 
 // Unseen says what went through the proxy and is in no figure.
-func Unseen(seen proxy.Seen) []note.Note {
+func Unseen(seen observed.Traffic) []note.Note {
 	var counts []string
 	for _, what := range slices.Sorted(maps.Keys(seen.PassedOn)) {
 		counts = append(counts, fmt.Sprintf("%s (%s)", what, format.Count(seen.PassedOn[what])))
 	}
 	notes := listing(note.PassedOn, counts)
 	if seen.Unreported > 0 {
-		notes = append(notes, note.Unreported.With(format.Count(proxy.MostReported), format.Count(seen.Unreported)))
+		notes = append(notes, note.Unreported.With(format.Count(observed.MostReported), format.Count(seen.Unreported)))
 	}
 	return notes
 }

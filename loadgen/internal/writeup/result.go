@@ -13,9 +13,9 @@ import (
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/observed"
 )
 
 // Of returns the result of a run as it stands.
@@ -60,7 +60,7 @@ func Of(run *job.Run) *result.Result {
 }
 
 // Name is what the result of a job will be called, before it is made safe for a file system.
-func Name(j *job.Job, shard live.Shard) string {
+func Name(j *job.Job, shard observed.Shard) string {
 	named := result.Result{Scenario: result.Scenario{Name: j.Scenario.Name}, Run: result.Run{Label: j.Label}}
 	if shard.Count > 0 {
 		named.Run.Label = withShardLabel(j.Label, shard)

@@ -14,16 +14,13 @@ import (
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
+	"cosmos-loadgen/loadgen/internal/observed"
 )
 
 func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-// MaxShards is the most that a run can have.
-const MaxShards = 1000
-
-func withShardLabel(label string, shard live.Shard) string {
+func withShardLabel(label string, shard observed.Shard) string {
 	return strings.TrimPrefix(fmt.Sprintf("%s-shard-%d-of-%d", label, shard.Index, shard.Count), "-")
 }
 
@@ -44,7 +41,7 @@ func markShard(r *result.Result, l *job.Live) {
 type ShardFile struct {
 	Path string
 	*result.Result
-	snapshot *live.Snapshot
+	snapshot *observed.Snapshot
 }
 
 func (f *ShardFile) decode() error {
@@ -52,7 +49,7 @@ func (f *ShardFile) decode() error {
 	case shard == nil:
 		return errors.New("it is not the result of a run with --shard")
 	case checksum(shard.State) != shard.Checksum,
-		shard.Index < 0 || shard.Index >= shard.Count || shard.Count > MaxShards:
+		shard.Index < 0 || shard.Index >= shard.Count || shard.Count > observed.MaxShards:
 		return errors.New("its shard is damaged")
 	case gob.NewDecoder(bytes.NewReader(shard.State)).Decode(&f.snapshot) != nil || len(f.snapshot.Keys) != len(f.Keys):
 		return fmt.Errorf("its shard cannot be read; merge it with the loadgen that wrote it, %s", f.Run.ToolVersion)

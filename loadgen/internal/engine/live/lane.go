@@ -8,6 +8,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
 	"cosmos-loadgen/loadgen/internal/engine/live/payload"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -22,7 +23,7 @@ type lane struct {
 
 	// mutex guards the rest, and the state of the lane's sites and flights.
 	mutex sync.Mutex
-	KeyRecord
+	observed.KeyRecord
 	tallies   *outcome.Tallies
 	unwritten *governor.Unwritten
 }
@@ -37,7 +38,7 @@ type site struct {
 	// copiers read this container's change feed.
 	copiers []*copier
 
-	KeyRecord
+	observed.KeyRecord
 	namer    *design.Namer
 	governor *governor.Governor
 	// rates holds, for each operation, how the server's charges compare with ours.
@@ -53,7 +54,7 @@ func (r *Runner) newLane(d *design.Design, containers []*account.Container) *lan
 	}
 	tallies := outcome.NewTallies(d, r.schedule, layouts, outcome.New)
 	l := &lane{
-		run: r, planner: d.NewPlanner(), KeyRecord: newKeyRecord(tallies.Whole), tallies: tallies,
+		run: r, planner: d.NewPlanner(), KeyRecord: observed.NewKeyRecord(tallies.Whole), tallies: tallies,
 		unwritten: governor.NewUnwritten(d.Scenario),
 	}
 	for i, c := range d.Containers() {
@@ -81,7 +82,7 @@ func (r *Runner) layoutOf(d *design.Design, container *account.Container) cosmos
 func (l *lane) newSite(d *design.Design, container *account.Container, tally *outcome.Tally) *site {
 	s := &site{
 		lane: l, index: len(l.sites), design: d, container: container, writer: payload.NewWriter(d.Scenario, d.Key),
-		KeyRecord: newKeyRecord(tally), namer: d.NewNamer(), governor: governor.New(tally.Layout),
+		KeyRecord: observed.NewKeyRecord(tally), namer: d.NewNamer(), governor: governor.New(tally.Layout),
 		rates: make([]chargeRate, len(d.Scenario.Operations)), queues: map[queueID][]*task{},
 	}
 	s.Name = d.Name
@@ -101,10 +102,10 @@ func (s *site) shaped(action traffic.Action) traffic.Action {
 func (s *site) resizes() bool { return s.design.Role() != nil && s.design.Role().Bytes > 0 }
 
 // record ends the counting, and adds the containers' counts up.
-func (l *lane) record(elapsed time.Duration) KeyRecord {
+func (l *lane) record(elapsed time.Duration) observed.KeyRecord {
 	l.tallies.Outcome(elapsed)
 	for _, s := range l.sites {
-		l.add(new(s.stored()))
+		l.Add(s.Counters)
 		l.ServerTime.Merge(s.ServerTime)
 		if len(l.sites) > 1 {
 			l.Containers = append(l.Containers, s.KeyRecord)

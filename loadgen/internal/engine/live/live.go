@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -25,17 +26,10 @@ type Plan struct {
 	Pace       traffic.Pace
 	// Governed takes 429s and charges from the service's rules. Otherwise they are the server's, as the ranges are.
 	Governed bool
-	Shard    Shard
+	Shard    observed.Shard
 	// Concurrency is the most requests on the wire at once. A request that finds no room within Timeout is given up.
 	Concurrency int
 	Timeout     time.Duration
-}
-
-// Shard is every Count-th operation of a stream, from the one numbered Index. The zero Shard is the whole stream.
-type Shard struct{ Index, Count int }
-
-func (s Shard) has(op *traffic.Op) bool {
-	return s.Count <= 1 || op.Seq%uint64(s.Count) == uint64(s.Index)
 }
 
 // Runner carries out a plan: first Load, then Run, once each.
@@ -66,7 +60,7 @@ func New(plan Plan) *Runner {
 
 // Run sends the stream, whose clock begins at start, and waits for its last retry. The record holds after an error
 // too. progress is told now and then what share of the schedule has run.
-func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share float64)) (*Record, error) {
+func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share float64)) (*observed.Record, error) {
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)
 	// A time that the user gave has no monotonic reading, and the wall clock may be stepped during the run.
@@ -76,7 +70,7 @@ func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share f
 	if err := r.pace(progress); err != nil {
 		r.abort(err)
 	}
-	record := &Record{Elapsed: min(max(0, r.now()), r.schedule.Duration())}
+	record := &observed.Record{Elapsed: min(max(0, r.now()), r.schedule.Duration())}
 	r.flights.Wait()
 	r.pool.close()
 	r.finishCopying()
@@ -119,7 +113,7 @@ func (r *Runner) pace(progress func(share float64)) error {
 	var next traffic.Op
 	flights := make([]*flight, len(r.lanes))
 	for stream.Next(&next) {
-		if !r.Shard.has(&next) {
+		if !r.Shard.Has(next.Seq) {
 			continue
 		}
 		// Routing comes before the wait, so that it adds nothing to the lag.

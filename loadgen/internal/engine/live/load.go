@@ -92,7 +92,7 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 	group.SetLimit(min(loaders, r.Concurrency))
 	pickers := make([]itemPicker, len(r.lanes))
 	for op := new(traffic.Op); loading.Err() == nil && stream.Next(op); {
-		if !r.Shard.has(op) {
+		if !r.Shard.Has(op.Seq) {
 			continue
 		}
 		for i, l := range r.lanes {

@@ -32,7 +32,7 @@ type catalog struct {
 	unreadable map[[2]string]time.Time
 	// ledgers outlive their containers, for the report.
 	ledgers []*ledger
-	// unreported counts those beyond MostReported.
+	// unreported counts those beyond observed.MostReported.
 	unreported int
 }
 

@@ -10,13 +10,12 @@ import (
 	"cosmos-loadgen/loadgen/internal/engine/governor"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 const (
-	// MostReported bounds memory and reports where tests make a container each.
-	MostReported = 50
 	// mostNamed leaves room under a scenario's 64 operations for the plain kinds.
 	mostNamed = 48
 	// retryGrace is how long after the wait that it was told a request still counts as a retry.
@@ -77,7 +76,7 @@ func (p *Proxy) ledgerFor(c *container, notes []note.Note) *ledger {
 		tally:      outcome.NewOpen(s, "application", c.layout),
 		operations: map[string]int{}, queries: map[int]string{}, waiting: map[uint64][]attempt{},
 	}
-	if len(p.ledgers) < MostReported {
+	if len(p.ledgers) < observed.MostReported {
 		p.ledgers = append(p.ledgers, l)
 	} else {
 		p.unreported++

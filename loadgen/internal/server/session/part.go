@@ -23,12 +23,12 @@ type Part struct {
 	Share float64
 }
 
-// PartOf chooses what the server is sent of a job. A server that throttles gives the verdict, so it gets the whole.
-func (s *Session) PartOf(ctx context.Context, j *job.Job) (Part, error) {
+// partOf chooses what the server is sent of a job. A server that throttles gives the verdict, so it gets the whole.
+func (s *Session) partOf(ctx context.Context, j *job.Job) (Part, error) {
 	switch whole := j.Schedule().Duration(); {
-	case s.For > 0 && s.For < whole:
-		return partFrom(j, traffic.Shortened(j.Source, float64(s.For)/float64(whole))), nil
-	case s.For == 0 && s.Governed && whole > longestWhole:
+	case s.length > 0 && s.length < whole:
+		return partFrom(j, traffic.Shortened(j.Source, float64(s.length)/float64(whole))), nil
+	case s.length == 0 && s.Governed && whole > longestWhole:
 		busiest, err := traffic.Busiest(ctx, j.Source, j.Load)
 		if err != nil {
 			return Part{}, err

@@ -1,4 +1,5 @@
-// Package session takes jobs to a live server: it makes their containers, loads them, runs them and clears up.
+// Package session takes jobs to a live server: it starts the emulator or opens the account, makes the jobs'
+// containers, loads them, runs them and clears up.
 package session
 
 import (
@@ -17,38 +18,44 @@ import (
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/outcome"
-	"cosmos-loadgen/loadgen/internal/progress"
+	"cosmos-loadgen/loadgen/internal/progress/meter"
 	"cosmos-loadgen/loadgen/internal/server/account"
+	"cosmos-loadgen/loadgen/internal/server/emulator"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 // Session runs jobs on one emulator or account, one after another.
 type Session struct {
 	job.Server
-	Account *account.Account
-	// For, if set, is the longest that a job is played.
-	For time.Duration
-	// StartAt, if set, is when the schedule begins.
-	StartAt time.Time
-	Log     io.Writer
+	// Config has no Endpoint where the emulator is still to be started.
+	Config   account.Config
+	Emulator emulator.Options
+	// Optional lets the jobs go without a live run where the emulator cannot be had.
+	Optional bool
+	// Remote marks an account where a run may cost money.
+	Remote bool
+	// Begin is called before anything is started or created, and can refuse that.
+	Begin func(context.Context) error
+	Log   io.Writer
 
+	// length, if set, is the longest that a job is played, and startAt is when the schedule begins.
+	length  time.Duration
+	startAt time.Time
+	// parts holds what the server is sent of each run.
+	parts   map[*job.Run]Part
+	account *account.Account
 	// capacity is the writes a second that the server took in its one probe.
 	capacity float64
-}
-
-// Run sends a part of a job and adds what it measured to the run, also after an error. Where it measured nothing, it
-// leaves the run as it was.
-func (s *Session) Run(ctx context.Context, run *job.Run, part Part) error {
-	return s.withDatabase(ctx, func(database *account.Database) error { return s.runIn(ctx, database, run, part) })
 }
 
 // withDatabase calls work with the user's database, or with one that it removes afterwards.
 func (s *Session) withDatabase(ctx context.Context, work func(*account.Database) error) error {
 	if s.Database != "" {
-		return work(s.Account.Database(s.Database))
+		return work(s.account.Database(s.Database))
 	}
-	database, err := s.Account.CreateDatabase(ctx)
+	database, err := s.account.CreateDatabase(ctx)
 	if err != nil {
 		return err
 	}
@@ -60,7 +67,10 @@ func (s *Session) withDatabase(ctx context.Context, work func(*account.Database)
 	return errors.Join(err, left)
 }
 
-func (s *Session) runIn(ctx context.Context, database *account.Database, run *job.Run, part Part) error {
+// runIn sends a run's part and adds what it measured to the run, also after an error. Where it measured nothing, it
+// leaves the run as it was.
+func (s *Session) runIn(ctx context.Context, database *account.Database, run *job.Run) error {
+	part := s.parts[run]
 	plan, err := s.plan(ctx, part.Job, database)
 	if err != nil {
 		return err
@@ -86,17 +96,17 @@ func (s *Session) runIn(ctx context.Context, database *account.Database, run *jo
 // play loads a runner's containers, and sends its part of a job. The record holds after an error too.
 func (s *Session) play(
 	ctx context.Context, runner *live.Runner, whole *job.Job, part Part,
-) (*live.Record, time.Time, error) {
+) (*observed.Record, time.Time, error) {
 	name := whole.Scenario.Name
-	meter := progress.Start(s.Log, "Loading "+name)
-	err := runner.Load(ctx, meter.Set)
-	meter.Stop()
+	bar := meter.Start(s.Log, "Loading "+name)
+	err := runner.Load(ctx, bar.Set)
+	bar.Stop()
 	if err != nil {
-		return &live.Record{}, time.Time{}, err
+		return &observed.Record{}, time.Time{}, err
 	}
 	start, err := s.start()
 	if err != nil {
-		return &live.Record{}, time.Time{}, err
+		return &observed.Record{}, time.Time{}, err
 	}
 	if part.Busiest {
 		fmt.Fprintf(s.Log, "%s lasts %s, so only its busiest stretches are played; --for plays all its phases\n",
@@ -104,14 +114,14 @@ func (s *Session) play(
 	}
 	fmt.Fprintf(s.Log, "Running %s for %v at %s of its load\n",
 		format.Printable(name), format.Duration(part.Duration()), format.Percent(runner.Pace.Scale))
-	meter = progress.Start(s.Log, "Running "+name)
-	record, err := runner.Run(ctx, start, meter.Set)
-	meter.Stop()
+	bar = meter.Start(s.Log, "Running "+name)
+	record, err := runner.Run(ctx, start, bar.Set)
+	bar.Stop()
 	return record, start, err
 }
 
 // modelBeside runs the model on the stream and the layouts of a live run. An outcome is nil where that failed.
-func modelBeside(ctx context.Context, j *job.Job, record *live.Record) []*outcome.Outcome {
+func modelBeside(ctx context.Context, j *job.Job, record *observed.Record) []*outcome.Outcome {
 	modelled := make([]*outcome.Outcome, len(j.Designs))
 	for i, d := range j.Designs {
 		if ctx.Err() != nil {
@@ -131,7 +141,7 @@ func modelBeside(ctx context.Context, j *job.Job, record *live.Record) []*outcom
 func (s *Session) plan(ctx context.Context, j *job.Job, database *account.Database) (live.Plan, error) {
 	plan := live.Plan{
 		Designs: j.Designs, Pace: traffic.Pace{Load: j.Load, Scale: s.Scale}, Governed: s.Governed, Shard: s.Shard,
-		Concurrency: s.Account.Concurrency, Timeout: s.Account.Timeout,
+		Concurrency: s.Config.Concurrency, Timeout: s.Config.Timeout,
 	}
 	var err error
 	if plan.Pace.Scale == 0 {
@@ -145,7 +155,7 @@ func (s *Session) plan(ctx context.Context, j *job.Job, database *account.Databa
 	for i, d := range j.Designs {
 		var containers []*account.Container
 		for c, part := range d.Containers() {
-			container, err := s.container(ctx, database, ContainerName(i, d, c), part)
+			container, err := s.container(ctx, database, containerName(i, d, c), part)
 			if errors.As(err, new(*account.MismatchError)) {
 				mismatches = append(mismatches, err)
 			} else if err != nil {
@@ -163,13 +173,16 @@ func (s *Session) container(
 	ctx context.Context, database *account.Database, name string, d *design.Design,
 ) (*account.Container, error) {
 	if s.Database != "" {
-		return database.ExistingContainer(ctx, cmp.Or(s.Containers[d.Name], d.Name), d.Key.Paths(), d.Layout().Offer)
+		return database.ExistingContainer(ctx, s.existingName(d.Name), d.Key.Paths(), d.Layout().Offer)
 	}
 	return database.CreateContainer(ctx, name, d.Key.Paths(), d.Layout().Offer, d.Scenario.Container.Indexing.JSON)
 }
 
-// ContainerName names what a run creates for the c-th container of its i-th design.
-func ContainerName(i int, d *design.Design, c int) string {
+// existingName names the container in the user's database that a key is tried in.
+func (s *Session) existingName(key string) string { return cmp.Or(s.Containers[key], key) }
+
+// containerName names what a run creates for the c-th container of its i-th design.
+func containerName(i int, d *design.Design, c int) string {
 	name := fmt.Sprintf("%d-%.40s", i+1, format.FileStem(d.Name))
 	if parts := d.Containers(); len(parts) > 1 {
 		name += fmt.Sprintf("-%d-%.40s", c+1, format.FileStem(parts[c].Name))
@@ -195,16 +208,16 @@ func (s *Session) fitScale(ctx context.Context, j *job.Job, database *account.Da
 
 func (s *Session) start() (time.Time, error) {
 	switch now := time.Now(); {
-	case s.Governed && s.StartAt.IsZero():
+	case s.Governed && s.startAt.IsZero():
 		return now, nil
-	case s.StartAt.IsZero():
+	case s.startAt.IsZero():
 		// Loading has spent the server's budgets, so they get a whole second to recover.
 		return now.Truncate(time.Second).Add(2 * time.Second), nil
-	case now.After(s.StartAt):
+	case now.After(s.startAt):
 		return now, fmt.Errorf("modelling and loading ended %v after --start-at; give a later time",
-			now.Sub(s.StartAt).Round(time.Millisecond))
+			now.Sub(s.startAt).Round(time.Millisecond))
 	default:
-		fmt.Fprintf(s.Log, "Waiting %v for --start-at\n", format.Duration(s.StartAt.Sub(now).Round(time.Second)))
-		return s.StartAt, nil
+		fmt.Fprintf(s.Log, "Waiting %v for --start-at\n", format.Duration(s.startAt.Sub(now).Round(time.Second)))
+		return s.startAt, nil
 	}
 }

@@ -1,4 +1,4 @@
-package live
+package observed
 
 import (
 	"errors"
@@ -7,6 +7,15 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
+
+// Shard is every Count-th operation of a stream, from the one numbered Index. The zero Shard is the whole stream.
+type Shard struct{ Index, Count int }
+
+// MaxShards is the most that a run can have.
+const MaxShards = 1000
+
+// Has reports whether the operation with a sequence number is the shard's.
+func (s Shard) Has(seq uint64) bool { return s.Count <= 1 || seq%uint64(s.Count) == uint64(s.Index) }
 
 // Snapshot is a record as plain data, which a shard hands on to be added to the others'.
 type Snapshot struct {
@@ -36,6 +45,12 @@ func (c *Counters) stored() StoredCounters {
 	}
 }
 
+func (s *StoredCounters) counters() Counters {
+	return Counters{
+		Wire: s.Wire, Scheduled: s.Scheduled, Started: s.Started, Unsent: s.Unsent, MaxCharge: s.DearestCharge,
+	}
+}
+
 // Snapshot leaves out the examples of errors, which may quote the user's values.
 func (r *Record) Snapshot() *Snapshot {
 	s := &Snapshot{Elapsed: r.Elapsed}
@@ -59,17 +74,18 @@ func (r *Record) Add(s *Snapshot, names Names) error {
 	r.Elapsed = max(r.Elapsed, s.Elapsed)
 	for i, more := range s.Keys {
 		if i == len(r.Keys) {
-			r.Keys = append(r.Keys, newKeyRecord(more.Tally.Empty(names.Phases)))
+			r.Keys = append(r.Keys, NewKeyRecord(more.Tally.Empty(names.Phases)))
 		}
 		sum := &r.Keys[i]
 		errs = append(errs, sum.Tally.Add(more.Tally, names.Operations[i]), outcome.AddEncoded(&sum.Lag, more.Lag))
 		errs = append(errs, outcome.AddEncoded(&sum.ServerTime, more.ServerTime))
-		sum.add(&more.Books)
+		sum.Add(more.Books.counters())
 	}
 	return errors.Join(errs...)
 }
 
-func (c *Counters) add(more *StoredCounters) {
+// Add sums the counts, and keeps the greater charge.
+func (c *Counters) Add(more Counters) {
 	c.Wire.Forwarded += more.Wire.Forwarded
 	c.Wire.AnsweredLocally += more.Wire.AnsweredLocally
 	c.Wire.Refused += more.Wire.Refused
@@ -81,5 +97,5 @@ func (c *Counters) add(more *StoredCounters) {
 	c.Scheduled += more.Scheduled
 	c.Started += more.Started
 	c.Unsent += more.Unsent
-	c.MaxCharge = max(c.MaxCharge, more.DearestCharge)
+	c.MaxCharge = max(c.MaxCharge, more.MaxCharge)
 }

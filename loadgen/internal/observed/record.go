@@ -1,4 +1,5 @@
-package live
+// Package observed holds what a live run and the proxy counted, as plain data that needs no server.
+package observed
 
 import (
 	"cmp"
@@ -58,7 +59,8 @@ type Counters struct {
 	MaxCharge float64
 }
 
-func newKeyRecord(tally *outcome.Tally) KeyRecord {
+// NewKeyRecord returns an empty record around a tally.
+func NewKeyRecord(tally *outcome.Tally) KeyRecord {
 	return KeyRecord{
 		Tally: tally, Lag: outcome.NewHistogram(), ServerTime: outcome.NewHistogram(), Examples: map[string]string{},
 	}

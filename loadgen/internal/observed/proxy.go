@@ -1,0 +1,32 @@
+package observed
+
+import (
+	"time"
+
+	"cosmos-loadgen/loadgen/internal/outcome"
+)
+
+// MostReported bounds the proxy's memory and reports where tests make a container each.
+const MostReported = 50
+
+// Traffic is all that went through the proxy.
+type Traffic struct {
+	Containers []Container
+	// Unreported counts the containers beyond MostReported.
+	Unreported int
+	// PassedOn counts the requests for items that were neither charged nor throttled, by what they were.
+	PassedOn map[string]int64
+}
+
+// Container is what one container was asked.
+type Container struct {
+	Name  string
+	Key   []string
+	Began time.Time
+	// Outcome's scenario has only operations, limits and guesses.
+	Outcome *outcome.Outcome
+	// Queries holds an operation's SQL, without its values, by its index.
+	Queries map[int]string
+	// Scans names the queries that load items which they do not return.
+	Scans []string
+}
