@@ -78,10 +78,10 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 			return err
 		}
 		fmt.Fprintf(p.stdout, "The scenario states no throughput, so the old container is modelled at %s.\n\n",
-			format.RUPerSecond(from.Layout().Provisioned()))
+			format.RUPerSecond(from.Pools[0].Layout().Provisioned()))
 	}
 	options := migration.Options{Load: j.Load, Throughput: r.throughput, Within: r.within}
-	planned, err := migration.New(ctx, from, to, options)
+	planned, err := migration.New(ctx, from.Pools[0], to.Containers[0], options)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 	if r.target.name == targetModel {
 		return nil
 	}
-	rehearsal, err := live.Rehearse(ctx, j.WithDesigns(from, to.WithLayout(planned.NewLayout)))
+	rehearsal, err := live.Rehearse(ctx, j.WithDesigns(from, to.WithLayouts(planned.NewLayout)))
 	if rehearsal.Rehearsal == nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (r *rekeyFlags) check(j *job.Job) error {
 		return err
 	}
 	for _, name := range []string{r.from, r.to} {
-		if containers := len(j.Design(name).Containers()); containers > 1 {
+		if containers := len(j.Design(name).Containers); containers > 1 {
 			return fmt.Errorf("rekey moves one container to another key, and %s has %d", name, containers)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -58,14 +57,14 @@ func holdsOn(t *testing.T, d *design.Design, bought []cosmos.Layout) bool {
 	if source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration() >= scenario.Day {
 		source, _ = traffic.Busiest(t.Context(), source, 1) // only a trace can fail
 	}
-	played := design.New(d.Scenario, source, d.Listed).WithLayouts(bought)
-	ran, err := exact.Run(t.Context(), played, engine.Options{Load: 1, Brief: true})
+	played := design.New(d.Scenario, source, d.Listed).WithLayouts(bought...)
+	ran, err := exact.Run(t.Context(), played, exact.Options{Load: 1, Brief: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	breaches := judge.Load(ran.Tally)
-	for _, c := range ran.Containers {
-		breaches = append(breaches, judge.Load(c.Tally)...)
+	for _, c := range ran.Summed() {
+		breaches = append(breaches, judge.Load(c)...)
 	}
 	for _, r := range breaches {
 		t.Logf("seed %d: %s in %s is %g, against %g", d.Scenario.Seed, r.Code, r.Phase, r.Value, r.Limit)
@@ -80,10 +79,10 @@ func layoutsOf(d *design.Design, key *result.Key, figure func(*result.Sizing) *r
 		results = []result.Key{*key}
 	}
 	var layouts []cosmos.Layout
-	for i, c := range d.Containers() {
+	for i, c := range d.Containers {
 		need, offer := figure(results[i].Sizing), c.Scenario.Container.Offer
 		offer.Throughput, offer.Redistribution = *need.RUNeeded, nil
-		ranges := c.Ranges(cosmos.EvenRanges(*need.Partitions))
+		ranges := c.RangesHolding(cosmos.EvenRanges(*need.Partitions), c.Stored().Bytes)
 		layouts = append(layouts, cosmos.Layout{Ranges: ranges, Offer: offer, Scale: 1})
 	}
 	return layouts

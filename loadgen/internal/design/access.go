@@ -136,7 +136,7 @@ func (a *Access) Reach(partitions int) (visits, widest int) {
 func (c *Call) Charge() float64 {
 	sum := 0.0
 	for _, visit := range c.Visits {
-		sum += float64(visit.Pages) * visit.RU
+		sum += visit.Charge()
 	}
 	return sum
 }

@@ -79,12 +79,12 @@ func CopyCharge(s *scenario.Scenario, change *traffic.Action) float64 {
 }
 
 // ExpiryCharge is the RU of deleting an operation's new items once their time to live is up. Serverless bills that.
-func (d *Design) ExpiryCharge(op *traffic.Op) float64 {
-	s := d.Scenario
+func (c *Container) ExpiryCharge(op *traffic.Op) float64 {
+	s := c.Scenario
 	ru := 0.0
 	for i := range op.Actions {
 		action := &op.Actions[i]
-		if action.Inserts && s.Items.Types[action.Item.Type()].TTL > 0 && d.Holds(&action.Item) {
+		if action.Inserts && s.Items.Types[action.Item.Type()].TTL > 0 && c.Holds(&action.Item) {
 			expiry := *action
 			expiry.Kind, expiry.RU = scenario.Delete, 0
 			ru += Charge(s, &expiry)

@@ -10,12 +10,12 @@ import (
 
 // Moves reports whether the key's first level takes new values as time goes by, as a date or a session does. Its hot
 // values then meet every placement sooner or later.
-func (d *Design) Moves() bool { return d.Turnover() > 0 }
+func (c *Container) Moves() bool { return c.Turnover() > 0 }
 
 // Turnover is how long a value of the key's first level is in use, or 0 for good.
-func (d *Design) Turnover() (shortest time.Duration) {
-	items := &d.Scenario.Items
-	for part := range d.Key.Levels[0].Parts() {
+func (c *Container) Turnover() (shortest time.Duration) {
+	items := &c.Scenario.Items
+	for part := range c.Key.Levels[0].Parts() {
 		switch part.Kind {
 		case scenario.PartPeriod:
 			shortest = shorter(shortest, part.Period.Longest())
@@ -29,8 +29,8 @@ func (d *Design) Turnover() (shortest time.Duration) {
 }
 
 // Passes reports whether the first level of a row's key value comes and goes, as an order number does.
-func (d *Design) Passes(row *traffic.Item) bool {
-	return row.Passes(partsOf(d.Key.Levels[:1], row).whole)
+func (c *Container) Passes(row *traffic.Item) bool {
+	return row.Passes(partsOf(c.Key.Levels[:1], row).whole)
 }
 
 // shorter takes 0 for no end.
@@ -42,7 +42,7 @@ func shorter(a, b time.Duration) time.Duration {
 }
 
 // Period returns the shortest by which the key buckets time, or "".
-func (d *Design) Period() scenario.Period { return periodOf(d.Key.Levels) }
+func (c *Container) Period() scenario.Period { return periodOf(c.Key.Levels) }
 
 func periodOf(levels []scenario.Level) (shortest scenario.Period) {
 	for i := range levels {
@@ -55,12 +55,24 @@ func periodOf(levels []scenario.Level) (shortest scenario.Period) {
 	return shortest
 }
 
-// NewSampler returns a sampler of the design's day, at about one moment. Under a key that holds a time itself, and not
-// only its period, the samples are spread over a little while: such a value is hot for just a millisecond.
-func (d *Design) NewSampler(phase int, rates []float64, now traffic.Millis) *traffic.Sampler {
+// RatesOf returns each operation's rate in a phase, at a multiple of the load, where they share so many a second.
+func RatesOf(s *scenario.Scenario, phase *scenario.Phase, shared, load float64) []float64 {
+	rates := make([]float64, len(s.Operations))
+	for i := range rates {
+		rates[i] = s.Operations[i].Share * shared * load
+	}
+	for _, extra := range phase.Plus {
+		rates[extra.Operation] += extra.Rate * load
+	}
+	return rates
+}
+
+// NewSampler returns a sampler of some containers' day, at about one moment. Under a key that holds a time itself, and
+// not only its period, the samples are spread over a little while: such a value is hot for just a millisecond.
+func NewSampler(phase int, rates []float64, now traffic.Millis, containers ...*Container) *traffic.Sampler {
 	const longest, partOfPeriod = 10 * time.Minute, 2000
-	sampler := d.stored.NewSampler(phase, rates, now)
-	for _, c := range d.Containers() {
+	sampler := containers[0].stored.NewSampler(phase, rates, now)
+	for _, c := range containers {
 		if c.holdsTime() {
 			sampler.Over = shorter(longest, c.shortestPeriod()/partOfPeriod)
 		}
@@ -68,23 +80,23 @@ func (d *Design) NewSampler(phase int, rates []float64, now traffic.Millis) *tra
 	return sampler
 }
 
-func (d *Design) shortestPeriod() time.Duration {
-	if unit := d.Period(); unit != "" {
+func (c *Container) shortestPeriod() time.Duration {
+	if unit := c.Period(); unit != "" {
 		return unit.Longest()
 	}
 	return 0
 }
 
-func (d *Design) holdsTime() bool {
+func (c *Container) holdsTime() bool {
 	var fields scenario.FieldSet
-	for i := range d.Key.Levels {
-		for part := range d.Key.Levels[i].Parts() {
+	for i := range c.Key.Levels {
+		for part := range c.Key.Levels[i].Parts() {
 			if part.Kind != scenario.PartPeriod {
 				fields |= part.Field.Set()
 			}
 		}
 	}
-	items := &d.Scenario.Items
+	items := &c.Scenario.Items
 	for t := range items.Types {
 		fields = items.Types[t].WithID(fields)
 	}
@@ -113,9 +125,9 @@ func (a Alignment) InNextTerm() bool { return a.StoredAt != 0 }
 
 // Alignments returns the ways in which the operations' windows can lie on the key's periods, in order, and then the
 // moments that may be worse. It has just one where the time makes no difference.
-func (d *Design) Alignments() []Alignment {
-	alignments := d.windowAlignments()
-	for _, moment := range slices.Concat(d.runMoments(alignments), d.lateMoments(), d.unsplitMoments()) {
+func (c *Container) Alignments() []Alignment {
+	alignments := c.windowAlignments()
+	for _, moment := range slices.Concat(c.runMoments(alignments), c.lateMoments(), c.unsplitMoments()) {
 		if !slices.Contains(alignments, moment) {
 			alignments = append(alignments, moment)
 		}
@@ -123,12 +135,12 @@ func (d *Design) Alignments() []Alignment {
 	return alignments
 }
 
-func (d *Design) windowAlignments() []Alignment {
-	unit, lookbacks := d.Period(), d.lookbacks()
+func (c *Container) windowAlignments() []Alignment {
+	unit, lookbacks := c.Period(), c.lookbacks()
 	if unit == "" || len(lookbacks) == 0 {
-		return []Alignment{{Now: d.start(), Share: 1}}
+		return []Alignment{{Now: c.start(), Share: 1}}
 	}
-	period := d.periodAtStart(unit)
+	period := c.periodAtStart(unit)
 	length := period.length()
 	const mostParts = 4
 	cuts, longest, moving := []float64{0}, 0.0, false
@@ -165,14 +177,14 @@ func (d *Design) windowAlignments() []Alignment {
 }
 
 // AlignmentAt returns the index of the one that a moment lies in.
-func (d *Design) AlignmentAt(alignments []Alignment, moment time.Time) int {
+func (c *Container) AlignmentAt(alignments []Alignment, moment time.Time) int {
 	if own := slices.IndexFunc(alignments, func(a Alignment) bool { return a.ofRun }); own >= 0 {
 		return own
 	}
 	if alignments[0].Share == 1 {
 		return 0
 	}
-	_, start, next := d.Period().Bucket(moment)
+	_, start, next := c.Period().Bucket(moment)
 	part := float64(moment.Sub(start)) / float64(next.Sub(start))
 	return slices.IndexFunc(alignments, func(a Alignment) bool { return part < a.From+a.Share })
 }
@@ -185,8 +197,8 @@ type lookback struct {
 	scans bool
 }
 
-func (d *Design) lookbacks() (all []lookback) {
-	s := d.Scenario
+func (c *Container) lookbacks() (all []lookback) {
+	s := c.Scenario
 	for i := range s.Operations {
 		op := &s.Operations[i]
 		if op.Pick.Recent > 0 {

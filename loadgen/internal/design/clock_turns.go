@@ -22,17 +22,17 @@ func (t term) at(part float64) traffic.Millis {
 	return t.from.Add(time.Duration(part * float64(t.length())))
 }
 
-func (d *Design) start() traffic.Millis { return traffic.Millis(d.Scenario.Start.UnixMilli()) }
+func (c *Container) start() traffic.Millis { return traffic.Millis(c.Scenario.Start.UnixMilli()) }
 
-func (d *Design) periodAtStart(unit scenario.Period) term {
-	_, from, to := unit.Bucket(d.Scenario.Start)
+func (c *Container) periodAtStart(unit scenario.Period) term {
+	_, from, to := unit.Bucket(c.Scenario.Start)
 	return term{traffic.Millis(from.UnixMilli()), traffic.Millis(to.UnixMilli())}
 }
 
 // termsOf returns those that some levels are in at the start: their shortest period, and their busiest lifetime.
-func (d *Design) termsOf(levels []scenario.Level) (terms []term) {
+func (c *Container) termsOf(levels []scenario.Level) (terms []term) {
 	if unit := periodOf(levels); unit != "" {
-		terms = append(terms, d.periodAtStart(unit))
+		terms = append(terms, c.periodAtStart(unit))
 	}
 	var fields scenario.FieldSet
 	for i := range levels {
@@ -40,7 +40,7 @@ func (d *Design) termsOf(levels []scenario.Level) (terms []term) {
 			fields |= part.Field.Set()
 		}
 	}
-	if life, found := d.busiestLife(fields); found {
+	if life, found := c.busiestLife(fields); found {
 		terms = append(terms, life)
 	}
 	return terms
@@ -48,13 +48,13 @@ func (d *Design) termsOf(levels []scenario.Level) (terms []term) {
 
 // busiestLife returns the term of the value that most new items get of some fields. It finds none where many values
 // share the items, since those begin and end each at its own time.
-func (d *Design) busiestLife(fields scenario.FieldSet) (busiest term, found bool) {
+func (c *Container) busiestLife(fields scenario.FieldSet) (busiest term, found bool) {
 	const samples, fewest = 64, 6
 	most := fewest - 1
-	for _, cohort := range d.stored.Cohorts {
+	for _, cohort := range c.stored.Cohorts {
 		counts := map[term]int{}
 		for i := range uint64(samples) {
-			item := cohort.Sample(i+1, d.start())
+			item := cohort.Sample(i+1, c.start())
 			if from, to, ends := item.InUse(fields); ends {
 				life := term{from, to}
 				if counts[life]++; counts[life] > most {
@@ -68,54 +68,54 @@ func (d *Design) busiestLife(fields scenario.FieldSet) (busiest term, found bool
 
 // runMoments has the run's own, where that is a short time within one of some alignments and their middle cannot stand
 // for it. Stored items that fill only a few periods lie quite otherwise on them as the newest fills.
-func (d *Design) runMoments(alignments []Alignment) []Alignment {
+func (c *Container) runMoments(alignments []Alignment) []Alignment {
 	const fewPeriods, shortPart = 8, 8
-	s, period := d.Scenario, d.shortestPeriod()
-	if s.Trace != nil || alignments[0].Now == d.start() || !slices.ContainsFunc(s.Operations, d.meetsAnyAge) {
+	s, period := c.Scenario, c.shortestPeriod()
+	if s.Trace != nil || alignments[0].Now == c.start() || !slices.ContainsFunc(s.Operations, c.meetsAnyAge) {
 		return nil
 	}
-	run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
-	end := d.start().Add(run)
-	stays := end < d.periodAtStart(d.Period()).to &&
-		d.AlignmentAt(alignments, s.Start) == d.AlignmentAt(alignments, s.Start.Add(run))
-	if !stays || run > period/shortPart || d.stored.OldestDays() > fewPeriods*scenario.Days(period) {
+	run := c.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
+	end := c.start().Add(run)
+	stays := end < c.periodAtStart(c.Period()).to &&
+		c.AlignmentAt(alignments, s.Start) == c.AlignmentAt(alignments, s.Start.Add(run))
+	if !stays || run > period/shortPart || c.stored.OldestDays() > fewPeriods*scenario.Days(period) {
 		return nil
 	}
-	return []Alignment{{Now: d.start().Add(run / 2), From: 1, ofRun: true}}
+	return []Alignment{{Now: c.start().Add(run / 2), From: 1, ofRun: true}}
 }
 
 // lateMoments are the ends of the key's terms, when the newest value has most of the stored items, and so of the picks.
-func (d *Design) lateMoments() (moments []Alignment) {
-	if d.Scenario.Trace != nil || !slices.ContainsFunc(d.Scenario.Operations, d.meetsAnyAge) {
+func (c *Container) lateMoments() (moments []Alignment) {
+	if c.Scenario.Trace != nil || !slices.ContainsFunc(c.Scenario.Operations, c.meetsAnyAge) {
 		return nil
 	}
-	for _, t := range d.termsOf(d.Key.Levels) {
+	for _, t := range c.termsOf(c.Key.Levels) {
 		moments = append(moments, Alignment{Now: t.at(nearEnd), From: 1})
 	}
 	// A value that its data splits gains partitions as it gains picks.
-	if len(moments) > 0 && len(d.Key.Levels) > 1 && d.largestFirstLevel() > cosmos.MaxPhysicalBytes {
+	if len(moments) > 0 && len(c.Key.Levels) > 1 && c.largestFirstLevel() > cosmos.MaxPhysicalBytes {
 		return nil
 	}
 	return moments
 }
 
 // meetsAnyAge reports whether an operation picks or finds stored items, with no window to say which.
-func (d *Design) meetsAnyAge(op scenario.Operation) bool {
+func (c *Container) meetsAnyAge(op scenario.Operation) bool {
 	if op.Kind != scenario.Query {
 		return op.Kind != scenario.Batch && op.Inserts() < 1 && op.Pick.Recent == 0
 	}
-	return slices.ContainsFunc(op.Branches(&d.Scenario.Items), func(b scenario.Branch) bool {
+	return slices.ContainsFunc(op.Branches(&c.Scenario.Items), func(b scenario.Branch) bool {
 		return b.Window.Timed() == scenario.NoField || b.Window.Open
 	})
 }
 
 // largestFirstLevel is about the bytes of the largest first-level value.
-func (d *Design) largestFirstLevel() (largest float64) {
+func (c *Container) largestFirstLevel() (largest float64) {
 	const samples = 2000
-	namer, bytes := d.NewNamer(), map[uint64]float64{}
-	d.stored.Sample(samples, func(item *traffic.Item, _ float64) {
+	namer, bytes := c.NewNamer(), map[uint64]float64{}
+	c.stored.Sample(samples, func(item *traffic.Item, _ float64) {
 		value := namer.Position(item)[0]
-		bytes[value] += d.StoredBytes() / samples
+		bytes[value] += c.stored.Bytes / samples
 		largest = max(largest, bytes[value])
 	})
 	return largest
@@ -123,13 +123,13 @@ func (d *Design) largestFirstLevel() (largest float64) {
 
 // unsplitMoments are those at which a hierarchy's next first-level value has taken over, and still lies on one
 // partition. The values before it may have been split by their data, which hides that.
-func (d *Design) unsplitMoments() (moments []Alignment) {
-	if len(d.Key.Levels) == 1 || !d.Moves() || d.Scenario.Trace != nil {
+func (c *Container) unsplitMoments() (moments []Alignment) {
+	if len(c.Key.Levels) == 1 || !c.Moves() || c.Scenario.Trace != nil {
 		return nil
 	}
-	fullest := d.stored
+	fullest := c.stored
 	if fullest.Changes() {
-		if last := fullest.On(d.Scenario.Growth.HorizonDays); last.Bytes > fullest.Bytes {
+		if last := fullest.On(c.Scenario.Growth.HorizonDays); last.Bytes > fullest.Bytes {
 			fullest = last
 		}
 	}
@@ -138,9 +138,9 @@ func (d *Design) unsplitMoments() (moments []Alignment) {
 	}
 	// No value fills a partition sooner than all of the container's new items would.
 	daysToSplit := fullest.OldestDays() * cosmos.MaxPhysicalBytes / fullest.Bytes
-	for _, t := range d.termsOf(d.Key.Levels[:1]) {
+	for _, t := range c.termsOf(c.Key.Levels[:1]) {
 		part := min(nearEnd, daysToSplit/scenario.Days(t.length()))
-		moments = append(moments, Alignment{Now: t.at(1 + part), StoredAt: d.start(), From: 1})
+		moments = append(moments, Alignment{Now: t.at(1 + part), StoredAt: c.start(), From: 1})
 	}
 	return moments
 }

@@ -17,34 +17,28 @@ func dataOf(s *scenario.Scenario, source traffic.Source) *traffic.Data {
 	})
 }
 
-// Stored is the container's data on the design's day.
-func (d *Design) Stored() *traffic.Stored { return d.stored }
+// Stored is the container's data on its day.
+func (c *Container) Stored() *traffic.Stored { return c.stored }
 
-// StoredItems is how many items the design holds.
-func (d *Design) StoredItems() float64 { return d.stored.Items }
-
-// StoredBytes is their size.
-func (d *Design) StoredBytes() float64 { return d.stored.Bytes }
-
-// Supposing returns a container as it would be under another growth.
-func (d *Design) Supposing(growth *scenario.Growth) *Design {
-	written, source := d.Written()
-	supposed := *written
-	supposed.Growth = growth
-	if d.plan == nil {
-		return New(&supposed, source, d.Key)
+// Supposing returns the container as it would be under another growth.
+func (c *Container) Supposing(growth *scenario.Growth) *Container {
+	if c.plan == nil {
+		supposed := *c.Scenario
+		supposed.Growth = growth
+		return newContainer(&supposed, c.Source, c.Key)
 	}
-	p := &plan{Design: d.plan.Design, written: &supposed, source: source}
-	return p.newContainer(d.index, dataOf(supposed.Under(p.Design), source))
+	p := &plan{Design: c.plan.Design, written: new(*c.plan.written), source: c.Source}
+	p.written.Growth = growth
+	return p.newContainer(c.index, dataOf(p.written.Under(p.Design), c.Source))
 }
 
-func (d *Design) samplePositions() []cosmos.Position {
+func (c *Container) samplePositions() []cosmos.Position {
 	const perPartition, least, most = 400, 20_000, 1_000_000
-	namer, whole := d.NewNamer(), d.keyFields().whole
-	samples := min(max(least, perPartition*cosmos.StoragePartitions(d.StoredBytes())), most)
-	positions := make([]cosmos.Position, 0, samples+len(d.stored.Present))
-	d.stored.Sample(samples, func(item *traffic.Item, _ float64) {
-		if d.stored.Fits(item, whole) {
+	namer, whole := c.NewNamer(), c.keyFields().whole
+	samples := min(max(least, perPartition*cosmos.StoragePartitions(c.stored.Bytes)), most)
+	positions := make([]cosmos.Position, 0, samples+len(c.stored.Present))
+	c.stored.Sample(samples, func(item *traffic.Item, _ float64) {
+		if c.stored.Fits(item, whole) {
 			positions = append(positions, namer.Position(item))
 		}
 	})

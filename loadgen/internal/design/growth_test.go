@@ -35,8 +35,8 @@ func withGrowth(t *testing.T, growth string, edits ...string) (*scenario.Scenari
 }
 
 func firstDaysItems(s *scenario.Scenario, source traffic.Source) float64 {
-	d := design.All(s, source)[0]
-	return d.OnDay(1).StoredItems() - d.StoredItems()
+	d := design.All(s, source)[0].Containers[0]
+	return d.OnDay(1).Stored().Items - d.Stored().Items
 }
 
 func TestNewItemsFollowAWholeDaysLoad(t *testing.T) {

@@ -20,11 +20,11 @@ type keyFields struct {
 	turns bool
 }
 
-func (d *Design) keyFields() (k keyFields) {
-	items := &d.Scenario.Items
-	for i := range d.Key.Levels {
-		k.related |= d.Key.Levels[i].By.Set()
-		for part := range d.Key.Levels[i].Parts() {
+func (c *Container) keyFields() (k keyFields) {
+	items := &c.Scenario.Items
+	for i := range c.Key.Levels {
+		k.related |= c.Key.Levels[i].By.Set()
+		for part := range c.Key.Levels[i].Parts() {
 			k.related |= part.Field.Set()
 			if part.Kind == scenario.PartField {
 				k.whole |= part.Field.Set()
@@ -52,12 +52,12 @@ func (d *Design) keyFields() (k keyFields) {
 			k.skewed |= f
 		}
 	}
-	if k.period = d.Period(); k.period != "" {
-		k.dating = d.stored.OverriddenByInserts()
+	if k.period = c.Period(); k.period != "" {
+		k.dating = c.stored.OverriddenByInserts()
 		const perPeriod, perRun = 8, 64
-		run := d.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
+		run := c.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
 		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())
 	}
-	k.turns = k.period != "" || d.Moves()
+	k.turns = k.period != "" || c.Moves()
 	return k
 }

@@ -279,7 +279,7 @@ func (f *finder) leastFound(a *asking, op *traffic.Op, t int) (none traffic.Amou
 	case t == a.item.Type() && a.findsPicked:
 		one.Bytes = op.Actions[0].Bytes
 		return one.Times(max(1, a.siblings.Of(&a.item, t)))
-	case t == a.item.Type() && !op.Actions[0].StandsIn || !f.container.holdsType(t):
+	case t == a.item.Type() && !op.Actions[0].StandsIn || !f.container.HoldsType(t):
 		return none
 	case !fields.Has(scenario.IDField) && items.Identifies(&items.Types[t], fields):
 		return one

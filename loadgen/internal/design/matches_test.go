@@ -13,9 +13,9 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-func filtered(t testing.TB, filter, key string) *design.Design {
+func filtered(t testing.TB, filter, key string) *design.Container {
 	t.Helper()
-	return scenariotest.Designs(t, fmt.Sprintf(`
+	return scenariotest.Container(t, fmt.Sprintf(`
 container: {throughput: 60000}
 items:
   existing: 1M
@@ -27,10 +27,10 @@ items:
     at: {time: true}
 operations: {q: {sql: "SELECT * FROM c WHERE %s"}}
 load: [{for: 10s, rate: 100}]
-keys: {key: %s}`, filter, key))[0]
+keys: {key: %s}`, filter, key))
 }
 
-func meanOver(d *design.Design, figure func(*traffic.Op) float64) (mean float64) {
+func meanOver(d *design.Container, figure func(*traffic.Op) float64) (mean float64) {
 	const samples = 2000
 	d.Stored().Examples(0, &d.Scenario.Operations[0], samples, func(op *traffic.Op) { mean += figure(op) / samples })
 	return mean
@@ -78,7 +78,7 @@ func TestFiltersFollowPlainLogic(t *testing.T) {
 }
 
 // matchesAt returns the share of a query's charge for results that falls on the partition of one value, among 1,000.
-func matchesAt(d *design.Design, value string) float64 {
+func matchesAt(d *design.Container, value string) float64 {
 	ranges, router := cosmos.EvenRanges(1000), d.NewRouter()
 	home, all := ranges.Find(cosmos.PositionOf(cosmos.Text(value))), 0.0
 	own := meanOver(d, func(op *traffic.Op) (ru float64) {

@@ -59,10 +59,10 @@ type Namer struct {
 	places map[cosmos.Position]int
 }
 
-// NewNamer returns a Namer for the design's key.
-func (d *Design) NewNamer() *Namer {
+// NewNamer returns a Namer for the container's key.
+func (c *Container) NewNamer() *Namer {
 	return &Namer{
-		levels: d.Key.Levels, renaming: d.renaming, periods: map[scenario.Period]*periodNames{},
+		levels: c.Key.Levels, renaming: c.renaming, periods: map[scenario.Period]*periodNames{},
 		positions: traffic.Scratch[cosmos.Position](), names: traffic.Scratch[Name](), arena: traffic.Scratch[byte](),
 		name: traffic.Scratch[byte](), shares: traffic.Scratch[float64](),
 	}

@@ -14,7 +14,9 @@ type plan struct {
 	// written is the scenario as it makes the stream, and containers holds each one as it is today.
 	written    *scenario.Scenario
 	source     traffic.Source
-	containers []*Design
+	containers []*Container
+	// operations are the scenario's, with the design's changes.
+	operations []scenario.Operation
 	// today is all the items, each once.
 	today *traffic.Stored
 	// readsIn holds, for each operation, the copy that serves it or finds its item, or NoContainer.
@@ -23,37 +25,32 @@ type plan struct {
 	branches [][]scenario.Branch
 }
 
-func newPlanned(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Design {
+func newPlan(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *plan {
 	p := &plan{Design: key.Design, written: s, source: source}
 	data := dataOf(s.Under(key.Design), source)
 	for i := range p.Containers {
 		p.containers = append(p.containers, p.newContainer(i, data))
 	}
-	p.today = data.On(0)
-	for _, op := range p.containers[0].Scenario.Operations {
+	p.operations, p.today = p.containers[0].Scenario.Operations, data.On(0)
+	for _, op := range p.operations {
 		p.branches = append(p.branches, op.Branches(&s.Items))
 	}
 	p.chooseReaders()
-	if len(p.containers) > 1 {
-		whole := &Design{Name: key.Name, Scenario: s, Source: source, Listed: key, parts: p.containers}
-		whole.stored = p.today
-		return whole
+	if only := p.containers[0]; only.isAlone() {
+		only.Name = key.Name
 	}
-	alone := *p.containers[0]
-	alone.Name = key.Name
-	alone.Listed = key
-	return &alone
+	return p
 }
 
-func (p *plan) newContainer(index int, data *traffic.Data) *Design {
+func (p *plan) newContainer(index int, data *traffic.Data) *Container {
 	c := &p.Containers[index]
 	holding := traffic.Holding{Types: c.Types, Bytes: c.Bytes}
 	for t := range c.Types {
 		holding.Conditions = append(holding.Conditions, p.conditions(index, t))
 	}
-	return withFreshCaches(Design{
-		Name: c.Key.Name, Scenario: p.written.In(p.Design, c), Source: p.source, Listed: &c.Key,
-		Container: Container{Key: &c.Key, plan: p, index: index, stored: data.Held(holding).On(0)},
+	return withFreshCaches(Container{
+		Name: c.Key.Name, Scenario: p.written.In(p.Design, c), Source: p.source, Key: &c.Key,
+		plan: p, index: index, stored: data.Held(holding).On(0),
 	})
 }
 
@@ -74,14 +71,6 @@ func (p *plan) conditions(index, itemType int) (conditions scenario.Conditions) 
 	return conditions
 }
 
-// Written returns the scenario and the stream that the design was made from, without its own changes to them.
-func (d *Design) Written() (*scenario.Scenario, traffic.Source) {
-	if d.plan == nil {
-		return d.Scenario, d.Source
-	}
-	return d.plan.written, d.plan.source
-}
-
 // Role is what the container is for in its design, or nil for a plain key.
 func (c *Container) Role() *scenario.NamedContainer {
 	if c.plan == nil {
@@ -90,8 +79,8 @@ func (c *Container) Role() *scenario.NamedContainer {
 	return &c.plan.Containers[c.index]
 }
 
-// holdsType reports whether the container may hold items of a type.
-func (c *Container) holdsType(itemType int) bool { return c.plan == nil || c.Role().Types[itemType] }
+// HoldsType reports whether the container may hold items of a type.
+func (c *Container) HoldsType(itemType int) bool { return c.plan == nil || c.Role().Types[itemType] }
 
 // IsCopy reports whether the container is fed from another's change feed.
 func (c *Container) IsCopy() bool { return c.plan != nil && !c.Role().Owns() }
@@ -131,10 +120,9 @@ func (p *plan) holdsAll(index, itemType int) bool {
 
 // chooseReaders routes each read once, to a copy if that serves it more cheaply than the owners do.
 func (p *plan) chooseReaders() {
-	operations := p.containers[0].Scenario.Operations
-	p.readsIn = slices.Repeat([]int{scenario.NoContainer}, len(operations))
-	for i := range operations {
-		op := &operations[i]
+	p.readsIn = slices.Repeat([]int{scenario.NoContainer}, len(p.operations))
+	for i := range p.operations {
+		op := &p.operations[i]
 		if op.In != "" {
 			p.readsIn[i] = p.Find(op.In)
 			continue
@@ -208,7 +196,7 @@ func (p *plan) costIn(operation, index int) (ru float64, searches bool) {
 	p.readsIn[operation] = index
 	planner, many := p.newPlanner(p.containers), cosmos.EvenRanges(partitions)
 	planner.noSteps = true
-	spec := &p.containers[0].Scenario.Operations[operation]
+	spec := &p.operations[operation]
 	p.today.Examples(operation, spec, items, func(op *traffic.Op) {
 		for c, access := range planner.Route(op) {
 			for _, ranges := range []cosmos.Ranges{p.Containers[c].Ranges, many} {

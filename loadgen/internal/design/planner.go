@@ -63,27 +63,23 @@ type Planner struct {
 	spelt   []byte
 	// counted is scratch space for counting results.
 	counted traffic.Op
-	// alone is the index of the only container that is routed, or NoContainer.
-	alone int
+	layouts []cosmos.Layout
 }
 
-// NewPlanner returns a planner for the design's containers, in the order of Containers.
+// NewPlanner returns a planner for the design's containers, on their pools' ranges.
 func (d *Design) NewPlanner() *Planner {
-	switch {
-	case d.parts != nil:
-		return d.parts[0].plan.newPlanner(d.parts)
-	case d.plan == nil:
-		return &Planner{routers: []*Router{d.NewRouter()}, accesses: make([]*Access, 1)}
+	var p *Planner
+	if first := d.Containers[0]; d.IsPlain() {
+		p = &Planner{routers: []*Router{first.NewRouter()}, accesses: make([]*Access, 1)}
+	} else {
+		p = first.plan.newPlanner(d.Containers)
 	}
-	only := make([]*Design, len(d.plan.containers))
-	only[d.index] = d
-	p := d.plan.newPlanner(only)
-	p.alone = d.index
+	p.layouts = d.Layouts()
 	return p
 }
 
-func (p *plan) newPlanner(containers []*Design) *Planner {
-	planner := &Planner{plan: p, alone: scenario.NoContainer, counters: make([]*finder, len(containers))}
+func (p *plan) newPlanner(containers []*Container) *Planner {
+	planner := &Planner{plan: p, counters: make([]*finder, len(containers))}
 	for _, c := range containers {
 		var router *Router
 		if c != nil {
@@ -110,14 +106,20 @@ func (p *Planner) Route(op *traffic.Op) []*Access {
 	p.times, p.repeats = 1, 1
 	p.targets, p.shares, p.names, p.spelt = p.targets[:0], p.shares[:0], p.names[:0], p.spelt[:0]
 	p.expand(op, false)
-	if p.alone != scenario.NoContainer {
-		return p.accesses[p.alone : p.alone+1]
-	}
 	return p.accesses
 }
 
+// Place is Route, with each access placed on its pool's ranges.
+func (p *Planner) Place(op *traffic.Op) []*Access {
+	accesses := p.Route(op)
+	for i, access := range accesses {
+		access.Place(p.layouts[i].Ranges)
+	}
+	return accesses
+}
+
 func (p *Planner) spec(op *traffic.Op) *scenario.Operation {
-	return &p.containers[0].Scenario.Operations[op.Operation]
+	return &p.operations[op.Operation]
 }
 
 // expand adds an operation's own requests, and then its steps one after another.
@@ -184,7 +186,7 @@ func (p *Planner) makeStep(parent *traffic.Op, step scenario.Step, n uint64) *tr
 	}
 	op := p.steps[p.made]
 	p.made++
-	spec := &p.containers[0].Scenario.Operations[step.Operation]
+	spec := &p.operations[step.Operation]
 	p.stepper.Step(op, parent, from, spec, step.Operation, uint64(p.made), step.Times <= 1)
 	return op
 }

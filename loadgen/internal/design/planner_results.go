@@ -28,7 +28,7 @@ func (p *Planner) results(op *traffic.Op) resultSet {
 	for index, item := range p.readers(op) {
 		if p.counters[index] == nil {
 			c := p.containers[index]
-			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), &c.Container)
+			p.counters[index] = newFinder(c.Scenario, c.stored.On(p.stored.Day), c)
 		}
 		p.counted.Now, p.counted.Operation, p.counted.Phase = op.Now, op.Operation, op.Phase
 		p.counted.Actions = append(p.counted.Actions[:0], askingFor(op, item))
@@ -53,7 +53,7 @@ func spellsValues(branch scenario.Branch) bool {
 // usesUpResults reports whether a query's steps delete or change what it finds, so that the next finds others.
 func (p *Planner) usesUpResults(query *scenario.Operation) bool {
 	return slices.ContainsFunc(query.Then, func(step scenario.Step) bool {
-		op := &p.containers[0].Scenario.Operations[step.Operation]
+		op := &p.operations[step.Operation]
 		return op.Writes() && op.Inserts() < 1
 	})
 }

@@ -51,8 +51,8 @@ func (p *Planner) addWrite(owner int, r *Request, keyKnown bool) {
 			action.RU = Charge(s, action) + indexSurcharge(s, action)
 		}
 	}
-	if router := p.routers[owner]; router != nil && keyKnown && len(r.Op.Actions) == 1 {
-		p.keep(owner, r, router.routeKnown(&r.Op.Actions[0]))
+	if keyKnown && len(r.Op.Actions) == 1 {
+		p.addKnown(owner, r)
 		return
 	}
 	p.add(owner, r)

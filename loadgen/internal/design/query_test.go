@@ -51,11 +51,12 @@ func firstCalls(t *testing.T, text string) (map[string]result.Route, map[string]
 		t.Fatal(err)
 	}
 	routes, calls := map[string]result.Route{}, map[string]design.Call{}
-	for _, d := range design.All(s, source) {
+	for _, listed := range design.All(s, source) {
+		d := listed.Containers[0]
 		err := traffic.Each(t.Context(), source, traffic.Thinned(source, 1, 1000), func(op *traffic.Op) {
 			if _, done := routes[d.Name]; !done {
 				access := d.NewRouter().Route(op)
-				access.Place(d.Layout().Ranges)
+				access.Place(d.StatedLayout().Ranges)
 				routes[d.Name], calls[d.Name] = access.Route, access.Calls[0]
 			}
 		})

@@ -12,12 +12,11 @@ import (
 type Router struct {
 	*finder
 	keyFields
-	design *Design
-	namer  *Namer
-	full   map[cosmos.Position]bool
+	namer *Namer
+	full  map[cosmos.Position]bool
 	// callers holds one for each operation and type.
 	callers [][]caller
-	// matches holds those of the design that this router has met.
+	// matches holds those of the container that this router has met.
 	matches map[matchesKey]*cosmos.Matches
 	// oldestDays is the age of the oldest stored item.
 	oldestDays float64
@@ -37,18 +36,20 @@ type caller struct {
 	determined scenario.FieldSet
 }
 
-// NewRouter returns a Router for the design's key and data.
-func (d *Design) NewRouter() *Router {
-	r := d.newOwnRouter()
-	if d.plan != nil {
-		r.planner = d.NewPlanner()
+// NewRouter returns a Router for the container's key and data.
+func (c *Container) NewRouter() *Router {
+	r := c.newOwnRouter()
+	if c.plan != nil {
+		only := make([]*Container, len(c.plan.containers))
+		only[c.index] = c
+		r.planner = c.plan.newPlanner(only)
 	}
 	return r
 }
 
 // NewSamplingRouter is NewRouter for a sample, where a few of a step's repeats can stand for all.
-func (d *Design) NewSamplingRouter() *Router {
-	r := d.NewRouter()
+func (c *Container) NewSamplingRouter() *Router {
+	r := c.NewRouter()
 	if r.planner != nil {
 		r.planner.samples = true
 	}
@@ -56,17 +57,17 @@ func (d *Design) NewSamplingRouter() *Router {
 }
 
 // newOwnRouter returns a Router that sends every operation to this container, and follows no steps.
-func (d *Design) newOwnRouter() *Router {
+func (c *Container) newOwnRouter() *Router {
 	r := &Router{
-		finder: newFinder(d.Scenario, d.stored, &d.Container), keyFields: d.keyFields(), design: d, namer: d.NewNamer(),
-		full: d.full(), matches: map[matchesKey]*cosmos.Matches{}, oldestDays: d.stored.OldestDays(),
+		finder: newFinder(c.Scenario, c.stored, c), keyFields: c.keyFields(), namer: c.NewNamer(),
+		full: c.full(), matches: map[matchesKey]*cosmos.Matches{}, oldestDays: c.stored.OldestDays(),
 	}
 	r.access = Access{Calls: traffic.Scratch[Call](), Visits: traffic.Scratch[cosmos.Visit]()}
-	for i := range d.Scenario.Operations {
-		op := &d.Scenario.Operations[i]
+	for i := range c.Scenario.Operations {
+		op := &c.Scenario.Operations[i]
 		var callers []caller
-		for t := range d.Scenario.Items.Types {
-			callers = append(callers, newCaller(d.Scenario, op, op.Agreed(), &d.Scenario.Items.Types[t]))
+		for t := range c.Scenario.Items.Types {
+			callers = append(callers, newCaller(c.Scenario, op, op.Agreed(), &c.Scenario.Items.Types[t]))
 		}
 		r.callers = append(r.callers, callers)
 	}
@@ -89,10 +90,10 @@ func newCaller(s *scenario.Scenario, op *scenario.Operation, knows scenario.Fiel
 // Route returns the operation's access, which is valid until the next call.
 func (r *Router) Route(op *traffic.Op) *Access {
 	if r.planner != nil {
-		return r.planner.Route(op)[0]
+		return r.planner.Route(op)[r.container.index]
 	}
 	r.reset()
-	switch r.design.Scenario.Operations[op.Operation].Kind {
+	switch r.scenario.Operations[op.Operation].Kind {
 	case scenario.Query:
 		r.routeQuery(op)
 	case scenario.Batch:
@@ -165,7 +166,7 @@ func (r *Router) itemCall(action *traffic.Action, index int) Call {
 	r.namer.spell(&action.Item, &everything, len(r.namer.levels))
 	call := Call{Names: r.namer.names[start:], Action: index}
 	call.Targets = r.namer.positions[start:]
-	call.RU = Charge(r.design.Scenario, action)
+	call.RU = Charge(r.scenario, action)
 	call.Full = len(r.full) > 0 && action.Inserts && r.full[call.Targets[0]]
 	return call
 }
@@ -192,8 +193,8 @@ func (r *Router) addLookup(action *traffic.Action, found Call) {
 	call.Gathered = true
 	call.Home = found.Targets[0]
 	call.HomeName = found.Names[0]
-	call.Query = cosmos.Query{Matches: 1, ItemBytes: action.Bytes, Consistency: r.design.Scenario.Container.Consistency}
-	if r.design.Scenario.Container.Indexing.Unindexed.Has(scenario.IDField) {
+	call.Query = cosmos.Query{Matches: 1, ItemBytes: action.Bytes, Consistency: r.scenario.Container.Consistency}
+	if r.scenario.Container.Indexing.Unindexed.Has(scenario.IDField) {
 		call.Query.Matches = max(1, r.itemsUnder(&action.Item, depth))
 		call.Query.Discarded = 1 - 1/call.Query.Matches
 	}

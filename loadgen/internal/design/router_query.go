@@ -133,11 +133,11 @@ func (r *Router) findsSeveralTypes() bool {
 // eachAsked sets r.retyped and r.knows for each branch and type in turn. A query finds items of every type that has its
 // fields, and each type may make its key in another way. place is the pair's in r.loaded.
 func (r *Router) eachAsked(q *query, now traffic.Millis, visit func(place int)) {
-	items := &r.design.Scenario.Items
+	items := &r.scenario.Items
 	for i := range r.askings {
 		a := &r.askings[i]
 		for t := range items.Types {
-			if !r.design.holdsType(t) || !r.asksFor(q, a, t) {
+			if !r.container.HoldsType(t) || !r.asksFor(q, a, t) {
 				continue
 			}
 			r.retyped = a.item.As(t)

@@ -15,9 +15,9 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-func candidate(t *testing.T, items, operation, key string) *design.Design {
+func candidate(t *testing.T, items, operation, key string) *design.Container {
 	t.Helper()
-	return scenariotest.Designs(t, fmt.Sprintf(`
+	return scenariotest.Container(t, fmt.Sprintf(`
 container: {throughput: 60000}
 items:
   fields:
@@ -32,13 +32,13 @@ operations:
   op: %s
 load: [{for: 1s, rate: 50}]
 keys:
-  key: %s`, items, operation, key))[0]
+  key: %s`, items, operation, key))
 }
 
-func eachAccess(t *testing.T, c *design.Design, visit func(*traffic.Op, *design.Access)) {
+func eachAccess(t *testing.T, c *design.Container, visit func(*traffic.Op, *design.Access)) {
 	t.Helper()
 	router := c.NewRouter()
-	ranges := c.Layout().Ranges
+	ranges := c.StatedLayout().Ranges
 	scenariotest.Each(t, c.Source, func(op *traffic.Op) {
 		access := router.Route(op)
 		access.Place(ranges)
@@ -90,7 +90,7 @@ func TestRoutes(t *testing.T) {
 				t.Fatalf("%s under %s: route %s, %d steps, %d targets",
 					c.operation, c.key, access.Route, len(access.Calls), len(first.Targets))
 			}
-			home := key.Layout().Ranges.Find(namer.Position(&op.Actions[0].Item))
+			home := key.StatedLayout().Ranges.Find(namer.Position(&op.Actions[0].Item))
 			if !strings.Contains(c.operation, "since") && !slices.ContainsFunc(first.Visits, func(v cosmos.Visit) bool {
 				return v.Partition == home
 			}) {

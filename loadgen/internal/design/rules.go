@@ -11,17 +11,17 @@ import (
 )
 
 // Breaches returns the rules on ids and changing fields that the key breaks, whatever the load.
-func (d *Design) Breaches() []result.Reason {
-	items := &d.Scenario.Items
+func (c *Container) Breaches() []result.Reason {
+	items := &c.Scenario.Items
 	var breaches []result.Reason
 	var omitted, added scenario.FieldSet
 	random, subject := false, "id"
 	for t := range items.Types {
 		itemType := &items.Types[t]
-		if items.IDWithin == 0 || !d.holdsType(t) || !itemType.Has.Covers(items.IDWithin) {
+		if items.IDWithin == 0 || !c.HoldsType(t) || !itemType.Has.Covers(items.IDWithin) {
 			continue
 		}
-		always, ever := d.partsFor(itemType)
+		always, ever := c.partsFor(itemType)
 		// The id's own values repeat, so they tell nothing of what they lie within.
 		own := itemType.ID.Fields() &^ items.IDWithin &^ scenario.TypeField.Set()
 		omitted |= items.IDWithin &^ items.Determined(always&^own)
@@ -32,15 +32,15 @@ func (d *Design) Breaches() []result.Reason {
 			subject = strings.Join(items.Names(own), " and ")
 		}
 	}
-	if d.mixesTypes() {
+	if c.mixesTypes() {
 		omitted |= scenario.TypeField.Set()
 	}
 	// The service gives an index's items ids of their own.
-	if role := d.Role(); omitted != 0 && (role == nil || !role.Index) {
+	if role := c.Role(); omitted != 0 && (role == nil || !role.Index) {
 		breaches = append(breaches, result.Reason{Code: result.ReasonIDsCollide, Fields: items.Names(omitted), Subject: subject})
 	}
 	// A copy is only written what its source has accepted, and its feed moves an item whose key has changed.
-	if d.IsCopy() {
+	if c.IsCopy() {
 		return breaches
 	}
 	if names := items.Names(added); len(names) > 0 || random {
@@ -49,9 +49,9 @@ func (d *Design) Breaches() []result.Reason {
 		}
 		breaches = append(breaches, result.Reason{Code: result.ReasonIDTwice, Fields: names, Subject: subject})
 	}
-	for i := range d.Scenario.Operations {
-		op := &d.Scenario.Operations[i]
-		if changed := d.changedParts(op) | d.changedOwner(op); changed != 0 {
+	for i := range c.Scenario.Operations {
+		op := &c.Scenario.Operations[i]
+		if changed := c.changedParts(op) | c.changedOwner(op); changed != 0 {
 			breaches = append(breaches, result.Reason{Code: result.ReasonKeyChanges, Operation: op.Name, Fields: items.Names(changed)})
 		}
 	}
@@ -59,11 +59,11 @@ func (d *Design) Breaches() []result.Reason {
 }
 
 // mixesTypes reports whether items of two types that have the same id are sure to have the same key value too.
-func (d *Design) mixesTypes() bool {
-	items := &d.Scenario.Items
+func (c *Container) mixesTypes() bool {
+	items := &c.Scenario.Items
 	for t := range items.Types {
 		for other := range t {
-			if d.holdsType(t) && d.holdsType(other) && d.collide(&items.Types[t], &items.Types[other]) {
+			if c.HoldsType(t) && c.HoldsType(other) && c.collide(&items.Types[t], &items.Types[other]) {
 				return true
 			}
 		}
@@ -71,8 +71,8 @@ func (d *Design) mixesTypes() bool {
 	return false
 }
 
-func (d *Design) collide(a, b *scenario.Type) bool {
-	items, id := &d.Scenario.Items, a.ID.Fields()
+func (c *Container) collide(a, b *scenario.Type) bool {
+	items, id := &c.Scenario.Items, a.ID.Fields()
 	if id == 0 || id.Has(scenario.TypeField) || !slices.Equal(a.ID.Parts, b.ID.Parts) {
 		return false
 	}
@@ -83,8 +83,8 @@ func (d *Design) collide(a, b *scenario.Type) bool {
 	}
 	// A field is the same in both if their id gives it, or if both lack it.
 	same := items.Determined(items.Identity(a)|scenario.IDField.Set())&a.Has&b.Has | ^(a.Has | b.Has)
-	for i := range d.Key.Levels {
-		level := &d.Key.Levels[i]
+	for i := range c.Key.Levels {
+		level := &c.Key.Levels[i]
 		if level.By == scenario.TypeField {
 			own, other := level.For(cosmos.Text(a.Name)), level.For(cosmos.Text(b.Name))
 			if !slices.Equal(own.Parts, other.Parts) || own.IsRandom() || !same.Covers(own.Fields()) {
@@ -102,18 +102,18 @@ func (d *Design) collide(a, b *scenario.Type) bool {
 }
 
 // MovesOn reports whether a change gives its item another key value, so that a copy must delete it and create it anew.
-func (d *Design) MovesOn(change *traffic.Action) bool {
-	op := &d.Scenario.Operations[change.Operation]
-	return op.Changes != 0 && !change.Inserts && change.Kind != scenario.Delete && d.changedParts(op) != 0
+func (c *Container) MovesOn(change *traffic.Action) bool {
+	op := &c.Scenario.Operations[change.Operation]
+	return op.Changes != 0 && !change.Inserts && change.Kind != scenario.Delete && c.changedParts(op) != 0
 }
 
-func (d *Design) changedParts(op *scenario.Operation) scenario.FieldSet {
-	items := &d.Scenario.Items
+func (c *Container) changedParts(op *scenario.Operation) scenario.FieldSet {
+	items := &c.Scenario.Items
 	var changed scenario.FieldSet
 	for t := range items.Types {
 		itemType := &items.Types[t]
-		if op.Reaches(items, t) && d.holdsType(t) {
-			_, ever := d.partsFor(itemType)
+		if op.Reaches(items, t) && c.HoldsType(t) {
+			_, ever := c.partsFor(itemType)
 			changed |= ever.fields() & itemType.Has & items.Dependents(op.Changes&itemType.Has)
 		}
 	}
@@ -122,10 +122,10 @@ func (d *Design) changedParts(op *scenario.Operation) scenario.FieldSet {
 
 // changedOwner returns the field that keeps items in this container, if an operation changes it. No update can move an
 // item to another container, any more than to another key value.
-func (d *Design) changedOwner(op *scenario.Operation) (changed scenario.FieldSet) {
-	items, role := &d.Scenario.Items, d.Role()
+func (c *Container) changedOwner(op *scenario.Operation) (changed scenario.FieldSet) {
+	items, role := &c.Scenario.Items, c.Role()
 	for t := 0; role != nil && role.Only != nil && t < len(items.Types); t++ {
-		if op.Reaches(items, t) && d.holdsType(t) {
+		if op.Reaches(items, t) && c.HoldsType(t) {
 			changed |= role.Only.Field.Set() & items.Dependents(op.Changes&items.Types[t].Has)
 		}
 	}
@@ -134,9 +134,9 @@ func (d *Design) changedOwner(op *scenario.Operation) (changed scenario.FieldSet
 
 // partsFor returns the fields that every key value of a type holds in full, and the parts that any of them has.
 // A natural id counts as its fields.
-func (d *Design) partsFor(itemType *scenario.Type) (always scenario.FieldSet, ever keyParts) {
-	for i := range d.Key.Levels {
-		level := &d.Key.Levels[i]
+func (c *Container) partsFor(itemType *scenario.Type) (always scenario.FieldSet, ever keyParts) {
+	for i := range c.Key.Levels {
+		level := &c.Key.Levels[i]
 		templates := []*scenario.Template{level.For(cosmos.Text(itemType.Name))}
 		if level.By != scenario.TypeField {
 			templates = []*scenario.Template{&level.Else}

@@ -18,15 +18,15 @@ type Split struct {
 
 // Splits looks at up to so many of each operation that makes a batch, however rare that is in the load: under each
 // phase's skews, through the key's turns, today and at the horizon. A trace has only the batches of its rows.
-func (d *Design) Splits(samples int) (splits []Split) {
-	if d.Scenario.Trace != nil || d.IsCopy() {
+func (c *Container) Splits(samples int) (splits []Split) {
+	if c.Scenario.Trace != nil || c.IsCopy() {
 		return nil
 	}
-	for operation := range d.Scenario.Operations {
-		if !d.maySplit(&d.Scenario.Operations[operation]) {
+	for operation := range c.Scenario.Operations {
+		if !c.maySplit(&c.Scenario.Operations[operation]) {
 			continue
 		}
-		if split, found := d.firstSplit(operation, samples); found {
+		if split, found := c.firstSplit(operation, samples); found {
 			splits = append(splits, split)
 		}
 	}
@@ -34,32 +34,32 @@ func (d *Design) Splits(samples int) (splits []Split) {
 }
 
 // maySplit reports whether an operation or one of its steps is a batch whose items need not agree on the key.
-func (d *Design) maySplit(op *scenario.Operation) bool {
-	inStep := func(step scenario.Step) bool { return d.maySplit(&d.Scenario.Operations[step.Operation]) }
-	return op.Kind == scenario.Batch && !d.keepsTogether(&op.Batch) || slices.ContainsFunc(op.Then, inStep)
+func (c *Container) maySplit(op *scenario.Operation) bool {
+	inStep := func(step scenario.Step) bool { return c.maySplit(&c.Scenario.Operations[step.Operation]) }
+	return op.Kind == scenario.Batch && !c.keepsTogether(&op.Batch) || slices.ContainsFunc(op.Then, inStep)
 }
 
-func (d *Design) keepsTogether(batch *scenario.BatchSettings) bool {
-	items := &d.Scenario.Items
+func (c *Container) keepsTogether(batch *scenario.BatchSettings) bool {
+	items := &c.Scenario.Items
 	shared := items.Determined(batch.Same) &^ scenario.TypeField.Set()
 	for t := range items.Types {
-		_, ever := d.partsFor(&items.Types[t])
+		_, ever := c.partsFor(&items.Types[t])
 		if ever.random || !(shared & items.Types[t].Has).Covers(ever.fields()) {
 			return false
 		}
 	}
-	return d.plan == nil
+	return c.plan == nil
 }
 
 // stretch is a time in which batches are sampled.
 type stretch struct {
-	design *Design
+	container *Container
 	term
 }
 
-func (d *Design) firstSplit(operation, samples int) (Split, bool) {
-	for i, when := range d.stretches() {
-		for _, phase := range d.phasesOf(operation) {
+func (c *Container) firstSplit(operation, samples int) (Split, bool) {
+	for i, when := range c.stretches() {
+		for _, phase := range c.phasesOf(operation) {
 			if share := when.splitShare(operation, phase, samples); share > 0 {
 				return Split{Operation: operation, Share: share, OnAnotherDate: i > 0}, true
 			}
@@ -70,28 +70,28 @@ func (d *Design) firstSplit(operation, samples int) (Split, bool) {
 
 // stretches begin with the start. Whole terms come next, the latest first, since their shares tell most. A batch that
 // reaches back only a moment splits only as a term turns.
-func (d *Design) stretches() []stretch {
-	days := []*Design{d}
-	if d.stored.Changes() {
-		days = []*Design{d.AtHorizon(), d}
+func (c *Container) stretches() []stretch {
+	days := []*Container{c}
+	if c.stored.Changes() {
+		days = []*Container{c.AtHorizon(), c}
 	}
 	var whole, moments []stretch
 	for _, day := range days {
-		for _, t := range d.termsOf(d.Key.Levels) {
+		for _, t := range c.termsOf(c.Key.Levels) {
 			whole = append(whole, stretch{day, term{t.to, t.at(2)}})
 			moments = append(moments, stretch{day, term{t.to, t.to}})
 		}
 	}
-	start := term{d.start(), d.start()}
-	if len(whole) == 0 && days[0] != d {
+	start := term{c.start(), c.start()}
+	if len(whole) == 0 && days[0] != c {
 		whole = []stretch{{days[0], start}}
 	}
-	return slices.Concat([]stretch{{d, start}}, whole, moments)
+	return slices.Concat([]stretch{{c, start}}, whole, moments)
 }
 
 // phasesOf returns one for each set of skews under which the measured load makes an operation.
-func (d *Design) phasesOf(operation int) (phases []int) {
-	s := d.Scenario
+func (c *Container) phasesOf(operation int) (phases []int) {
+	s := c.Scenario
 	for i := range s.Phases {
 		phase := &s.Phases[i]
 		seen := slices.ContainsFunc(phases, func(j int) bool { return s.Phases[j].HasSkewsOf(phase) })
@@ -103,23 +103,16 @@ func (d *Design) phasesOf(operation int) (phases []int) {
 }
 
 func topRates(s *scenario.Scenario, phase *scenario.Phase) []float64 {
-	rates := make([]float64, len(s.Operations))
-	for i := range rates {
-		rates[i] = s.Operations[i].Share * max(phase.Rate, phase.To)
-	}
-	for _, extra := range phase.Plus {
-		rates[extra.Operation] += extra.Rate
-	}
-	return rates
+	return RatesOf(s, phase, max(phase.Rate, phase.To), 1)
 }
 
 // splitShare stops once it has seen enough splits to tell their share.
 func (s *stretch) splitShare(operation, phase, samples int) float64 {
 	const enough = 400
-	d := s.design
-	source := d.NewSampler(phase, topRates(d.Scenario, &d.Scenario.Phases[phase]), s.from)
+	c := s.container
+	source := NewSampler(phase, topRates(c.Scenario, &c.Scenario.Phases[phase]), s.from, c)
 	source.Over, source.InTurn = max(source.Over, s.length()), true
-	router := d.NewSamplingRouter()
+	router := c.NewSamplingRouter()
 	made, split := 0, 0
 	for ; made < samples && split < enough; made++ {
 		if router.Route(source.Next(operation)).Route == result.RouteSplit {

@@ -71,9 +71,9 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 	if len(r.matches) == mostSpreads {
 		return nil
 	}
-	d, all := r.design, slices.Clone(r.sought)
-	known, _ := d.matches.LoadOrStore(key, cosmos.NewMatches(func() *cosmos.Spread {
-		return d.sampleSpread(key, all, now, least)
+	c, all := r.container, slices.Clone(r.sought)
+	known, _ := c.matches.LoadOrStore(key, cosmos.NewMatches(func() *cosmos.Spread {
+		return c.sampleSpread(key, all, now, least)
 	}))
 	r.matches[key] = known.(*cosmos.Matches)
 	return r.matches[key]
@@ -111,7 +111,7 @@ func (r *Router) leastCommon(q *query) float64 {
 // epoch rounds the time, which matters only to a dated key.
 func (r *Router) epoch(now traffic.Millis) traffic.Millis {
 	if r.epochMillis == 0 {
-		return traffic.Millis(r.design.Scenario.Start.UnixMilli())
+		return r.container.start()
 	}
 	return now - now%r.epochMillis + r.epochMillis/2
 }

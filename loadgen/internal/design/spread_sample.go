@@ -18,24 +18,24 @@ const mostSpreadSamples = 8192
 const leastSpreadHits = 4
 
 // ForSample returns the container for a sample of so many operations, whose spreads need be no finer than it is.
-func (d *Design) ForSample(operations int) *Design {
+func (c *Container) ForSample(operations int) *Container {
 	const operationsEach = 8
-	if operations/operationsEach >= d.spreadSamples {
-		return d
+	if operations/operationsEach >= c.spreadSamples {
+		return c
 	}
-	coarser := *d
+	coarser := *c
 	coarser.spreadSamples, coarser.matches = operations/operationsEach, new(sync.Map)
 	return &coarser
 }
 
 // sampleSpread places a sample of the items that some branches load.
-func (d *Design) sampleSpread(key matchesKey, branches []sought, now traffic.Millis, least float64) *cosmos.Spread {
+func (c *Container) sampleSpread(key matchesKey, branches []sought, now traffic.Millis, least float64) *cosmos.Spread {
 	const fewest, pilot = 64, 256
-	sampler := &spreadSampler{finder: d.spreadFinder(), namer: d.NewNamer(), keyFields: d.keyFields()}
+	sampler := &spreadSampler{finder: c.spreadFinder(), namer: c.NewNamer(), keyFields: c.keyFields()}
 	sampler.query, sampler.now, sampler.least = &sampler.queries[key.operation], now, least
 	// The rarer a branch's values, the less its spread weighs.
-	first, samples := &branches[0], float64(d.spreadSamples)
-	if picked := first.loads.Fields &^ first.literal; picked != 0 && d.Scenario.Trace == nil {
+	first, samples := &branches[0], float64(c.spreadSamples)
+	if picked := first.loads.Fields &^ first.literal; picked != 0 && c.Scenario.Trace == nil {
 		samples = max(fewest, samples*min(1, 4*first.item.Likelihood(&first.item, picked)))
 	}
 	spread := cosmos.Spread{Even: 1}
@@ -44,8 +44,8 @@ func (d *Design) sampleSpread(key matchesKey, branches []sought, now traffic.Mil
 	if even && key.top == 0 {
 		return &spread
 	}
-	sampler.splits = d.stored.Bytes > cosmos.MaxPhysicalBytes ||
-		d.stored.Changes() && d.stored.On(d.Scenario.Growth.HorizonDays).Bytes > cosmos.MaxPhysicalBytes
+	sampler.splits = c.stored.Bytes > cosmos.MaxPhysicalBytes ||
+		c.stored.Changes() && c.stored.On(c.Scenario.Growth.HorizonDays).Bytes > cosmos.MaxPhysicalBytes
 	if !even {
 		spread = sampler.sample(branches, samples).Spread(leastSpreadHits)
 	}

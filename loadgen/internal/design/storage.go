@@ -137,10 +137,9 @@ func (p *LogicalPartition) DaysToLimit() float64 {
 }
 
 // LargePartitions returns key values among which are the largest, today and on every later day.
-func (d *Design) LargePartitions() []LogicalPartition {
-	s, cohorts := d.Scenario, d.stored.Cohorts
-	w := &weigher{Design: d, namer: d.NewNamer(), children: map[parentage]inflows{}}
-	now := traffic.Millis(s.Start.UnixMilli())
+func (c *Container) LargePartitions() []LogicalPartition {
+	cohorts, now := c.stored.Cohorts, c.start()
+	w := &weigher{Container: c, namer: c.NewNamer(), children: map[parentage]inflows{}}
 	var partitions []LogicalPartition
 	seen := map[cosmos.Position]bool{}
 	probe := func(item traffic.Item) {
@@ -156,20 +155,20 @@ func (d *Design) LargePartitions() []LogicalPartition {
 		}
 		// The likeliest value may be too rare for those to meet its fullest bucket.
 		likeliest := cohort.Sample(0, now)
-		parts := partsOf(d.Key.Levels, &likeliest)
+		parts := partsOf(c.Key.Levels, &likeliest)
 		for i := uint64(1); i < probes/4 && parts.blurred != 0; i++ {
 			probe(cohort.Sample(i, now).Like(&likeliest, parts.blurred&^parts.whole))
 		}
 	}
-	return d.largestOf(partitions)
+	return c.largestOf(partitions)
 }
 
 // largestOf keeps the values that are full today, and the few largest on each of some days.
-func (d *Design) largestOf(partitions []LogicalPartition) (largest []LogicalPartition) {
+func (c *Container) largestOf(partitions []LogicalPartition) (largest []LogicalPartition) {
 	const few, century = 16, 36_500
 	days := []float64{0}
-	if d.stored.Changes() {
-		horizon := d.Scenario.Growth.HorizonDays
+	if c.stored.Changes() {
+		horizon := c.Scenario.Growth.HorizonDays
 		days = append(days, horizon/64, horizon/16, horizon/4, horizon/2, horizon, century)
 	}
 	kept, sizes := make([]bool, len(partitions)), make([]float64, len(partitions))
@@ -195,18 +194,18 @@ func (d *Design) largestOf(partitions []LogicalPartition) (largest []LogicalPart
 }
 
 // TurnsOverBy reports whether later periods' values have taken the place of all large ones by a day.
-func (d *Design) TurnsOverBy(day float64) bool {
-	if day == 0 || d.Key.Design != nil || d.Period() == "" {
+func (c *Container) TurnsOverBy(day float64) bool {
+	if day == 0 || c.Period() == "" {
 		return false
 	}
-	partitions := d.LargePartitions()
+	partitions := c.LargePartitions()
 	stays := func(p LogicalPartition) bool { return !p.SucceededBy(day) }
 	return len(partitions) > 0 && !slices.ContainsFunc(partitions, stays)
 }
 
 // weigher asks the data how much of each cohort a key value holds.
 type weigher struct {
-	*Design
+	*Container
 	namer *Namer
 	// children holds what childrenOf has found.
 	children map[parentage]inflows
@@ -352,14 +351,14 @@ func (w *weigher) shareOfBuckets(cohort *traffic.Cohort, item *traffic.Item, who
 }
 
 // HasFullValue reports whether some key value can take no more items.
-func (d *Design) HasFullValue() bool { return len(d.full()) > 0 }
+func (c *Container) HasFullValue() bool { return len(c.full()) > 0 }
 
-func (d *Design) findFull() map[cosmos.Position]bool {
+func (c *Container) findFull() map[cosmos.Position]bool {
 	full := map[cosmos.Position]bool{}
-	if d.stored.Bytes < cosmos.MaxLogicalBytes {
+	if c.stored.Bytes < cosmos.MaxLogicalBytes {
 		return full
 	}
-	for _, partition := range d.LargePartitions() {
+	for _, partition := range c.LargePartitions() {
 		if partition.BytesOn(0) >= cosmos.MaxLogicalBytes {
 			full[partition.position] = true
 		}

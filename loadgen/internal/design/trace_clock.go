@@ -15,13 +15,13 @@ type TraceClock struct {
 
 // TraceClocks returns one for each alignment, which holds every row at that place in its own period. A trace that
 // lasts a whole period meets them all by itself, and keeps its times.
-func (d *Design) TraceClocks() []TraceClock {
-	if !d.missesAlignments() {
+func (c *Container) TraceClocks() []TraceClock {
+	if !c.missesAlignments() {
 		return []TraceClock{{Share: 1, Now: func(own traffic.Millis) traffic.Millis { return own }}}
 	}
 	var clocks []TraceClock
-	unit := d.Period()
-	for _, alignment := range d.Alignments() {
+	unit := c.Period()
+	for _, alignment := range c.Alignments() {
 		moment := alignment.Now.Time()
 		_, start, next := unit.Bucket(moment)
 		part := float64(moment.Sub(start)) / float64(next.Sub(start))
@@ -33,12 +33,12 @@ func (d *Design) TraceClocks() []TraceClock {
 	return clocks
 }
 
-func (d *Design) missesAlignments() bool {
-	t := d.Scenario.Trace
-	return len(d.Alignments()) > 1 && t.Seconds*t.Speed < d.Period().Longest().Seconds()
+func (c *Container) missesAlignments() bool {
+	t := c.Scenario.Trace
+	return len(c.Alignments()) > 1 && t.Seconds*t.Speed < c.Period().Longest().Seconds()
 }
 
 // DiffersByDate reports whether a trace could fare worse on another date than its replay shows.
-func (d *Design) DiffersByDate() bool {
-	return d.Scenario.Trace != nil && (d.Moves() || d.missesAlignments())
+func (c *Container) DiffersByDate() bool {
+	return c.Scenario.Trace != nil && (c.Moves() || c.missesAlignments())
 }

@@ -30,7 +30,7 @@ designs: {split: {containers: {large: {key: /user, only: {tenant: [big]}}, rest:
 // A user's matches lie in two key values of its tenant. Those are on 2 - 1/4 of the 4 partitions, each of which
 // returns one result, at 3.524 RU. All four charge 2.8 for the visit.
 func TestARareUsersMatchesLieWithItsTenant(t *testing.T) {
-	d := scenariotest.Designs(t, `
+	d := scenariotest.Container(t, `
 container: {throughput: 40000, partitions: 4}
 items:
   existing: 200000
@@ -38,8 +38,8 @@ items:
   fields: {tenant: {distinct: 40}, user: {distinct: 10, within: tenant}, status: {values: [open, held, done]}}
 operations: {first: {sql: "SELECT TOP 1 * FROM c WHERE c.user = @user AND c.status IN ('open', 'held')"}}
 load: [{for: 10s, rate: 10}]
-keys: {key: "{tenant}_{status}"}`)[0]
-	router, ranges := d.NewRouter(), d.Layout().Ranges
+keys: {key: "{tenant}_{status}"}`)
+	router, ranges := d.NewRouter(), d.StatedLayout().Ranges
 	got := meanOver(d, func(op *traffic.Op) float64 {
 		access := router.Route(op)
 		access.Place(ranges)

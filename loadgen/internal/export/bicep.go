@@ -34,7 +34,7 @@ resource database 'Microsoft.DocumentDB/databaseAccounts/sqlDatabases@2025-04-15
 func Bicep(heading []string, containers []Container) string {
 	var out strings.Builder
 	creating := ""
-	if anyCreatedApart(containers) {
+	if anyResized(containers) {
 		creating = "\n@description('" + creatingHelp + "')\nparam creating bool\n"
 	}
 	out.WriteString(comments("//", heading) + fmt.Sprintf(bicepHead, creating))

@@ -45,7 +45,7 @@ func (l Language) Keys(heading []string, whole *design.Design) string {
 		"Test vectors, for a port to another language: one JSON object a line. In a key, {} is a missing value,",
 		"and a random bucket is 0.",
 	}
-	for _, c := range whole.Containers() {
+	for _, c := range whole.Containers {
 		name := containerName(whole, c)
 		writer := keyWriter{l, c.Scenario.Items.Fields}
 		fmt.Fprintf(&table, l.entry, quote(name), strings.Join(list.Map(c.Key.Levels, writer.level), ", "))

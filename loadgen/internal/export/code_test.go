@@ -67,7 +67,7 @@ func checksOf(t *testing.T, d *design.Design, source string) []check {
 			add(vector)
 		}
 	}
-	if len(checks) < 4*len(d.Containers()) {
+	if len(checks) < 4*len(d.Containers) {
 		t.Fatalf("only %d test vectors", len(checks))
 	}
 	items := 0
@@ -81,7 +81,7 @@ func checksOf(t *testing.T, d *design.Design, source string) []check {
 				place(document, field.Path(), item.Value(scenario.FieldID(f)))
 			}
 		}
-		for _, c := range d.Containers() {
+		for _, c := range d.Containers {
 			if key := c.NewNamer().Values(item); c.Key.Name != "spread" {
 				add(asciiJSON(object{"container": c.Key.Name, "item": document, "key": list.Map(key, plain)}))
 			}

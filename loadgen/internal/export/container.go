@@ -40,13 +40,9 @@ type Container struct {
 
 // Containers returns the new containers that a sized design needs today.
 func Containers(whole *study.Study) ([]Container, error) {
-	parts := whole.Containers
-	if parts == nil {
-		parts = []*study.Study{whole}
-	}
 	var containers []Container
-	for _, part := range parts {
-		d := part.Design
+	for _, part := range whole.Containers {
+		d := part.Container
 		c := Container{
 			name: containerName(whole.Design, d), paths: d.Key.Paths(), mode: d.Scenario.Container.Offer.Mode,
 			source: scenario.NoContainer,
@@ -64,7 +60,7 @@ func Containers(whole *study.Study) ([]Container, error) {
 }
 
 // containerName is the scenario's name for a plain key, whose container has none of its own.
-func containerName(whole, c *design.Design) string {
+func containerName(whole *design.Design, c *design.Container) string {
 	if whole.Listed.Levels != nil {
 		return whole.Scenario.Name
 	}
@@ -75,7 +71,7 @@ func (c *Container) note(text string, args ...any) {
 	c.notes = append(c.notes, fmt.Sprintf(text, args...))
 }
 
-func (c *Container) describeRole(whole, d *design.Design) {
+func (c *Container) describeRole(whole *design.Design, d *design.Container) {
 	if strings.ContainsAny(c.name, `/\?#`) || strings.HasSuffix(c.name, " ") {
 		c.note(`Rename it: Azure allows no /, \, ? or # in a name, and no space at its end.`)
 	}
@@ -86,17 +82,17 @@ func (c *Container) describeRole(whole, d *design.Design) {
 		}
 		c.note("The application computes the key %+q: export it --as csharp or python.", expression)
 	}
-	if whole.Listed.Design == nil {
+	role := d.Role()
+	if role == nil {
 		return
 	}
-	role := d.Role()
 	switch {
 	case role.Index:
 		c.source = role.Source
 		c.note("A global secondary index, which the account must have enabled. The service keeps it.")
 	case !role.Owns():
 		c.note("A copy of %+q, which the application keeps from that container's change feed.",
-			whole.Containers()[role.Source].Key.Name)
+			whole.Containers[role.Source].Key.Name)
 	}
 	if role.Only != nil {
 		values := make([]any, len(role.Only.Values))
@@ -140,13 +136,13 @@ func (c *Container) buy(sized *sizing.Sizing) {
 	}
 }
 
-func (c *Container) isCreatedApart() bool { return c.createAt != c.throughput }
+func (c *Container) isResized() bool { return c.createAt != c.throughput }
 
 // expire sets a default only where all the types share it, since it would delete the items of the others.
-func (c *Container) expire(d *design.Design) {
+func (c *Container) expire(d *design.Container) {
 	var held []scenario.Type
 	for i, t := range d.Scenario.Items.Types {
-		if d.Listed.Design == nil || d.Role().Types[i] {
+		if d.HoldsType(i) {
 			held = append(held, t)
 		}
 	}
@@ -163,7 +159,7 @@ func (c *Container) expire(d *design.Design) {
 	}
 }
 
-func (c *Container) index(d *design.Design) {
+func (c *Container) index(d *design.Container) {
 	var stated any
 	_ = json.Unmarshal(indexing.Modelled(d), &stated) // the scenario has parsed it
 	c.policy = object{"indexingMode": "consistent"}
@@ -230,7 +226,7 @@ func (c *Container) properties(all []Container, creating string) object {
 }
 
 func (c *Container) bought(creating string) expression {
-	if c.isCreatedApart() {
+	if c.isResized() {
 		return expression(fmt.Sprintf("%s ? %.0f : %.0f", creating, c.createAt, c.throughput))
 	}
 	return expression(fmt.Sprintf("%.0f", c.throughput))
@@ -245,8 +241,8 @@ func (c *Container) resourceType() string {
 	return containers + "2025-04-15"
 }
 
-func anyCreatedApart(containers []Container) bool {
-	return slices.ContainsFunc(containers, func(c Container) bool { return c.isCreatedApart() })
+func anyResized(containers []Container) bool {
+	return slices.ContainsFunc(containers, func(c Container) bool { return c.isResized() })
 }
 
 const creatingHelp = "Throughput at creation sets the partitions. Deploy once with true, then with false."

@@ -45,7 +45,7 @@ func Terraform(heading []string, containers []Container) string {
 	} else {
 		fmt.Fprintf(&out, terraformHead, "")
 	}
-	if anyCreatedApart(containers) {
+	if anyResized(containers) {
 		fmt.Fprintf(&out, "\nvariable \"creating\" {\n  type        = bool\n  description = %q\n}\n", creatingHelp)
 	}
 	for i, c := range containers {

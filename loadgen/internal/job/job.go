@@ -1,5 +1,5 @@
 // Package job is one scenario's way through a command: its designs, the model's studies of them, and what a live run
-// adds. The result package writes a Run down.
+// adds. Package writeup writes a Run down.
 package job
 
 import (
@@ -79,7 +79,7 @@ func (j *Job) WithSource(source traffic.Source) *Job {
 	other.Source = source
 	other.Designs = nil
 	for _, d := range j.Designs {
-		other.Designs = append(other.Designs, design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()))
+		other.Designs = append(other.Designs, design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()...))
 	}
 	return &other
 }
@@ -137,8 +137,7 @@ func (r *Run) review(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s, source := r.Designs[0].Written()
-	r.Warnings, err = contention.Warnings(ctx, s, source, r.Load)
+	r.Warnings, err = contention.Warnings(ctx, r.Scenario, r.Source, r.Load)
 	return err
 }
 
@@ -150,10 +149,10 @@ func (j *Job) planMigrations(ctx context.Context, verdict judge.Verdict) (map[st
 			continue
 		}
 		from, to := j.Designs[i], j.Designs[verdict.Ranking[0]]
-		if from.Listed.Design != nil || to.Listed.Design != nil {
+		if !from.IsPlain() || !to.IsPlain() {
 			continue // a migration goes from one key to another
 		}
-		plan, err := migration.New(ctx, from, to, migration.Options{Load: j.Load})
+		plan, err := migration.New(ctx, from.Pools[0], to.Containers[0], migration.Options{Load: j.Load})
 		if err != nil {
 			return plans, err
 		}

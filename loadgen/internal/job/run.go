@@ -94,7 +94,7 @@ func (r *Run) Verdict() judge.Verdict {
 		case r.Live.IsShard():
 			entry.Unfinished = true
 		case r.Live.Decides():
-			entry.Measure(r.Live.Record.Keys[i].Measurement())
+			entry.Measure(r.Live.Record.Designs[i].Outcome)
 			entry.Unfinished = !r.Complete() || len(r.Invalid()) > 0
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -13,10 +12,10 @@ import (
 const narrowVisits = 8
 
 // WideLatencies names the operations that fan out too far for a p99 limit to be proven.
-func WideLatencies(s *scenario.Scenario, o *outcome.Outcome) []result.Reason {
+func WideLatencies(o *outcome.Outcome) []result.Reason {
 	var cautions []result.Reason
 	for i := range o.Operations {
-		op := &s.Operations[i]
+		op := &o.Scenario.Operations[i]
 		visits := float64(o.Operations[i].Widest) / max(1, float64(o.CountsOf(i).Operations))
 		if op.Limits.P99 > 0 && !op.Exempt && visits > narrowVisits {
 			cautions = append(cautions, result.Reason{

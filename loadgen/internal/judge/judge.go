@@ -7,6 +7,7 @@ import (
 
 	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
 // Entry is what is known of one design.
@@ -15,7 +16,7 @@ type Entry struct {
 	// Reasons are all that the model holds against it.
 	Reasons []result.Reason
 	// Measured, if set, replaces the model's reasons about load. Those about batches, ids and storage stand.
-	Measured *Measurement
+	Measured *outcome.Outcome
 	// Unfinished marks a run that cannot clear the design: it was cut short, is not valid, or is only a shard.
 	Unfinished bool
 	result.Merit
@@ -42,7 +43,7 @@ type Verdict struct {
 
 // Decide passes or fails each design, and ranks those that pass.
 func Decide(entries []Entry) Verdict {
-	var measurements []*Measurement
+	var measurements []*outcome.Outcome
 	for _, entry := range entries {
 		if entry.Measured != nil {
 			measurements = append(measurements, entry.Measured)
@@ -68,6 +69,17 @@ func Decide(entries []Entry) Verdict {
 	return verdict
 }
 
+// OnContainer is the part of a design's ruling that concerns the container with a label. None passes in a design
+// that is undecided.
+func OnContainer(label string, reasons []result.Reason) Ruling {
+	own := slices.DeleteFunc(slices.Clone(reasons), func(r result.Reason) bool { return r.Container != label })
+	return Ruling{Pass: len(own) == 0 && !slices.ContainsFunc(reasons, isUndecided), Reasons: In("", own)}
+}
+
+func isUndecided(r result.Reason) bool {
+	return r.Code == result.ReasonUnproven || r.Code == result.ReasonUnfinished
+}
+
 func (e *Entry) reasons(unproven bool) []result.Reason {
 	reasons := slices.Clone(e.Reasons)
 	if e.Measured == nil {
@@ -76,10 +88,8 @@ func (e *Entry) reasons(unproven bool) []result.Reason {
 		}
 		return reasons
 	}
-	reasons = slices.DeleteFunc(reasons, func(r result.Reason) bool {
-		return r.Code.AboutLoad() || r.Code == result.ReasonUnproven || r.Code == result.ReasonUnfinished
-	})
-	reasons = append(reasons, e.Measured.breaches()...)
+	reasons = slices.DeleteFunc(reasons, func(r result.Reason) bool { return r.Code.AboutLoad() || isUndecided(r) })
+	reasons = append(reasons, measuredBreaches(e.Measured)...)
 	switch {
 	case unproven:
 		reasons = append(reasons, result.Reason{Code: result.ReasonUnproven})

@@ -61,7 +61,8 @@ func TestAServerOverrulesOnlyWhatItCanShow(t *testing.T) {
 		"storage":       {result.ReasonStorage, 6, []result.ReasonCode{result.ReasonStorage}},
 		"a flat charge": {result.ReasonThrottled, 1, []result.ReasonCode{result.ReasonUnproven}},
 	} {
-		measured := &Measurement{Tally: threeMinutes(false), MaxCharge: c.maxCharge}
+		measured := outcome.Of(threeMinutes(false), 0)
+		measured.MaxCharge = c.maxCharge
 		ruling := Decide([]Entry{{Reasons: []result.Reason{{Code: c.modelled}}, Measured: measured}}).Rulings[0]
 		var got []result.ReasonCode
 		for _, reason := range ruling.Reasons {

@@ -7,17 +7,17 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// Logged returns what the log itself holds against a design. A replay of served RU cannot show it.
-func Logged(d *design.Design) []result.Reason {
-	log := d.Log()
+// Logged returns what the log itself holds against a container. A replay of served RU cannot show it.
+func Logged(container *design.Container) []result.Reason {
+	log := container.Log()
 	if log == nil {
 		return nil
 	}
 	code, strain, limit := result.ReasonAtBudget, log.Capped, outcome.Round(log.Budget, 1)
 	// On a larger budget than the log ever met, the replay of the estimated demand decides, so that more can be tried.
-	c := &d.Scenario.Container
+	c := &container.Scenario.Container
 	if log.CountsRefusals && (c.Unstated() || log.AtBudget(c.Offer.Share(len(c.Ranges))) != nil) {
-		limit = d.Scenario.Limits.Throttled
+		limit = container.Scenario.Limits.Throttled
 		code, strain = result.ReasonRefused, log.Refusing(limit)
 	}
 	if strain == nil {

@@ -10,11 +10,11 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// In returns the reasons as those of one container of several.
-func In(container string, reasons []result.Reason) []result.Reason {
+// In returns the reasons under the label of the container that they are about.
+func In(label string, reasons []result.Reason) []result.Reason {
 	reasons = slices.Clone(reasons)
 	for i := range reasons {
-		reasons[i].Container = container
+		reasons[i].Container = label
 	}
 	return reasons
 }
@@ -22,9 +22,9 @@ func In(container string, reasons []result.Reason) []result.Reason {
 // batchSamples finds a split that comes once in some thousands of batches.
 const batchSamples = 20_000
 
-// Rules returns what a design breaks whatever the load: the batches that a run had to split, those that it did not
+// Rules returns what a container breaks whatever the load: the batches that a run had to split, those that it did not
 // meet, and the rules on ids and changing fields.
-func Rules(d *design.Design, t *outcome.Tally) []result.Reason {
+func Rules(c *design.Container, t *outcome.Tally) []result.Reason {
 	var reasons []result.Reason
 	for i, totals := range t.Operations {
 		if totals.Split > 0 {
@@ -32,17 +32,17 @@ func Rules(d *design.Design, t *outcome.Tally) []result.Reason {
 			reasons = append(reasons, splitReason(t.Scenario, design.Split{Operation: i, Share: share}))
 		}
 	}
-	for _, split := range Splits(d, batchSamples) {
+	for _, split := range Splits(c, batchSamples) {
 		if !slices.ContainsFunc(reasons, func(r result.Reason) bool { return r.Operation == split.Operation }) {
 			reasons = append(reasons, split)
 		}
 	}
-	return append(reasons, d.Breaches()...)
+	return append(reasons, c.Breaches()...)
 }
 
-// Splits returns the batches that a design splits at some time, from so many samples of each.
-func Splits(d *design.Design, samples int) []result.Reason {
-	return list.Map(d.Splits(samples), func(split design.Split) result.Reason { return splitReason(d.Scenario, split) })
+// Splits returns the batches that a container splits at some time, from so many samples of each.
+func Splits(c *design.Container, samples int) []result.Reason {
+	return list.Map(c.Splits(samples), func(split design.Split) result.Reason { return splitReason(c.Scenario, split) })
 }
 
 func splitReason(s *scenario.Scenario, split design.Split) result.Reason {

@@ -8,50 +8,24 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// Measurement is what one design's containers showed of a server.
-type Measurement struct {
-	Tally *outcome.Tally
-	// MaxCharge is the most that a request cost. Every run writes, or loads what it reads.
-	MaxCharge float64
-	// Containers holds one for each container of a design that has several. Tally then has no partitions.
-	Containers []MeasuredContainer
-}
-
-// MeasuredContainer is one container's part of a measurement.
-type MeasuredContainer struct {
-	Name  string
-	Tally *outcome.Tally
-}
-
-func (m *Measurement) tallies() []*outcome.Tally {
-	if m.Containers == nil {
-		return []*outcome.Tally{m.Tally}
-	}
-	var tallies []*outcome.Tally
-	for _, c := range m.Containers {
-		tallies = append(tallies, c.Tally)
-	}
-	return tallies
-}
-
-// breaches holds each container to the limits on partitions and lag, and the whole to those on operations.
-func (m *Measurement) breaches() []result.Reason {
+// measuredBreaches holds each container to the limits on partitions and lag, and the design to those on operations.
+func measuredBreaches(measured *outcome.Outcome) []result.Reason {
 	var reasons []result.Reason
-	for _, c := range m.Containers {
-		own := slices.DeleteFunc(Load(c.Tally), func(r result.Reason) bool { return r.Operation != "" })
-		reasons = append(reasons, In(c.Name, own)...)
+	for _, c := range measured.Summed() {
+		own := slices.DeleteFunc(Load(c), func(r result.Reason) bool { return r.Operation != "" })
+		reasons = append(reasons, In(c.Label, own)...)
 	}
-	return append(reasons, Load(m.Tally)...)
+	return append(reasons, Load(measured.Tally)...)
 }
 
 // neverThrottles reports whether a server sent no 429 and is plainly not the service, so that its silence clears no
 // key. An account that was merely never pushed to its limit shows none of these signs.
-func neverThrottles(designs []*Measurement) bool {
+func neverThrottles(designs []*outcome.Outcome) bool {
 	maxCharge := 0.0
 	var tallies []*outcome.Tally
 	for _, m := range designs {
 		maxCharge = max(maxCharge, m.MaxCharge)
-		tallies = append(tallies, m.tallies()...)
+		tallies = append(tallies, m.Containers...)
 	}
 	impossible := false
 	for _, t := range tallies {
@@ -63,7 +37,7 @@ func neverThrottles(designs []*Measurement) bool {
 		impossible = impossible || t.Layout.Offer.Share(len(t.Layout.Ranges)) > cosmos.MaxPartitionRU ||
 			exceededBudget(t)
 	}
-	const flatCharge = 1 // the service's cheapest write costs about 5 RU
+	const flatCharge = 1 // every run writes or loads, and the service's cheapest write costs about 5 RU
 	return impossible || maxCharge <= flatCharge
 }
 
@@ -83,7 +57,7 @@ func exceededBudget(t *outcome.Tally) bool {
 }
 
 // Measure sets a server's figures in place of the model's.
-func (e *Entry) Measure(m *Measurement) {
+func (e *Entry) Measure(m *outcome.Outcome) {
 	e.Measured = m
-	e.RUPerOperation = outcome.Round(m.Tally.RUPerOperation(), 6)
+	e.RUPerOperation = outcome.Round(m.RUPerOperation(), 6)
 }

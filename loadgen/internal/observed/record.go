@@ -14,7 +14,6 @@ import (
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -29,59 +28,64 @@ const (
 type Record struct {
 	// Elapsed is how much of the schedule ran.
 	Elapsed time.Duration
-	Keys    []KeyRecord
+	Designs []*DesignRecord
 }
 
-// KeyRecord is one design's part of a record, or one container's part of that.
-type KeyRecord struct {
-	// Name is set for a container.
-	Name  string
-	Tally *outcome.Tally
+// DesignRecord is one design's part of a record.
+type DesignRecord struct {
+	Outcome *outcome.Outcome
+	// Containers holds one for each of the outcome's.
+	Containers []ContainerRecord
 	// Lag is how late the first requests of operations were.
 	Lag *hdrhistogram.Histogram
-	// ServerTime is how long the server took over each request that it served.
-	ServerTime *hdrhistogram.Histogram
 	// Examples holds the first error of each cause.
 	Examples map[string]string
-	Counters
-	// Containers holds one for each container of a design that has several.
-	Containers []KeyRecord
-}
-
-// Counters are the plain counts that a live run adds to a tally.
-type Counters struct {
-	Wire result.Wire
 	// Of the Scheduled operations, Started made a request before the schedule ended.
 	Scheduled, Started int64
 	// Unsent requests were given up while they waited for a connection.
 	Unsent int64
-	// MaxCharge is the most that the server charged for a request, loading included.
-	MaxCharge float64
 }
 
-// NewKeyRecord returns an empty record around a tally.
-func NewKeyRecord(tally *outcome.Tally) KeyRecord {
-	return KeyRecord{
-		Tally: tally, Lag: outcome.NewHistogram(), ServerTime: outcome.NewHistogram(), Examples: map[string]string{},
-	}
+// ContainerRecord is what a live run adds to a container's tally.
+type ContainerRecord struct {
+	Wire *result.Wire
+	// ServerTime is how long the server took over each request that it served.
+	ServerTime *hdrhistogram.Histogram
 }
 
-// Outcome is what happened to one design.
-func (r *Record) Outcome(key int) *outcome.Outcome {
-	whole := &outcome.Outcome{Tally: r.Keys[key].Tally, Elapsed: r.Elapsed}
-	for _, c := range r.Keys[key].Containers {
-		whole.Containers = append(whole.Containers, &outcome.Outcome{Tally: c.Tally, Elapsed: r.Elapsed})
+// NewDesignRecord returns an empty record around an outcome.
+func NewDesignRecord(o *outcome.Outcome) *DesignRecord {
+	d := &DesignRecord{Outcome: o, Lag: outcome.NewHistogram(), Examples: map[string]string{}}
+	for range o.Containers {
+		d.Containers = append(d.Containers, NewContainerRecord())
 	}
-	return whole
+	return d
 }
 
-// Measurement is what the judge needs to go by the server.
-func (k *KeyRecord) Measurement() *judge.Measurement {
-	m := &judge.Measurement{Tally: k.Tally, MaxCharge: k.MaxCharge}
-	for _, c := range k.Containers {
-		m.Containers = append(m.Containers, judge.MeasuredContainer{Name: c.Name, Tally: c.Tally})
+// NewContainerRecord returns an empty one.
+func NewContainerRecord() ContainerRecord {
+	return ContainerRecord{&result.Wire{}, outcome.NewHistogram()}
+}
+
+// Sum adds up the design's containers.
+func (d *DesignRecord) Sum() ContainerRecord {
+	sum := NewContainerRecord()
+	for _, c := range d.Containers {
+		addWire(sum.Wire, c.Wire)
+		sum.ServerTime.Merge(c.ServerTime)
 	}
-	return m
+	return sum
+}
+
+func addWire(sum, more *result.Wire) {
+	sum.Forwarded += more.Forwarded
+	sum.AnsweredLocally += more.AnsweredLocally
+	sum.Refused += more.Refused
+	sum.ServerThrottled += more.ServerThrottled
+	sum.Warmup += more.Warmup
+	sum.Loading += more.Loading
+	sum.FurtherPages += more.FurtherPages
+	sum.FeedReads += more.FeedReads
 }
 
 // Measured reports whether the schedule began.
@@ -91,12 +95,12 @@ func (r *Record) Measured() bool { return r.Elapsed > 0 }
 func (r *Record) Pace() result.Pace {
 	lag := outcome.NewHistogram()
 	pace := result.Pace{}
-	for _, key := range r.Keys {
-		lag.Merge(key.Lag)
-		pace.IntendedRate += float64(key.Scheduled)
-		pace.AchievedRate += float64(key.Started)
+	for _, d := range r.Designs {
+		lag.Merge(d.Lag)
+		pace.IntendedRate += float64(d.Scheduled)
+		pace.AchievedRate += float64(d.Started)
 	}
-	if seconds := r.Outcome(0).Measured().Seconds() * float64(len(r.Keys)); seconds > 0 {
+	if seconds := r.Designs[0].Outcome.Measured().Seconds() * float64(len(r.Designs)); seconds > 0 {
 		pace.IntendedRate = outcome.Round(pace.IntendedRate/seconds, 2)
 		pace.AchievedRate = outcome.Round(pace.AchievedRate/seconds, 2)
 	}
@@ -108,8 +112,8 @@ func (r *Record) Pace() result.Pace {
 func (r *Record) Problems(complete bool) []note.Note {
 	var problems []note.Note
 	var unsent int64
-	for _, key := range r.Keys {
-		unsent += key.Unsent
+	for _, d := range r.Designs {
+		unsent += d.Unsent
 	}
 	pace := r.Pace()
 	if pace.SendLagP99Millis > outcome.Millis(maxLagP99.Microseconds()) {
@@ -127,14 +131,14 @@ func (r *Record) errorProblems() []note.Note {
 	counts := map[string]int64{}
 	examples := map[string]string{}
 	var failed, sent int64
-	for _, key := range r.Keys {
-		sent += key.Wire.Forwarded
-		for cause, count := range key.Tally.Errors {
+	for _, d := range r.Designs {
+		sent += d.Sum().Wire.Forwarded
+		for cause, count := range d.Outcome.Errors {
 			// A full logical partition is the key's failure, not the server's.
 			if cause != outcome.CausePartitionFull {
 				counts[cause] += count
 				failed += count
-				examples[cause] = key.Examples[cause]
+				examples[cause] = d.Examples[cause]
 			}
 		}
 	}

@@ -31,32 +31,22 @@ type KeySnapshot struct {
 	Books StoredCounters
 }
 
-// StoredCounters are Counters in a shard's file. Gob matches fields by name, so no field of a snapshot may be renamed.
+// StoredCounters are a design's plain counts. Gob matches fields by name, so no field of a snapshot may be renamed.
 type StoredCounters struct {
 	Wire                       result.Wire
 	Scheduled, Started, Unsent int64
-	// DearestCharge holds MaxCharge.
+	// DearestCharge holds the tally's MaxCharge.
 	DearestCharge float64
-}
-
-func (c *Counters) stored() StoredCounters {
-	return StoredCounters{
-		Wire: c.Wire, Scheduled: c.Scheduled, Started: c.Started, Unsent: c.Unsent, DearestCharge: c.MaxCharge,
-	}
-}
-
-func (s *StoredCounters) counters() Counters {
-	return Counters{
-		Wire: s.Wire, Scheduled: s.Scheduled, Started: s.Started, Unsent: s.Unsent, MaxCharge: s.DearestCharge,
-	}
 }
 
 // Snapshot leaves out the examples of errors, which may quote the user's values.
 func (r *Record) Snapshot() *Snapshot {
 	s := &Snapshot{Elapsed: r.Elapsed}
-	for _, key := range r.Keys {
+	for _, d := range r.Designs {
+		sum := d.Sum()
 		s.Keys = append(s.Keys, KeySnapshot{
-			key.Tally.Snapshot(), outcome.Encode(key.Lag), outcome.Encode(key.ServerTime), key.stored(),
+			d.Outcome.Snapshot(), outcome.Encode(d.Lag), outcome.Encode(sum.ServerTime),
+			StoredCounters{*sum.Wire, d.Scheduled, d.Started, d.Unsent, d.Outcome.MaxCharge},
 		})
 	}
 	return s
@@ -73,29 +63,25 @@ func (r *Record) Add(s *Snapshot, names Names) error {
 	var errs []error
 	r.Elapsed = max(r.Elapsed, s.Elapsed)
 	for i, more := range s.Keys {
-		if i == len(r.Keys) {
-			r.Keys = append(r.Keys, NewKeyRecord(more.Tally.Empty(names.Phases)))
+		if i == len(r.Designs) {
+			r.Designs = append(r.Designs, NewDesignRecord(outcome.Of(more.Tally.Empty(names.Phases), 0)))
 		}
-		sum := &r.Keys[i]
-		errs = append(errs, sum.Tally.Add(more.Tally, names.Operations[i]), outcome.AddEncoded(&sum.Lag, more.Lag))
-		errs = append(errs, outcome.AddEncoded(&sum.ServerTime, more.ServerTime))
-		sum.Add(more.Books.counters())
+		r.Designs[i].Outcome.Elapsed = r.Elapsed
+		errs = append(errs, r.Designs[i].add(&more, names.Operations[i]))
 	}
 	return errors.Join(errs...)
 }
 
-// Add sums the counts, and keeps the greater charge.
-func (c *Counters) Add(more Counters) {
-	c.Wire.Forwarded += more.Wire.Forwarded
-	c.Wire.AnsweredLocally += more.Wire.AnsweredLocally
-	c.Wire.Refused += more.Wire.Refused
-	c.Wire.ServerThrottled += more.Wire.ServerThrottled
-	c.Wire.Warmup += more.Wire.Warmup
-	c.Wire.Loading += more.Wire.Loading
-	c.Wire.FurtherPages += more.Wire.FurtherPages
-	c.Wire.FeedReads += more.Wire.FeedReads
-	c.Scheduled += more.Scheduled
-	c.Started += more.Started
-	c.Unsent += more.Unsent
-	c.MaxCharge = max(c.MaxCharge, more.MaxCharge)
+// add takes the design to have one container, as every design in a shard has.
+func (d *DesignRecord) add(more *KeySnapshot, operations []string) error {
+	container, counts := &d.Containers[0], &more.Books
+	addWire(container.Wire, &counts.Wire)
+	d.Scheduled += counts.Scheduled
+	d.Started += counts.Started
+	d.Unsent += counts.Unsent
+	d.Outcome.MaxCharge = max(d.Outcome.MaxCharge, counts.DearestCharge)
+	return errors.Join(
+		d.Outcome.Add(more.Tally, operations),
+		outcome.AddEncoded(&d.Lag, more.Lag),
+		outcome.AddEncoded(&container.ServerTime, more.ServerTime))
 }

@@ -35,7 +35,7 @@ func newDetail(operations int, schedule traffic.Schedule, partitions int) *Detai
 func (d *Detail) demand(ticket Ticket, access *design.Access) {
 	column := d.Timeline.column(ticket.scheduled)
 	for _, visit := range access.Visits {
-		d.Timeline.Demand[visit.Partition][column] += float64(visit.Pages) * visit.RU
+		d.Timeline.Demand[visit.Partition][column] += visit.Charge()
 	}
 	if !ticket.Measured() {
 		return

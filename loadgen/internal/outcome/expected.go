@@ -17,12 +17,9 @@ func NewByPhase(s *scenario.Scenario, schedule traffic.Schedule, layout cosmos.L
 	t.Windows = nil
 	for phase, span := range schedule {
 		if !span.Warmup {
-			t.Windows = append(t.Windows, Window{
-				Phase:      phase,
-				Span:       span,
-				Partitions: make([]PartitionLoad, len(t.Partitions)),
-				Operations: make([]OperationCounts, len(t.Operations)),
-			})
+			w := Window{Phase: phase, Span: span}
+			t.open(&w)
+			t.Windows = append(t.Windows, w)
 		}
 	}
 	return t
@@ -55,6 +52,18 @@ func (t *Tally) AddRequests(w *Window, operation, partition int, r Requests) {
 	t.Operations[operation].RU += r.ServedRU
 	t.Operations[operation].DemandRU += r.DemandRU
 	t.Detail.ServedRU += r.ServedRU
+}
+
+// AddLag is Lagged for so many changes in a window.
+func (t *Tally) AddLag(w *Window, lag time.Duration, count int64) {
+	w.Lag = max(w.Lag, lag)
+	if t.Detail == nil {
+		return
+	}
+	if t.Detail.Lag == nil {
+		t.Detail.Lag = NewHistogram()
+	}
+	RecordMany(t.Detail.Lag, lag, count)
 }
 
 // AddRoutes adds the routes of a sample, each of whose operations stands for so many.

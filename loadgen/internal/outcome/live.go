@@ -17,8 +17,8 @@ func (t *Tally) Recharge(ticket Ticket, partition int, recorded, charged float64
 	}
 }
 
-// ErroredApart records the error of a request that is not counted among the operation's own.
-func (t *Tally) ErroredApart(ticket Ticket, cause string) {
+// CountError records an error, but not the request that met it.
+func (t *Tally) CountError(ticket Ticket, cause string) {
 	if ticket.Measured() {
 		t.Errors[cause]++
 	}

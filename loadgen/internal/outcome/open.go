@@ -49,10 +49,7 @@ func (t *Tally) Extend(now time.Duration) {
 // Resume returns the ticket of an operation that was scheduled at a time which the tally has been extended to.
 func (t *Tally) Resume(operation int, scheduled time.Duration) Ticket {
 	w := t.windowAt(scheduled)
-	if w.Partitions == nil {
-		w.Partitions = make([]PartitionLoad, len(t.Partitions))
-		w.Operations = make([]OperationCounts, len(t.Operations))
-	}
+	t.open(w)
 	return Ticket{window: w, operation: operation, scheduled: scheduled}
 }
 

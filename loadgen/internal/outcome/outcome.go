@@ -3,18 +3,131 @@ package outcome
 import (
 	"math"
 	"time"
+
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// Outcome is what an engine returns for one design. It holds after an error too.
+// Outcome is what happened to one design. An engine's holds after an error too.
 type Outcome struct {
+	// Tally has the operations' endings, and the sums of the containers' requests. Where there is one container it is
+	// that one's, so that nothing is counted twice. Otherwise it has no partitions.
 	*Tally
+	Containers []*Tally
 	// Elapsed is how much of the schedule ran.
 	Elapsed time.Duration
 	// Expected marks the counts of the demand engine, which are long-run means.
 	Expected bool
-	// Containers holds one for each container of a design that has several. The design's own tally then has the
-	// operations' endings and the sums of their requests, and no partitions.
-	Containers []*Outcome
+}
+
+// Maker makes an empty tally: it is New, NewBrief or NewByPhase.
+type Maker func(*scenario.Scenario, traffic.Schedule, cosmos.Layout) *Tally
+
+// For returns an empty outcome for a design on its pools' layouts.
+func For(d *design.Design, schedule traffic.Schedule, newTally Maker) *Outcome {
+	o := &Outcome{}
+	for _, pool := range d.Pools {
+		t := newTally(pool.Scenario, schedule, pool.Layout())
+		t.Label = pool.Label()
+		o.Containers = append(o.Containers, t)
+	}
+	o.Tally = o.Containers[0]
+	if len(o.Containers) > 1 {
+		o.Tally = newTally(o.Scenario, schedule, cosmos.Layout{})
+	}
+	return o
+}
+
+// Of returns the outcome of a design of one container.
+func Of(container *Tally, elapsed time.Duration) *Outcome {
+	return &Outcome{Tally: container, Containers: []*Tally{container}, Elapsed: elapsed}
+}
+
+// Only returns the outcome of the i-th container, taken by itself. o may be nil.
+func (o *Outcome) Only(i int) *Outcome {
+	if o == nil {
+		return nil
+	}
+	own := Of(o.Containers[i], o.Elapsed)
+	own.Expected = o.Expected
+	return own
+}
+
+// Summed returns the containers whose tallies are added to the design's, which a lone one's is not.
+func (o *Outcome) Summed() []*Tally {
+	if len(o.Containers) == 1 {
+		return nil
+	}
+	return o.Containers
+}
+
+// Start records an operation's demand at each container, whose accesses must have been placed. It returns the ticket
+// for its end, and appends one for each container's requests.
+func (o *Outcome) Start(op *traffic.Op, accesses []*design.Access, tickets []Ticket) (Ticket, []Ticket) {
+	if len(o.Containers) == 1 {
+		ticket := o.Begin(op, accesses[0])
+		return ticket, append(tickets, ticket)
+	}
+	for i, access := range accesses {
+		var ticket Ticket
+		if len(access.Calls) > 0 {
+			ticket = o.Containers[i].Begin(op, access)
+		}
+		if ticket.Measured() {
+			ticket.window.Operations[op.Operation].Operations++
+		}
+		tickets = append(tickets, ticket)
+	}
+	return o.Begin(op, &design.Access{Planned: true}), tickets
+}
+
+// Finish ends the counting, and adds the containers' requests to the design's. It may be called once.
+func (o *Outcome) Finish(elapsed time.Duration) *Outcome {
+	o.Elapsed = elapsed
+	for _, container := range o.Summed() {
+		o.addRequestsOf(container)
+	}
+	return o
+}
+
+func (t *Tally) addRequestsOf(part *Tally) {
+	for i := range part.Windows {
+		for op, counts := range part.Windows[i].Operations {
+			t.Windows[i].Operations[op].Add(Counts{Requests: counts.Requests, Throttled: counts.Throttled})
+		}
+	}
+	t.addTotals(part.Operations, part.Errors)
+	t.MaxCharge = max(t.MaxCharge, part.MaxCharge)
+	if t.Detail != nil {
+		t.Detail.ServedRU += part.Detail.ServedRU
+		t.Detail.Service.Merge(part.Detail.Service)
+		columns := &part.Detail.Timeline
+		for i := range columns.Requests {
+			column := t.Detail.Timeline.column(time.Duration(i) * columns.Step)
+			t.Detail.Timeline.Requests[column] += columns.Requests[i]
+			t.Detail.Timeline.Throttled[column] += columns.Throttled[i]
+		}
+	}
+}
+
+func (t *Tally) addTotals(operations []OperationTotals, errors map[string]int64) {
+	for op, totals := range operations {
+		sum := &t.Operations[op]
+		sum.RU += totals.RU
+		sum.DemandRU += totals.DemandRU
+		sum.AddRoutes(totals, 1)
+	}
+	for cause, count := range errors {
+		t.Errors[cause] += count
+	}
+}
+
+// Layouts holds each container's layout.
+func (o *Outcome) Layouts() []cosmos.Layout {
+	return list.Map(o.Containers, func(t *Tally) cosmos.Layout { return t.Layout })
 }
 
 // Measured is how much of the run lay in measured phases.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
-	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -109,13 +108,8 @@ func (t *Tally) Add(s *Snapshot, names []string) error {
 			ended[op] = ended[op] || counts.Operations > 0
 		}
 	}
-	for i, more := range s.Operations {
-		sum := &t.Operations[i]
-		*sum = OperationTotals{
-			RU: sum.RU + more.RU, DemandRU: sum.DemandRU + more.DemandRU, Visits: sum.Visits + more.Visits,
-			FanOut: sum.FanOut + more.FanOut, Split: sum.Split + more.Split, Route: result.Wider(sum.Route, more.Route),
-			Widest: sum.Widest + more.Widest,
-		}
+	t.addTotals(s.Operations, s.Errors)
+	for i := range s.Operations {
 		errs = append(errs, AddEncoded(&d.ByOperation[i], s.ByOperation[i]))
 		if ended[i] && len(names) > 0 {
 			t.Scenario.Operations[i].Name = names[0]
@@ -132,9 +126,6 @@ func (t *Tally) Add(s *Snapshot, names []string) error {
 	for i, encoded := range s.ByPhase {
 		errs = append(errs, AddEncoded(&d.ByPhase[i], encoded))
 	}
-	for cause, count := range s.Errors {
-		t.Errors[cause] += count
-	}
 	d.ServedRU += s.ServedRU
 	addEach(d.Timeline.Requests, s.Requests)
 	addEach(d.Timeline.Throttled, s.Throttled)
@@ -142,9 +133,8 @@ func (t *Tally) Add(s *Snapshot, names []string) error {
 }
 
 func (t *Tally) addWindow(w *Window, more WindowSnapshot) error {
-	if w.Partitions == nil && len(more.Partitions) > 0 {
-		w.Partitions = make([]PartitionLoad, len(t.Partitions))
-		w.Operations = make([]OperationCounts, len(t.Operations))
+	if len(more.Partitions) > 0 {
+		t.open(w)
 	}
 	for i, load := range more.Partitions {
 		w.Partitions[i].add(load)

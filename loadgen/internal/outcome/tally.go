@@ -15,8 +15,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// Tally is what happened under one key. It is not safe for concurrent use.
+// Tally is what happened at one container. It is not safe for concurrent use.
 type Tally struct {
+	// Label is the container's.
+	Label    string
 	Scenario *scenario.Scenario
 	Layout   cosmos.Layout
 	// Windows are the stretches of measured time that are judged apart, in order.
@@ -24,6 +26,8 @@ type Tally struct {
 	Operations []OperationTotals
 	Partitions []Partition
 	Errors     map[string]int64
+	// MaxCharge is the most that a server charged for a request, loading included.
+	MaxCharge float64
 
 	Schedule traffic.Schedule
 	// Detail is nil in a brief tally.
@@ -52,7 +56,7 @@ type OperationTotals struct {
 	Route result.Route
 }
 
-// NewBrief returns a tally that can be judged but not reported, which is quicker.
+// NewBrief returns a tally without histograms, timelines and hot values, which is quicker.
 func NewBrief(s *scenario.Scenario, schedule traffic.Schedule, layout cosmos.Layout) *Tally {
 	return &Tally{
 		Scenario: s, Layout: layout, Schedule: schedule, Windows: Windows(schedule), Errors: map[string]int64{},
@@ -84,6 +88,14 @@ func (t *Tally) windowAt(at time.Duration) *Window {
 	return &t.Windows[i]
 }
 
+// open gives a window its counts, unless it has them.
+func (t *Tally) open(w *Window) {
+	if w.Partitions == nil {
+		w.Partitions = make([]PartitionLoad, len(t.Partitions))
+		w.Operations = make([]OperationCounts, len(t.Operations))
+	}
+}
+
 // Ticket ties an operation's requests and its end to the window in which it was scheduled.
 type Ticket struct {
 	// window is nil during warm-up.
@@ -112,10 +124,7 @@ func (t *Tally) Begin(op *traffic.Op, access *design.Access) Ticket {
 	if w == nil {
 		return ticket
 	}
-	if w.Partitions == nil {
-		w.Partitions = make([]PartitionLoad, len(t.Partitions))
-		w.Operations = make([]OperationCounts, len(t.Operations))
-	}
+	t.open(w)
 	totals := &t.Operations[op.Operation]
 	for _, visit := range access.Visits {
 		totals.DemandRU += visit.Charge()
@@ -182,8 +191,13 @@ func (t *Tally) Throttled(ticket Ticket, now time.Duration, partition int) {
 // Errored records a request that failed for another cause, such as "500" or "timeout".
 func (t *Tally) Errored(ticket Ticket, now time.Duration, partition int, cause string) {
 	t.request(ticket, now, partition, 0)
+	t.CountError(ticket, cause)
+}
+
+// Lagged records that a change reached this container, a copy, so long after it was made.
+func (t *Tally) Lagged(ticket Ticket, lag time.Duration) {
 	if ticket.Measured() {
-		t.Errors[cause]++
+		t.AddLag(ticket.window, lag, 1)
 	}
 }
 

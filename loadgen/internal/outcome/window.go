@@ -59,16 +59,13 @@ type OperationCounts struct {
 	Slow *hdrhistogram.PackedHistogram
 }
 
-// WindowsIn is how many windows a spike, a ramp or a trace of that length has.
-func WindowsIn(length time.Duration) int { return window.Count(length.Seconds()) }
-
 // Windows cuts the measured phases into equal parts of about a minute, so that quiet ones cannot dilute a spike. A
 // steady phase stays whole: it has no quiet minutes, and its worst one would only be its unluckiest.
 func Windows(schedule traffic.Schedule) []Window {
 	var windows []Window
 	for phase, span := range schedule {
 		length := span.End - span.Start
-		parts := WindowsIn(length)
+		parts := window.Count(length.Seconds())
 		if span.Steady {
 			parts = 1
 		}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -42,11 +41,11 @@ keys: {id: /id}
 // mostLoad is the largest multiple of its load at which a design passes in the long run, with no margin at all.
 func mostLoad(t *testing.T, d *design.Design) float64 {
 	t.Helper()
-	profile, err := demand.NewProfile(t.Context(), d, 1, demand.DefaultSamples)
+	profile, err := demand.NewProfile(t.Context(), d.Containers[0], 1, demand.DefaultSamples)
 	if err != nil {
 		t.Fatal(err)
 	}
-	layout := d.Layout()
+	layout := d.Pools[0].Layout()
 	placement := profile.Place(layout.Ranges, 0)
 	passes, fails := 0.001, 10.0
 	for fails/passes > 1.0001 {
@@ -93,7 +92,7 @@ func TestNoSeedOverrulesTheLongRun(t *testing.T) {
 			t.Parallel()
 			load, unlucky := mostLoad(t, m.design(t, 1)), 0
 			for seed := range *chanceSeeds {
-				ran, err := exact.Run(t.Context(), m.design(t, seed), engine.Options{Load: load, Brief: true})
+				ran, err := exact.Run(t.Context(), m.design(t, seed), exact.Options{Load: load, Brief: true})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -1,16 +1,17 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -61,8 +62,7 @@ type runner struct {
 	ctx     context.Context
 	design  *design.Design
 	options Options
-	// profiles and sizers hold one for each container. They are nil where a run as it is written is all that was asked
-	// for.
+	// profiles and sizers hold one for each pool. They are nil where only a run as it is written was asked for.
 	profiles []demand.Profile
 	sizers   []*sizing.Sizer
 	// longRun is what to expect of the design, where one run gave its figures and the long run its verdict.
@@ -73,7 +73,7 @@ type runner struct {
 
 func newRunner(ctx context.Context, d *design.Design, options Options, samples int) (*runner, error) {
 	r := &runner{ctx: ctx, design: d, options: options}
-	runSuffices := r.judgesAsWritten() && !slices.ContainsFunc(d.Containers(), r.asksOtherDates)
+	runSuffices := r.judgesAsWritten() && !slices.ContainsFunc(d.Containers, r.asksOtherDates)
 	if options.NoSizing && runSuffices && !d.Unstated() {
 		return r, nil
 	}
@@ -82,8 +82,8 @@ func newRunner(ctx context.Context, d *design.Design, options Options, samples i
 		return nil, err
 	}
 	r.profiles = profiles
-	for i, c := range d.Containers() {
-		r.sizers = append(r.sizers, sizing.New(c, profiles[i]))
+	for i, pool := range d.Pools {
+		r.sizers = append(r.sizers, sizing.New(pool, profiles[i]))
 	}
 	return r, nil
 }
@@ -94,7 +94,7 @@ func (r *runner) judgesAsWritten() bool {
 
 // ruPerOperation is what one container adds to the mean operation.
 func (r *runner) ruPerOperation(container int, ran *outcome.Outcome) float64 {
-	own := ran.EachContainer()[container]
+	own := ran.Containers[container]
 	if r.profiles == nil {
 		return own.DemandRU() / float64(max(1, ran.Total().Operations))
 	}
@@ -104,7 +104,7 @@ func (r *runner) ruPerOperation(container int, ran *outcome.Outcome) float64 {
 // hotShare is the share of one container's load that its hottest value draws.
 func (r *runner) hotShare(container int) float64 {
 	profile := r.profiles[container]
-	hottest := profile.Apart(func(unsplit cosmos.Ranges) cosmos.Ranges { return unsplit }).Hottest()
+	hottest := profile.Isolate(func(unsplit cosmos.Ranges) cosmos.Ranges { return unsplit }).Hottest()
 	total := profile.Place(cosmos.EvenRanges(1), 0).Estimate().Total
 	if hottest.Value == nil || total == 0 {
 		return 0
@@ -119,48 +119,49 @@ func nothingRun(d *design.Design, load float64) *outcome.Outcome {
 		offer := &layouts[i].Offer
 		offer.Throughput = max(offer.Throughput, offer.Mode.Minimum(0))
 	}
-	return outcome.NewTallies(d, schedule, layouts, outcome.New).Outcome(0)
+	return outcome.For(d.WithLayouts(layouts...), schedule, outcome.New)
 }
 
-// layouts are the containers that the design is judged on.
-func (r *runner) layouts() []cosmos.Layout {
-	layouts := r.design.Layouts()
-	for i, sizer := range r.sizers {
-		layouts[i] = sizer.Layout()
-	}
-	if len(layouts) == 1 || r.design.Scenario.Trace != nil || !r.design.Unstated() {
-		return layouts
+// sized returns the design on the layouts that it is judged on.
+func (r *runner) sized() *design.Design {
+	d := r.design.WithLayouts(list.Map(r.sizers, (*sizing.Sizer).Layout)...)
+	if len(d.Pools) == 1 || d.Scenario.Trace != nil || !d.Unstated() {
+		return d
 	}
 	// An operation that meets several containers can break a limit that each of them keeps to.
 	const tries = 8
-	tried := layouts
-	for range tries {
-		if len(r.longRunEndings(tried)) == 0 {
-			return tried
-		}
-		tried = r.raised(tried)
-	}
-	return layouts
+	return cmp.Or(raiseUntil(d, tries, func(d *design.Design) bool { return len(r.longRunEndings(d)) == 0 }), d)
 }
 
-// raised gives a little more throughput to each container that was left to be sized.
-func (r *runner) raised(layouts []cosmos.Layout) []cosmos.Layout {
+// raiseUntil gives each pool that was left to be sized a little more throughput, until the design passes. It returns
+// nil if no try does.
+func raiseUntil(d *design.Design, tries int, passes func(*design.Design) bool) *design.Design {
 	const more = 1.03
-	layouts = slices.Clone(layouts)
-	for i, c := range r.design.Containers() {
-		if c.Scenario.Container.Unstated() {
-			offer, most := &layouts[i].Offer, cosmos.MaxPartitionRU*float64(len(layouts[i].Ranges))
-			offer.Throughput = min(most, offer.Mode.RoundUp(offer.Throughput*more))
+	for range tries {
+		if passes(d) {
+			return d
 		}
+		layouts, changed := d.Layouts(), false
+		for i, pool := range d.Pools {
+			if offer := &layouts[i].Offer; pool.Unstated() {
+				before, most := offer.Throughput, cosmos.MaxPartitionRU*float64(len(layouts[i].Ranges))
+				offer.Throughput = min(most, offer.Mode.RoundUp(before*more))
+				changed = changed || offer.Throughput != before
+			}
+		}
+		if !changed {
+			break
+		}
+		d = d.WithLayouts(layouts...)
 	}
-	return layouts
+	return nil
 }
 
 // exact runs every operation. A design that overwhelms the engine fails on what it had done by then, and voids no
 // other.
-func (r *runner) exact(layouts []cosmos.Layout) (*outcome.Outcome, error) {
-	options := engine.Options{Load: r.options.Load, Progress: progress.Part(r.options.Progress, 0.1, 0.8)}
-	ran, err := exact.Run(r.ctx, r.design.WithLayouts(layouts), options)
+func (r *runner) exact(d *design.Design) (*outcome.Outcome, error) {
+	options := exact.Options{Load: r.options.Load, Progress: progress.Part(r.options.Progress, 0.1, 0.8)}
+	ran, err := exact.Run(r.ctx, d, options)
 	if errors.Is(err, exact.ErrOverwhelmed) && !keptToLimits(ran) {
 		return ran, nil
 	}
@@ -168,49 +169,45 @@ func (r *runner) exact(layouts []cosmos.Layout) (*outcome.Outcome, error) {
 }
 
 func keptToLimits(ran *outcome.Outcome) bool {
-	breaks := func(o *outcome.Outcome) bool { return !judge.Holds(o.Scenario, o.Rates) }
-	return !breaks(ran) && !slices.ContainsFunc(ran.Containers, breaks)
+	breaks := func(t *outcome.Tally) bool { return !judge.Holds(t.Scenario, t.Rates) }
+	return !breaks(ran.Tally) && !slices.ContainsFunc(ran.Summed(), breaks)
 }
 
 // run gives the design's figures.
 func (r *runner) run() (*outcome.Outcome, error) {
-	layouts := r.layouts()
-	if r.design.Scenario.Trace != nil {
-		return r.replay(layouts)
+	d := r.sized()
+	if d.Scenario.Trace != nil {
+		return r.replay(d)
 	}
 	if r.options.Engine == Exact {
-		return r.exact(layouts)
+		return r.exact(d)
 	}
-	expected := demand.Expect(r.design, r.profiles, layouts)
+	expected := demand.Expect(d, r.profiles)
 	small := expected.Schedule.Operations() <= smallOperations && expected.Total().Requests <= smallRequests &&
-		CheckExact(r.design.WithLayouts(layouts), r.options.Load) == nil
+		CheckExact(d, r.options.Load) == nil
 	if r.options.Engine == Demand || !small {
 		return expected, nil
 	}
 	r.longRun = expected
-	return r.exact(layouts)
+	return r.exact(d)
 }
 
-// replay runs a trace. A container that was sized for it gets more throughput where the replay shows that it must.
-func (r *runner) replay(layouts []cosmos.Layout) (*outcome.Outcome, error) {
+// replay runs a trace. A pool that was sized for it gets more throughput where the replay shows that it must.
+func (r *runner) replay(d *design.Design) (ran *outcome.Outcome, err error) {
 	const tries = 4
-	sameThroughput := func(a, b cosmos.Layout) bool { return a.Offer.Throughput == b.Offer.Throughput }
-	for try := 1; ; try++ {
-		ran, err := r.exact(layouts)
-		more := r.raised(layouts)
-		if err != nil || keptToLimits(ran) || try == tries || slices.EqualFunc(layouts, more, sameThroughput) {
-			return ran, err
-		}
-		layouts = more
-	}
+	raiseUntil(d, tries, func(d *design.Design) bool {
+		ran, err = r.exact(d)
+		return err != nil || keptToLimits(ran)
+	})
+	return ran, err
 }
 
 // breaches are the limits that one container breaks on the layout of its run.
 func (r *runner) breaches(container int, ran *outcome.Outcome) []result.Reason {
-	own := ran.EachContainer()[container]
+	own := ran.Containers[container]
 	longRun := func() []result.Reason { return r.sizers[container].Breaches(own.Layout) }
-	reasons := r.judged(own, longRun)
-	if len(reasons) == 0 && r.asksOtherDates(r.design.Containers()[container]) {
+	reasons := r.judged(ran, own, longRun)
+	if len(reasons) == 0 && r.asksOtherDates(r.design.Containers[container]) {
 		reasons = longRun()
 		for i := range reasons {
 			reasons[i].OnAnotherDate = true
@@ -220,13 +217,13 @@ func (r *runner) breaches(container int, ran *outcome.Outcome) []result.Reason {
 }
 
 // asksOtherDates reports whether a container that passes its trace's replay is judged on other dates too.
-func (r *runner) asksOtherDates(c *design.Design) bool {
+func (r *runner) asksOtherDates(c *design.Container) bool {
 	return r.options.Engine != Exact && c.DiffersByDate()
 }
 
 // ownBreaches leaves out how operations end, where that takes more than one call to say.
 func (r *runner) ownBreaches(reasons []result.Reason) []result.Reason {
-	if r.design.Listed.Design == nil {
+	if r.design.IsPlain() {
 		return reasons
 	}
 	return slices.DeleteFunc(reasons, isEnding)
@@ -238,29 +235,30 @@ func isEnding(r result.Reason) bool {
 
 // endings are the breaches that ownBreaches leaves out: operations that fail, or are slow, over all their steps.
 func (r *runner) endings(ran *outcome.Outcome) []result.Reason {
-	if r.design.Listed.Design == nil {
+	if r.design.IsPlain() {
 		return nil
 	}
-	reasons := r.judged(ran, func() []result.Reason { return r.longRunEndings(ran.Layouts()) })
+	longRun := func() []result.Reason { return r.longRunEndings(r.design.WithLayouts(ran.Layouts()...)) }
+	reasons := r.judged(ran, ran.Tally, longRun)
 	return slices.DeleteFunc(reasons, func(r result.Reason) bool { return !isEnding(r) })
 }
 
-func (r *runner) longRunEndings(layouts []cosmos.Layout) []result.Reason {
-	if r.design.Listed.Design == nil || r.design.Scenario.Trace != nil {
+func (r *runner) longRunEndings(d *design.Design) []result.Reason {
+	if d.IsPlain() || d.Scenario.Trace != nil {
 		return nil
 	}
-	return judge.Breaches(r.design.Containers()[0].Scenario, demand.Endings(r.design, r.profiles, layouts))
+	return judge.Breaches(d.Containers[0].Scenario, demand.Endings(d, r.profiles))
 }
 
 // judged chooses between what a run showed and what the long run would.
-func (r *runner) judged(ran *outcome.Outcome, longRun func() []result.Reason) []result.Reason {
+func (r *runner) judged(ran *outcome.Outcome, counted *outcome.Tally, longRun func() []result.Reason) []result.Reason {
 	switch {
 	case ran.Expected:
 		return longRun()
 	case r.judgesAsWritten():
-		return judge.Load(ran.Tally)
+		return judge.Load(counted)
 	default:
-		return judge.Reconcile(longRun(), ran.Tally)
+		return judge.Reconcile(longRun(), counted)
 	}
 }
 
@@ -272,18 +270,18 @@ func (r *runner) oracle(container int, rest []cosmos.Layout) sizing.Oracle {
 		}
 		layouts := slices.Clone(rest)
 		layouts[container] = layout
-		options := engine.Options{Load: r.options.Load, Brief: true}
+		options := exact.Options{Load: r.options.Load, Brief: true}
 		if r.design.Scenario.Trace == nil {
 			options.Load *= multiple
 		}
 		for i := range layouts {
 			r.fitTo(&layouts[i], multiple)
 		}
-		ran, err := exact.Run(r.ctx, r.design.WithLayouts(layouts), options)
+		ran, err := exact.Run(r.ctx, r.design.WithLayouts(layouts...), options)
 		if !errors.Is(err, exact.ErrOverwhelmed) {
 			r.err = err
 		}
-		own := ran.EachContainer()[container]
+		own := ran.Containers[container]
 		return err == nil && judge.Holds(own.Scenario, own.Rates)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
@@ -31,28 +32,22 @@ type Options struct {
 
 // Study is what the model found out about one design.
 type Study struct {
-	// Design has the layout that it was judged on.
+	// Design has the layouts that it was judged on.
 	Design  *design.Design
 	Outcome *outcome.Outcome
 	// LongRun is set where Outcome is one run's, and the verdict rests on what to expect in the long run.
 	LongRun *outcome.Outcome
-	// Reasons are all that speaks against the design. The judge makes a verdict of them.
-	Reasons []result.Reason
-	// Fragile says where the design has too little room, which fails nothing.
-	Fragile []result.Reason
-	// Cautions neither fail the design nor move its rank.
-	Cautions []result.Reason
-	// Growth is nil without items, and Sizing where it was not worked out.
-	Growth *growth.Projection
-	Sizing *sizing.Sizing
-	// RUPerOperation is the long run's.
-	RUPerOperation float64
-	// HotShare is the share of the load that the hottest value draws. It is 0 without sizing.
-	HotShare float64
+	// Findings sum up those of the Containers, and add the reasons that are no one container's.
+	Findings
+	Containers []*Container
 	// Unfinished marks a study that an error cut short.
 	Unfinished bool
-	// Containers holds one for each container of a design that has several. The design's own figures sum them up.
-	Containers []*Study
+}
+
+// Container is the study of one container.
+type Container struct {
+	*design.Container
+	Findings
 }
 
 // One studies a design. After an error it still returns what was counted.
@@ -64,64 +59,55 @@ func One(ctx context.Context, d *design.Design, options Options) (*Study, error)
 // Finish makes a study of a trial.
 func (t *Trial) Finish() (*Study, error) {
 	d := t.runner.design
-	parts := project(d)
-	for _, s := range parts {
-		s.Reasons, s.Cautions = growth.AtItsOwnRate(s.Design, t.runner.options.Load)
+	containers := project(d)
+	for _, c := range containers {
+		c.Reasons, c.Cautions = growth.AtItsOwnRate(c.Container, t.runner.options.Load)
 	}
-	ran, endings, err := t.judgeAndSize(parts)
-	for i, s := range parts {
-		s.Outcome = ran.EachContainer()[i]
-		if longRun := t.runner.longRun; longRun != nil {
-			s.LongRun = longRun.EachContainer()[i]
-		}
-	}
-	whole := together(d, parts, endings)
-	whole.Outcome = ran
-	whole.LongRun = t.runner.longRun
-	whole.Cautions = append(whole.Cautions, judge.WideLatencies(d.Containers()[0].Scenario, ran)...)
-	whole.Unfinished = err != nil
+	ran, endings, err := t.judgeAndSize(containers)
 	if d.Unstated() && ran.Elapsed > 0 {
-		whole.Design = d.WithLayouts(ran.Layouts())
+		d = d.WithLayouts(ran.Layouts()...)
 	}
-	return whole, err
+	s := together(d, containers, endings)
+	s.Outcome, s.LongRun, s.Unfinished = ran, t.runner.longRun, err != nil
+	s.Cautions = append(s.Cautions, judge.WideLatencies(ran)...)
+	return s, err
 }
 
 // project begins each container's study with the growth of its data.
-func project(d *design.Design) []*Study {
-	var parts []*Study
-	for _, c := range d.Containers() {
-		s := &Study{Design: c, Growth: growth.Project(c)}
-		s.Fragile = s.Growth.Fragilities()
-		parts = append(parts, s)
-	}
-	return parts
+func project(d *design.Design) []*Container {
+	return list.Map(d.Containers, func(c *design.Container) *Container {
+		projection := growth.Project(c)
+		return &Container{c, Findings{Growth: projection, Fragile: projection.Fragilities()}}
+	})
 }
 
 // judgeAndSize fills in each container's study, and returns the run and the breaches that are no one container's.
-func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []result.Reason, error) {
+func (t *Trial) judgeAndSize(containers []*Container) (*outcome.Outcome, []result.Reason, error) {
 	r, ran, err := t.runner, t.ran, t.err
 	if ran == nil {
 		return nothingRun(r.design, r.options.Load), nil, err
 	}
-	for i, s := range parts {
-		own := ran.EachContainer()[i]
-		s.RUPerOperation = r.ruPerOperation(i, ran)
-		rules, logged := judge.Rules(s.Design, own.Tally), judge.Logged(s.Design)
-		storage := append(s.Growth.Reasons(), s.Reasons...)
+	for i, c := range containers {
+		c.RUPerOperation = r.ruPerOperation(i, ran)
+		rules, logged := judge.Rules(c.Container, ran.Containers[i]), judge.Logged(c.Container)
+		storage := append(c.Growth.Reasons(), c.Reasons...)
 		load := r.breaches(i, ran)
-		s.Reasons = slices.Concat(rules, logged, load, storage)
+		c.Reasons = slices.Concat(rules, logged, load, storage)
 		if err != nil || r.options.NoSizing {
 			continue
 		}
 		if r.options.Engine == Exact {
 			r.sizers[i].Oracle = r.oracle(i, ran.Layouts())
 		}
-		sized := r.sizers[i].Size(own.Layout, len(load)+len(logged) == 0, len(rules)+len(logged)+len(storage) > 0)
-		sized.Median = r.sizers[i].Median(own.Layout, sized)
+		on := sizing.Judged{
+			Layout: ran.Containers[i].Layout, Holds: len(load)+len(logged) == 0, Broken: len(c.Reasons) > len(load),
+		}
+		sized := r.sizers[i].Size(on)
+		sized.Median = r.sizers[i].Median(on.Layout, sized)
 		err = cmp.Or(r.err, r.ctx.Err())
 		if err == nil {
-			s.addSizing(sized)
-			s.HotShare = r.hotShare(i)
+			c.addSizing(sized)
+			c.HotShare = r.hotShare(i)
 		}
 	}
 	return ran, r.endings(ran), err
@@ -131,12 +117,12 @@ func (t *Trial) judgeAndSize(parts []*Study) (*outcome.Outcome, []result.Reason,
 // over many designs or scenarios, as long as rough studies are compared only with one another.
 func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*Study, error) {
 	const months, operationsPerBatch = 6, 10
-	parts := project(d)
-	for _, s := range parts {
-		rules := slices.Concat(judge.Splits(s.Design, samples/operationsPerBatch), s.Design.Breaches())
-		s.Reasons = slices.Concat(rules, judge.Logged(s.Design), s.Growth.Reasons())
+	containers := project(d)
+	for _, c := range containers {
+		rules := slices.Concat(judge.Splits(c.Container, samples/operationsPerBatch), c.Breaches())
+		c.Reasons = slices.Concat(rules, judge.Logged(c.Container), c.Growth.Reasons())
 	}
-	if whole := together(d, parts, nil); len(whole.Reasons) > 0 {
+	if whole := together(d, containers, nil); len(whole.Reasons) > 0 {
 		return whole, ctx.Err()
 	}
 	r, err := newRunner(ctx, d, Options{Load: load}, samples)
@@ -144,23 +130,23 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 		return nil, err
 	}
 	if slices.ContainsFunc(r.profiles, demand.SplitsTracedBatches) {
-		return together(d, parts, []result.Reason{{Code: result.ReasonSplitBatch}}), nil
+		return together(d, containers, []result.Reason{{Code: result.ReasonSplitBatch}}), nil
 	}
-	layouts := r.layouts()
-	for i, s := range parts {
-		sizer := r.sizers[i]
+	sized := r.sized()
+	for i, c := range containers {
+		sizer, layout := r.sizers[i], sized.Pools[i].Layout()
 		sizer.Months = months
-		s.RUPerOperation = r.profiles[i].Place(layouts[i].Ranges, 0).Usage().RUPerOperation
-		s.Reasons = r.ownBreaches(sizer.Breaches(layouts[i]))
+		c.RUPerOperation = r.profiles[i].Place(layout.Ranges, 0).Usage().RUPerOperation
+		c.Reasons = r.ownBreaches(sizer.Breaches(layout))
 		ranked := sizer.Rank()
 		ranked.Need = *ranked.NewContainer
-		if !s.Design.Scenario.Container.Unstated() {
-			ranked.Need = sizer.StatedNeed(layouts[i], len(s.Reasons) == 0)
+		if !d.Pools[i].Unstated() {
+			ranked.Need = sizer.StatedNeed(sizing.Judged{Layout: layout, Holds: len(c.Reasons) == 0})
 		}
-		s.addSizing(ranked)
-		s.HotShare = r.hotShare(i)
+		c.addSizing(ranked)
+		c.HotShare = r.hotShare(i)
 	}
-	return together(d, parts, r.longRunEndings(layouts)), nil
+	return together(d, containers, r.longRunEndings(sized)), nil
 }
 
 // Sized returns a design on the containers that it needs, for a scenario that states no throughput.
@@ -169,25 +155,25 @@ func Sized(ctx context.Context, d *design.Design, load float64) (*design.Design,
 	if err != nil {
 		return nil, err
 	}
-	return d.WithLayouts(r.layouts()), nil
+	return r.sized(), nil
 }
 
-func (s *Study) addSizing(sized *sizing.Sizing) {
-	s.Sizing = sized
+func (c *Container) addSizing(sized *sizing.Sizing) {
+	c.Sizing = sized
 	for _, reason := range sized.Fragilities() {
-		reason.InLaterPeriod = len(reason.HotValue) > 0 && reason.Day != nil && s.Design.TurnsOverBy(*reason.Day)
-		s.Fragile = append(s.Fragile, reason)
+		reason.InLaterPeriod = len(reason.HotValue) > 0 && reason.Day != nil && c.TurnsOverBy(*reason.Day)
+		c.Fragile = append(c.Fragile, reason)
 	}
 	// Without growth, the breaches of today's load already say it.
-	if life := &sized.Life; life.Obstacle != nil && s.Design.Scenario.Growth != nil {
+	if life := &sized.Life; life.Obstacle != nil && c.Scenario.Growth != nil {
 		code := result.ReasonNoThroughput
 		if life.Obstacle.Kind == result.ObstacleServerless {
 			code = result.ReasonOutgrowsServerless
 		}
-		s.Reasons = append(s.Reasons, result.Reason{
+		c.Reasons = append(c.Reasons, result.Reason{
 			Code: code, Phase: life.Obstacle.Phase, HotValue: life.Obstacle.Value,
 			Value: life.Obstacle.RUPerSecond, Limit: life.Obstacle.Ceiling, Day: life.BreakDay,
-			InLaterPeriod: s.Design.TurnsOverBy(*life.BreakDay),
+			InLaterPeriod: c.TurnsOverBy(*life.BreakDay),
 		})
 	}
 }
@@ -213,10 +199,4 @@ func (s *Study) Entry() judge.Entry {
 }
 
 // Entries puts several studies before the judge.
-func Entries(studies []*Study) []judge.Entry {
-	entries := make([]judge.Entry, len(studies))
-	for i, s := range studies {
-		entries[i] = s.Entry()
-	}
-	return entries
-}
+func Entries(studies []*Study) []judge.Entry { return list.Map(studies, (*Study).Entry) }

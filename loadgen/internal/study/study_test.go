@@ -9,7 +9,6 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -38,8 +37,10 @@ func evaluateOn(t *testing.T, engine study.Engine, text string) []result.Key {
 // keepsLimits runs a scenario's first key afresh.
 func keepsLimits(t *testing.T, text string, load float64, renaming uint64) bool {
 	t.Helper()
-	c := scenariotest.Designs(t, text)[0].Renamed(renaming)
-	ran, err := exact.Run(t.Context(), c, engine.Options{Load: load})
+	c := scenariotest.Designs(t, text)[0]
+	c.Containers[0] = c.Containers[0].Renamed(renaming)
+	c.Pools[0].Container = c.Containers[0]
+	ran, err := exact.Run(t.Context(), c, exact.Options{Load: load})
 	if err != nil {
 		t.Fatal(err)
 	}

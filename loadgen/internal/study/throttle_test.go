@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -22,8 +21,11 @@ func throttledShares(t *testing.T, text string) (expected, counted float64) {
 		}
 		return float64(ran.Total().Throttled) / float64(ran.Total().Requests)
 	}
-	options := engine.Options{Load: 1}
-	return shareOf(demand.Run(t.Context(), d, options)), shareOf(exact.Run(t.Context(), d, options))
+	profiles, err := demand.NewProfiles(t.Context(), d, 1, demand.DefaultSamples)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return shareOf(demand.Expect(d, profiles), nil), shareOf(exact.Run(t.Context(), d, exact.Options{Load: 1}))
 }
 
 // A query of 100 pages that meets a backlog gets a 429 or two, and not 100.

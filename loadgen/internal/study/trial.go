@@ -31,6 +31,6 @@ func Try(ctx context.Context, d *design.Design, options Options) (*Trial, error)
 // Fit says how one container's throughput suits today's load.
 func (t *Trial) Fit(container int) sizing.Fit {
 	r := t.runner
-	holds := len(r.breaches(container, t.ran))+len(judge.Logged(r.design.Containers()[container])) == 0
-	return r.sizers[container].Fit(t.ran.EachContainer()[container].Layout, holds)
+	holds := len(r.breaches(container, t.ran))+len(judge.Logged(r.design.Containers[container])) == 0
+	return r.sizers[container].Fit(sizing.Judged{Layout: t.ran.Containers[container].Layout, Holds: holds})
 }

@@ -41,7 +41,7 @@ func covered(o *outcome.Outcome) *result.Covered {
 // coveredThrottling is the 429 rate of the requests that partitions are judged on.
 func coveredThrottling(o *outcome.Outcome) *float64 {
 	var requests, throttled int64
-	for _, container := range o.EachContainer() {
+	for _, container := range o.Containers {
 		for _, w := range container.Windows {
 			for _, load := range w.Partitions {
 				requests += load.Requests

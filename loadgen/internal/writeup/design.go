@@ -1,11 +1,13 @@
 package writeup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 )
@@ -13,38 +15,54 @@ import (
 // addContainers writes down each container of a design that has several.
 func addContainers(key *result.Key, s *study.Study) {
 	var names []string
-	for _, part := range s.Containers {
-		container := describeKey(part, nil)
-		container.Role = describeRole(part.Design, s.Design)
-		container.Reasons = listed(part.Reasons)
-		container.Pass = len(part.Reasons) == 0 && !s.Unfinished
-		if part.Design.IsCopy() {
-			markStale(key, &container, part.Design)
+	for i, c := range s.Containers {
+		container := describeFindings(&c.Findings, s.Outcome.Only(i), s.LongRun.Only(i))
+		container.Name = c.Name
+		addDefinition(&container, c.Container, s.Design)
+		if c.IsCopy() {
+			markStale(key, &container, c.Container)
 		}
 		key.Containers = append(key.Containers, container)
 		names = append(names, container.Name)
 	}
 	key.Expression = strings.Join(names, " + ")
 	key.Paths = []string{}
+	markAtLeast(key, s.Design.Scenario)
 }
 
 // Outline describes a design's containers, and what a sample of the stream asked of each.
 func Outline(d *design.Design, sample *outcome.Outcome) []result.Key {
 	var containers []result.Key
-	for i, c := range d.Containers() {
+	for i, c := range d.Containers {
 		container := result.Key{Name: c.Name, Expression: c.Key.Expression}
-		container.ByOperation = Figures(sample.EachContainer()[i]).ByOperation
-		container.Role = &result.Role{Settings: describeContainer(&c.Scenario.Container)}
-		if d.Listed.Design != nil {
-			container.Role = describeRole(c, d)
-		}
+		container.ByOperation = Figures(sample.Only(i)).ByOperation
+		container.Role = cmp.Or(describeRole(c, d), &result.Role{Settings: describeContainer(&c.Scenario.Container)})
 		containers = append(containers, container)
 	}
 	return containers
 }
 
-func describeRole(c, whole *design.Design) *result.Role {
+// addDefinition adds a container's key and role.
+func addDefinition(key *result.Key, c *design.Container, whole *design.Design) {
+	key.Expression, key.Paths, key.Role = c.Key.Expression, c.Key.Paths(), describeRole(c, whole)
+	markAtLeast(key, c.Scenario)
+}
+
+// setRulings writes down what the judge makes of each container, given the design's reasons.
+func setRulings(key *result.Key) {
+	for i := range key.Containers {
+		container := &key.Containers[i]
+		ruling := judge.OnContainer(container.Name, key.Reasons)
+		container.Pass, container.Reasons = ruling.Pass, listed(ruling.Reasons)
+	}
+}
+
+// describeRole returns nil for the container of a plain design.
+func describeRole(c *design.Container, whole *design.Design) *result.Role {
 	listed, items := c.Role(), &c.Scenario.Items
+	if listed == nil {
+		return nil
+	}
 	role := &result.Role{Settings: describeContainer(&listed.Container)}
 	for t, held := range listed.Types {
 		if held && items.Typed() {
@@ -57,15 +75,15 @@ func describeRole(c, whole *design.Design) *result.Role {
 	}
 	switch {
 	case listed.Index:
-		role.IndexOf = whole.Containers()[listed.Source].Name
+		role.IndexOf = whole.Containers[listed.Source].Name
 	case !listed.Owns():
-		role.CopyOf = whole.Containers()[listed.Source].Name
+		role.CopyOf = whole.Containers[listed.Source].Name
 	}
 	return role
 }
 
 // markStale marks the design's reads that reach one of its copies.
-func markStale(key, container *result.Key, c *design.Design) {
+func markStale(key, container *result.Key, c *design.Container) {
 	for _, op := range c.Scenario.Operations {
 		named := func(f result.OperationFigures) bool { return f.Name == op.Name }
 		if !op.Writes() && slices.ContainsFunc(container.ByOperation, named) {

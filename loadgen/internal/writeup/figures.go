@@ -32,7 +32,7 @@ func Figures(o *outcome.Outcome) result.Figures {
 	if detail.Lag != nil {
 		f.Lag = new(latency(detail.Lag))
 	}
-	if o.Containers != nil {
+	if len(o.Containers) > 1 {
 		f.Partitions = []result.Partition{}
 		f.HotValues = []result.HotValue{}
 		return f

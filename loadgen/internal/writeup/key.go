@@ -11,34 +11,36 @@ import (
 	"cosmos-loadgen/loadgen/internal/study/migration"
 )
 
-// describeKey writes down what the model found. move may be nil.
-func describeKey(s *study.Study, move *migration.Plan) result.Key {
-	d := s.Design
+// describeKey writes down what the model found. A design of one container is stored as that container.
+func describeKey(s *study.Study) result.Key {
+	key := describeFindings(&s.Findings, s.Outcome, s.LongRun)
+	key.Name = s.Design.Name
+	if len(s.Containers) > 1 {
+		addContainers(&key, s)
+	} else {
+		addDefinition(&key, s.Containers[0].Container, s.Design)
+		addRangeIDs(&key, s.Containers[0].LoggedLayout(), s.Outcome.Layout.Ranges)
+	}
+	return key
+}
+
+// describeFindings takes nil for a long run that is not beside a run.
+func describeFindings(s *study.Findings, ran, longRun *outcome.Outcome) result.Key {
 	key := result.Key{
-		Name: d.Name, Figures: Figures(s.Outcome),
+		Figures: Figures(ran), Engine: string(study.Exact),
 		Atomic: !slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return r.Code == result.ReasonSplitBatch }),
 	}
-	if s.Containers == nil {
-		key.Expression = d.Key.Expression
-		key.Paths = d.Key.Paths()
-		if d.Listed.Design != nil && len(d.Listed.Design.Containers) == 1 {
-			key.Role = describeRole(d, d)
-		}
-	} else {
-		addContainers(&key, s)
-	}
-	key.Engine = string(study.Exact)
-	if s.Outcome.Expected {
+	if ran.Expected {
 		key.Engine = string(study.Demand)
 	}
-	if s.LongRun != nil {
-		key.LongRun = covered(s.LongRun)
+	if longRun != nil {
+		key.LongRun = covered(longRun)
 	}
 	if len(s.Reasons) == 0 {
 		key.Fragile = s.Fragile
 	}
 	key.Cautions = s.Cautions
-	if s.Growth != nil && d.Scenario.Growth.ProjectsData() {
+	if s.Growth != nil && ran.Scenario.Growth.ProjectsData() {
 		key.Growth = describeGrowth(s.Growth)
 	}
 	if sized := s.Sizing; sized != nil {
@@ -50,14 +52,14 @@ func describeKey(s *study.Study, move *migration.Plan) result.Key {
 			key.Growth.Horizon = sized.Horizon
 		}
 	}
-	addLog(&key, s)
-	if move != nil {
-		key.Exit = &result.Exit{
-			To: move.New.Key, Hours: move.TotalHours, PausedHours: move.PausedHours,
-			Throughput: move.New.Throughput, Items: move.Items, RU: move.RU, Cost: move.Cost,
-		}
-	}
 	return key
+}
+
+func describeExit(move *migration.Plan) *result.Exit {
+	return &result.Exit{
+		To: move.New.Key, Hours: move.TotalHours, PausedHours: move.PausedHours,
+		Throughput: move.New.Throughput, Items: move.Items, RU: move.RU, Cost: move.Cost,
+	}
 }
 
 func describeGrowth(p *growth.Projection) *result.Growth {

@@ -3,9 +3,11 @@ package writeup
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -49,12 +51,9 @@ func targetNotes(run *job.Run) []note.Note {
 		return nil
 	}
 	for i, d := range run.Designs {
-		for c, ran := range run.Live.Record.Outcome(i).EachContainer() {
-			part, name := d.Containers()[c], d.Name
-			if part != d {
-				name += "/" + part.Name
-			}
-			if notes := differentLayout(describeContainer(&part.Scenario.Container), name, ran.Layout); notes != nil {
+		for _, ran := range run.Live.Record.Designs[i].Outcome.Containers {
+			name := strings.Join(list.NonEmpty(d.Name, ran.Label), "/")
+			if notes := differentLayout(describeContainer(&ran.Scenario.Container), name, ran.Layout); notes != nil {
 				return notes
 			}
 		}
@@ -81,14 +80,10 @@ func addLive(key *result.Key, l *job.Live, i int) {
 	if l.Modelled != nil {
 		modelled = l.Modelled[i]
 	}
-	record, measured := &l.Record.Keys[i], l.Record.Outcome(i)
-	setLive(key, l, liveFigures(record, measured), modelled)
+	record := l.Record.Designs[i]
+	setLive(key, l, liveFigures(record.Outcome, record.Sum()), modelled)
 	for c := range key.Containers {
-		var own *outcome.Outcome
-		if modelled != nil {
-			own = modelled.Containers[c]
-		}
-		setLive(&key.Containers[c], l, liveFigures(&record.Containers[c], measured.Containers[c]), own)
+		setLive(&key.Containers[c], l, liveFigures(record.Outcome.Only(c), record.Containers[c]), modelled.Only(c))
 	}
 }
 
@@ -112,27 +107,9 @@ func setLive(key *result.Key, l *job.Live, measured result.Figures, modelled *ou
 	key.Predicted = beside
 }
 
-func liveFigures(record *observed.KeyRecord, measured *outcome.Outcome) result.Figures {
+func liveFigures(measured *outcome.Outcome, record observed.ContainerRecord) result.Figures {
 	figures := Figures(measured)
-	figures.Wire = new(record.Wire)
+	figures.Wire = record.Wire
 	figures.ServerTime = new(latency(record.ServerTime))
 	return figures
-}
-
-// judgeContainers gives each container its part of a measured verdict, in place of the model's.
-func judgeContainers(key *result.Key) {
-	undecided := slices.ContainsFunc(key.Reasons, func(r result.Reason) bool {
-		return r.Code == result.ReasonUnproven || r.Code == result.ReasonUnfinished
-	})
-	for i := range key.Containers {
-		container := &key.Containers[i]
-		container.Reasons = []result.Reason{}
-		for _, reason := range key.Reasons {
-			if reason.Container == container.Name {
-				reason.Container = ""
-				container.Reasons = append(container.Reasons, reason)
-			}
-		}
-		container.Pass = len(container.Reasons) == 0 && !undecided
-	}
 }

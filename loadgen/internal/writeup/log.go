@@ -4,21 +4,27 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/azurelog"
-	"cosmos-loadgen/loadgen/internal/study"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-// addLog gives a key Azure's ids for its partitions, and marks the needs that rest on served RU alone.
-func addLog(key *result.Key, s *study.Study) {
-	if logged := s.Design.LoggedLayout(); logged != nil && slices.Equal(logged.Ranges, s.Outcome.Layout.Ranges) {
-		key.RangeIDs = make([]*int, len(logged.IDs))
-		for i, id := range logged.IDs {
-			if id != azurelog.NoRange {
-				key.RangeIDs[i] = &id
-			}
+// addRangeIDs gives a key Azure's ids for its partitions, if they are the log's. logged may be nil.
+func addRangeIDs(key *result.Key, logged *azurelog.Layout, ranges cosmos.Ranges) {
+	if logged == nil || !slices.Equal(logged.Ranges, ranges) {
+		return
+	}
+	key.RangeIDs = make([]*int, len(logged.IDs))
+	for i, id := range logged.IDs {
+		if id != azurelog.NoRange {
+			key.RangeIDs[i] = &id
 		}
 	}
-	if key.Sizing == nil || !s.Design.Scenario.DemandUnknown() {
+}
+
+// markAtLeast marks the needs that rest on served RU alone.
+func markAtLeast(key *result.Key, s *scenario.Scenario) {
+	if key.Sizing == nil || !s.DemandUnknown() {
 		return
 	}
 	key.Sizing.AtLeast = true

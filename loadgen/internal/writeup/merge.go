@@ -39,18 +39,18 @@ func Merge(files []ShardFile) (*result.Result, error) {
 	var entries []judge.Entry
 	var otherLayout []note.Note
 	for i := range merged.Keys {
-		key := &merged.Keys[i]
-		key.Figures = liveFigures(&record.Keys[i], record.Outcome(i))
+		key, measured := &merged.Keys[i], record.Designs[i].Outcome
+		key.Figures = liveFigures(measured, record.Designs[i].Sum())
 		// Which values are hot follows from the stream, which the model has run whole.
 		if key.Predicted != nil {
 			key.HotValues = key.Predicted.HotValues
 		}
 		entry := judge.Entry{Name: key.Name, Reasons: key.Reasons, Merit: *key.Merit}
-		entry.Measure(record.Keys[i].Measurement())
+		entry.Measure(measured)
 		entry.Unfinished = !merged.Complete || !merged.Valid
 		entries = append(entries, entry)
 		if otherLayout == nil {
-			otherLayout = differentLayout(merged.Scenario.Container, key.Name, record.Keys[i].Tally.Layout)
+			otherLayout = differentLayout(merged.Scenario.Container, key.Name, measured.Layout)
 		}
 	}
 	merged.Target.Pace = new(record.Pace())

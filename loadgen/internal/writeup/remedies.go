@@ -18,8 +18,9 @@ func Remedies(j *job.Job, found *remedy.List) *result.Remedies {
 		fix := r.Remedy
 		fix.Take = r == found.Take
 		if r.Study != nil {
-			fix.Key = new(describeKey(r.Study, nil))
+			fix.Key = new(describeKey(r.Study))
 			fix.Key.Reasons = r.Study.Reasons
+			setRulings(fix.Key)
 		}
 		if r.Helps() {
 			fix.OneOffCost = outcome.Round(r.OneOffCost, 2)
@@ -34,7 +35,7 @@ func Remedies(j *job.Job, found *remedy.List) *result.Remedies {
 
 func remedyContainers(r *remedy.Remedy) []result.RemedyContainer {
 	var containers []result.RemedyContainer
-	for i, c := range r.Study.Design.Containers() {
+	for i, c := range r.Study.Design.Containers {
 		containers = append(containers, result.RemedyContainer{
 			Key: c.Key.Expression, Container: describeContainer(&c.Scenario.Container),
 			CreateAt: r.CreateAt(i),

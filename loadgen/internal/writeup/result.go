@@ -33,7 +33,10 @@ func Of(run *job.Run) *result.Result {
 	r.Note(slices.Concat(design.Notes(run.Scenario, run.Source), run.Warnings, whyIncomplete(run), invalid)...)
 	r.Note(targetNotes(run)...)
 	for i, s := range run.Studies {
-		key := describeKey(s, run.Migrations[s.Design.Name])
+		key := describeKey(s)
+		if move := run.Migrations[s.Design.Name]; move != nil {
+			key.Exit = describeExit(move)
+		}
 		if review := run.Reviews[s.Design.Name]; review != nil {
 			key.Queries, key.IndexSavings = review.Queries, review.Savings
 		}
@@ -108,9 +111,7 @@ func setVerdict(r *result.Result, verdict judge.Verdict, chosen string) {
 		key.Reasons = listed(ruling.Reasons)
 		key.Merit, key.BehindBy = &ruling.Merit, ruling.BehindBy
 		nameRanges(key, verdict.Measured)
-		if verdict.Measured {
-			judgeContainers(key)
-		}
+		setRulings(key)
 		// The model planned each move for its own verdict.
 		if verdict.Measured && key.Exit != nil && (key.Pass || best == nil || *best != key.Exit.To) {
 			key.Exit = nil

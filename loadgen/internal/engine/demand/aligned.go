@@ -19,10 +19,10 @@ type alignedProfile struct {
 	profiles   []*mixProfile
 }
 
-func sampleAlignments(ctx context.Context, d *design.Design, load float64, samples int) (*alignedProfile, error) {
-	p := &alignedProfile{alignments: d.Alignments()}
+func sampleAlignments(ctx context.Context, c *design.Container, load float64, samples int) (*alignedProfile, error) {
+	p := &alignedProfile{alignments: c.Alignments()}
 	for _, alignment := range p.alignments {
-		own, err := sampleProfile(ctx, d, load, samples/min(len(p.alignments), 2), alignment)
+		own, err := sampleProfile(ctx, c, load, samples/min(len(p.alignments), 2), alignment)
 		if err != nil {
 			return nil, err
 		}
@@ -49,11 +49,11 @@ func (p *alignedProfile) place(w where) Placement {
 	return &alignedPlacement{p.alignments, placed}
 }
 
-func (p *alignedProfile) Apart(split func(cosmos.Ranges) cosmos.Ranges) Placement {
-	return p.place(apart(slices.Concat(list.Map(p.profiles, (*mixProfile).heaviest)...), split))
+func (p *alignedProfile) Isolate(split func(cosmos.Ranges) cosmos.Ranges) Placement {
+	return p.place(isolate(slices.Concat(list.Map(p.profiles, (*mixProfile).heaviest)...), split))
 }
 
-func (p *alignedProfile) On(later *design.Design) Profile {
+func (p *alignedProfile) On(later *design.Container) Profile {
 	grown := list.Map(p.profiles, func(own *mixProfile) *mixProfile { return own.on(later) })
 	return &alignedProfile{p.alignments, grown}
 }
@@ -103,33 +103,12 @@ func (pl *alignedPlacement) Hottest() (hottest Hottest) {
 	return hottest
 }
 
-func (pl *alignedPlacement) Usage() (mean Usage) {
-	for i, placed := range pl.placed {
-		own, share := placed.Usage(), pl.alignments[i].Share
-		mean.RUPerSecond += share * own.RUPerSecond
-		mean.ExpiryRUPerSecond += share * own.ExpiryRUPerSecond
-		mean.RUPerOperation += share * own.RUPerOperation
+func (pl *alignedPlacement) Usage() Usage {
+	shares := list.Map(pl.alignments, func(a design.Alignment) float64 { return a.Share })
+	mean := meanUsage(list.Map(pl.placed, (*mixPlacement).Usage), shares)
+	// An hour that holds whole periods meets every alignment.
+	if unit := pl.placed[0].container.Period(); unit != "" && unit.Longest() <= time.Hour {
+		mean.Hours = peaksOf(pl.placed...)
 	}
-	mean.Hours = pl.peaksByHour
 	return mean
-}
-
-// peaksByHour gives each alignment its share of the hours. An hour that holds whole periods meets them all.
-func (pl *alignedPlacement) peaksByHour(multiple, maximum float64) iter.Seq2[float64, []float64] {
-	first := pl.placed[0]
-	if unit := first.design.Period(); unit != "" && unit.Longest() <= time.Hour {
-		return peaksOf(pl.placed, multiple, maximum)
-	}
-	return func(yield func(float64, []float64) bool) {
-		for i, alignment := range pl.alignments {
-			if alignment.Share == 0 {
-				continue
-			}
-			for share, peaks := range peaksOf(pl.placed[i:i+1], multiple, maximum) {
-				if !yield(share*alignment.Share, peaks) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -7,9 +7,9 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
-// atCeiling is the fate of requests at a partition that bursts, however full its bank: those that come after a second
+// atCeiling returns the odds of requests at a partition that bursts, however full its bank: those that come after a second
 // has spent the burst rate wait for the next. The load has lasted so many seconds, and is not over that rate.
-func atCeiling(l load, budget, burstRate, seconds float64, policy cosmos.RetryPolicy) fate {
+func atCeiling(l load, budget, burstRate, seconds float64, policy cosmos.RetryPolicy) throttleOdds {
 	f := inOneSecond(l, burstRate, policy)
 	if f.refusals == 0 {
 		return f
@@ -56,21 +56,21 @@ func admitted(ru, jump float64) float64 {
 // evenFlow is the RU/s of the load beside its jumps.
 func (l load) evenFlow() float64 { return l.ru - l.jumps()*l.jump() }
 
-// inOneSecond is the fate of a second's requests, if it begins with no retries and may spend so many RU.
-func inOneSecond(l load, ceiling float64, policy cosmos.RetryPolicy) fate {
+// inOneSecond returns the odds of a second's requests, if it begins with no retries and may spend so many RU.
+func inOneSecond(l load, ceiling float64, policy cosmos.RetryPolicy) throttleOdds {
 	const instants, negligible = 16, 1e-7
 	jump, jumps, evenFlow := l.jump(), l.jumps(), l.evenFlow()
-	var count passages
+	var count retryCounts
 	for i := range instants {
 		elapsed := (float64(i) + 0.5) / instants
 		refused := poissonAtLeast(admitted(ceiling-evenFlow*elapsed, jump), jumps*elapsed)
 		if refused < negligible {
 			refused = 0
 		}
-		count.add(passage{}, 1-refused)
+		count.add(retryResult{}, 1-refused)
 		count.add(refusedOnce(time.Duration((1-elapsed)*float64(time.Second)), policy), refused)
 	}
-	return count.fate()
+	return count.odds()
 }
 
 // carriesLess is the share of seconds that begin with less than so many RU carried over. That amount wanders between
@@ -107,11 +107,11 @@ func backlog(spare, seconds float64) (growth, calm float64) {
 	return growth, math.Exp(-busy)
 }
 
-func refusedOnce(wait time.Duration, policy cosmos.RetryPolicy) passage {
+func refusedOnce(wait time.Duration, policy cosmos.RetryPolicy) retryResult {
 	if !new(cosmos.Backoff).Retry(policy, wait) {
-		return passage{refusals: 1, failed: true}
+		return retryResult{refusals: 1, failed: true}
 	}
-	return passage{refusals: 1, waited: wait}
+	return retryResult{refusals: 1, waited: wait}
 }
 
 // poissonAtLeast is the chance of so many arrivals or more. The count must be above the mean.

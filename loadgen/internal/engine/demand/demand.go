@@ -1,6 +1,6 @@
 // Package demand is the engine whose cost follows partitions and distinct stretches of load, not operations.
 //
-// A Profile is where a design's traffic goes, from a sample that has passed through the real router on a fixed seed.
+// A Profile is where a container's traffic goes, from a sample that has passed through the real router on a fixed seed.
 // Put on some ranges it becomes a Placement, which gives each partition's demand at any rate. A partition far under
 // its budget has no 429s. For one near it or over it, a queue runs that demand through the service's rules, and like
 // cases share the run. A trace is read once, and keeps its busiest minutes call by call.
@@ -21,15 +21,15 @@ import (
 // DefaultSamples is how many operations are sampled of each mix. Only tests change it.
 var DefaultSamples = 200_000
 
-// Profile is a design's demand, whatever the layout. It is safe to share.
+// Profile is a container's demand, whatever the layout. It is safe to share.
 type Profile interface {
 	// Place puts the demand on ranges, under a renaming of the made-up names, or 0 for none.
 	Place(ranges cosmos.Ranges, renaming uint64) Placement
-	// Apart gives each of the hottest values a partition to itself, as if there were no end of partitions. split
-	// returns ranges as the design's data would split them.
-	Apart(split func(cosmos.Ranges) cosmos.Ranges) Placement
-	// On returns the demand of the same design with the data of a later day.
-	On(later *design.Design) Profile
+	// Isolate gives each of the hottest values a partition to itself, as if there were no end of partitions. split
+	// returns ranges as the container's data would split them.
+	Isolate(split func(cosmos.Ranges) cosmos.Ranges) Placement
+	// On returns the demand of the same container with the data of a later day.
+	On(later *design.Container) Profile
 	// Renames reports whether a renaming moves anything that matters.
 	Renames() bool
 	// WorstMeeting returns a renaming under which the values that draw at least so many RU/s meet as badly as they
@@ -37,7 +37,7 @@ type Profile interface {
 	WorstMeeting(ranges cosmos.Ranges, periods int, leastRU float64) (renaming uint64)
 }
 
-// Placement is a design's demand on some ranges. In its methods, multiple multiplies the profile's load.
+// Placement is a container's demand on some ranges. In its methods, multiple multiplies the profile's load.
 type Placement interface {
 	Ranges() cosmos.Ranges
 	// Rates yields what to expect of each stretch of the load. With onlyBusiest it is good only for telling whether any
@@ -66,9 +66,29 @@ type Usage struct {
 	// RUPerSecond is the mean, and ExpiryRUPerSecond what deleting expired items would add to it.
 	RUPerSecond, ExpiryRUPerSecond float64
 	RUPerOperation                 float64
-	// Hours yields each distinct hour's share of all hours, and each partition's peak in it: RU/s over 5 s. A peak
-	// that is left to chance is given as the mean of what autoscale bills for it under that maximum.
-	Hours func(multiple, maximum float64) iter.Seq2[float64, []float64]
+	// Hours visits each distinct hour. A peak that is left to chance is given as the mean of what autoscale bills
+	// for it under that maximum.
+	Hours func(multiple, maximum float64, visit hourVisitor)
+}
+
+// hourVisitor is given an hour's share of all hours, and each partition's peak in it: RU/s over 5 s.
+type hourVisitor func(share float64, peaks []float64)
+
+// meanUsage gives each usage its share of the time.
+func meanUsage(each []Usage, shares []float64) (mean Usage) {
+	for i, own := range each {
+		mean.RUPerSecond += shares[i] * own.RUPerSecond
+		mean.ExpiryRUPerSecond += shares[i] * own.ExpiryRUPerSecond
+		mean.RUPerOperation += shares[i] * own.RUPerOperation
+	}
+	mean.Hours = func(multiple, maximum float64, visit hourVisitor) {
+		for i, own := range each {
+			if shares[i] > 0 {
+				own.Hours(multiple, maximum, func(share float64, peaks []float64) { visit(share*shares[i], peaks) })
+			}
+		}
+	}
+	return mean
 }
 
 // peakSeconds is the time over which autoscale takes a peak.
@@ -82,20 +102,19 @@ type Hottest struct {
 	Value []cosmos.Value
 }
 
-// NewProfile samples a design's traffic, or reads its trace, at a multiple of its load.
-func NewProfile(ctx context.Context, d *design.Design, load float64, samples int) (Profile, error) {
-	if d.Scenario.Trace != nil {
-		return recordTrace(ctx, d, load)
+// NewProfile samples a container's traffic, or reads its trace, at a multiple of its load.
+func NewProfile(ctx context.Context, c *design.Container, load float64, samples int) (Profile, error) {
+	if c.Scenario.Trace != nil {
+		return recordTrace(ctx, c, load)
 	}
-	return sampleAlignments(ctx, d, load, samples)
+	return sampleAlignments(ctx, c, load, samples)
 }
 
 // NewProfiles is NewProfile for each container of a design. They share the samples, down to a third each.
 func NewProfiles(ctx context.Context, d *design.Design, load float64, samples int) ([]Profile, error) {
-	containers := d.Containers()
 	var profiles []Profile
-	for _, c := range containers {
-		profile, err := NewProfile(ctx, c, load, samples/min(len(containers), 3))
+	for _, c := range d.Containers {
+		profile, err := NewProfile(ctx, c, load, samples/min(len(d.Containers), 3))
 		if err != nil {
 			return nil, err
 		}
@@ -104,11 +123,11 @@ func NewProfiles(ctx context.Context, d *design.Design, load float64, samples in
 	return profiles, nil
 }
 
-// apartValues is how many values get a partition each, for each mix or minute.
-const apartValues = 8
+// isolatedValues is how many values get a partition each, for each mix or minute.
+const isolatedValues = 8
 
-// apart returns ranges in which each of the first-level hashes is alone, and so is one that no value has.
-func apart(hashes []uint64, split func(cosmos.Ranges) cosmos.Ranges) where {
+// isolate returns ranges in which each of the first-level hashes is alone, and so is one that no value has.
+func isolate(hashes []uint64, split func(cosmos.Ranges) cosmos.Ranges) where {
 	hashes = append(hashes, 0)
 	var ranges cosmos.Ranges
 	for _, hash := range hashes {

@@ -18,7 +18,7 @@ import (
 const otherDraws = 20
 
 // sampleDraws returns a mix's other draws, which are sampled when they are first needed. It has none without few items.
-func sampleDraws(d *design.Design, typical *mix, at sampled, samples int) (draws []func() *mix) {
+func sampleDraws(c *design.Container, typical *mix, at sampled, samples int) (draws []func() *mix) {
 	// The picks go to few values, which a small sample shows.
 	const smaller, fewest = 100, 1000
 	for draw := 1; draw <= otherDraws && typical.fewFor() > 0; draw++ {
@@ -26,7 +26,7 @@ func sampleDraws(d *design.Design, typical *mix, at sampled, samples int) (draws
 		own.draw, own.typical = uint64(draw), typical
 		draws = append(draws, sync.OnceValue(func() *mix {
 			// Only a context's end is an error, and a sample this small need not wait for that.
-			m, _ := sampleMix(context.Background(), d, own, max(fewest, samples/smaller))
+			m, _ := sampleMix(context.Background(), c, own, max(fewest, samples/smaller))
 			return m
 		}))
 	}

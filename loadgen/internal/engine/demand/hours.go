@@ -1,7 +1,6 @@
 package demand
 
 import (
-	"iter"
 	"math"
 	"slices"
 	"time"
@@ -79,9 +78,7 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 }
 
 func (pl *mixPlacement) Usage() Usage {
-	usage := Usage{Hours: func(multiple, maximum float64) iter.Seq2[float64, []float64] {
-		return peaksOf([]*mixPlacement{pl}, multiple, maximum)
-	}}
+	usage := Usage{Hours: peaksOf(pl)}
 	var seconds, operations float64
 	for i := range pl.phases {
 		ph := &pl.phases[i]
@@ -119,9 +116,9 @@ func (pl *mixPlacement) meanRU(phase int) (ru float64) {
 	return ru
 }
 
-// peaksOf yields the hours of a load that meets all of some placements in each.
-func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float64, []float64] {
-	return func(yield func(float64, []float64) bool) {
+// peaksOf returns the Hours of a load that meets all of some placements in each.
+func peaksOf(placed ...*mixPlacement) func(multiple, maximum float64, visit hourVisitor) {
+	return func(multiple, maximum float64, visit hourVisitor) {
 		first := placed[0]
 		peaks, turns := newPeaks(first), first.turnsAnHour()
 		draws := first.drawsOfAnHour()
@@ -137,9 +134,7 @@ func peaksOf(placed []*mixPlacement, multiple, maximum float64) iter.Seq2[float6
 					}
 					peaks.endPiece()
 				}
-				if !yield(h.share/float64(each), peaks.billed(maximum)) {
-					return
-				}
+				visit(h.share/float64(each), peaks.billed(maximum))
 			}
 		}
 	}
@@ -164,7 +159,9 @@ func (pl *mixPlacement) drawsOfAnHour() int {
 const mostTurns = 60
 
 // moves reports whether the key's values come to lie on other partitions as time goes by.
-func (pl *mixPlacement) moves() bool { return pl.design.Moves() && len(pl.ranges) > 1 && pl.renames() }
+func (pl *mixPlacement) moves() bool {
+	return pl.container.Moves() && len(pl.ranges) > 1 && pl.renames()
+}
 
 // turnsAnHour is how many times in an hour the load lands anew.
 func (pl *mixPlacement) turnsAnHour() int {
@@ -179,10 +176,10 @@ func (pl *mixPlacement) movesAnHour() int {
 	if !pl.moves() {
 		return 1
 	}
-	turnover := pl.design.Turnover()
+	turnover := pl.container.Turnover()
 	turns := float64(time.Hour) / float64(turnover)
 	// Periods begin with the hour, and sessions at any time.
-	if pl.design.Period() == "" || pl.design.Period().Longest() != turnover {
+	if pl.container.Period() == "" || pl.container.Period().Longest() != turnover {
 		turns++
 	}
 	return wholeTurns(turns)

@@ -22,9 +22,9 @@ type sampledDay struct {
 	mixes    func() []*mix
 }
 
-func (p *mixProfile) on(later *design.Design) *mixProfile {
+func (p *mixProfile) on(later *design.Container) *mixProfile {
 	grown, days := *p, p.days()
-	grown.design = later
+	grown.container = later
 	progress := later.Stored().Progress(later.Stored().Day)
 	next := sort.Search(len(days)-1, func(i int) bool { return days[i].progress >= progress })
 	if days[next].progress <= progress || next == 0 {
@@ -40,17 +40,17 @@ func (p *mixProfile) on(later *design.Design) *mixProfile {
 	return &grown
 }
 
-func sampleDays(d *design.Design, parts []sampled, samples int, today []*mix) []sampledDay {
+func sampleDays(c *design.Container, parts []sampled, samples int, today []*mix) []sampledDay {
 	// A later day is further off in other ways than a smaller sample makes it.
 	const smaller = 5
 	days := []sampledDay{{mixes: func() []*mix { return today }}}
-	if !d.Stored().Changes() {
+	if !c.Stored().Changes() {
 		return days
 	}
-	for _, day := range turningDays(d, parts, samples, today) {
+	for _, day := range turningDays(c, parts, samples, today) {
 		days = append(days, sampledDay{day.progress, sync.OnceValue(func() []*mix {
 			// Only a context's end is an error, and a sample this small need not wait for that.
-			mixes, _ := sampleMixes(context.Background(), day.design, parts, samples/smaller)
+			mixes, _ := sampleMixes(context.Background(), day.container, parts, samples/smaller)
 			return mixes
 		})})
 	}
@@ -59,24 +59,24 @@ func sampleDays(d *design.Design, parts []sampled, samples int, today []*mix) []
 
 // glance is what a few operations show of one day.
 type glance struct {
-	design   *design.Design
-	progress float64
+	container *design.Container
+	progress  float64
 	// ru holds each operation's RU/s, on one partition and on many. makeup holds the shares of the items that it meets.
 	ru, makeup []float64
 }
 
 // turningDays returns the later days that must be sampled. It has none where the data makes no difference.
-func turningDays(d *design.Design, parts []sampled, samples int, mixes []*mix) []glance {
+func turningDays(c *design.Container, parts []sampled, samples int, mixes []*mix) []glance {
 	const mostDays, tolerance = 6, 0.02
 	var all []glance
-	for _, day := range candidateDays(d.Scenario) {
-		all = append(all, glanceAt(d.OnDay(day), parts, min(max(8, samples/3000), 64)))
+	for _, day := range candidateDays(c.Scenario) {
+		all = append(all, glanceAt(c.OnDay(day), parts, min(max(8, samples/3000), 64)))
 	}
 	today, last := &all[0], len(all)-1
 	changes := func(g glance) bool { return g.offLine(today, today) > tolerance/10 }
 	// More traffic puts more items in a recent window that holds few.
-	fills := d.Scenario.Growth.Traffic != 1 && slices.ContainsFunc(mixes, func(m *mix) bool { return m.fewFor() > 0 })
-	if !fills && !d.Stored().Multiplies() && !slices.ContainsFunc(all, changes) {
+	fills := c.Scenario.Growth.Traffic != 1 && slices.ContainsFunc(mixes, func(m *mix) bool { return m.fewFor() > 0 })
+	if !fills && !c.Stored().Multiplies() && !slices.ContainsFunc(all, changes) {
 		return nil
 	}
 	// The day that lies furthest from the lines so far is the next to be kept, as in Douglas and Peucker's method.
@@ -120,12 +120,12 @@ func candidateDays(s *scenario.Scenario) []float64 {
 	return slices.Compact(days)
 }
 
-func glanceAt(d *design.Design, parts []sampled, samples int) glance {
+func glanceAt(container *design.Container, parts []sampled, samples int) glance {
 	const mostParts, manyPartitions = 4, 16
-	stored, router := d.Stored(), d.NewSamplingRouter()
-	g := glance{design: d, progress: stored.Progress(stored.Day)}
+	stored, router := container.Stored(), container.NewSamplingRouter()
+	g := glance{container: container, progress: stored.Progress(stored.Day)}
 	for _, part := range parts[:min(len(parts), mostParts)] {
-		source := part.newSampler(d)
+		source := part.newSampler(container)
 		for operation, rate := range part.rates {
 			var onOne, onMany float64
 			for i := 0; i < samples && rate > 0; i++ {
@@ -140,8 +140,8 @@ func glanceAt(d *design.Design, parts []sampled, samples int) glance {
 			g.ru = append(g.ru, onOne, onMany)
 		}
 	}
-	for i := range d.Scenario.Operations {
-		op := &d.Scenario.Operations[i]
+	for i := range container.Scenario.Operations {
+		op := &container.Scenario.Operations[i]
 		picksAny := op.Inserts() < 1 && op.Pick.Recent == 0 && op.Kind != scenario.Batch
 		if picksAny || op.Kind == scenario.Query {
 			g.makeup = append(g.makeup, stored.Makeup(op)...)

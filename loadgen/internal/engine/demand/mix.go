@@ -70,7 +70,7 @@ func hasMadeUp(spread *cosmos.Spread) bool {
 // heaviest returns the first-level values that may ask most of a partition: the hottest, and those that hold most of
 // a fan-out's matches or of its TOP.
 func (m *mix) heaviest() (values []cosmos.Lump) {
-	for _, value := range m.hot[:min(len(m.hot), apartValues)] {
+	for _, value := range m.hot[:min(len(m.hot), isolatedValues)] {
 		values = append(values, cosmos.Lump{Position: value.targets[0], Name: value.name, Given: value.given[0]})
 	}
 	var holding []cosmos.Lump
@@ -82,7 +82,7 @@ func (m *mix) heaviest() (values []cosmos.Lump) {
 		}
 	}
 	slices.SortStableFunc(holding, func(a, b cosmos.Lump) int { return cmp.Compare(b.Share, a.Share) })
-	return append(values, holding[:min(len(holding), apartValues)]...)
+	return append(values, holding[:min(len(holding), isolatedValues)]...)
 }
 
 // operationMix is what a sample showed of one operation, beside its calls.

@@ -9,7 +9,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// moment is a placement at one point of one phase, under one offer: each row's rate and each partition's fate.
+// moment is a placement at one point of one phase, under one offer: each row's rate and each partition's odds.
 type moment struct {
 	*mixPlacement
 	layout   cosmos.Layout
@@ -19,9 +19,9 @@ type moment struct {
 	phase *phase
 	part  float64
 	// sent is each row's operations a second. Those whose look-ups fail never send their other calls.
-	sent  []float64
-	fates []fate
-	past  past
+	sent []float64
+	odds []throttleOdds
+	past past
 
 	found outcome.Rates
 }
@@ -29,7 +29,7 @@ type moment struct {
 func (pl *mixPlacement) newMoment(offer cosmos.Offer, multiple float64) *moment {
 	return &moment{
 		mixPlacement: pl, layout: cosmos.Layout{Ranges: pl.ranges, Offer: offer, Scale: 1}, multiple: multiple,
-		sent: make([]float64, rowsEach*len(pl.scenario.Operations)), fates: make([]fate, len(pl.ranges)),
+		sent: make([]float64, rowsEach*len(pl.scenario.Operations)), odds: make([]throttleOdds, len(pl.ranges)),
 		found: outcome.Rates{
 			Partitions: make([]outcome.PartitionRates, len(pl.ranges)),
 			Operations: make([]outcome.OperationRates, len(pl.scenario.Operations)),
@@ -58,12 +58,12 @@ func (m *moment) meetForVerdict(i int) {
 // meetSteady takes the load of a point of a phase to last.
 func (m *moment) meetSteady(i int, part float64) {
 	m.moveTo(i, part)
-	m.findFates()
+	m.findOdds()
 }
 
 // overBudget reports whether some partition's demand is over its budget by more than rounding.
 func (m *moment) overBudget() bool {
-	for partition := range m.fates {
+	for partition := range m.odds {
 		if m.heldRU(m.index, m.part, partition)*m.multiple > m.layout.Budget(partition)*(1+1e-9) {
 			return true
 		}
@@ -71,15 +71,15 @@ func (m *moment) overBudget() bool {
 	return false
 }
 
-func (m *moment) findFates() {
-	for partition := range m.fates {
+func (m *moment) findOdds() {
+	for partition := range m.odds {
 		var l load
 		for row, sent := range m.sent {
 			if stage := m.stage(row); stage != nil {
 				l.add(m.kept(&stage[partition], partition), sent)
 			}
 		}
-		m.fates[partition] = m.steady.fate(l, m.layout.Budget(partition), m.layout.BurstRate(partition))
+		m.odds[partition] = m.steady.odds(l, m.layout.Budget(partition), m.layout.BurstRate(partition))
 	}
 }
 
@@ -100,19 +100,19 @@ func (m *moment) settleLookups() {
 		if moved < settled {
 			return
 		}
-		m.findFates()
+		m.findOdds()
 	}
 }
 
-func failedShare(f *fate) float64 { return f.failed }
+func failedShare(f *throttleOdds) float64 { return f.failed }
 
 // anyLeg is the share of an operation's stage in which something befalls at least one leg, given its odds at each
 // partition.
-func (m *moment) anyLeg(row int, odds func(*fate) float64) float64 {
+func (m *moment) anyLeg(row int, odds func(*throttleOdds) float64) float64 {
 	var legs, expected, logSpared float64
 	for partition, at := range m.stage(row) {
 		legs += at.legs
-		if f := m.fateOf(&at, partition); f.refusals > 0 {
+		if f := m.oddsOf(&at, partition); f.refusals > 0 {
 			p, own := odds(f), at.independentLegs()
 			if most := at.mostRefused(f); most < min(1, own*p) {
 				own = most / p
@@ -129,7 +129,7 @@ func (m *moment) anyLeg(row int, odds func(*fate) float64) float64 {
 }
 
 // anyStage is anyLeg for a whole operation.
-func (m *moment) anyStage(operation int, odds func(*fate) float64) float64 {
+func (m *moment) anyStage(operation int, odds func(*throttleOdds) float64) float64 {
 	return 1 - (1-m.anyLeg(lookupRow(operation), odds))*(1-m.anyLeg(mainRow(operation), odds))
 }
 
@@ -140,13 +140,13 @@ func (m *moment) failed(operation int) float64 {
 
 // waitsLonger is the share of an operation's successes that wait longer than that for a retry.
 func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
-	return m.anyStage(operation, func(f *fate) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) })
+	return m.anyStage(operation, func(f *throttleOdds) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) })
 }
 
 // requests is a row's requests a second at a partition, and those of them that get a 429.
 func (m *moment) requests(row, partition int) (all, throttled float64) {
 	at := &m.stage(row)[partition]
-	first, f := m.sent[row]*at.requests, m.fateOf(at, partition)
+	first, f := m.sent[row]*at.requests, m.oddsOf(at, partition)
 	operation := operationOf(row)
 	if row == asyncRow(operation) && !m.mixes[m.phase.mix].operations[operation].asyncSteps {
 		return first, 0 // a copier waits its turn, and gives nothing up
@@ -203,14 +203,14 @@ func (m *moment) baseLatency(operation int) baseLatency {
 
 // lag is how far a copy is behind by the end of the phase, on its busiest partition. It is 0 in any other container.
 func (m *moment) lag() time.Duration {
-	if !m.design.IsCopy() {
+	if !m.container.IsCopy() {
 		return 0
 	}
 	seconds := 0.0
-	for partition := range m.fates {
+	for partition := range m.odds {
 		used := m.loadAt(m.index, m.part, partition, m.multiple).ru / m.layout.Budget(partition)
 		// A partition has a second's budget in hand, and a refused change waits for the next second.
-		seconds = max(seconds, (used-1)*m.phase.length().Seconds()-1, min(1, 100*m.fates[partition].delayed))
+		seconds = max(seconds, (used-1)*m.phase.length().Seconds()-1, min(1, 100*m.odds[partition].delayed))
 	}
 	const mostSeconds = 1e9
 	return time.Duration(min(seconds, mostSeconds)*float64(time.Second)) + cosmos.ServiceTime(0.99, true)

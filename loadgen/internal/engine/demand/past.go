@@ -45,7 +45,7 @@ func (m *moment) lineAt(i, partition int) (l line, top load) {
 func (m *moment) recall(i int, at luck) {
 	p := &m.past
 	if p.partitions == nil {
-		p.partitions = make([]partitionPast, len(m.fates))
+		p.partitions = make([]partitionPast, len(m.odds))
 		for partition := range p.partitions {
 			p.partitions[partition].bank = m.fluidAt(partition).fullBank()
 		}

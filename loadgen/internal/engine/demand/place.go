@@ -36,7 +36,7 @@ func (l *stageLoad) independentLegs() float64 {
 
 // mostRefused bounds the odds that any of an operation's legs gets a 429. If one that comes with others does, so does
 // the last of them, whose odds are higher than a lone request's only by the backlog that they add.
-func (l *stageLoad) mostRefused(f *fate) float64 {
+func (l *stageLoad) mostRefused(f *throttleOdds) float64 {
 	if l.following == 0 || f.steepness == 0 {
 		return 1
 	}
@@ -88,7 +88,7 @@ func (w *where) position(target cosmos.Position, given bool) cosmos.Position {
 	return target
 }
 
-// width is a partition's share of the data that has no place of its own. Where values lie apart, it is that of one
+// width is a partition's share of the data that has no place of its own. Where values are isolated, it is that of one
 // among the most partitions that loadgen models.
 func (w *where) width(partition int) float64 {
 	if w.kept != nil {

@@ -28,7 +28,7 @@ func TestRequestsThatComeTogetherAreRefusedTogether(t *testing.T) {
 		}
 	}
 	refused := map[int]bool{}
-	q := queue{budget: cosmos.NewBudget(budget, 0), policy: policy, done: func(i int, p passage) {
+	q := queue{budget: cosmos.NewBudget(budget, 0), policy: policy, done: func(i int, p retryResult) {
 		if p.refusals > 0 && groupOf[i] > 0 {
 			refused[groupOf[i]] = true
 		}
@@ -40,7 +40,7 @@ func TestRequestsThatComeTogetherAreRefusedTogether(t *testing.T) {
 	var all load
 	all.add(group.load, rate*share)
 	all.add(jumpOf(1, loneRU), rate*(1-share))
-	f := steadyFor(policy).fate(all, budget, 0)
+	f := steadyFor(policy).odds(all, budget, 0)
 	played, bound := float64(len(refused))/float64(groups), group.mostRefused(&f)
 	if bound < played || bound > 3*played {
 		t.Errorf("%.4f of the groups get a 429, and the bound is %.4f", played, bound)

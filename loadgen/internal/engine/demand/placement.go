@@ -126,7 +126,7 @@ func (pl *mixPlacement) Rates(offer cosmos.Offer, multiple float64, onlyBusiest 
 			}
 			m.moveTo(i, ph.top())
 			if onlyBusiest && !ph.Spike && m.overBudget() {
-				clear(m.fates) // that is a breach already, and an overload is the slowest thing to work out
+				clear(m.odds) // that is a breach already, and an overload is the slowest thing to work out
 			} else {
 				m.meetForVerdict(i)
 			}

@@ -13,9 +13,9 @@ import (
 
 // mixProfile is generated traffic at one alignment of its windows.
 type mixProfile struct {
-	design   *design.Design
-	scenario *scenario.Scenario
-	phases   []phase
+	container *design.Container
+	scenario  *scenario.Scenario
+	phases    []phase
 	// mixes are those of the nearest day that was sampled. other, if set, are the next nearest's, which count for
 	// otherShare.
 	mixes, other []*mix
@@ -25,7 +25,7 @@ type mixProfile struct {
 	// days returns the days that are sampled, from today to the horizon.
 	days   func() []sampledDay
 	steady *steady
-	// spikes holds the fate of each minuteShape that has been run.
+	// spikes holds the odds of each minuteShape that has been run.
 	spikes *sync.Map
 	// hours are the distinct hours of the measured phases, as they repeat.
 	hours []hour
@@ -58,18 +58,18 @@ func (p *phase) top() float64 {
 func (p *phase) lasts() bool { return !p.Warmup && !p.Spike }
 
 func sampleProfile(
-	ctx context.Context, d *design.Design, load float64, samples int, when design.Alignment,
+	ctx context.Context, c *design.Container, load float64, samples int, when design.Alignment,
 ) (*mixProfile, error) {
-	s := d.Scenario
-	p := &mixProfile{design: d, scenario: s, steady: steadyFor(s.Client), spikes: new(sync.Map)}
+	s := c.Scenario
+	p := &mixProfile{container: c, scenario: s, steady: steadyFor(s.Client), spikes: new(sync.Map)}
 	// Phases with the same skews share a mix, which is sampled at the sum of their rates.
 	var parts []sampled
-	for i, span := range d.Source.Schedule(traffic.Pace{Load: load, Scale: 1}) {
+	for i, span := range c.Source.Schedule(traffic.Pace{Load: load, Scale: 1}) {
 		written := &s.Phases[i]
 		ph := phase{
 			Span: span,
-			from: ratesOf(s, written, written.Rate, load),
-			to:   ratesOf(s, written, written.To, load),
+			from: design.RatesOf(s, written, written.Rate, load),
+			to:   design.RatesOf(s, written, written.To, load),
 		}
 		ph.mix = slices.IndexFunc(parts, func(part sampled) bool { return s.Phases[part.phase].HasSkewsOf(written) })
 		if ph.mix < 0 {
@@ -82,51 +82,40 @@ func sampleProfile(
 		p.phases = append(p.phases, ph)
 	}
 	var err error
-	if p.mixes, err = sampleMixes(ctx, d, parts, samples); err != nil {
+	if p.mixes, err = sampleMixes(ctx, c, parts, samples); err != nil {
 		return nil, err
 	}
-	p.days = sync.OnceValue(func() []sampledDay { return sampleDays(d, parts, samples, p.mixes) })
-	p.inTurn = sync.OnceValue(func() []*mix { return sampleInTurn(d, parts, samples) })
+	p.days = sync.OnceValue(func() []sampledDay { return sampleDays(c, parts, samples, p.mixes) })
+	p.inTurn = sync.OnceValue(func() []*mix { return sampleInTurn(c, parts, samples) })
 	p.markOutdone()
 	p.hours = distinctHours(p.phases)
 	return p, nil
 }
 
-func sampleMixes(ctx context.Context, d *design.Design, parts []sampled, samples int) (mixes []*mix, err error) {
+func sampleMixes(ctx context.Context, c *design.Container, parts []sampled, samples int) (mixes []*mix, err error) {
 	const fullMixes = 3
-	d = d.ForSample(samples)
+	c = c.ForSample(samples)
 	each := max(samples/10, min(samples, fullMixes*samples/len(parts)))
 	for _, part := range parts {
-		m, err := sampleMix(ctx, d, part, each)
+		m, err := sampleMix(ctx, c, part, each)
 		if err != nil {
 			return nil, err
 		}
-		m.draws = sampleDraws(d, m, part, each)
+		m.draws = sampleDraws(c, m, part, each)
 		mixes = append(mixes, m)
 	}
 	return mixes, nil
 }
 
-func sampleInTurn(d *design.Design, parts []sampled, samples int) []*mix {
+func sampleInTurn(c *design.Container, parts []sampled, samples int) []*mix {
 	// It shows only where those picks fall, so it is small, and need not wait for a context's end.
 	const smaller = 5
 	parts = slices.Clone(parts)
 	for i := range parts {
 		parts[i].inTurn = true
 	}
-	mixes, _ := sampleMixes(context.Background(), d, parts, samples/smaller)
+	mixes, _ := sampleMixes(context.Background(), c, parts, samples/smaller)
 	return mixes
-}
-
-func ratesOf(s *scenario.Scenario, p *scenario.Phase, shared, load float64) []float64 {
-	rates := make([]float64, len(s.Operations))
-	for i := range rates {
-		rates[i] = s.Operations[i].Share * shared * load
-	}
-	for _, extra := range p.Plus {
-		rates[extra.Operation] += extra.Rate * load
-	}
-	return rates
 }
 
 func (p *mixProfile) markOutdone() {

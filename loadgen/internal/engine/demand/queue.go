@@ -14,8 +14,8 @@ type arrival struct {
 	ru float64
 }
 
-// passage is what became of an arrival.
-type passage struct {
+// retryResult is what became of an arrival.
+type retryResult struct {
 	refusals int
 	waited   time.Duration
 	failed   bool
@@ -27,7 +27,7 @@ type queue struct {
 	budget cosmos.Budget
 	policy cosmos.RetryPolicy
 	// done is told of each arrival, by its index, once it has been served or given up.
-	done func(arrival int, p passage)
+	done func(arrival int, p retryResult)
 
 	waiting, spare []retry
 	wake           time.Duration
@@ -82,19 +82,19 @@ func (q *queue) run(arrivals []arrival) {
 func (q *queue) try(r retry, now time.Duration) {
 	wait, admitted := q.budget.Admit(now, r.ru)
 	if admitted {
-		q.end(r.index, passage{refusals: r.refusals, waited: now - r.at})
+		q.end(r.index, retryResult{refusals: r.refusals, waited: now - r.at})
 		return
 	}
 	r.refusals++
 	if !r.backoff.Retry(q.policy, wait) {
-		q.end(r.index, passage{refusals: r.refusals, waited: now - r.at, failed: true})
+		q.end(r.index, retryResult{refusals: r.refusals, waited: now - r.at, failed: true})
 		return
 	}
 	q.waiting = append(q.waiting, r)
 	q.wake = (now + wait).Truncate(time.Second) + cosmos.RefusalTime(0.5)
 }
 
-func (q *queue) end(index int, p passage) {
+func (q *queue) end(index int, p retryResult) {
 	if index != inherited {
 		q.done(index, p)
 	}

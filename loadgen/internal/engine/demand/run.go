@@ -1,14 +1,12 @@
 package demand
 
 import (
-	"context"
 	"math"
 	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
@@ -22,52 +20,38 @@ const (
 	routedSamples, leastRouted = 20_000, 50
 )
 
-// Run is the demand engine. Its counts are what a run can expect, with each phase at its long-run rates. The
-// scenario must not be a trace, which is always replayed.
-func Run(ctx context.Context, d *design.Design, options engine.Options) (*outcome.Outcome, error) {
-	profiles, err := NewProfiles(ctx, d, options.Load, DefaultSamples)
-	if err != nil {
-		schedule := d.Source.Schedule(traffic.Pace{Load: options.Load, Scale: 1})
-		return outcome.NewTallies(d, schedule, d.Layouts(), outcome.New).Outcome(0), err
-	}
-	return Expect(d, profiles, d.Layouts()), nil
-}
-
-// Expect is Run for generated traffic whose profiles have been made already.
-func Expect(d *design.Design, profiles []Profile, layouts []cosmos.Layout) *outcome.Outcome {
-	e := &expectation{design: d, profiles: profiles, layouts: layouts}
+// Expect returns the counts that a run can expect, with each phase at its long-run rates. The scenario must not be a
+// trace, which is always replayed.
+func Expect(d *design.Design, profiles []Profile) *outcome.Outcome {
+	e := &expectation{design: d, profiles: profiles}
 	e.expected = make([]float64, len(d.Scenario.Operations))
-	for range layouts {
+	for range profiles {
 		e.reached = append(e.reached, make([]float64, len(e.expected)))
 	}
 	var schedule traffic.Schedule
 	for _, ph := range e.phases() {
 		schedule = append(schedule, ph.Span)
 	}
-	e.tallies = outcome.NewTallies(d, schedule, layouts, outcome.NewByPhase)
+	e.outcome = outcome.For(d, schedule, outcome.NewByPhase)
 	for i := range schedule {
 		e.addPhase(i)
 	}
 	for _, met := range e.met {
 		for i, m := range met.moments {
 			for mix, counts := range met.counts {
-				m.addRoutes(e.tallies.Containers[i], mix, counts, met.times[i])
+				m.addRoutes(e.outcome.Containers[i], mix, counts, met.times[i])
 			}
 		}
 	}
-	expected := e.tallies.Outcome(schedule.Duration())
-	for _, o := range append(expected.EachContainer(), expected) {
-		o.Expected = true
-	}
-	return expected
+	e.outcome.Expected = true
+	return e.outcome.Finish(schedule.Duration())
 }
 
-// expectation fills a design's tallies with expected counts.
+// expectation fills a design's outcome with expected counts.
 type expectation struct {
 	design   *design.Design
 	profiles []Profile
-	layouts  []cosmos.Layout
-	tallies  *outcome.Tallies
+	outcome  *outcome.Outcome
 	// expected counts each operation so far.
 	expected []float64
 	// reached counts those of them that each container has had.
@@ -89,14 +73,14 @@ func (e *expectation) phases() []phase { return e.profiles[0].(*alignedProfile).
 // moveTo makes the alignments of some time into the run the current ones.
 func (e *expectation) moveTo(at time.Duration) {
 	var alignments []int
-	for i, c := range e.design.Containers() {
+	for i, c := range e.design.Containers {
 		own := e.profiles[i].(*alignedProfile).alignments
 		alignments = append(alignments, c.AlignmentAt(own, c.Scenario.Start.Add(at)))
 	}
 	place := slices.IndexFunc(e.met, func(met *metAlignment) bool { return slices.Equal(met.alignments, alignments) })
 	if place < 0 {
 		place = len(e.met)
-		placed := placeTogether(e.design, e.profiles, e.layouts, alignments)
+		placed := placeTogether(e.design, e.profiles, alignments)
 		met := &metAlignment{together: placed, alignments: alignments}
 		for range met.moments[0].mixes {
 			met.counts = append(met.counts, make([]float64, len(e.design.Scenario.Operations)))
@@ -139,7 +123,7 @@ func (e *expectation) addPhase(i int) {
 				m.meetSteady(i, (float64(step)+0.5)/float64(steps))
 				m.settleLookups()
 			}
-			m.addRequests(e.tallies.Containers[c], start, length)
+			m.addRequests(e.outcome.Containers[c], start, length)
 		}
 		for operation := 0; operation < len(ph.from) && !ph.Warmup; operation++ {
 			count := e.moments[0].sent[lookupRow(operation)] * length.Seconds()
@@ -191,7 +175,7 @@ func (m *moment) flowsOf(row int) []rowFlow {
 		own := &flows[partition]
 		own.requests, own.throttled = m.requests(row, partition)
 		own.demandRU = at.ru * m.sent[lookupRow(operation)]
-		own.servedRU = at.ru * m.sent[row] * (1 - m.fateOf(&at, partition).failed)
+		own.servedRU = at.ru * m.sent[row] * (1 - m.oddsOf(&at, partition).failed)
 		all.requests += own.requests
 		all.throttled += own.throttled
 		all.demandRU += own.demandRU
@@ -232,13 +216,13 @@ func (e *expectation) addEnds(phase, operation int, count float64) {
 	if count == 0 {
 		return
 	}
-	t, base := e.tallies.Whole, e.baseLatency(operation)
+	t, base := e.outcome.Tally, e.baseLatency(operation)
 	window := t.WindowOf(phase)
 	failed := whole(count * e.failed(operation))
 	successes := whole(count) - failed
 	window.Operations[operation].Add(outcome.Counts{Operations: whole(count), Failed: failed})
 	for i, m := range e.moments {
-		own, part := m.mixes[m.phase.mix].operations[operation], e.tallies.Containers[i]
+		own, part := m.mixes[m.phase.mix].operations[operation], e.outcome.Containers[i]
 		if full := whole(count * own.full); full > 0 {
 			part.Errors[outcome.CausePartitionFull] += full
 		}
@@ -291,9 +275,9 @@ func quantileSteps(yield func(upTo, middle float64) bool) {
 
 // timeToFail is how long a request takes to be given up, at the partition where most are.
 func (e *expectation) timeToFail() time.Duration {
-	var worst fate
+	var worst throttleOdds
 	for _, m := range e.moments {
-		for _, f := range m.fates {
+		for _, f := range m.odds {
 			if f.failed > worst.failed {
 				worst = f
 			}
@@ -308,7 +292,7 @@ func (e *expectation) timeToFail() time.Duration {
 // addRoutes adds what only single operations show: their routes, their visits and the hottest values.
 func (m *moment) addRoutes(t *outcome.Tally, mix int, counts []float64, now traffic.Millis) {
 	first := slices.IndexFunc(m.phases, func(ph phase) bool { return ph.mix == mix })
-	source, router := m.design.NewSampler(first, counts, now), m.design.NewRouter()
+	source, router := design.NewSampler(first, counts, now, m.container), m.container.NewRouter()
 	for operation, count := range counts {
 		if count == 0 {
 			continue

@@ -22,12 +22,12 @@ const (
 	workPerSample = 4
 )
 
-// sampler gathers a mix from operations that it sends through the design's router.
+// sampler gathers a mix from operations that it sends through the container's router.
 type sampler struct {
-	design *design.Design
-	source *traffic.Sampler
-	router *design.Router
-	mix    *mix
+	container *design.Container
+	source    *traffic.Sampler
+	router    *design.Router
+	mix       *mix
 
 	company company
 	// shareSums adds up, for a hot list of values and a class, where the matches lie among those.
@@ -54,8 +54,8 @@ type sampled struct {
 	typical *mix
 }
 
-func (at *sampled) newSampler(d *design.Design) *traffic.Sampler {
-	source := d.NewSampler(at.phase, at.rates, at.when.Now)
+func (at *sampled) newSampler(containers ...*design.Container) *traffic.Sampler {
+	source := design.NewSampler(at.phase, at.rates, at.when.Now, containers...)
 	source.Origin, source.InTurn, source.Draw = at.when.StoredAt, at.inTurn, at.draw
 	return source
 }
@@ -108,11 +108,11 @@ type sampledCall struct {
 const noValue = -1
 
 // sampleMix samples about n operations under a phase's skews and at one moment, at the given rate for each kind.
-func sampleMix(ctx context.Context, d *design.Design, at sampled, n int) (*mix, error) {
+func sampleMix(ctx context.Context, c *design.Container, at sampled, n int) (*mix, error) {
 	rates := at.wanted()
 	s := &sampler{
-		design: d, router: d.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
-		source:     at.newSampler(d),
+		container: c, router: c.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
+		source:     at.newSampler(c),
 		classIndex: map[classKey]int32{}, shareSums: map[[2]int32][]float64{},
 		sampled: make([]float64, len(rates)), weight: make([]float64, len(rates)),
 	}
@@ -178,7 +178,7 @@ func (s *sampler) add(op *traffic.Op) (work int) {
 	access, own := s.router.Route(op), &s.mix.operations[op.Operation]
 	s.sampled[op.Operation]++
 	own.fewFor = max(own.fewFor, s.source.FewFor())
-	own.expiryRU += s.design.ExpiryCharge(op)
+	own.expiryRU += s.container.ExpiryCharge(op)
 	if len(access.Calls) > 0 {
 		own.reaches++
 	}

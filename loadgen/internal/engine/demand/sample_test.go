@@ -12,18 +12,18 @@ import (
 // sampledDemand is each partition's RU/s, from 50,000 samples of an operation that comes 1,000 times a second.
 func sampledDemand(t *testing.T, partitions int, tenant, operation string) []float64 {
 	t.Helper()
-	d := scenariotest.Designs(t, fmt.Sprintf(`
+	d := scenariotest.Container(t, fmt.Sprintf(`
 container: {throughput: %d, partitions: %d}
 items: {existing: 10M, fields: {tenant: %s}}
 operations: {only: %s}
 load: [{for: 1min, rate: 1000}]
 keys: {key: /tenant}
-`, 1000*partitions, partitions, tenant, operation))[0]
+`, 1000*partitions, partitions, tenant, operation))
 	profile, err := sampleProfile(t.Context(), d, 1, 50_000, d.Alignments()[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	placed, demand := profile.place(where{ranges: d.Layout().Ranges}), make([]float64, partitions)
+	placed, demand := profile.place(where{ranges: d.StatedLayout().Ranges}), make([]float64, partitions)
 	for partition := range demand {
 		demand[partition] = placed.heldRU(0, 0, partition)
 	}

@@ -52,9 +52,9 @@ func (m *moment) keptAt(i int, part float64, partition int) (l load) {
 	return l
 }
 
-// fateOf is the fate of one stage's requests at a partition, which is no better than if they had it to themselves.
-func (m *moment) fateOf(l *stageLoad, partition int) *fate {
-	shared := &m.fates[partition]
+// oddsOf returns the odds of one stage's requests at a partition, which are no better than if they were alone.
+func (m *moment) oddsOf(l *stageLoad, partition int) *throttleOdds {
+	shared := &m.odds[partition]
 	if l.following == 0 {
 		return shared
 	}
@@ -70,16 +70,16 @@ func (m *moment) fateOf(l *stageLoad, partition int) *fate {
 	return &f
 }
 
-// sideBySide is the fate of requests that come together at a quiet partition. The last is admitted after so many
+// sideBySide returns the odds of requests that come together at a quiet partition. The last is admitted after so many
 // seconds of its budget, and they take all in all.
-func sideBySide(seconds, all float64, policy cosmos.RetryPolicy) fate {
-	var count passages
-	count.add(passage{}, secondsInHand+all-seconds)
+func sideBySide(seconds, all float64, policy cosmos.RetryPolicy) throttleOdds {
+	var count retryCounts
+	count.add(retryResult{}, secondsInHand+all-seconds)
 	left, refusals := seconds-secondsInHand, 1
 	for ; left > 0 && float64(refusals) <= mostRetries(policy); refusals++ {
-		count.add(passage{refusals: refusals, waited: time.Duration(refusals) * time.Second}, min(1, left))
+		count.add(retryResult{refusals: refusals, waited: time.Duration(refusals) * time.Second}, min(1, left))
 		left--
 	}
-	count.add(passage{refusals: refusals, waited: time.Duration(refusals-1) * time.Second, failed: true}, max(0, left))
-	return count.fate()
+	count.add(retryResult{refusals: refusals, waited: time.Duration(refusals-1) * time.Second, failed: true}, max(0, left))
+	return count.odds()
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/window"
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
 // A spike is judged minute by minute, at its whole length. Arithmetic says what a partition has in hand when a minute
@@ -24,8 +24,8 @@ const (
 	badLuck luck = 1.645
 )
 
-// unluckySpikes is the share of spikes that are worse than bad luck.
-const unluckySpikes = 0.05
+// worstSpikes is the share of spikes that are worse than bad luck.
+const worstSpikes = 0.05
 
 // margin multiplies a load that lasts so long.
 func (z luck) margin(l load, length time.Duration) float64 {
@@ -48,19 +48,19 @@ func (m *moment) meetSpike(i int, forVerdict bool) {
 	m.moveTo(i, 0.5)
 	negligible := 0.0
 	if forVerdict {
-		if m.oddsOfAny429() < unluckySpikes {
-			clear(m.fates)
+		if m.oddsOfAny429() < worstSpikes {
+			clear(m.odds)
 			return
 		}
-		negligible = unluckySpikes / m.mostRequests()
+		negligible = worstSpikes / m.mostRequests()
 	}
-	for partition := range m.fates {
+	for partition := range m.odds {
 		s := m.spikeAt(partition, at)
 		s.negligible = negligible
 		s.runAll()
-		m.fates[partition] = s.whole
+		m.odds[partition] = s.whole
 		if forVerdict {
-			m.fates[partition] = s.worst
+			m.odds[partition] = s.worst
 		}
 	}
 }
@@ -68,7 +68,7 @@ func (m *moment) meetSpike(i int, forVerdict bool) {
 // mostRequests is how many all partitions would get in the moment's phase, if it stayed at its top.
 func (m *moment) mostRequests() float64 {
 	perSecond := 0.0
-	for partition := range m.fates {
+	for partition := range m.odds {
 		perSecond += m.keptAt(m.index, m.phase.top(), partition).requests
 	}
 	return perSecond * m.phase.length().Seconds()
@@ -87,8 +87,8 @@ type spike struct {
 	// negligible is the odds for a request under which 19 spikes of 20 have no such request at all.
 	negligible float64
 
-	// whole and worst are the fates of the minutes so far, and of the worst of them. weight is their load.
-	whole, worst fate
+	// whole and worst are the odds of the minutes so far, and of the worst of them. weight is their load.
+	whole, worst throttleOdds
 	weight       float64
 }
 
@@ -97,14 +97,14 @@ func (m *moment) spikeAt(partition int, at luck) spike {
 	margin := at.margin(top, m.phase.length())
 	return spike{
 		moment: m, partition: partition, fluid: m.fluidAt(partition),
-		line: l.times(margin), top: top, margin: margin, minutes: outcome.WindowsIn(m.phase.length()),
+		line: l.times(margin), top: top, margin: margin, minutes: window.Count(m.phase.length().Seconds()),
 	}
 }
 
 // probe is a minute that has been run.
 type probe struct {
 	minute int
-	fate
+	throttleOdds
 }
 
 func (s *spike) runAll() {
@@ -119,7 +119,7 @@ func (s *spike) runAll() {
 	}
 }
 
-// landmarks are minutes after the first, between which the fate moves mostly one way.
+// landmarks are minutes after the first, between which the odds move mostly one way.
 func (s *spike) landmarks() []int {
 	if s.minutes == 1 {
 		return nil
@@ -152,7 +152,7 @@ func (s *spike) fill(a, b probe) {
 		s.fill(middle, b)
 		return
 	}
-	s.count(mixed(a.fate, b.fate, 0.5, linear), s.lineIn(a.minute+1, b.minute))
+	s.count(mixed(a.throttleOdds, b.throttleOdds, 0.5, linear), s.lineIn(a.minute+1, b.minute))
 }
 
 // probe runs a minute and counts it.
@@ -169,7 +169,7 @@ func (s *spike) probe(minute int) probe {
 	return probe{minute, f}
 }
 
-func (s *spike) count(f fate, over line) {
+func (s *spike) count(f throttleOdds, over line) {
 	if weight := over.mean() * over.seconds; weight > 0 {
 		s.weight += weight
 		s.whole = mixed(s.whole, f, weight/s.weight, linear)
@@ -186,12 +186,12 @@ func (s *spike) lineIn(first, end int) line {
 // grain is a request's charge over the budget.
 func (s *spike) grain() float64 { return s.top.ru2 / s.top.ru / s.moment.layout.Budget(s.partition) }
 
-// overload is a minute's fate if its requests come evenly.
-func (s *spike) overload(minute int, inHand reserve) fate {
+// overload returns a minute's odds if its requests come evenly.
+func (s *spike) overload(minute int, inHand reserve) throttleOdds {
 	own, m := s.lineIn(minute, minute+1), s.moment
 	banked := own.top() < s.fluid.burst && (own.top()-1)*own.seconds < inHand.bank
 	if inHand.ahead >= 0 && (own.top() <= 1 || banked) {
-		return fate{}
+		return throttleOdds{}
 	}
 	shape := minuteShape{
 		own: segmentOf(own), next: segmentOf(s.lineAfter(minute)),
@@ -202,7 +202,7 @@ func (s *spike) overload(minute int, inHand reserve) fate {
 	if !known {
 		f, _ = m.spikes.LoadOrStore(shape, shape.run(m.scenario.Client))
 	}
-	return f.(fate)
+	return f.(throttleOdds)
 }
 
 // lineAfter is the load that follows a minute, taken to stay as it begins.
@@ -222,7 +222,7 @@ func (s *spike) lineAfter(minute int) line {
 
 // countedNoise is noise in whole requests. What the usual spike brings less than once in 20, the one that is judged
 // does not have, however small a share its limit allows.
-func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) fate {
+func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) throttleOdds {
 	f := s.noise(own, elapsed, inHand)
 	if f.refusals == 0 || s.negligible == 0 {
 		return f
@@ -231,7 +231,7 @@ func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) fate {
 	usual.margin = 1
 	odds := usual.noise(own.times(1/s.margin), elapsed, inHand)
 	if odds.failed+odds.delayed < s.negligible {
-		return fate{}
+		return throttleOdds{}
 	}
 	if odds.failed < s.negligible {
 		f.delayed, f.failed = f.delayed+f.failed, 0
@@ -239,26 +239,26 @@ func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) fate {
 	return f
 }
 
-// noise is the fate that a minute gets from its requests coming unevenly. A backlog of chance takes time to build up,
+// noise returns the odds that a minute gets from its requests coming unevenly. A backlog of chance takes time to build up,
 // so a young load is like a lasting one with more to spare: the formula is that of reflected Brownian motion.
-func (s *spike) noise(own line, elapsed float64, inHand reserve) fate {
+func (s *spike) noise(own line, elapsed float64, inHand reserve) throttleOdds {
 	m := s.moment
 	age := m.past.partitions[s.partition].heldFor(own.top()/s.margin) + elapsed + own.seconds/2
 	used := min(1, own.mean())
 	spare := 1 - used
 	spare = (spare + math.Sqrt(spare*spare+2*s.grain()*used/age)) / 2
 	if spare >= 1 {
-		return fate{}
+		return throttleOdds{}
 	}
 	budget := m.layout.Budget(s.partition)
 	var lasting load
 	lasting.add(s.top, (1-spare)*budget/s.top.ru)
 	if inHand.bank <= 1 {
-		return m.steady.fate(lasting, budget, 0)
+		return m.steady.odds(lasting, budget, 0)
 	}
 	burstRate := m.layout.BurstRate(s.partition)
 	if own.mean() <= 1 {
-		return m.steady.fate(lasting, budget, burstRate)
+		return m.steady.odds(lasting, budget, burstRate)
 	}
 	// The bank serves what is over budget, up to the burst rate.
 	var bursting load

@@ -41,7 +41,7 @@ func (l level) value() float64 {
 }
 
 // run sends the minute through a queue.
-func (s *minuteShape) run(policy cosmos.RetryPolicy) fate {
+func (s *minuteShape) run(policy cosmos.RetryPolicy) throttleOdds {
 	// Fine requests go in lots, which keeps their number down and changes little.
 	const lotsInBudget, mostLots = 32, 256
 	size := max(s.grain.value(), 1.0/lotsInBudget, max(s.own.from, s.own.to).value()/mostLots)
@@ -49,16 +49,16 @@ func (s *minuteShape) run(policy cosmos.RetryPolicy) fate {
 	own := len(arrivals)
 	arrivals = s.next.appendArrivals(arrivals, s.own.length, max(size, s.next.from.value()/mostLots))
 
-	var count passages
+	var count retryCounts
 	budget := unitBudget(s.burst.value()).Resumed(s.carried.value(), s.bank.value())
-	q := queue{budget: budget, policy: policy, done: func(i int, p passage) {
+	q := queue{budget: budget, policy: policy, done: func(i int, p retryResult) {
 		if i < own {
 			count.add(p, 1)
 		}
 	}}
 	q.inherit(s.backlog.value(), max(size, s.backlog.value()/mostLots))
 	q.run(arrivals)
-	return count.fate()
+	return count.odds()
 }
 
 // appendArrivals spaces requests of one size evenly along the segment's load.

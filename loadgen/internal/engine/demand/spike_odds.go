@@ -7,7 +7,7 @@ import "math"
 // oddsOfAny429 bounds the share of spikes, like the moment's phase, in which some partition refuses a request. It takes
 // the phase to stay at its top, and leaves the burst bank out.
 func (m *moment) oddsOfAny429() (odds float64) {
-	for partition := range m.fates {
+	for partition := range m.odds {
 		l, top := m.lineAt(m.index, partition)
 		before, budget := &m.past.partitions[partition], m.layout.Budget(partition)
 		odds += oddsOfRunningOut(top, budget, before.ahead*budget, before.heldFor(l.top())+l.seconds)

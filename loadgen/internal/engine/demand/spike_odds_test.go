@@ -34,12 +34,12 @@ func TestTheOddsOfAny429InASpike(t *testing.T) {
 		for ; used > 0.01; used *= 0.995 {
 			var l load
 			l.add(jumpOf(1, c.ru), used/c.ru)
-			if oddsOfRunningOut(l, 1, c.carried, float64(c.seconds)) < unluckySpikes {
+			if oddsOfRunningOut(l, 1, c.carried, float64(c.seconds)) < worstSpikes {
 				break
 			}
 		}
 		at, above := playedOdds(c.ru, used, c.carried, c.seconds), playedOdds(c.ru, 1.2*used, c.carried, c.seconds)
-		if at > unluckySpikes || above < unluckySpikes {
+		if at > worstSpikes || above < worstSpikes {
 			t.Errorf("%+v: %.3f of the spikes have a 429 at %.3f of the budget, and %.3f above that", c, at, used, above)
 		}
 	}

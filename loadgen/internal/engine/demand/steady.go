@@ -35,7 +35,7 @@ func (l load) jump() float64 { return l.ru3 / l.ru2 }
 // grid of the two is run through a queue once, when it is first needed, and all cases near it share the answer.
 type steady struct {
 	policy cosmos.RetryPolicy
-	// cells holds a func() fate for each cell.
+	// cells holds a func() throttleOdds for each cell.
 	cells sync.Map
 }
 
@@ -81,11 +81,11 @@ const (
 	cellRequests, enoughRequests = 100_000, 100
 )
 
-// fate takes a burst rate of 0 for a partition that has no bank to draw on.
-func (s *steady) fate(l load, budget, burstRate float64) fate {
+// odds takes a burst rate of 0 for a partition that has no bank to draw on.
+func (s *steady) odds(l load, budget, burstRate float64) throttleOdds {
 	switch {
 	case l.ru2 == 0:
-		return fate{}
+		return throttleOdds{}
 	case l.ru >= budget:
 		// A backlog that stands follows the load's variance, and not its rare jumps.
 		return s.overBudget(l.ru/budget, l.ru2/l.ru/budget)
@@ -96,7 +96,7 @@ func (s *steady) fate(l load, budget, burstRate float64) fate {
 	return worse(s.underBudget(l, budget, true), capped)
 }
 
-func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
+func (s *steady) underBudget(l load, budget float64, bursts bool) throttleOdds {
 	jump := l.jump()
 	grain, jumpRU := jump/budget, l.ru2/jump
 	leftForJumps := budget - l.ru + jumpRU
@@ -105,12 +105,12 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) fate {
 		grain /= cosmos.BurstBankSeconds
 	}
 	if 2*(1-jumpRU/leftForJumps)/min(1, grain) > mostSlack {
-		return fate{} // a bound on the slack, which spares most partitions the rest
+		return throttleOdds{} // a bound on the slack, which spares most partitions the rest
 	}
 	decay := decayPerJump(jumpRU / leftForJumps)
 	slack := decay / min(1, grain)
 	if slack >= mostSlack {
-		return fate{}
+		return throttleOdds{}
 	}
 	column := min(max(grainsPerDoubling*math.Log2(grain), finestGrain), coarsest)
 	f := s.between(wholeJumps, column, slack/slackStep)
@@ -161,8 +161,8 @@ func decayPerJump(used float64) float64 {
 }
 
 // between interpolates among the four cells around a point under budget.
-func (s *steady) between(r regime, column, row float64) fate {
-	at := func(grain int) fate {
+func (s *steady) between(r regime, column, row float64) throttleOdds {
+	at := func(grain int) throttleOdds {
 		low := int(row)
 		return mixed(s.at(cell{r, grain, low}), s.at(cell{r, grain, low + 1}), row-float64(low), geometric)
 	}
@@ -178,11 +178,11 @@ func (s *steady) between(r regime, column, row float64) fate {
 	return mixed(at(int(left)), at(int(left+step)), (column-left)/step, geometric)
 }
 
-func (s *steady) overBudget(used, grain float64) fate {
+func (s *steady) overBudget(used, grain float64) throttleOdds {
 	// Noise matters less here, so whole doublings of the grain will do.
 	doubling := min(max(math.Log2(grain), evenGrain), coarsest/grainsPerDoubling)
 	row := min(max(0, 2*math.Log2((used-1)/leastExcess)), mostExcessStep)
-	at := func(doubling float64) fate {
+	at := func(doubling float64) throttleOdds {
 		low := int(row)
 		return mixed(s.at(overloadCell(doubling, low)), s.at(overloadCell(doubling, low+1)), row-float64(low), linear)
 	}
@@ -220,22 +220,22 @@ func overloadCell(doubling float64, row int) cell {
 	return cell{overloaded, grainsPerDoubling * int(doubling), row}
 }
 
-func (s *steady) at(c cell) fate {
+func (s *steady) at(c cell) throttleOdds {
 	once, known := s.cells.Load(c)
 	if !known {
-		once, _ = s.cells.LoadOrStore(c, sync.OnceValue(func() fate { return s.work(c) }))
+		once, _ = s.cells.LoadOrStore(c, sync.OnceValue(func() throttleOdds { return s.work(c) }))
 	}
-	return once.(func() fate)()
+	return once.(func() throttleOdds)()
 }
 
-// work finds a cell's fate. Odds too small to be counted go on falling as they did in the two cells before it.
-func (s *steady) work(c cell) fate {
+// work finds a cell's odds. Odds too small to be counted go on falling as they did in the two cells before it.
+func (s *steady) work(c cell) throttleOdds {
 	if c.regime == overloaded || c.pressure < 2 {
 		return s.run(c)
 	}
 	const countable = float64(enoughRequests) / cellRequests
 	last, earlier := s.at(cell{c.regime, c.grain, c.pressure - 1}), s.at(cell{c.regime, c.grain, c.pressure - 2})
-	var own fate
+	var own throttleOdds
 	if last.refusals >= countable {
 		own = s.run(c)
 	}
@@ -245,7 +245,7 @@ func (s *steady) work(c cell) fate {
 		}
 		return last * min(last/earlier, math.Exp(-slackStep))
 	}
-	f := fate{
+	f := throttleOdds{
 		refusals: carry(own.refusals, last.refusals, earlier.refusals),
 		failed:   carry(own.failed, last.failed, earlier.failed),
 		delayed:  carry(own.delayed, last.delayed, earlier.delayed),
@@ -259,7 +259,7 @@ func (s *steady) work(c cell) fate {
 
 // run sends a cell's load through a queue. It counts the middle of the run, where the backlog has built up and new
 // requests still come.
-func (s *steady) run(c cell) fate {
+func (s *steady) run(c cell) throttleOdds {
 	grain := math.Exp2(float64(c.grain) / grainsPerDoubling)
 	used := utilization(float64(c.pressure) * slackStep * min(1, grain))
 	before, counted, after := cellRequests/50, cellRequests, cellRequests/50
@@ -293,14 +293,14 @@ func (s *steady) run(c cell) fate {
 	if c.regime == piecedJumps {
 		arrivals, before, counted = inPieces(arrivals), before*pieces, counted*pieces
 	}
-	var count passages
-	q := queue{budget: unitBudget(0), policy: s.policy, done: func(i int, p passage) {
+	var count retryCounts
+	q := queue{budget: unitBudget(0), policy: s.policy, done: func(i int, p retryResult) {
 		if before <= i && i < before+counted {
 			count.add(p, 1)
 		}
 	}}
 	q.run(arrivals)
-	return count.fate()
+	return count.odds()
 }
 
 func inPieces(jumps []arrival) []arrival {

@@ -63,16 +63,17 @@ func (t *together) addEndings(operation int, own *outcome.OperationRates) {
 	own.P99 = func() time.Duration { return percentile99(slowerThan) }
 }
 
-// placeTogether puts each container's generated traffic on its layout, at the alignment that is given for it.
-func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout, alignments []int) *together {
+// placeTogether puts each container's generated traffic on its pool, at the alignment that is given for it.
+func placeTogether(d *design.Design, profiles []Profile, alignments []int) *together {
 	t := &together{}
 	for i, profile := range profiles {
 		aligned := profile.(*alignedProfile)
-		placed := aligned.profiles[alignments[i]].place(where{ranges: layouts[i].Ranges})
-		t.moments = append(t.moments, placed.newMoment(layouts[i].Offer, 1))
+		layout := d.Pools[i].Layout()
+		placed := aligned.profiles[alignments[i]].place(where{ranges: layout.Ranges})
+		t.moments = append(t.moments, placed.newMoment(layout.Offer, 1))
 		t.times = append(t.times, aligned.alignments[alignments[i]].Now)
 	}
-	if d.Listed.Design == nil {
+	if d.IsPlain() {
 		return t
 	}
 	first := t.moments[0]
@@ -80,28 +81,27 @@ func placeTogether(d *design.Design, profiles []Profile, layouts []cosmos.Layout
 		phase := slices.IndexFunc(first.phases, func(ph phase) bool { return ph.mix == mix })
 		t.latencies = append(t.latencies, sync.OnceValue(func() []baseLatency {
 			at := sampled{phase: phase, rates: first.phases[phase].to, when: design.Alignment{Now: t.times[0]}}
-			return sampleLatencies(d, at, layouts)
+			return sampleLatencies(d, at)
 		}))
 	}
 	return t
 }
 
 // sampleLatencies finds the stages that each operation goes through, in all its containers.
-func sampleLatencies(d *design.Design, at sampled, layouts []cosmos.Layout) []baseLatency {
+func sampleLatencies(d *design.Design, at sampled) []baseLatency {
 	const samples, seldom = 100, 0.1
 	type sums struct {
 		operations, legs, pages float64
 		last                    int
 		write                   bool
 	}
-	source, planner := at.newSampler(d), d.NewPlanner()
+	source, planner := at.newSampler(d.Containers...), d.NewPlanner()
 	latencies := make([]baseLatency, len(at.rates))
 	for operation := range at.rates {
 		var stages []sums
 		for sample := 1; sample <= samples; sample++ {
 			op := source.Next(operation)
-			for i, access := range planner.Route(op) {
-				access.Place(layouts[i].Ranges)
+			for _, access := range planner.Place(op) {
 				for _, call := range access.Calls {
 					if call.Async() {
 						continue
@@ -122,14 +122,8 @@ func sampleLatencies(d *design.Design, at sampled, layouts []cosmos.Layout) []ba
 		}
 		for _, stage := range stages {
 			if stage.operations >= seldom*samples {
-				latencies[operation] = append(
-					latencies[operation],
-					stageLatency{
-						legs:  stage.legs / stage.operations,
-						pages: stage.pages / stage.legs,
-						write: stage.write,
-					},
-				)
+				mean := stageLatency{legs: stage.legs / stage.operations, pages: stage.pages / stage.legs, write: stage.write}
+				latencies[operation] = append(latencies[operation], mean)
 			}
 		}
 	}
@@ -138,10 +132,10 @@ func sampleLatencies(d *design.Design, at sampled, layouts []cosmos.Layout) []ba
 
 // Endings yields how a design's operations end in the long run, through all their steps and containers. It says
 // nothing of partitions, which each container's Placement does.
-func Endings(d *design.Design, profiles []Profile, layouts []cosmos.Layout) iter.Seq[*outcome.Rates] {
+func Endings(d *design.Design, profiles []Profile) iter.Seq[*outcome.Rates] {
 	return func(yield func(*outcome.Rates) bool) {
 		alignments := make([]int, len(profiles))
-		for more := true; more && placeTogether(d, profiles, layouts, alignments).endings(yield); {
+		for more := true; more && placeTogether(d, profiles, alignments).endings(yield); {
 			more = false
 			for i, profile := range profiles {
 				if alignments[i]+1 < len(profile.(*alignedProfile).profiles) {

@@ -139,7 +139,7 @@ func (pl *tracePlacement) placeMinute(m *minute) *placedMinute {
 }
 
 func (s *partitionSums) add(at time.Duration, visit cosmos.Visit, op *scenario.Operation) {
-	ru := float64(visit.Pages) * visit.RU
+	ru := visit.Charge()
 	s.count(at, ru)
 	if !op.Exempt {
 		s.heldRU += ru
@@ -185,7 +185,7 @@ func (pl *tracePlacement) arrivalsAt(m *minute, partition int) tracedArrivals {
 				lots[e.operation] = len(a.arrivals)
 			}
 			lot := lots[e.operation] - 1
-			a.arrivals[lot].ru += float64(visit.Pages) * visit.RU
+			a.arrivals[lot].ru += visit.Charge()
 			a.requests[lot] += float64(visit.Pages)
 		}
 	}
@@ -235,22 +235,16 @@ func (pl *tracePlacement) ratesOf(m *placedMinute, layout cosmos.Layout) *outcom
 		r.Partitions[partition].SquaredRU = m.partitions[partition].heldSquares + m.everywhere.heldSquares
 		// No second asks for more than twice the need, so a budget of that much refuses nothing.
 		if 2*m.need(partition) > layout.Budget(partition) {
-			pl.queue(r, m, partition, m.arrivals[rank](), layout)
+			pl.queue(r, m, partition, m.arrivals[rank]())
 		}
 	}
 	return r
 }
 
 // queue runs one partition's requests, and adds what became of them to the rates.
-func (pl *tracePlacement) queue(
-	r *outcome.Rates,
-	m *placedMinute,
-	partition int,
-	a tracedArrivals,
-	layout cosmos.Layout,
-) {
+func (pl *tracePlacement) queue(r *outcome.Rates, m *placedMinute, partition int, a tracedArrivals) {
 	start := m.Start - max(0, m.Start-leadIn).Truncate(time.Second)
-	q := queue{budget: layout.NewBudget(partition), policy: pl.scenario.Client, done: func(i int, p passage) {
+	q := queue{budget: r.Layout.NewBudget(partition), policy: pl.scenario.Client, done: func(i int, p retryResult) {
 		if a.arrivals[i].at < start {
 			return
 		}
@@ -296,32 +290,12 @@ func (pl *tracePlacement) Hottest() Hottest {
 	return hottest
 }
 
-func (pl *tracePlacement) Usage() (mean Usage) {
+func (pl *tracePlacement) Usage() Usage {
 	each := list.Map(pl.passes, pl.usageOf)
-	busiest := 0
-	for i, pass := range pl.passes {
-		mean.RUPerSecond += pass.Share * each[i].RUPerSecond
-		mean.ExpiryRUPerSecond += pass.Share * each[i].ExpiryRUPerSecond
-		mean.RUPerOperation += pass.Share * each[i].RUPerOperation
-		if each[i].RUPerSecond > each[busiest].RUPerSecond {
-			busiest = i
-		}
-	}
+	mean := meanUsage(each, list.Map(pl.passes, func(pass *tracePass) float64 { return pass.Share }))
 	// An hour that holds whole periods meets every alignment.
-	if len(each) == 1 || pl.design.Period().Longest() <= time.Hour {
-		mean.Hours = each[busiest].Hours
-		return mean
-	}
-	mean.Hours = func(multiple, maximum float64) iter.Seq2[float64, []float64] {
-		return func(yield func(float64, []float64) bool) {
-			for i, pass := range pl.passes {
-				for share, peaks := range each[i].Hours(multiple, maximum) {
-					if !yield(share*pass.Share, peaks) {
-						return
-					}
-				}
-			}
-		}
+	if len(each) == 1 || pl.container.Period().Longest() <= time.Hour {
+		mean.Hours = slices.MaxFunc(each, func(a, b Usage) int { return cmp.Compare(a.RUPerSecond, b.RUPerSecond) }).Hours
 	}
 	return mean
 }
@@ -348,21 +322,15 @@ func (pl *tracePlacement) usageOf(pass *tracePass) Usage {
 		}
 	}
 	ru := pass.ru * here / cmp.Or(asRecorded, 1)
-	hours := func(multiple, _ float64) iter.Seq2[float64, []float64] {
-		return func(yield func(float64, []float64) bool) {
-			peaks := make([]float64, len(shares))
-			all := max(float64(len(pass.hourPeaks)), math.Ceil(pass.spanSeconds/3600))
-			if !yield(1-float64(len(pass.hourPeaks))/all, peaks) { // the hours without a row
-				return
+	hours := func(multiple, _ float64, visit hourVisitor) {
+		peaks := make([]float64, len(shares))
+		all := max(float64(len(pass.hourPeaks)), math.Ceil(pass.spanSeconds/3600))
+		visit(1-float64(len(pass.hourPeaks))/all, peaks) // the hours without a row
+		for _, peak := range pass.hourPeaks {
+			for i, share := range shares {
+				peaks[i] = peak * multiple * share / cmp.Or(busiestPeak, 1)
 			}
-			for _, peak := range pass.hourPeaks {
-				for i, share := range shares {
-					peaks[i] = peak * multiple * share / cmp.Or(busiestPeak, 1)
-				}
-				if !yield(1/all, peaks) {
-					return
-				}
-			}
+			visit(1/all, peaks)
 		}
 	}
 	return Usage{

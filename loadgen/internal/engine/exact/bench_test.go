@@ -3,7 +3,6 @@ package exact_test
 import (
 	"testing"
 
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 )
@@ -23,7 +22,7 @@ func BenchmarkRun(b *testing.B) {
 			c := scenariotest.Designs(b, common+text)[0]
 			requests := int64(0)
 			for b.Loop() {
-				ran, err := exact.Run(b.Context(), c, engine.Options{Load: 1})
+				ran, err := exact.Run(b.Context(), c, exact.Options{Load: 1})
 				if err != nil {
 					b.Fatal(err)
 				}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -30,8 +29,18 @@ var ErrOverwhelmed = errors.New("over 2,000,000 requests are waiting at once, fa
 // checkEvery is how many requests pass between looks at the context.
 const checkEvery = 1 << 14
 
-// Run is the exact engine.
-func Run(ctx context.Context, d *design.Design, options engine.Options) (*outcome.Outcome, error) {
+// Options says how to run a design.
+type Options struct {
+	// Load multiplies every rate. So does the Scale of the design's layouts.
+	Load float64
+	// Brief skips histograms, timelines and hot values.
+	Brief bool
+	// Progress, if set, is told now and then what share of the work is done.
+	Progress func(share float64)
+}
+
+// Run plays a design's stream on its pools.
+func Run(ctx context.Context, d *design.Design, options Options) (*outcome.Outcome, error) {
 	layouts := d.Layouts()
 	pace := traffic.Pace{Load: options.Load, Scale: layouts[0].Scale}
 	schedule := d.Source.Schedule(pace)
@@ -43,38 +52,35 @@ func Run(ctx context.Context, d *design.Design, options engine.Options) (*outcom
 		ctx:       ctx,
 		scenario:  d.Scenario,
 		progress:  options.Progress,
-		tallies:   outcome.NewTallies(d, schedule, layouts, newTally),
+		outcome:   outcome.For(d, schedule, newTally),
 		unwritten: governor.NewUnwritten(d.Scenario),
 		key:       draw.Key(draw.Purpose("latency")).For(d.Scenario.Seed),
 		// One flight serves every operation that does not wait.
 		idle: append(traffic.Scratch[*flight](), &flight{legs: traffic.Scratch[leg]()}),
 	}
 	for i, layout := range layouts {
-		r.containers = append(r.containers,
-			container{r.tallies.Containers[i], governor.New(layout), make([][]*flight, len(layout.Ranges))})
+		r.pools = append(r.pools,
+			pool{r.outcome.Containers[i], governor.New(layout), make([][]*flight, len(layout.Ranges))})
 	}
 	stream, err := d.Source.Open(pace)
 	if err != nil {
-		return r.tallies.Outcome(0), err
+		return r.outcome.Finish(0), err
 	}
 	planner := d.NewPlanner()
 	op := traffic.Op{Actions: traffic.Scratch[traffic.Action]()}
 	for r.err == nil && stream.Next(&op) {
 		r.runUntil(op.At)
-		accesses := planner.Route(&op)
-		for i, access := range accesses {
-			access.Place(layouts[i].Ranges)
-		}
-		r.start(&op, accesses)
+		r.start(&op, planner.Place(&op))
 	}
 	if err := errors.Join(r.err, stream.Close()); err != nil {
-		return r.tallies.Outcome(op.At), err
+		return r.outcome.Finish(op.At), err
 	}
 	r.runUntil(math.MaxInt64)
-	return r.tallies.Outcome(schedule.Duration()), r.err
+	return r.outcome.Finish(schedule.Duration()), r.err
 }
 
-type container struct {
+// pool is one of the design's pools during a run.
+type pool struct {
 	tally    *outcome.Tally
 	governor *governor.Governor
 	// copying holds the changes that wait for each partition. Only the first is sent.
@@ -82,13 +88,13 @@ type container struct {
 }
 
 type run struct {
-	ctx        context.Context
-	scenario   *scenario.Scenario
-	progress   func(share float64)
-	tallies    *outcome.Tallies
-	containers []container
-	unwritten  *governor.Unwritten
-	key        draw.Key
+	ctx       context.Context
+	scenario  *scenario.Scenario
+	progress  func(share float64)
+	outcome   *outcome.Outcome
+	pools     []pool
+	unwritten *governor.Unwritten
+	key       draw.Key
 
 	queue eventQueue
 	// now is the time of the latest event.
@@ -114,6 +120,6 @@ func (r *run) check(now time.Duration) {
 		r.err = ErrOverwhelmed
 	}
 	if r.progress != nil {
-		r.progress(min(1, float64(now)/float64(r.tallies.Whole.Schedule.Duration())))
+		r.progress(min(1, float64(now)/float64(r.outcome.Schedule.Duration())))
 	}
 }

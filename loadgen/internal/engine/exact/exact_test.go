@@ -9,7 +9,6 @@ import (
 	"github.com/HdrHistogram/hdrhistogram-go"
 
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
@@ -20,7 +19,7 @@ import (
 func run(t *testing.T, text string) result.Figures {
 	t.Helper()
 	c := scenariotest.Designs(t, text)[0]
-	ran, err := exact.Run(t.Context(), c, engine.Options{Load: 1})
+	ran, err := exact.Run(t.Context(), c, exact.Options{Load: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

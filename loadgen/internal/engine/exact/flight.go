@@ -40,7 +40,7 @@ type leg struct {
 func (r *run) start(op *traffic.Op, accesses []*design.Access) {
 	f := r.idleFlight()
 	f.Begin(accesses...)
-	f.ticket, f.tickets = r.tallies.Begin(op, accesses, f.tickets)
+	f.ticket, f.tickets = r.outcome.Start(op, accesses, f.tickets)
 	f.key = r.key.For(op.Seq)
 	f.end = op.At
 	f.pickable = governor.AppendPickable(f.pickable, op)
@@ -98,15 +98,15 @@ func (r *run) send(f *flight, index int, now time.Duration) {
 		r.check(now)
 	}
 	l := &f.legs[index]
-	c, ticket := &r.containers[l.container], f.tickets[l.container]
+	p, ticket := &r.pools[l.container], f.tickets[l.container]
 	f.key = f.key.For(0)
-	switch answer, wait := c.governor.Admit(now, &l.Leg); answer {
+	switch answer, wait := p.governor.Admit(now, &l.Leg); answer {
 	case governor.Full:
-		c.tally.Errored(ticket, now, l.Partition, outcome.CausePartitionFull)
+		p.tally.Errored(ticket, now, l.Partition, outcome.CausePartitionFull)
 		r.delay(f, now)
 		r.endLeg(f, l, now+refusalTime(f.key), outcome.Failed)
 	case governor.Throttled:
-		c.tally.Throttled(ticket, now, l.Partition)
+		p.tally.Throttled(ticket, now, l.Partition)
 		r.delay(f, now)
 		answered := now + refusalTime(f.key)
 		if l.copies || l.Retry(r.scenario.Client, wait) {
@@ -116,14 +116,14 @@ func (r *run) send(f *flight, index int, now time.Duration) {
 		}
 	case governor.Admitted:
 		took := serviceTime(f.key, l.write)
-		c.tally.Served(ticket, now, l.Partition, l.RU, took)
+		p.tally.Served(ticket, now, l.Partition, l.RU, took)
 		l.Served()
 		if l.HasMorePages() {
 			r.queue.push(event{now + took, f, index})
 			return
 		}
 		if l.copies && l.write {
-			c.tally.Lagged(ticket, now+took-f.end)
+			p.tally.Lagged(ticket, now+took-f.end)
 		}
 		r.endLeg(f, l, now+took, outcome.Succeeded)
 	}
@@ -156,7 +156,7 @@ func (r *run) endLeg(f *flight, l *leg, at time.Duration, ending outcome.Ending)
 }
 
 func (r *run) finish(f *flight) {
-	r.tallies.Whole.End(f.ticket, f.end, f.Ending)
+	r.outcome.End(f.ticket, f.end, f.Ending)
 	if f.delayed && f.Ending != outcome.Failed {
 		r.unwritten.Remove(f.pickable)
 	}

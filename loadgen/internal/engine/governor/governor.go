@@ -11,12 +11,12 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
-// Governor stands for one container's physical partitions.
+// Governor stands for one pool's physical partitions.
 type Governor struct {
 	budgets []cosmos.Budget
 }
 
-// New returns a container's governor as a run begins.
+// New returns a pool's governor as a run begins.
 func New(layout cosmos.Layout) *Governor { return &Governor{budgets: layout.NewBudgets()} }
 
 // Answer is what a partition does with a request.

@@ -30,23 +30,23 @@ type change struct {
 }
 
 // ticketAt is for a copier's requests at a container. Without an operation they are not measured.
-func (c *change) ticketAt(s *site) outcome.Ticket {
+func (c *change) ticketAt(s *containerRun) outcome.Ticket {
 	if s.index >= len(c.tickets) {
 		return outcome.Ticket{}
 	}
 	return c.tickets[s.index].Async()
 }
 
-func (s *site) noteLoaded(request *account.Request, action *traffic.Action) {
-	s.lane.mutex.Lock()
-	defer s.lane.mutex.Unlock()
+func (s *containerRun) noteLoaded(request *account.Request, action *traffic.Action) {
+	s.design.mutex.Lock()
+	defer s.design.mutex.Unlock()
 	for _, c := range s.copiers {
 		c.origins[payload.Address{Key: request.Key, ID: request.Items[0].ID}] = &origin{action: *action}
 	}
 }
 
 // announce tells the copiers of a leg's writes before they are sent, since the feed may be quicker than the answer.
-func (s *site) announce(g *leg, now time.Duration) []*change {
+func (s *containerRun) announce(g *leg, now time.Duration) []*change {
 	if len(s.copiers) == 0 {
 		return nil
 	}
@@ -57,14 +57,14 @@ func (s *site) announce(g *leg, now time.Duration) []*change {
 			changes = append(changes, &change{at, g.call.actions[i], now, g.flight.tickets})
 		}
 	}
-	s.lane.mutex.Lock()
-	defer s.lane.mutex.Unlock()
+	s.design.mutex.Lock()
+	defer s.design.mutex.Unlock()
 	s.expect(changes)
 	return changes
 }
 
-// expect needs the lane's lock.
-func (s *site) expect(changes []*change) {
+// expect needs the design's lock.
+func (s *containerRun) expect(changes []*change) {
 	for _, c := range s.copiers {
 		for _, write := range changes {
 			o := c.origins[write.Address]
@@ -81,12 +81,12 @@ func (s *site) expect(changes []*change) {
 }
 
 // settle withdraws writes that failed, and hands on deletes, which no feed will show.
-func (s *site) settle(changes []*change, reply *account.Reply) {
+func (s *containerRun) settle(changes []*change, reply *account.Reply) {
 	if len(changes) == 0 {
 		return
 	}
-	s.lane.mutex.Lock()
-	defer s.lane.mutex.Unlock()
+	s.design.mutex.Lock()
+	defer s.design.mutex.Unlock()
 	for _, c := range s.copiers {
 		for _, write := range changes {
 			switch o := c.origins[write.Address]; {

@@ -23,13 +23,13 @@ const (
 
 // copier keeps one container up with another's change feed.
 type copier struct {
-	source, target *site
+	source, target *containerRun
 	// migrates marks a move to another key. It gets only what the feed carries, and takes as long as it needs.
 	migrates bool
 	// continuation belongs to whoever reads the feed.
 	continuation string
 	wake         chan struct{}
-	// origins and Copied are guarded by the lane's lock.
+	// origins and Copied are guarded by the design's lock.
 	origins map[payload.Address]*origin
 	Copied
 }
@@ -55,7 +55,7 @@ type copying struct {
 	catchUp time.Duration
 }
 
-func (r *Runner) newCopier(source, target *site) *copier {
+func (r *Runner) newCopier(source, target *containerRun) *copier {
 	c := &copier{source: source, target: target, origins: map[payload.Address]*origin{}, wake: make(chan struct{}, 1)}
 	r.copying.copiers = append(r.copying.copiers, c)
 	return c
@@ -111,7 +111,7 @@ func (c *copier) prepare(ctx context.Context) error {
 // notify has the feed read at once under the governor, since the model's copier does not wait for a poll either.
 // A server that throttles would charge for so many reads.
 func (c *copier) notify() {
-	if !c.source.lane.run.Governed {
+	if !c.source.design.run.Governed {
 		return
 	}
 	select {
@@ -122,7 +122,7 @@ func (c *copier) notify() {
 
 // poll queues what the feed has, and reports whether there was any. A feed that cannot be read ends the run.
 func (c *copier) poll() bool {
-	r := c.source.lane.run
+	r := c.source.design.run
 	found, err := c.readToEnd(r.copying.ctx, c.queuePage)
 	if err != nil && r.copying.ctx.Err() == nil {
 		r.abort(err)
@@ -134,9 +134,9 @@ func (c *copier) readToEnd(ctx context.Context, take func(page *account.Reply) e
 	s := c.source
 	for ctx.Err() == nil {
 		page, err := persist(ctx, func() account.Reply {
-			reply, forwarded := s.container.ReadChanges(ctx, c.continuation, s.writer.PageItems())
-			s.lane.mutex.Lock()
-			defer s.lane.mutex.Unlock()
+			reply, forwarded := s.remote.ReadChanges(ctx, c.continuation, s.writer.PageItems())
+			s.design.mutex.Lock()
+			defer s.design.mutex.Unlock()
 			s.Wire.FeedReads += forwarded
 			return reply
 		})
@@ -148,7 +148,7 @@ func (c *copier) readToEnd(ctx context.Context, take func(page *account.Reply) e
 			err = take(&page)
 		}
 		if err != nil {
-			return found, fmt.Errorf("reading the change feed of the container %s: %w", s.container.Name, err)
+			return found, fmt.Errorf("reading the change feed of the container %s: %w", s.remote.Name, err)
 		}
 		c.continuation = page.Continuation
 		if len(page.Documents) == 0 {
@@ -174,8 +174,8 @@ func (c *copier) queuePage(page *account.Reply) error {
 // queue charges the source for a changed document, and writes it to the copy if that holds it.
 func (c *copier) queue(document payload.Document, feedCharge float64) error {
 	at, key := c.source.writer.AddressOf(document), c.source.writer.KeyOf(document)
-	c.source.lane.mutex.Lock()
-	defer c.source.lane.mutex.Unlock()
+	c.source.design.mutex.Lock()
+	defer c.source.design.mutex.Unlock()
 	o := c.origins[at]
 	if o == nil {
 		return fmt.Errorf("it has the item %q under the key %s, which this run did not write", at.ID, at.Key)
@@ -189,9 +189,9 @@ func (c *copier) queue(document payload.Document, feedCharge float64) error {
 			o.action = write.action
 		}
 	}
-	ru := design.FeedCharge(c.source.design.Scenario, &o.action.Item, o.action.Bytes)
+	ru := design.FeedCharge(c.source.model.Scenario, &o.action.Item, o.action.Bytes)
 	c.source.enqueue(&task{copier: c, changes: changes, feedCharge: feedCharge}, key, ru)
-	if !c.target.design.Holds(&o.action.Item) {
+	if !c.target.model.Holds(&o.action.Item) {
 		return nil
 	}
 	document = c.copyOf(document, o)
@@ -208,7 +208,7 @@ func (c *copier) queue(document payload.Document, feedCharge float64) error {
 
 // chargeOf is the RU of bringing the copy's item up to date with some changes.
 func (c *copier) chargeOf(write traffic.Action, changes []*change) float64 {
-	target := c.target.design
+	target := c.target.model
 	moves := func(own *change) bool { return target.MovesOn(&own.action) }
 	if write.Inserts || !slices.ContainsFunc(changes, moves) {
 		return design.CopyCharge(target.Scenario, &write)
@@ -219,7 +219,7 @@ func (c *copier) chargeOf(write traffic.Action, changes []*change) float64 {
 	return design.Charge(target.Scenario, &old) + design.CopyCharge(target.Scenario, &write)
 }
 
-// copyOf returns a document as the copy holds it, and may change the given one. It needs the lane's lock.
+// copyOf returns a document as the copy holds it, and may change the given one. It needs the design's lock.
 func (c *copier) copyOf(document payload.Document, o *origin) payload.Document {
 	s := c.target
 	key := s.namer.Values(&o.action.Item)
@@ -233,12 +233,12 @@ func (c *copier) copyOf(document payload.Document, o *origin) payload.Document {
 	return resized
 }
 
-// remove deletes an item from the copy, as the application must. It needs the lane's lock.
+// remove deletes an item from the copy, as the application must. It needs the design's lock.
 func (c *copier) remove(o *origin, write *change) {
 	o.deleted = true
 	o.waiting = nil
 	changes, s := []*change{write}, c.target
-	if !s.design.Holds(&o.action.Item) {
+	if !s.model.Holds(&o.action.Item) {
 		return
 	}
 	action, key := s.shaped(write.action), s.namer.Values(&o.action.Item)
@@ -246,5 +246,5 @@ func (c *copier) remove(o *origin, write *change) {
 		Key: payload.KeyHeader(key), Items: []account.Item{{Kind: scenario.Delete, ID: write.ID}},
 	}
 	s.enqueue(&task{copier: c, changes: changes, origin: o, request: request}, key,
-		design.Charge(s.design.Scenario, &action))
+		design.Charge(s.model.Scenario, &action))
 }

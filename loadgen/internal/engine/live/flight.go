@@ -17,8 +17,8 @@ import (
 // flight is one operation under one design.
 type flight struct {
 	governor.Operation
-	lane *lane
-	op   *traffic.Op
+	design *designRun
+	op     *traffic.Op
 	// accesses are the planner's, and hold only until launch.
 	accesses []*design.Access
 	// ticket is for its end, and tickets for its requests at each container.
@@ -36,8 +36,8 @@ type flight struct {
 
 // call is one step of a flight, at all its partitions in one container.
 type call struct {
-	site    *site
-	actions []traffic.Action
+	container *containerRun
+	actions   []traffic.Action
 	// key is the key value, where the step names exactly one.
 	key    []cosmos.Value
 	lookup bool
@@ -49,11 +49,10 @@ type call struct {
 	carrier *leg
 }
 
-func (l *lane) newFlight(op *traffic.Op) *flight {
-	f := &flight{lane: l, op: op, accesses: l.planner.Route(op)}
+func (l *designRun) newFlight(op *traffic.Op) *flight {
+	f := &flight{design: l, op: op, accesses: l.planner.Place(op)}
 	visits := 0
-	for i, access := range f.accesses {
-		access.Place(l.sites[i].Tally.Layout.Ranges)
+	for _, access := range f.accesses {
 		visits += len(access.Visits)
 	}
 	f.Begin(f.accesses...)
@@ -62,16 +61,16 @@ func (l *lane) newFlight(op *traffic.Op) *flight {
 		for j := range access.Calls {
 			// A copier makes its own calls, when the server's feed shows it the change.
 			if step := &access.Calls[j]; !step.Copies() {
-				f.addCall(l.sites[i], step)
+				f.addCall(l.containers[i], step)
 			}
 		}
 	}
 	return f
 }
 
-func (f *flight) addCall(s *site, step *design.Call) {
+func (f *flight) addCall(s *containerRun, step *design.Call) {
 	op := step.Of(f.op)
-	c := &call{site: s, actions: op.Actions, lookup: step.Lookup, async: step.Async(), legs: len(step.Visits)}
+	c := &call{container: s, actions: op.Actions, lookup: step.Lookup, async: step.Async(), legs: len(step.Visits)}
 	request := account.Request{Batch: step.Action == design.WholeBatch}
 	if !request.Batch {
 		c.actions = op.Actions[step.Action : step.Action+1]
@@ -101,25 +100,25 @@ func (f *flight) addCall(s *site, step *design.Call) {
 
 // rangeOf returns the id of the server's range for a query's visit. The governor's partitions are not the server's,
 // so there it is the range that is likeliest to hold a match.
-func (s *site) rangeOf(step *design.Call, partition int) string {
-	ranges := s.container.Ranges
+func (s *containerRun) rangeOf(step *design.Call, partition int) string {
+	ranges := s.remote.Ranges
 	switch {
-	case !s.lane.run.Governed:
+	case !s.design.run.Governed:
 	case step.Gathered:
 		partition = ranges.Find(step.Home)
 	case len(step.Targets) > 0:
 		partition = ranges.Find(step.Targets[0])
 	default:
-		partition = ranges.Find(s.Tally.Layout.Ranges[partition])
+		partition = ranges.Find(s.tally.Layout.Ranges[partition])
 	}
-	return s.container.RangeIDs[partition]
+	return s.remote.RangeIDs[partition]
 }
 
 func (f *flight) launch() {
-	l := f.lane
+	l := f.design
 	l.run.flights.Add(1)
 	l.mutex.Lock()
-	f.ticket, f.tickets = l.tallies.Begin(f.op, f.accesses, nil)
+	f.ticket, f.tickets = l.Outcome.Start(f.op, f.accesses, nil)
 	f.accesses = nil
 	if f.ticket.Measured() {
 		l.Scheduled++
@@ -142,10 +141,10 @@ func (f *flight) mayMiss(c *call) bool {
 	for i := range c.actions {
 		switch action := &c.actions[i]; {
 		case action.Inserts:
-		case c.site.writer.MayRepeat(&action.Item):
+		case c.container.writer.MayRepeat(&action.Item):
 			return true // a delete of its double may have removed it
 		case action.Item.Stored():
-		case !f.lane.run.Governed || c.site.design.IsCopy():
+		case !f.design.run.Governed || c.container.model.IsCopy():
 			return true // its create may be another shard's, or not have reached this replica or copy yet
 		}
 	}
@@ -156,7 +155,7 @@ func (f *flight) mayMiss(c *call) bool {
 func (f *flight) send() {
 	if f.Done() {
 		for i := range f.later {
-			f.lane.run.submit(&f.later[i])
+			f.design.run.submit(&f.later[i])
 		}
 		return
 	}
@@ -169,7 +168,7 @@ func (f *flight) send() {
 		}
 	}
 	for _, g := range due {
-		f.lane.run.submit(g)
+		f.design.run.submit(g)
 	}
 }
 
@@ -178,7 +177,7 @@ func (f *flight) endLeg(g *leg, ending outcome.Ending) (sendOthers bool) {
 	g.call.legs--
 	if g.call.async {
 		g.recharge()
-		f.lane.run.flights.Done()
+		f.design.run.flights.Done()
 		return false
 	}
 	next := f.EndLeg(&g.Leg, ending)
@@ -190,7 +189,7 @@ func (f *flight) endLeg(g *leg, ending outcome.Ending) (sendOthers bool) {
 }
 
 func (f *flight) finish() {
-	l := f.lane
+	l := f.design
 	defer l.run.flights.Done()
 	for i := range f.legs {
 		f.legs[i].recharge()
@@ -202,7 +201,7 @@ func (f *flight) finish() {
 	if f.abandoned {
 		return
 	}
-	l.tallies.Whole.End(f.ticket, l.run.now(), f.Ending)
+	l.Outcome.End(f.ticket, l.run.now(), f.Ending)
 	if f.Ending == outcome.Succeeded {
 		l.unwritten.Remove(f.pickable)
 	}
@@ -214,10 +213,10 @@ type chargeRate struct{ charged, estimated float64 }
 // recharge replaces the estimate in the tally's demand by the server's charge, where those count. A leg that was never
 // served counts as its estimate, corrected by the rate of those that were.
 func (g *leg) recharge() {
-	if g.flight.lane.run.Governed {
+	if g.flight.design.run.Governed {
 		return
 	}
-	s := g.call.site
+	s := g.call.container
 	rate := &s.rates[g.call.actions[0].Operation]
 	estimate := float64(g.Pages) * g.RU
 	charge := g.charged
@@ -230,7 +229,7 @@ func (g *leg) recharge() {
 	default:
 		charge = max(charge, estimate)
 	}
-	s.Tally.Recharge(g.ticket(), g.Partition, estimate, charge)
+	s.tally.Recharge(g.ticket(), g.Partition, estimate, charge)
 }
 
 // needsItem reports whether a lookup that finds nothing stops its operation. An upsert just inserts.

@@ -18,9 +18,9 @@ func (g *leg) Intercept(request *http.Request) *http.Response {
 	if !g.HasMorePages() {
 		return nil
 	}
-	l := g.flight.lane
+	l := g.flight.design
 	l.mutex.Lock()
-	verdict, wait := g.call.site.governor.Admit(l.run.now(), &g.Leg)
+	verdict, wait := g.call.container.governor.Admit(l.run.now(), &g.Leg)
 	if verdict == governor.Admitted && g.call.carrier == nil {
 		g.call.carrier = g
 	}

@@ -39,7 +39,7 @@ type next struct {
 
 // ticket is for the leg's requests at its container.
 func (g *leg) ticket() outcome.Ticket {
-	ticket := g.flight.tickets[g.call.site.index]
+	ticket := g.flight.tickets[g.call.container.index]
 	if g.call.async {
 		return ticket.Async()
 	}
@@ -48,8 +48,8 @@ func (g *leg) ticket() outcome.Ticket {
 
 // attempt makes the leg's next request, on a worker.
 func (g *leg) attempt() {
-	s := g.call.site
-	r := g.flight.lane.run
+	s := g.call.container
+	r := g.flight.design.run
 	sent := r.now()
 	if r.ctx.Err() != nil {
 		g.abandon()
@@ -68,7 +68,7 @@ func (g *leg) attempt() {
 		g.request.Governor = g
 	}
 	changes := s.announce(g, sent)
-	reply := s.container.Send(r.ctx, &g.request)
+	reply := s.remote.Send(r.ctx, &g.request)
 	s.settle(changes, &reply)
 	if reply.Failure != nil && r.ctx.Err() != nil {
 		g.abandon()
@@ -83,20 +83,20 @@ func (g *leg) attempt() {
 	})
 }
 
-// proceed decides under the lane's lock what follows, and sets that going.
+// proceed decides under the design's lock what follows, and sets that going.
 func (g *leg) proceed(decide func() next) {
 	f := g.flight
-	f.lane.mutex.Lock()
+	f.design.mutex.Lock()
 	n := decide()
 	sendOthers := !n.again && f.endLeg(g, n.ending)
-	f.lane.mutex.Unlock()
+	f.design.mutex.Unlock()
 	switch {
 	case sendOthers:
 		f.send()
 	case n.wait > 0:
-		f.lane.run.submitAfter(g, n.wait)
+		f.design.run.submitAfter(g, n.wait)
 	case n.again:
-		f.lane.run.submit(g)
+		f.design.run.submit(g)
 	}
 }
 
@@ -110,7 +110,7 @@ func (g *leg) abandon() {
 
 func (g *leg) giveUp() next {
 	if g.flight.ticket.Measured() {
-		g.flight.lane.Unsent++
+		g.flight.design.Unsent++
 	}
 	return next{ending: outcome.Failed}
 }
@@ -119,7 +119,7 @@ func (g *leg) giveUp() next {
 // shows in the latency and the achieved rate instead.
 func (g *leg) noteStart(sent time.Duration) {
 	const grace = time.Second
-	f, l := g.flight, g.flight.lane
+	f, l := g.flight, g.flight.design
 	if f.started || !f.ticket.Measured() {
 		return
 	}
@@ -135,16 +135,16 @@ func (g *leg) noteStart(sent time.Duration) {
 
 // count adds a request to the key's counters.
 func (g *leg) count(reply *account.Reply, sent time.Duration) next {
-	l, s := g.flight.lane, g.call.site
+	l, s := g.flight.design, g.call.container
 	// The service would not have made a request for such a page, so it must not dilute the 429 rate.
 	further := l.run.Governed && !g.HasMorePages()
 	ticket := g.ticket()
 	s.countWire(reply, ticket.Measured(), further)
 	if reply.Status == http.StatusTooManyRequests {
 		if !further {
-			s.Tally.Throttled(ticket, sent, g.Partition)
+			s.tally.Throttled(ticket, sent, g.Partition)
 		}
-		if wait := reply.Failure.RetryAfter; g.Retry(s.design.Scenario.Client, wait) {
+		if wait := reply.Failure.RetryAfter; g.Retry(s.model.Scenario.Client, wait) {
 			return next{again: true, wait: wait}
 		}
 		return next{ending: outcome.Failed}
@@ -152,9 +152,9 @@ func (g *leg) count(reply *account.Reply, sent time.Duration) next {
 	n, failure := g.read(reply)
 	if failure != nil {
 		if further {
-			s.Tally.ErroredApart(ticket, failure.Cause)
+			s.tally.CountError(ticket, failure.Cause)
 		} else {
-			s.Tally.Errored(ticket, sent, g.Partition, failure.Cause)
+			s.tally.Errored(ticket, sent, g.Partition, failure.Cause)
 		}
 		if l.Examples[failure.Cause] == "" {
 			l.Examples[failure.Cause] = failure.Error()
@@ -171,7 +171,7 @@ func (g *leg) count(reply *account.Reply, sent time.Duration) next {
 	g.charged += charge
 	g.served = !n.again && n.ending == outcome.Succeeded
 	if !further {
-		s.Tally.Served(ticket, sent, g.Partition, charge, l.run.now()-sent)
+		s.tally.Served(ticket, sent, g.Partition, charge, l.run.now()-sent)
 	}
 	return n
 }
@@ -202,7 +202,7 @@ func (g *leg) read(reply *account.Reply) (next, *account.Failure) {
 	switch {
 	case g.request.Continuation != "" && (g.emptyPages > maxEmptyPages || g.PagesServed() >= maxPages):
 		return next{}, errEndlessPages
-	case g.request.Continuation != "" || f.lane.run.Governed && g.HasMorePages():
+	case g.request.Continuation != "" || f.design.run.Governed && g.HasMorePages():
 		return next{again: true}, nil
 	case !c.needsItem() || c.legs > 1 || c.results > 0 || f.Ending != outcome.Succeeded:
 		return next{}, nil
@@ -219,8 +219,8 @@ func (g *leg) read(reply *account.Reply) (next, *account.Failure) {
 // causeNoItem has no substatus, which a 404 for a vanished container or database has.
 const causeNoItem = "404"
 
-func (s *site) countWire(reply *account.Reply, measured, further bool) {
-	wire := &s.Wire
+func (s *containerRun) countWire(reply *account.Reply, measured, further bool) {
+	wire := s.Wire
 	switch {
 	case !measured && reply.Forwarded:
 		wire.Warmup++
@@ -240,6 +240,6 @@ func (s *site) countWire(reply *account.Reply, measured, further bool) {
 		wire.Forwarded++ // it failed on its way out, as when no token can be had
 	}
 	if reply.Forwarded {
-		s.MaxCharge = max(s.MaxCharge, reply.Charge)
+		s.tally.MaxCharge = max(s.tally.MaxCharge, reply.Charge)
 	}
 }

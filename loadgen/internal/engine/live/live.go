@@ -37,7 +37,7 @@ type Runner struct {
 	Plan
 	source   traffic.Source
 	schedule traffic.Schedule
-	lanes    []*lane
+	designs  []*designRun
 
 	ctx     context.Context
 	abort   context.CancelCauseFunc
@@ -53,7 +53,7 @@ func New(plan Plan) *Runner {
 	r := &Runner{Plan: plan, source: plan.Designs[0].Source}
 	r.schedule = r.source.Schedule(plan.Pace)
 	for i, d := range plan.Designs {
-		r.lanes = append(r.lanes, r.newLane(d, plan.Containers[i]))
+		r.designs = append(r.designs, r.newDesignRun(d, plan.Containers[i]))
 	}
 	return r
 }
@@ -74,8 +74,9 @@ func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share f
 	r.flights.Wait()
 	r.pool.close()
 	r.finishCopying()
-	for _, l := range r.lanes {
-		record.Keys = append(record.Keys, l.record(record.Elapsed))
+	for _, l := range r.designs {
+		l.Outcome.Finish(record.Elapsed)
+		record.Designs = append(record.Designs, l.DesignRecord)
 	}
 	if ctx.Err() != nil {
 		return record, ctx.Err()
@@ -111,7 +112,7 @@ func (r *Runner) pace(progress func(share float64)) error {
 		return r.ctx.Err() == nil
 	}
 	var next traffic.Op
-	flights := make([]*flight, len(r.lanes))
+	flights := make([]*flight, len(r.designs))
 	for stream.Next(&next) {
 		if !r.Shard.Has(next.Seq) {
 			continue
@@ -119,7 +120,7 @@ func (r *Runner) pace(progress func(share float64)) error {
 		// Routing comes before the wait, so that it adds nothing to the lag.
 		op := next
 		op.Actions = slices.Clone(next.Actions)
-		for i, l := range r.lanes {
+		for i, l := range r.designs {
 			flights[i] = l.newFlight(&op)
 		}
 		if !sleepUntil(op.At) {

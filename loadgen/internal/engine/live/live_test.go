@@ -42,14 +42,14 @@ func TestLateGeneratorVoidsTheRunAndShowsInLatency(t *testing.T) {
 	defer opened.Close()
 	designs := candidatesOf("{kind: create}", "{for: 1s, rate: 50}", 1)
 	container := must(must(opened.CreateDatabase(t.Context())).CreateContainer(t.Context(), "a", []string{"/tenantId"},
-		designs[0].Layout().Offer, nil))
+		designs[0].Pools[0].Layout().Offer, nil))
 	runner := New(Plan{
 		Designs: designs, Containers: [][]*account.Container{{container}}, Pace: traffic.Pace{Load: 1, Scale: 1},
 		Governed: true, Concurrency: 100, Timeout: time.Minute,
 	})
 	record := must(runner.Run(t.Context(), time.Now().Add(-time.Second), func(float64) {}))
 	problems := record.Problems(true)
-	p99 := record.Outcome(0).Detail.ByOperation[0].ValueAtPercentile(99)
+	p99 := record.Designs[0].Outcome.Detail.ByOperation[0].ValueAtPercentile(99)
 	if len(problems) == 0 || !strings.Contains(problems[0].String(), "send lag") || outcome.Millis(p99) < 800 {
 		t.Errorf("problems %q, p99 %d µs", problems, p99)
 	}

@@ -90,12 +90,12 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 	}
 	group, loading := errgroup.WithContext(ctx)
 	group.SetLimit(min(loaders, r.Concurrency))
-	pickers := make([]itemPicker, len(r.lanes))
+	pickers := make([]itemPicker, len(r.designs))
 	for op := new(traffic.Op); loading.Err() == nil && stream.Next(op); {
 		if !r.Shard.Has(op.Seq) {
 			continue
 		}
-		for i, l := range r.lanes {
+		for i, l := range r.designs {
 			for action, role := range actionsOf(op, l.planner.Route(op)) {
 				if role == design.Asked && pickers[i].needs(action) {
 					l.loadEverywhere(loading, group, *action)
@@ -111,7 +111,7 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 	if err != nil {
 		return err
 	}
-	for _, l := range r.lanes {
+	for _, l := range r.designs {
 		if err := l.prepare(ctx); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -120,11 +120,11 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 }
 
 // loadEverywhere writes an item to its owner and to each copy that holds it.
-func (l *lane) loadEverywhere(ctx context.Context, group *errgroup.Group, action traffic.Action) {
+func (l *designRun) loadEverywhere(ctx context.Context, group *errgroup.Group, action traffic.Action) {
 	// Upserts, because items with a natural id may collide, and shards share items.
 	action.Kind = scenario.Upsert
-	for _, s := range l.sites {
-		if s.design.Holds(&action.Item) {
+	for _, s := range l.containers {
+		if s.model.Holds(&action.Item) {
 			own, key := s.shaped(action), s.namer.Values(&action.Item)
 			group.Go(func() error { return s.load(ctx, &own, key) })
 		}
@@ -132,8 +132,8 @@ func (l *lane) loadEverywhere(ctx context.Context, group *errgroup.Group, action
 }
 
 // prepare waits for each container, and sets its copiers at their start.
-func (l *lane) prepare(ctx context.Context) error {
-	for _, s := range l.sites {
+func (l *designRun) prepare(ctx context.Context) error {
+	for _, s := range l.containers {
 		if err := s.await(ctx); err != nil {
 			return err
 		}
@@ -147,29 +147,29 @@ func (l *lane) prepare(ctx context.Context) error {
 }
 
 // await keeps a new container's refusals out of the run, where loading has not shown that it is ready.
-func (s *site) await(ctx context.Context) (err error) {
-	if !s.container.New || s.Wire.Loading > 0 {
+func (s *containerRun) await(ctx context.Context) (err error) {
+	if !s.remote.New || s.Wire.Loading > 0 {
 		return nil
 	}
-	key := slices.Repeat([]cosmos.Value{cosmos.Text("absent")}, len(s.design.Key.Levels))
-	s.Wire.Loading, err = s.container.AwaitItems(ctx, payload.KeyHeader(key))
+	key := slices.Repeat([]cosmos.Value{cosmos.Text("absent")}, len(s.model.Key.Levels))
+	s.Wire.Loading, err = s.remote.AwaitItems(ctx, payload.KeyHeader(key))
 	return cmp.Or(ctx.Err(), err)
 }
 
-func (s *site) load(ctx context.Context, action *traffic.Action, key []cosmos.Value) error {
+func (s *containerRun) load(ctx context.Context, action *traffic.Action, key []cosmos.Value) error {
 	request := &account.Request{Key: payload.KeyHeader(key), Items: []account.Item{s.writer.Item(action, key, 0)}}
 	s.noteLoaded(request, action)
 	_, err := persist(ctx, func() account.Reply {
-		reply, forwarded := s.container.SendOnceCreated(ctx, request)
-		s.lane.mutex.Lock()
-		defer s.lane.mutex.Unlock()
+		reply, forwarded := s.remote.SendOnceCreated(ctx, request)
+		s.design.mutex.Lock()
+		defer s.design.mutex.Unlock()
 		s.Wire.Loading += forwarded
-		s.MaxCharge = max(s.MaxCharge, reply.Charge)
+		s.tally.MaxCharge = max(s.tally.MaxCharge, reply.Charge)
 		return reply
 	})
 	if err != nil {
 		return fmt.Errorf("loading an item with the key %s into the container %s: %w",
-			request.Key, s.container.Name, err)
+			request.Key, s.remote.Name, err)
 	}
 	return nil
 }

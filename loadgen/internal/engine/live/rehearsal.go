@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/engine/live/payload"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/server/account"
 )
@@ -21,12 +22,12 @@ type Migration struct {
 
 // NewMigration takes a plan of two designs of one container each. The first gets the stream, and the second the copy.
 func NewMigration(plan Plan) *Migration {
-	to, container := plan.Designs[1], plan.Containers[1][0]
+	to, containers := plan.Designs[1], plan.Containers[1]
 	plan.Designs, plan.Containers = plan.Designs[:1], plan.Containers[:1]
 	r := New(plan)
-	l := r.lanes[0]
-	old := l.sites[0]
-	c := r.newCopier(old, l.newSite(to, container, outcome.New(to.Scenario, r.schedule, r.layoutOf(to, container))))
+	l := r.designs[0]
+	old, tally := l.containers[0], outcome.For(r.onServer(to, containers), r.schedule, outcome.New).Tally
+	c := r.newCopier(old, l.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord()))
 	c.migrates = true
 	old.copiers = append(old.copiers, c)
 	return &Migration{r, c}
@@ -94,20 +95,20 @@ func digest(d payload.Document) [sha256.Size]byte {
 }
 
 // scan visits every item of the container.
-func (s *site) scan(ctx context.Context, visit func(payload.Document)) error {
-	for _, id := range s.container.RangeIDs {
+func (s *containerRun) scan(ctx context.Context, visit func(payload.Document)) error {
+	for _, id := range s.remote.RangeIDs {
 		if err := s.scanRange(ctx, id, visit); err != nil {
-			return fmt.Errorf("reading the container %s: %w", s.container.Name, err)
+			return fmt.Errorf("reading the container %s: %w", s.remote.Name, err)
 		}
 	}
 	return nil
 }
 
-func (s *site) scanRange(ctx context.Context, id string, visit func(payload.Document)) error {
+func (s *containerRun) scanRange(ctx context.Context, id string, visit func(payload.Document)) error {
 	everything := &account.Query{Text: "SELECT * FROM c", PageItems: s.writer.PageItems()}
 	request := &account.Request{Range: id, Query: everything}
 	for emptyPages := 0; emptyPages <= maxEmptyPages; emptyPages++ {
-		page, err := persist(ctx, func() account.Reply { return s.container.Send(ctx, request) })
+		page, err := persist(ctx, func() account.Reply { return s.remote.Send(ctx, request) })
 		if err != nil {
 			return err
 		}

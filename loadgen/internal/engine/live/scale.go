@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -89,12 +90,7 @@ func FitScale(designs []*design.Design, load, capacity float64) (float64, error)
 	if err != nil {
 		return 0, err
 	}
-	var planners []*design.Planner
-	var layouts [][]cosmos.Layout
-	for _, d := range designs {
-		planners = append(planners, d.NewPlanner())
-		layouts = append(layouts, d.Layouts())
-	}
+	planners := list.Map(designs, (*design.Design).NewPlanner)
 	slot := max(min(time.Second, schedule.Duration()), schedule.Duration()/slots)
 	var work, requests [slots + 1]float64
 	var loading, items float64
@@ -102,7 +98,7 @@ func FitScale(designs []*design.Design, load, capacity float64) (float64, error)
 	for op := new(traffic.Op); stream.Next(op); {
 		at := min(op.At/slot, slots)
 		for i, planner := range planners {
-			accesses := planner.Route(op)
+			accesses := planner.Place(op)
 			for action, role := range actionsOf(op, accesses) {
 				size := max(1, math.Sqrt(action.Bytes/cosmos.KB))
 				if action.Kind != scenario.Query {
@@ -116,8 +112,7 @@ func FitScale(designs []*design.Design, load, capacity float64) (float64, error)
 					items++
 				}
 			}
-			for c, access := range accesses {
-				access.Place(layouts[i][c].Ranges)
+			for _, access := range accesses {
 				requests[at] += float64(len(access.Visits))
 				for _, step := range access.Calls {
 					if step.Scope != cosmos.ScopeItem {
@@ -137,7 +132,7 @@ func FitScale(designs []*design.Design, load, capacity float64) (float64, error)
 
 // holders counts the containers of a design that have an item.
 func holders(d *design.Design, item *traffic.Item) (count float64) {
-	for _, c := range d.Containers() {
+	for _, c := range d.Containers {
 		if c.Holds(item) {
 			count++
 		}

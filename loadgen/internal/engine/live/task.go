@@ -22,8 +22,8 @@ const serverQueues = 8
 // task is a copier's work for one item at one container: a write or, without a request, the feed's charge.
 type task struct {
 	governor.Leg
-	copier *copier
-	site   *site
+	copier    *copier
+	container *containerRun
 	// changes are the writes that it stands for. The feed shows only an item's latest version.
 	changes    []*change
 	origin     *origin
@@ -34,11 +34,11 @@ type task struct {
 // queueID names tasks that go in order. All those of one item are in one queue.
 type queueID struct{ partition, part int }
 
-// enqueue needs the lane's lock.
-func (s *site) enqueue(t *task, key []cosmos.Value, ru float64) {
-	r := s.lane.run
-	t.site = s
-	t.Visit = cosmos.Visit{Partition: s.Tally.Layout.Ranges.Find(cosmos.PositionOf(key...)), Pages: 1, RU: ru}
+// enqueue needs the design's lock.
+func (s *containerRun) enqueue(t *task, key []cosmos.Value, ru float64) {
+	r := s.design.run
+	t.container = s
+	t.Visit = cosmos.Visit{Partition: s.tally.Layout.Ranges.Find(cosmos.PositionOf(key...)), Pages: 1, RU: ru}
 	id := queueID{partition: t.Partition}
 	if !r.Governed && t.request != nil {
 		id.part = int(crc32.ChecksumIEEE([]byte(t.request.Items[0].ID)) % serverQueues)
@@ -50,22 +50,22 @@ func (s *site) enqueue(t *task, key []cosmos.Value, ru float64) {
 }
 
 // work carries out a queue's tasks from its first, until it is empty.
-func (s *site) work(id queueID, t *task) {
+func (s *containerRun) work(id queueID, t *task) {
 	for t != nil {
 		t.run()
-		s.lane.mutex.Lock()
+		s.design.mutex.Lock()
 		s.queues[id][0] = nil
 		s.queues[id] = s.queues[id][1:]
 		t = nil
 		if len(s.queues[id]) > 0 {
 			t = s.queues[id][0]
 		}
-		s.lane.mutex.Unlock()
+		s.design.mutex.Unlock()
 	}
 }
 
 func (t *task) run() {
-	s, r := t.site, t.site.lane.run
+	s, r := t.container, t.container.design.run
 	ctx := r.copying.ctx
 	// A copy that is short of throughput lags, for however long.
 	for ctx.Err() == nil {
@@ -76,28 +76,28 @@ func (t *task) run() {
 		if reply.Status == http.StatusTooManyRequests {
 			pause(ctx, reply.Failure.RetryAfter)
 		} else if ctx.Err() == nil {
-			r.abort(fmt.Errorf("copying an item to the container %s: %w", s.container.Name, err))
+			r.abort(fmt.Errorf("copying an item to the container %s: %w", s.remote.Name, err))
 		}
 	}
 	// A write that the catch-up's end left undone has lagged at least this long.
 	if t.request == nil || r.ctx.Err() != nil {
 		return
 	}
-	s.lane.mutex.Lock()
-	defer s.lane.mutex.Unlock()
+	s.design.mutex.Lock()
+	defer s.design.mutex.Unlock()
 	for _, write := range t.changes {
 		lag := r.now() - write.sent
-		s.Tally.Lagged(write.ticketAt(s), lag)
+		s.tally.Lagged(write.ticketAt(s), lag)
 		t.copier.LongestLag = max(t.copier.LongestLag, lag)
 	}
 }
 
 func (t *task) attempt() account.Reply {
-	s, r := t.site, t.site.lane.run
+	s, r := t.container, t.container.design.run
 	sent := r.now()
 	reply, onward, forward := t.admit(sent)
 	if forward {
-		reply = s.container.Send(r.copying.ctx, t.request)
+		reply = s.remote.Send(r.copying.ctx, t.request)
 		if reply.Failure != nil && reply.Failure.Cause == causeNoItem && t.deletes() {
 			reply.Failure = nil // it was deleted before it was copied
 		}
@@ -113,10 +113,10 @@ func (t *task) deletes() bool { return t.request.Items[0].Kind == scenario.Delet
 
 // admit answers an attempt that need not reach the server. Otherwise it tells the copy's own copiers of the write.
 func (t *task) admit(now time.Duration) (reply account.Reply, onward []*change, forward bool) {
-	s := t.site
-	s.lane.mutex.Lock()
-	defer s.lane.mutex.Unlock()
-	if s.lane.run.Governed {
+	s := t.container
+	s.design.mutex.Lock()
+	defer s.design.mutex.Unlock()
+	if s.design.run.Governed {
 		if answer, wait := s.governor.Admit(now, &t.Leg); answer == governor.Throttled {
 			const status = http.StatusTooManyRequests
 			refusal := &account.Failure{Cause: "429", Status: status, RetryAfter: wait}
@@ -142,7 +142,7 @@ func (t *task) admit(now time.Duration) (reply account.Reply, onward []*change, 
 
 // count adds an attempt to its container's counters, under the operation that made the latest change.
 func (t *task) count(reply *account.Reply, sent time.Duration) {
-	s, l := t.site, t.site.lane
+	s, l := t.container, t.container.design
 	var ticket outcome.Ticket
 	if len(t.changes) > 0 {
 		ticket = t.changes[len(t.changes)-1].ticketAt(s)
@@ -157,10 +157,10 @@ func (t *task) count(reply *account.Reply, sent time.Duration) {
 	switch {
 	case reply.Status == http.StatusTooManyRequests:
 		copied.Throttled++
-		s.Tally.Throttled(ticket, sent, t.Partition)
+		s.tally.Throttled(ticket, sent, t.Partition)
 	case reply.Failure != nil:
 		copied.Errors++
-		s.Tally.Errored(ticket, sent, t.Partition, reply.Failure.Cause)
+		s.tally.Errored(ticket, sent, t.Partition, reply.Failure.Cause)
 		l.Examples[reply.Failure.Cause] = cmp.Or(l.Examples[reply.Failure.Cause], reply.Failure.Error())
 	default:
 		charge := t.RU
@@ -170,7 +170,7 @@ func (t *task) count(reply *account.Reply, sent time.Duration) {
 		}
 		copied.Writes++
 		copied.RU += charge
-		s.Tally.Served(ticket, sent, t.Partition, charge, l.run.now()-sent)
+		s.tally.Served(ticket, sent, t.Partition, charge, l.run.now()-sent)
 		if reply.Forwarded && ticket.Measured() {
 			outcome.Record(s.ServerTime, reply.ServerTime)
 		}
@@ -180,9 +180,9 @@ func (t *task) count(reply *account.Reply, sent time.Duration) {
 // recharge replaces the estimate for each change by the server's one charge for them all.
 func (t *task) recharge(ticket outcome.Ticket, charge float64) {
 	for _, write := range t.changes {
-		t.site.Tally.Recharge(write.ticketAt(t.site), t.Partition, t.RU, 0)
+		t.container.tally.Recharge(write.ticketAt(t.container), t.Partition, t.RU, 0)
 	}
 	if len(t.changes) > 0 {
-		t.site.Tally.Recharge(ticket, t.Partition, 0, charge)
+		t.container.tally.Recharge(ticket, t.Partition, 0, charge)
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
@@ -40,7 +39,7 @@ type pending struct {
 func TestTheProxyAndTheModelAgree(t *testing.T) {
 	for _, rate := range []int{60, 105, 120, 180} {
 		d := scenariotest.Designs(t, fmt.Sprintf(hotCustomer, rate))[0]
-		modelled, err := exact.Run(t.Context(), d, engine.Options{Load: 1})
+		modelled, err := exact.Run(t.Context(), d, exact.Options{Load: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -54,7 +53,7 @@ func TestTheProxyAndTheModelAgree(t *testing.T) {
 }
 
 func streamOf(t *testing.T, d *design.Design) (stream []pending) {
-	router := d.NewRouter()
+	router := d.Containers[0].NewRouter()
 	scenariotest.Each(t, d.Source, func(op *traffic.Op) {
 		customer := cosmos.Decode(router.Route(op).Calls[0].Names[0].Encoded)[0].Str
 		next := pending{at: op.At, kind: op.Actions[0].Kind, id: fmt.Sprint(op.Seq), customer: customer}

@@ -45,7 +45,7 @@ func (p *Proxy) Finish() observed.Traffic {
 			continue
 		}
 		l.giveUp(math.MaxInt64)
-		o := &outcome.Outcome{Tally: l.tally, Elapsed: l.tally.Schedule.Duration()}
+		o := outcome.Of(l.tally, l.tally.Schedule.Duration())
 		seen.Containers = append(seen.Containers, observed.Container{
 			Name: l.name, Key: l.key, Began: l.began, Outcome: o, Queries: l.queries, Scans: l.scans,
 		})

@@ -69,6 +69,18 @@ func (l *Level) Parts() iter.Seq[*Part] {
 	}
 }
 
+// HasBuckets reports whether any of the key's values holds a field's hash.
+func (k *Key) HasBuckets() bool {
+	for i := range k.Levels {
+		for part := range k.Levels[i].Parts() {
+			if part.Kind == PartHash {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 var plainProperty = regexp.MustCompile(`^\w+$`)
 
 var escapeProperty = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace

@@ -65,13 +65,12 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 			add(live.ProbeName, live.ProbePaths, run.Designs[0].Layouts()[0].Offer, 0)
 		}
 		for k, d := range run.Designs {
-			for c, container := range d.Containers() {
+			for c, pool := range d.Pools {
 				name := containerName(k, d, c)
 				if s.Database != "" {
 					name = s.existingName(d.Name)
 				}
-				add(name, container.Key.Paths(), container.Layout().Offer,
-					run.Studies[k].Outcome.EachContainer()[c].DemandRU())
+				add(name, pool.Key.Paths(), pool.Layout().Offer, run.Studies[k].Outcome.Containers[c].DemandRU())
 			}
 		}
 	}

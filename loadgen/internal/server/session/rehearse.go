@@ -29,8 +29,8 @@ type Rehearsal struct {
 // rehearsal is empty where there was no server, or nothing to compare.
 func (s *Session) Rehearse(ctx context.Context, j *job.Job) (rehearsal Rehearsal, err error) {
 	// A serverless account cannot create the manual container that the plan assumes.
-	if old := j.Designs[0].Layout(); old.Offer.Mode == cosmos.Serverless {
-		j = j.WithDesigns(j.Designs[0], j.Designs[1].WithLayout(old))
+	if old := j.Designs[0].Pools[0].Layout(); old.Offer.Mode == cosmos.Serverless {
+		j = j.WithDesigns(j.Designs[0], j.Designs[1].WithLayouts(old))
 	}
 	run := &job.Run{Job: j}
 	if s.Remote {
@@ -69,7 +69,7 @@ func (r Rehearsal) Write(w io.Writer) {
 	if r.governed {
 		throttling, timing = "modelled by the governor", "measured, under the governor's budgets"
 	}
-	traffic := r.Record.Outcome(0).Total()
+	traffic := r.Record.Designs[0].Outcome.Total()
 	fmt.Fprintf(w, "\nRehearsal, at %s of the load, on the items that its operations touch:\n", format.Percent(r.Scale))
 	console.WriteTable(w, [][]string{
 		{"figure", "value", "basis"},

@@ -14,7 +14,6 @@ import (
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine"
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
@@ -127,9 +126,9 @@ func modelBeside(ctx context.Context, j *job.Job, record *observed.Record) []*ou
 		if ctx.Err() != nil {
 			break
 		}
-		layouts := record.Outcome(i).Layouts()
+		layouts := record.Designs[i].Outcome.Layouts()
 		ran, err := abandon.OnCancel(ctx, func() (*outcome.Outcome, error) {
-			return exact.Run(ctx, d.WithLayouts(layouts), engine.Options{Load: j.Load})
+			return exact.Run(ctx, d.WithLayouts(layouts...), exact.Options{Load: j.Load})
 		})
 		if err == nil {
 			modelled[i] = ran
@@ -154,8 +153,8 @@ func (s *Session) plan(ctx context.Context, j *job.Job, database *account.Databa
 	// One at a time, since the emulator fails creations that overlap.
 	for i, d := range j.Designs {
 		var containers []*account.Container
-		for c, part := range d.Containers() {
-			container, err := s.container(ctx, database, containerName(i, d, c), part)
+		for c, pool := range d.Pools {
+			container, err := s.container(ctx, database, containerName(i, d, c), pool)
 			if errors.As(err, new(*account.MismatchError)) {
 				mismatches = append(mismatches, err)
 			} else if err != nil {
@@ -168,14 +167,14 @@ func (s *Session) plan(ctx context.Context, j *job.Job, database *account.Databa
 	return plan, errors.Join(mismatches...)
 }
 
-// container creates a design's one container under a name, or finds the existing one.
+// container creates a pool's container under a name, or finds the existing one.
 func (s *Session) container(
-	ctx context.Context, database *account.Database, name string, d *design.Design,
+	ctx context.Context, database *account.Database, name string, p design.Pool,
 ) (*account.Container, error) {
 	if s.Database != "" {
-		return database.ExistingContainer(ctx, s.existingName(d.Name), d.Key.Paths(), d.Layout().Offer)
+		return database.ExistingContainer(ctx, s.existingName(p.Name), p.Key.Paths(), p.Layout().Offer)
 	}
-	return database.CreateContainer(ctx, name, d.Key.Paths(), d.Layout().Offer, d.Scenario.Container.Indexing.JSON)
+	return database.CreateContainer(ctx, name, p.Key.Paths(), p.Layout().Offer, p.Scenario.Container.Indexing.JSON)
 }
 
 // existingName names the container in the user's database that a key is tried in.
@@ -184,8 +183,8 @@ func (s *Session) existingName(key string) string { return cmp.Or(s.Containers[k
 // containerName names what a run creates for the c-th container of its i-th design.
 func containerName(i int, d *design.Design, c int) string {
 	name := fmt.Sprintf("%d-%.40s", i+1, format.FileStem(d.Name))
-	if parts := d.Containers(); len(parts) > 1 {
-		name += fmt.Sprintf("-%d-%.40s", c+1, format.FileStem(parts[c].Name))
+	if label := d.Containers[c].Label(); label != "" {
+		name += fmt.Sprintf("-%d-%.40s", c+1, format.FileStem(label))
 	}
 	return name
 }

@@ -117,12 +117,12 @@ func (s *Session) CheckDesigns(j *job.Job) error {
 func (s *Session) obstacle(d *design.Design) string {
 	const cannotCreate = ", which the SDK cannot create for --throttle server; use --throttle model"
 	if s.Database != "" {
-		if len(d.Containers()) > 1 {
+		if len(d.Containers) > 1 {
 			return "has several containers, and --database and --shard take one for each design; run without them"
 		}
 		return ""
 	}
-	for _, c := range d.Containers() {
+	for _, c := range d.Containers {
 		if c.Scenario.Container.Offer.Redistribution != nil {
 			return "has redistributed throughput" + cannotCreate
 		}

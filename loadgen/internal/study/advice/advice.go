@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync/atomic"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -49,15 +49,18 @@ func (s screening) viable() bool { return s.Study != nil && savedByThroughput(s.
 
 // adviser searches the keys of one scenario.
 type adviser struct {
-	ctx     context.Context
-	base    *design.Design
+	ctx context.Context
+	// base holds all the items.
+	base    *design.Container
 	options study.Options
 	tried   atomic.Int64
 }
 
 // Advise searches for better keys than the listed ones: fields, pairs, hierarchies, time buckets and bucket counts.
 func Advise(ctx context.Context, listed []*design.Design, options study.Options) (*Advice, error) {
-	a := &adviser{ctx: ctx, base: plainDesign(listed[0]), options: options}
+	first := listed[0]
+	base := design.New(first.Scenario, first.Source, first.Containers[0].Key).Containers[0]
+	a := &adviser{ctx: ctx, base: base, options: options}
 	s := a.base.Scenario
 	fields, times := usefulFields(a.base)
 	plain, err := a.screenAll(plainIdeas(s, fields, times), 0, 0.25, func(i idea) (screening, error) {
@@ -88,15 +91,6 @@ func Advise(ctx context.Context, listed []*design.Design, options study.Options)
 		Tried:     int(a.tried.Load()),
 		Fields:    fields,
 	}, nil
-}
-
-// plainDesign is one container that holds all the items of a design's scenario.
-func plainDesign(d *design.Design) *design.Design {
-	if d.Listed.Design == nil {
-		return d
-	}
-	s, source := d.Written()
-	return design.New(s, source, d.Containers()[0].Key)
 }
 
 // isStrained reports whether a key breaks no rule but is too hot or too large, which is what buckets can help.
@@ -178,20 +172,23 @@ func byNeed(counts []screening) []screening {
 
 // inOrder ranks the viable keys: those that pass, and then those that more throughput would save.
 func inOrder(found []screening) []screening {
-	found = slices.DeleteFunc(slices.Clone(found), func(f screening) bool { return !f.viable() })
-	var ranked []screening
-	for _, passing := range []bool{true, false} {
-		group := slices.DeleteFunc(slices.Clone(found),
-			func(f screening) bool { return passing != (len(f.Reasons) == 0) })
-		entries := make([]judge.Entry, len(group))
-		for i, f := range group {
-			entries[i].Merit = f.Entry().Merit
-		}
-		for _, i := range judge.Decide(entries).Ranking {
-			ranked = append(ranked, group[i])
+	var passing, failing []screening
+	for _, f := range found {
+		switch {
+		case !f.viable():
+		case len(f.Reasons) == 0:
+			passing = append(passing, f)
+		default:
+			failing = append(failing, f)
 		}
 	}
-	return ranked
+	return slices.Concat(byMerit(passing), byMerit(failing))
+}
+
+// byMerit ranks keys as the judge would if they all passed.
+func byMerit[T interface{ Entry() judge.Entry }](keys []T) []T {
+	entries := list.Map(keys, func(key T) judge.Entry { return judge.Entry{Merit: key.Entry().Merit} })
+	return list.Map(judge.Decide(entries).Ranking, func(i int) T { return keys[i] })
 }
 
 // gainsNothingOver reports whether a key adds to a single field that does as well alone.
@@ -212,13 +209,13 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 			continue
 		}
 		listed := slices.ContainsFunc(s.Keys,
-			func(key scenario.Key) bool { return key.Expression == f.Design.Key.Expression })
+			func(key scenario.Key) bool { return key.Expression == f.Containers[0].Key.Expression })
 		// A bucket count is what people most often come for, so a passing one always gets its turn.
 		buckets := f.idea.buckets > 0 && len(f.Reasons) == 0 && len(picked) < 2*shortlisted
 		if listed || !buckets && (len(picked) >= shortlisted || leads[f.idea.lead] >= 2) {
 			continue
 		}
-		key := *f.Design.Key
+		key := *f.Containers[0].Key
 		for s.Key(key.Name) != nil {
 			key.Name += "-2"
 		}
@@ -230,10 +227,7 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 
 // best ranks the studied keys and keeps the first few.
 func best(studied []*study.Study) []*study.Study {
-	var ranked []*study.Study
-	for _, i := range judge.Decide(study.Entries(studied)).Ranking {
-		ranked = append(ranked, studied[i])
-	}
+	ranked := list.Map(judge.Decide(study.Entries(studied)).Ranking, func(i int) *study.Study { return studied[i] })
 	if len(ranked) == 0 {
 		ranked = slices.DeleteFunc(studied, func(s *study.Study) bool { return !savedByThroughput(s) })
 		slices.SortStableFunc(ranked,
@@ -243,8 +237,8 @@ func best(studied []*study.Study) []*study.Study {
 	// The best key that buckets every value, and the best that buckets only the hot one, are shown wherever they rank.
 	for _, byCase := range []bool{false, true} {
 		i := slices.IndexFunc(ranked, func(s *study.Study) bool {
-			expression := s.Design.Key.Expression
-			return strings.Contains(expression, "{hash(") && strings.HasPrefix(expression, "{by:") == byCase
+			key := s.Containers[0].Key
+			return key.HasBuckets() && (key.Levels[0].By != scenario.NoField) == byCase
 		})
 		if i >= proposed {
 			kept = append(kept, ranked[i])

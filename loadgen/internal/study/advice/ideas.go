@@ -43,8 +43,8 @@ const (
 )
 
 // usefulFields returns the fields that could be in a key, those that most traffic knows first, and the time fields.
-func usefulFields(d *design.Design) (fields, times []scenario.FieldID) {
-	s := d.Scenario
+func usefulFields(c *design.Container) (fields, times []scenario.FieldID) {
+	s := c.Scenario
 	for i, field := range s.Items.Fields {
 		if !s.IsOfItems(scenario.FieldID(i)) {
 			continue
@@ -53,26 +53,22 @@ func usefulFields(d *design.Design) (fields, times []scenario.FieldID) {
 		case scenario.FieldIsTime:
 			times = append(times, scenario.FieldID(i))
 		case scenario.FieldIsDrawn, scenario.FieldIsUnique, scenario.FieldIsColumn, scenario.FieldIsID:
-			if !isMeasurement(d, scenario.FieldID(i)) || knownShare(s, scenario.FieldID(i)) > 0 {
+			if !isMeasurement(c, scenario.FieldID(i)) || knownShare(s, scenario.FieldID(i)) > 0 {
 				fields = append(fields, scenario.FieldID(i))
 			}
 		}
 	}
 	// With nothing else to go by, the id comes last: no query can use it.
 	fields = append(fields[1:], fields[0])
-	slices.SortStableFunc(
-		fields,
-		func(a, b scenario.FieldID) int {
-			return cmp.Compare(knownShare(s, b), knownShare(s, a))
-		},
-	)
+	slices.SortStableFunc(fields,
+		func(a, b scenario.FieldID) int { return cmp.Compare(knownShare(s, b), knownShare(s, a)) })
 	return fields, times
 }
 
 // isMeasurement spots a field that is a quantity and no name: a range, or a column of numbers with decimals.
-func isMeasurement(d *design.Design, f scenario.FieldID) bool {
-	found := d.Scenario.Items.Fields[f].Range != nil
-	d.Stored().Sample(100, func(item *traffic.Item, _ float64) {
+func isMeasurement(c *design.Container, f scenario.FieldID) bool {
+	found := c.Scenario.Items.Fields[f].Range != nil
+	c.Stored().Sample(100, func(item *traffic.Item, _ float64) {
 		value := item.Value(f)
 		found = found || value.Kind == cosmos.Number && value.Num != math.Trunc(value.Num)
 	})

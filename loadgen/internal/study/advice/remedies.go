@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/remedy"
 )
@@ -19,7 +18,7 @@ func (a *Advice) Remedies(ctx context.Context, chosen string, options study.Opti
 	c := &remedy.Case{Today: today, Fields: a.Fields, Options: options}
 	others := slices.DeleteFunc(a.keysByCost(), func(s *study.Study) bool { return s == today })
 	if len(others) > 0 {
-		c.BestKey = others[0].Design.Key.Expression
+		c.BestKey = others[0].Containers[0].Key.Expression
 	}
 	return c.Price(ctx)
 }
@@ -45,16 +44,7 @@ func isKey(s *study.Study) bool { return len(s.Design.Listed.Levels) > 0 }
 
 // keysByCost ranks the keys that would pass on a container of their own size.
 func (a *Advice) keysByCost() []*study.Study {
-	keys := slices.DeleteFunc(slices.Concat(a.Listed, a.Proposals), func(s *study.Study) bool {
+	return byMerit(slices.DeleteFunc(slices.Concat(a.Listed, a.Proposals), func(s *study.Study) bool {
 		return !isKey(s) || !savedByThroughput(s)
-	})
-	entries := study.Entries(keys)
-	for i := range entries {
-		entries[i].Reasons = nil
-	}
-	var ranked []*study.Study
-	for _, i := range judge.Decide(entries).Ranking {
-		ranked = append(ranked, keys[i])
-	}
-	return ranked
+	}))
 }

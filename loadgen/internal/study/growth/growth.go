@@ -29,15 +29,15 @@ type Projection struct {
 }
 
 // Project returns nil for a container that has no items.
-func Project(d *design.Design) *Projection {
-	partitions := d.LargePartitions()
+func Project(c *design.Container) *Projection {
+	partitions := c.LargePartitions()
 	if len(partitions) == 0 {
 		return nil
 	}
-	p := &Projection{TotalBytes: d.StoredBytes()}
-	if d.Scenario.Growth.ProjectsData() {
-		p.HorizonDays = d.Scenario.Growth.HorizonDays
-		p.TotalBytes = d.AtHorizon().StoredBytes()
+	p := &Projection{TotalBytes: c.Stored().Bytes}
+	if c.Scenario.Growth.ProjectsData() {
+		p.HorizonDays = c.Scenario.Growth.HorizonDays
+		p.TotalBytes = c.AtHorizon().Stored().Bytes
 	}
 	largest, days := firstToFill(partitions, p.HorizonDays)
 	p.Largest = largest.Value

@@ -61,7 +61,7 @@ load: [%s]
 keys: {only: %s}
 growth: {per_day: 1M, horizon: 3y}
 `, c.operations, c.load, c.key)
-		projection := growth.Project(scenariotest.Designs(t, text)[0])
+		projection := growth.Project(scenariotest.Container(t, text))
 		scenariotest.Within(t, name, projection.DaysToLimit, alone/c.share, 0.001)
 		if fills := alone/c.share < 3*365; fills != (len(projection.Reasons()) > 0) {
 			t.Errorf("%s: the reasons are %+v", name, projection.Reasons())

@@ -55,16 +55,16 @@ func (p *Projection) Fragilities() []result.Reason {
 
 // AtItsOwnRate says, of a scenario that does not project its data, how soon a multiple of its load would fill a value.
 // That fails the key if it comes before the load's own end, and is otherwise a caution.
-func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []result.Reason) {
-	perDay := d.Stored().NetPerDay() * load
-	if d.Scenario.Growth.ProjectsData() || perDay == 0 {
+func AtItsOwnRate(c *design.Container, load float64) (reasons, cautions []result.Reason) {
+	perDay := c.Stored().NetPerDay() * load
+	if c.Scenario.Growth.ProjectsData() || perDay == 0 {
 		return nil, nil
 	}
 	fillsWithin := func(horizon float64) (result.Reason, bool) {
 		repeated := &scenario.Growth{
 			Basis: scenario.FromLoad, Load: load, PerDay: perDay, HorizonDays: horizon, Traffic: 1,
 		}
-		partitions := d.Supposing(repeated).LargePartitions()
+		partitions := c.Supposing(repeated).LargePartitions()
 		if len(partitions) == 0 {
 			return result.Reason{}, false
 		}
@@ -79,7 +79,7 @@ func AtItsOwnRate(d *design.Design, load float64) (reasons, cautions []result.Re
 		return nil, nil
 	}
 	// Steps may write far more in ten years' time than they do within the load.
-	if length := d.Scenario.MeasuredDays(); caution.Value <= outcome.Round(length, 2) && d.Scenario.Trace == nil {
+	if length := c.Scenario.MeasuredDays(); caution.Value <= outcome.Round(length, 2) && c.Scenario.Trace == nil {
 		if reason, fills := fillsWithin(length); fills {
 			reason.Code, reason.Limit = result.ReasonStorage, outcome.Round(length, 2)
 			return []result.Reason{reason}, nil

@@ -18,14 +18,14 @@ import (
 // fullKB is a logical partition in items of 1 KB.
 const fullKB = 20 << 20
 
-func inserting(t *testing.T, fields, key, growth string) *design.Design {
+func inserting(t *testing.T, fields, key, growth string) *design.Container {
 	t.Helper()
-	return scenariotest.Designs(t, fmt.Sprintf(`
+	return scenariotest.Container(t, fmt.Sprintf(`
 items: {size: 1KB, existing: 0, fields: {%s}}
 operations: {add: {kind: create}}
 load: [{for: 30s, rate: 500}]
 keys: {only: %s}
-%s`, fields, key, growth))[0]
+%s`, fields, key, growth))
 }
 
 func fullestOfEight(values []string) float64 {
@@ -62,8 +62,8 @@ func TestFewValuesFillTheirBucketsUnevenly(t *testing.T) {
 	if err := os.WriteFile(rows, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	traced := scenariotest.Designs(t, fmt.Sprintf("trace: {file: '%s', rate: 10}\nitems: {size: 1KB, existing: 0}\n"+
-		"operations: {add: {kind: create}}\nkeys: {only: %s}\n%s", rows, key, block))[0]
+	traced := scenariotest.Container(t, fmt.Sprintf("trace: {file: '%s', rate: 10}\nitems: {size: 1KB, existing: 0}\n"+
+		"operations: {add: {kind: create}}\nkeys: {only: %s}\n%s", rows, key, block))
 	scenariotest.Within(t, "a trace's days", growth.Project(traced).DaysToLimit, fullKB/500e3*12/5, 0.001)
 }
 
@@ -74,18 +74,18 @@ func TestTrafficMultipliesNewItems(t *testing.T) {
 		d := inserting(t, fields, "/t", fmt.Sprintf("growth: {per_day: 40k, horizon: 1000d, traffic: %g}", multiple))
 		rate := math.Log(multiple) / 1000
 		scenariotest.Within(t, "the days", growth.Project(d).DaysToLimit, math.Log(1+rate*fullKB/40e3)/rate, 1e-6)
-		scenariotest.Within(t, "the items", d.AtHorizon().StoredItems(), 40e3*(multiple-1)/rate, 1e-6)
+		scenariotest.Within(t, "the items", d.AtHorizon().Stored().Items, 40e3*(multiple-1)/rate, 1e-6)
 	}
 	// A day's value holds one day's items, so it fills when the traffic has about doubled.
 	daily := inserting(t, fields, `"{day(at)}"`, "growth: {per_day: 10485760, horizon: 1000d, traffic: 4x}")
 	scenariotest.Within(t, "a day's bucket", growth.Project(daily).DaysToLimit, 500.5, 1e-4)
 
-	d := scenariotest.Designs(t, `
+	d := scenariotest.Container(t, `
 items: {existing: 0, fields: {`+fields+`}}
 operations: {week: {kind: query, where: [t], since: {at: 7d}}}
 load: [{for: 1s, rate: 10}]
 keys: {t: /t}
-growth: {per_day: 1000, horizon: 1000d, traffic: 5x}`)[0].AtHorizon()
+growth: {per_day: 1000, horizon: 1000d, traffic: 5x}`).AtHorizon()
 	scenariotest.Each(t, d.Source, func(op *traffic.Op) {
 		want := 7 * 1000 * math.Pow(5, 996.5/1000)
 		scenariotest.Within(t, "the last week's items", d.NewRouter().Results(op), want, 1e-4)

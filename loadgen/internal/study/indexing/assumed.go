@@ -10,7 +10,7 @@ import (
 
 // Modelled is the JSON of the policy that a container's figures rest on: the stated one, or else every path with the
 // composite indexes that its queries were taken to have.
-func Modelled(c *design.Design) []byte {
+func Modelled(c *design.Container) []byte {
 	if stated := c.Scenario.Container.Indexing; stated.Stated() {
 		return stated.JSON
 	}

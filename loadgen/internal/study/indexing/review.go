@@ -30,7 +30,7 @@ type query struct {
 
 // Concerns reports whether a design has any SQL, sample or policy. Without one there is nothing to review.
 func Concerns(d *design.Design) bool {
-	return slices.ContainsFunc(d.Containers(), func(c *design.Design) bool {
+	return slices.ContainsFunc(d.Containers, func(c *design.Container) bool {
 		s := c.Scenario
 		return s.Container.Indexing.Stated() || sampled(s) ||
 			slices.ContainsFunc(s.Operations, func(op scenario.Operation) bool { return op.Query.SQL != nil })
@@ -43,12 +43,12 @@ func Of(ctx context.Context, d *design.Design, load float64) (*Review, error) {
 	if !Concerns(d) {
 		return review, nil
 	}
-	queries := make([][]query, len(d.Containers()))
-	for i, c := range d.Containers() {
+	queries := make([][]query, len(d.Containers))
+	for i, c := range d.Containers {
 		queries[i] = make([]query, len(c.Scenario.Operations))
 	}
 	err := eachCall(ctx, d, load, func(container int, op *traffic.Op, call *design.Call) {
-		c, operation := d.Containers()[container], call.Of(op).Operation
+		c, operation := d.Containers[container], call.Of(op).Operation
 		if spec := &c.Scenario.Operations[operation]; spec.Kind == scenario.Query {
 			queries[container][operation].add(c, spec, call)
 		}
@@ -56,13 +56,10 @@ func Of(ctx context.Context, d *design.Design, load float64) (*Review, error) {
 	if err != nil {
 		return review, err
 	}
-	for i, c := range d.Containers() {
-		for _, q := range queries[i] {
+	for _, own := range queries {
+		for _, q := range own {
 			if q.calls == 0 {
 				continue
-			}
-			if c != d {
-				q.Container = c.Name
 			}
 			q.Results, q.Loaded = outcome.Round(q.Results/q.calls, 2), outcome.Round(q.Loaded/q.calls, 2)
 			review.Queries = append(review.Queries, q.Query)
@@ -75,7 +72,7 @@ func Of(ctx context.Context, d *design.Design, load float64) (*Review, error) {
 	return review, err
 }
 
-func (q *query) add(c *design.Design, spec *scenario.Operation, call *design.Call) {
+func (q *query) add(c *design.Container, spec *scenario.Operation, call *design.Call) {
 	if q.calls == 0 {
 		q.Query = describe(c, spec, call)
 	}
@@ -86,10 +83,10 @@ func (q *query) add(c *design.Design, spec *scenario.Operation, call *design.Cal
 }
 
 // describe says how a container's index serves a query.
-func describe(c *design.Design, spec *scenario.Operation, call *design.Call) result.Query {
+func describe(c *design.Container, spec *scenario.Operation, call *design.Call) result.Query {
 	indexing := &c.Scenario.Container.Indexing
 	service := indexing.Policy().Serve(spec.Parsed(&c.Scenario.Items))
-	q := result.Query{Operation: spec.Name, Index: result.IndexServes, Measured: spec.RU > 0}
+	q := result.Query{Container: c.Label(), Operation: spec.Name, Index: result.IndexServes, Measured: spec.RU > 0}
 	switch {
 	case service.Refusal != "" && indexing.Stated():
 		q.Index = result.IndexRefuses
@@ -118,16 +115,14 @@ func describe(c *design.Design, spec *scenario.Operation, call *design.Call) res
 func eachCall(
 	ctx context.Context, d *design.Design, load float64, visit func(container int, op *traffic.Op, call *design.Call),
 ) error {
-	planner, layouts := d.NewPlanner(), d.Layouts()
-	s := d.Scenario
+	planner, s := d.NewPlanner(), d.Scenario
 	return traffic.Each(ctx, d.Source, traffic.Thinned(d.Source, load, sampledOperations), func(op *traffic.Op) {
 		// The stream counts indexed values under the policy that it was made with.
 		for i := range op.Actions {
 			action := &op.Actions[i]
 			_, action.Indexed = s.Operations[action.Operation].Shape(&s.Items.Types[action.Item.Type()])
 		}
-		for container, access := range planner.Route(op) {
-			access.Place(layouts[container].Ranges)
+		for container, access := range planner.Place(op) {
 			for i := range access.Calls {
 				visit(container, op, &access.Calls[i])
 			}

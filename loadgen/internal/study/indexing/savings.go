@@ -27,7 +27,7 @@ const worthSaying = 0.01
 func Savings(ctx context.Context, d *design.Design, load float64) ([]result.IndexSaving, error) {
 	var savings []result.IndexSaving
 	before := 0.0
-	for i, c := range d.Containers() {
+	for i, c := range d.Containers {
 		for _, change := range []result.IndexChange{result.IndexLean, result.IndexComposite} {
 			policy := changed(c, change)
 			if policy == nil {
@@ -46,9 +46,8 @@ func Savings(ctx context.Context, d *design.Design, load float64) ([]result.Inde
 			if err != nil {
 				return nil, err
 			}
-			saving := result.IndexSaving{Change: change, Policy: string(indexing.JSON), Share: 1 - after/before}
-			if c != d {
-				saving.Container = c.Name
+			saving := result.IndexSaving{
+				Container: c.Label(), Change: change, Policy: string(indexing.JSON), Share: 1 - after/before,
 			}
 			if saving.Share >= worthSaying {
 				savings = append(savings, saving)
@@ -66,16 +65,15 @@ func totalRU(ctx context.Context, d *design.Design, load float64) (ru float64, e
 
 // withIndexing keeps the design's stream, so only eachCall may run it.
 func withIndexing(d *design.Design, container int, indexing scenario.Indexing) *design.Design {
-	s, source := d.Containers()[container].Written()
-	key := *d.Listed
-	if key.Design == nil {
+	s, key := d.Scenario, *d.Listed
+	if d.IsPlain() {
 		s = s.WithIndexing(indexing)
 	} else {
 		key.Design = new(*key.Design)
 		key.Design.Containers = slices.Clone(key.Design.Containers)
 		key.Design.Containers[container].Indexing = indexing
 	}
-	return design.New(s, source, &key).WithLayouts(d.Layouts())
+	return design.New(s, d.Source, &key).WithLayouts(d.Layouts()...)
 }
 
 func sampled(s *scenario.Scenario) bool {
@@ -88,7 +86,7 @@ type pathJSON struct {
 }
 
 // changed returns a container's policy after a change, or nil where the change does not apply.
-func changed(c *design.Design, change result.IndexChange) []byte {
+func changed(c *design.Container, change result.IndexChange) []byte {
 	indexing := &c.Scenario.Container.Indexing
 	paths, composites, lacksPaths := wanted(c)
 	// Without samples nobody knows how many values a leaner policy would leave out.
@@ -119,7 +117,7 @@ func changed(c *design.Design, change result.IndexChange) []byte {
 }
 
 // wanted returns the paths that a container's key and queries use, and the composite indexes that it lacks.
-func wanted(c *design.Design) (paths []pathJSON, composites map[string][]pathJSON, lacksPaths bool) {
+func wanted(c *design.Container) (paths []pathJSON, composites map[string][]pathJSON, lacksPaths bool) {
 	s := c.Scenario
 	var used []sql.Path
 	for _, level := range c.Key.Levels {

@@ -27,8 +27,9 @@ type Options struct {
 
 // work is what a copy must do, whatever the new container's size.
 type work struct {
-	from, to *design.Design
-	mode     cosmos.Mode
+	from design.Pool
+	to   *design.Container
+	mode cosmos.Mode
 	// reads and writes are RU for the stored items. liveReads and liveWrites are RU/s for what the traffic writes.
 	reads, writes, liveReads, liveWrites spread
 	// demand is the traffic's own RU/s on each old partition.
@@ -45,8 +46,8 @@ type progress struct {
 	overload float64
 }
 
-// New plans a copy from one design to another, at full size.
-func New(ctx context.Context, from, to *design.Design, options Options) (*Plan, error) {
+// New plans a copy from a pool's container to another, at full size.
+func New(ctx context.Context, from design.Pool, to *design.Container, options Options) (*Plan, error) {
 	m := &work{from: from, to: to, mode: from.Scenario.Container.Offer.Mode.Bought()}
 	m.sampleStored()
 	if err := m.sampleTraffic(ctx, options.Load); err != nil {
@@ -88,7 +89,7 @@ func CheckThroughput(s *scenario.Scenario, throughput float64) error {
 
 func (m *work) newLayout(throughput float64) cosmos.Layout {
 	return cosmos.Layout{
-		Ranges: cosmos.EvenRanges(m.mode.Partitions(throughput, m.to.StoredBytes())),
+		Ranges: cosmos.EvenRanges(m.mode.Partitions(throughput, m.to.Stored().Bytes)),
 		Offer:  cosmos.Offer{Mode: m.mode, Throughput: throughput, Slack: m.to.Scenario.Container.Offer.Slack},
 		Scale:  1,
 	}
@@ -138,7 +139,7 @@ func slowest(layout cosmos.Layout, demand []float64, stored, live *spread) progr
 // hash range anew, so they are tried upward; within one count, more is always faster.
 func (m *work) throughputWithin(seconds float64) *float64 {
 	step := m.mode.Step()
-	least := m.mode.Minimum(m.to.StoredBytes())
+	least := m.mode.Minimum(m.to.Stored().Bytes)
 	inTime := func(throughput float64) bool { return m.newSide(throughput).total <= seconds }
 	perPartition := m.mode.RUPerNewPartition()
 	tooFew := int(m.writes.total / seconds / (1 + m.to.Scenario.Container.Offer.Slack) / perPartition)

@@ -30,7 +30,7 @@ func plan(tb testing.TB, options migration.Options, edits ...string) *migration.
 	tb.Helper()
 	keys := scenariotest.Designs(tb, strings.NewReplacer(edits...).Replace(billion))
 	options.Load = 1
-	plan, err := migration.New(tb.Context(), keys[0], keys[1], options)
+	plan, err := migration.New(tb.Context(), keys[0].Pools[0], keys[1].Containers[0], options)
 	if err != nil {
 		tb.Fatal(err)
 	}

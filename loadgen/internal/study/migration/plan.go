@@ -17,7 +17,7 @@ type Plan struct {
 func (m *work) plan(old, fresh progress) result.RekeyPlan {
 	s := m.from.Scenario
 	plan := result.RekeyPlan{
-		Scenario: s.Name, Old: old.RekeySide, New: fresh.RekeySide, Items: m.from.StoredItems(), Bytes: m.from.StoredBytes(),
+		Scenario: s.Name, Old: old.RekeySide, New: fresh.RekeySide, Items: m.from.Stored().Items, Bytes: m.from.Stored().Bytes,
 		WritesPerSecond: m.writesPerSecond, Currency: s.Prices.Currency, Warnings: m.warnings(),
 	}
 	plan.OldSetsPace = old.total > fresh.total || old.total == fresh.total && old.overload > fresh.overload

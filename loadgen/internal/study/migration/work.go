@@ -27,8 +27,8 @@ func (m *work) sampleStored() {
 		}
 		sampled++
 	})
-	m.reads.finish(m.from.StoredBytes() / max(1, sampled))
-	m.writes.finish(m.from.StoredBytes() / max(1, sampled))
+	m.reads.finish(m.from.Stored().Bytes / max(1, sampled))
+	m.writes.finish(m.from.Stored().Bytes / max(1, sampled))
 }
 
 // sampleTraffic takes the mean of the measured phases as the traffic that goes on. A spike does not last, so it is
@@ -63,7 +63,7 @@ func (m *work) sampleTraffic(ctx context.Context, load float64) error {
 		access := router.Route(op)
 		access.Place(ranges)
 		for _, visit := range access.Visits {
-			m.demand[visit.Partition] += float64(visit.Pages) * visit.RU * weight
+			m.demand[visit.Partition] += visit.Charge() * weight
 		}
 		first := fresh.Position(&op.Actions[0].Item)
 		for i := range op.Actions {

@@ -39,7 +39,7 @@ func (c *Case) drafts(ctx context.Context) ([]*Remedy, error) {
 
 // existing is the container as it stands.
 func (c *Case) existing() container {
-	d, layout := c.Today.Design, c.Today.Outcome.Layout
+	d, layout := c.container(), c.Today.Outcome.Layout
 	existing := container{
 		name: "main", key: d.Key.Expression, mode: layout.Offer.Mode, throughput: layout.Offer.Throughput,
 		ranges: layout.Ranges,
@@ -83,7 +83,7 @@ func (c *Case) modes() []*Remedy {
 	for _, mode := range []cosmos.Mode{cosmos.Manual, cosmos.Autoscale} {
 		if other := c.existing(); other.mode != mode {
 			other.mode = mode
-			other.throughput = max(mode.RoundUp(other.throughput), mode.Minimum(c.Today.Design.StoredBytes()))
+			other.throughput = max(mode.RoundUp(other.throughput), mode.Minimum(c.container().Stored().Bytes))
 			remedies = append(remedies, draft(result.FixMode, other))
 		}
 	}
@@ -134,7 +134,7 @@ func (c *Case) redistribute() *Remedy {
 		existing.shares = append(existing.shares, share)
 		existing.throughput += share
 	}
-	if existing.throughput < cosmos.Manual.Floor(c.Today.Design.StoredBytes(), ran.Layout.Offer.Throughput) {
+	if existing.throughput < cosmos.Manual.Floor(c.container().Stored().Bytes, ran.Layout.Offer.Throughput) {
 		return hindered(result.FixRedistribute, result.NoSaving)
 	}
 	return draft(result.FixRedistribute, existing)
@@ -154,7 +154,7 @@ func (c *Case) leanIndex(ctx context.Context) (*Remedy, error) {
 func (c *Case) copy(kind result.FixKind) *Remedy {
 	// leastShare is the part of all RU below which fan-outs are not worth a second container.
 	const leastShare = 0.2
-	s, ran := c.Today.Design.Scenario, c.Today.Outcome
+	s, ran := c.container().Scenario, c.Today.Outcome
 	var best *Remedy
 	most := leastShare * ran.DemandRU()
 	for _, f := range c.Fields {
@@ -208,7 +208,7 @@ func (c *Case) largeValue() (value cosmos.Value, found bool) {
 // isolate moves the large value to a container of its own, under the best of a few other keys.
 func (c *Case) isolate(ctx context.Context) (*Remedy, error) {
 	const mostKeys, samples = 4, 30_000
-	level, items := &c.Today.Design.Key.Levels[0], &c.Today.Design.Scenario.Items
+	level, items := &c.container().Key.Levels[0], &c.container().Scenario.Items
 	value, found := c.largeValue()
 	if !found || level.Computed() {
 		return hindered(result.FixIsolate, result.NoLargeValue), nil

@@ -16,7 +16,7 @@ func (c *Case) priceOneOff(ctx context.Context, r *Remedy) error {
 	for i, own := range r.containers {
 		switch {
 		case own.isNew:
-			if err := c.priceMove(ctx, r, r.Study.Design.Containers()[i]); err != nil {
+			if err := c.priceMove(ctx, r, r.Study.Design.Pools[i]); err != nil {
 				return err
 			}
 		case len(own.ranges) > len(c.existing().ranges):
@@ -28,10 +28,10 @@ func (c *Case) priceOneOff(ctx context.Context, r *Remedy) error {
 }
 
 // priceMove first raises the old container, where it has no RU/s to spare for being read.
-func (c *Case) priceMove(ctx context.Context, r *Remedy, to *design.Design) error {
+func (c *Case) priceMove(ctx context.Context, r *Remedy, to design.Pool) error {
 	// The pasted scenario may number a trace's fields in another order, so the old key is read into it.
-	pasted, source := r.Study.Design.Written()
-	key, err := pasted.ParseKey(c.Today.Design.Name, c.Today.Design.Key.Expression)
+	pasted, source := r.Study.Design.Scenario, r.Study.Design.Source
+	key, err := pasted.ParseKey(c.Today.Design.Name, c.container().Key.Expression)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,8 @@ func (c *Case) priceMove(ctx context.Context, r *Remedy, to *design.Design) erro
 	fresh := to.Layout()
 	filling := min(2*fresh.Provisioned(), cosmos.MaxPartitionRU*float64(len(fresh.Ranges)))
 	options := migration.Options{Load: c.Options.Load, Throughput: offer.Mode.Bought().RoundUp(filling)}
-	move, err := migration.New(ctx, design.New(pasted, source, &key).WithLayout(layout), to, options)
+	from := design.New(pasted, source, &key).WithLayouts(layout)
+	move, err := migration.New(ctx, from.Pools[0], to.Container, options)
 	if err != nil {
 		return err
 	}
@@ -57,6 +58,6 @@ func (c *Case) priceMove(ctx context.Context, r *Remedy, to *design.Design) erro
 }
 
 func (c *Case) price(throughput, hours float64) float64 {
-	s := c.Today.Design.Scenario
+	s := c.container().Scenario
 	return s.Prices.Provisioned(s.Container.Offer.Mode.Bought(), throughput, hours, s.Container.Regions)
 }

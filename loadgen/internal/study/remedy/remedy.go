@@ -11,6 +11,7 @@ import (
 	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/progress"
@@ -72,6 +73,8 @@ type Case struct {
 	Unbuilt bool
 	Options study.Options
 }
+
+func (c *Case) container() *design.Container { return c.Today.Design.Containers[0] }
 
 // Price tries every fix or, for a container that is only planned, a copy and an index.
 func (c *Case) Price(ctx context.Context) (*List, error) {

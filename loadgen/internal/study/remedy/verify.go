@@ -14,7 +14,7 @@ import (
 
 // read writes a remedy's entry, and returns the scenario with that as its only design.
 func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
-	written, _ := c.Today.Design.Written()
+	written := c.Today.Design.Scenario
 	name := string(r.Kind)
 	if r.Kind == result.FixMode {
 		name = string(r.containers[0].mode)
@@ -67,7 +67,7 @@ func (c *Case) size(ctx context.Context, r *Remedy) (*study.Trial, error) {
 		return nil, err
 	}
 	// Only sizes change from try to try, so the first one's traffic serves them all.
-	s, source := d.Written()
+	s, source := d.Scenario, d.Source
 	for try := 1; ; try++ {
 		trial, err := study.Try(ctx, d, study.Options{Load: c.Options.Load, Engine: study.Demand})
 		if err != nil || try == tries || !r.adjust(trial, try == 1) {

@@ -69,7 +69,7 @@ func hotShares(s *scenario.Scenario) []guess {
 
 func phaseHotShares(s *scenario.Scenario, phase *scenario.Phase) []guess {
 	var found []guess
-	name := cmp.Or(phase.Of, phase.Name)
+	name := phase.Written()
 	for i, override := range phase.Overrides {
 		if override.Hot == nil {
 			continue
@@ -82,7 +82,7 @@ func phaseHotShares(s *scenario.Scenario, phase *scenario.Phase) []guess {
 			overrides[i].Hot = new(withShare(*override.Hot, g.value, share))
 			s.Phases = slices.Clone(s.Phases)
 			for p := range s.Phases {
-				if cmp.Or(s.Phases[p].Of, s.Phases[p].Name) == name {
+				if s.Phases[p].Written() == name {
 					s.Phases[p].Overrides = overrides
 				}
 			}

@@ -39,7 +39,7 @@ func Flips(ctx context.Context, studies []*study.Study, verdict judge.Verdict, l
 	if len(c.designs) < 2 || c.designs[0].Scenario.Trace != nil {
 		return nil, nil
 	}
-	s, _ := c.designs[0].Written()
+	s := c.designs[0].Scenario
 	// Where even the scenario as it is flips in a rough study, rough studies can tell nothing.
 	if winner, err := c.newWinner(s); winner != "" || err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func rivals(studies []*study.Study, verdict judge.Verdict) []*design.Design {
 
 // flip looks for the figure nearest to the written one at which the answer changes, up to an extreme.
 func (c *contest) flip(g guess, extreme float64) (flip result.Flip, err error) {
-	s, _ := c.designs[0].Written()
+	s := c.designs[0].Scenario
 	flip, stands := g.Flip, g.From
 	flip.To = extreme
 	flip.Winner, err = c.newWinner(g.with(s, extreme))

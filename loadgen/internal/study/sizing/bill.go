@@ -27,7 +27,7 @@ func (d *day) bill(c *container, multiple float64) *result.Cost {
 		Storage:       outcome.Round(d.storageCost(), 2),
 	}
 	// Serverless has just one region.
-	if d.design.Scenario.Container.Regions <= 1 {
+	if d.data.Scenario.Container.Regions <= 1 {
 		bill.Serverless = d.serverlessCost(multiple)
 	}
 	return bill
@@ -43,25 +43,25 @@ func (d *day) costInOwnMode(c *container, multiple float64) *float64 {
 }
 
 func (d *day) storageCost() float64 {
-	s := d.design.Scenario
+	s := d.data.Scenario
 	return s.Prices.Stored(d.bytes, s.Container.Regions)
 }
 
 // monthlyCost takes the measured phases to repeat, and bills each hour at its own peak.
 func (d *day) monthlyCost(placement demand.Placement, mode cosmos.Mode, throughput, multiple float64) float64 {
-	s := d.design.Scenario
+	s := d.data.Scenario
 	if mode == cosmos.Serverless {
 		usage := placement.Usage()
-		expiry := usage.ExpiryRUPerSecond * d.design.Stored().ExpiringPerInsert()
+		expiry := usage.ExpiryRUPerSecond * d.data.Stored().ExpiringPerInsert()
 		ru := (usage.RUPerSecond + expiry) * multiple * 3600 * cosmos.HoursPerMonth
 		return outcome.Round(s.Prices.Consumed(ru)+d.storageCost(), 2)
 	}
 	billed := throughput
 	if mode == cosmos.Autoscale {
 		billed = 0
-		for share, peaks := range placement.Usage().Hours(multiple, throughput) {
+		placement.Usage().Hours(multiple, throughput, func(share float64, peaks []float64) {
 			billed += share * s.Container.Scaling.Billed(throughput, peaks)
-		}
+		})
 	}
 	throughputCost := s.Prices.Provisioned(mode, billed, cosmos.HoursPerMonth, s.Container.Regions)
 	return outcome.Round(throughputCost+d.storageCost(), 2)

@@ -22,28 +22,28 @@ const (
 	MostLoad = 1000
 )
 
-// day is a design with the data and the traffic of one day.
+// day is a container with the data and the traffic of one day.
 type day struct {
-	design  *design.Design
+	data    *design.Container
 	profile demand.Profile
 	// number counts from today, and traffic is the multiple of today's load.
 	number, traffic float64
 	bytes           float64
-	// spread is the design whose sample of items says how the data lies.
-	spread *design.Design
+	// spread is the container whose sample of items says how the data lies.
+	spread *design.Container
 
-	apart, serverless func() demand.Placement
+	isolated, serverless func() demand.Placement
 	// options holds what has been estimated of each count of partitions.
 	options    map[int]*option
 	containers map[float64]*container
 }
 
-func newDay(d, spread *design.Design, profile demand.Profile, number, traffic float64) *day {
+func newDay(d, spread *design.Container, profile demand.Profile, number, traffic float64) *day {
 	today := &day{
-		design: d, profile: profile, number: number, traffic: traffic, bytes: d.StoredBytes(), spread: spread,
+		data: d, profile: profile, number: number, traffic: traffic, bytes: d.Stored().Bytes, spread: spread,
 		options: map[int]*option{}, containers: map[float64]*container{},
 	}
-	today.apart = sync.OnceValue(func() demand.Placement { return profile.Apart(today.split) })
+	today.isolated = sync.OnceValue(func() demand.Placement { return profile.Isolate(today.split) })
 	today.serverless = sync.OnceValue(today.placeServerless)
 	return today
 }
@@ -56,13 +56,13 @@ func (z *Sizer) on(number float64) *day {
 	case number >= z.horizon.number:
 		return z.horizon
 	}
-	d := z.today.design.OnDay(number)
+	d := z.pool.OnDay(number)
 	spread := z.horizon
 	// A time to live can leave the horizon with little of today's data.
 	if spread.bytes < z.today.bytes/2 {
 		spread = z.today
 	}
-	return newDay(d, spread.design, z.today.profile.On(d), number, z.scenario.Growth.TrafficOn(number))
+	return newDay(d, spread.data, z.today.profile.On(d), number, z.pool.Scenario.Growth.TrafficOn(number))
 }
 
 // split returns ranges as the day's data splits them.
@@ -72,7 +72,7 @@ func (d *day) split(ranges cosmos.Ranges) cosmos.Ranges {
 
 // offer is a provisioned container like the scenario's, at some throughput.
 func (d *day) offer(throughput float64) cosmos.Offer {
-	offer := d.design.Scenario.Container.Offer
+	offer := d.data.Scenario.Container.Offer
 	offer.Mode = offer.Mode.Bought()
 	offer.Throughput = throughput
 	offer.Redistribution = nil
@@ -81,20 +81,20 @@ func (d *day) offer(throughput float64) cosmos.Offer {
 
 // ceiling is the most RU/s that one partition serves.
 func (d *day) ceiling() float64 {
-	return cosmos.MaxPartitionRU * (1 + d.design.Scenario.Container.Offer.Slack)
+	return cosmos.MaxPartitionRU * (1 + d.data.Scenario.Container.Offer.Slack)
 }
 
 func (d *day) holds(placement demand.Placement, offer cosmos.Offer, multiple float64) bool {
-	return judge.Holds(d.design.Scenario, placement.Rates(offer, multiple, true))
+	return judge.Holds(d.data.Scenario, placement.Rates(offer, multiple, true))
 }
 
 // judged is the placement that a container with these ranges is judged by: that of the scenario's own names or, for a
 // key whose values move, the worst of many dates.
 func (d *day) judged(ranges cosmos.Ranges) demand.Placement {
-	if !d.design.Moves() {
+	if !d.data.Moves() {
 		return d.profile.Place(ranges, 0)
 	}
-	return d.profile.Place(ranges, d.unlucky(d.estimates(ranges), d.traffic).renaming)
+	return d.profile.Place(ranges, d.worstLikely(d.estimates(ranges), d.traffic).renaming)
 }
 
 // estimate is that of one renaming.
@@ -131,14 +131,14 @@ func (d *day) estimates(ranges cosmos.Ranges) []estimate {
 // periods is how often the key's values move within the horizon, or within a year if there is none.
 func (d *day) periods() int {
 	const most = 10_000
-	if !d.design.Moves() {
+	if !d.data.Moves() {
 		return 0
 	}
 	days := 365.0
-	if growth := d.design.Scenario.Growth; growth != nil {
+	if growth := d.data.Scenario.Growth; growth != nil {
 		days = growth.HorizonDays
 	}
-	return int(min(days/scenario.Days(d.design.Turnover()), most))
+	return int(min(days/scenario.Days(d.data.Turnover()), most))
 }
 
 // On many partitions two hot values seldom meet, so where a few placements agree the rest would too.
@@ -151,13 +151,13 @@ func agree(estimates []estimate) bool {
 	})
 }
 
-// unlucky returns the one to size for: the worst but one, unless the scenario's own names are worse. Values that
+// worstLikely returns the one to size for: the worst but one, unless the scenario's own names are worse. Values that
 // move will meet the very worst too.
-func (d *day) unlucky(estimates []estimate, multiple float64) estimate {
+func (d *day) worstLikely(estimates []estimate, multiple float64) estimate {
 	order := slices.SortedStableFunc(slices.Values(estimates), func(a, b estimate) int {
 		return cmp.Compare(b.At(multiple), a.At(multiple))
 	})
-	if order[0].renaming == 0 || d.design.Moves() {
+	if order[0].renaming == 0 || d.data.Moves() {
 		return order[0]
 	}
 	return order[1]
@@ -165,8 +165,8 @@ func (d *day) unlucky(estimates []estimate, multiple float64) estimate {
 
 // anyEnough reports whether some throughput, on some number of partitions, serves a multiple of today's load.
 func (d *day) anyEnough(multiple float64) bool {
-	apart := d.apart()
-	return d.holds(apart, d.offer(cosmos.MaxPartitionRU*float64(len(apart.Ranges()))), multiple)
+	isolated := d.isolated()
+	return d.holds(isolated, d.offer(cosmos.MaxPartitionRU*float64(len(isolated.Ranges()))), multiple)
 }
 
 // maxLoad is the multiple of today's load at which no throughput is enough. It is infinite beyond MostLoad times the
@@ -175,7 +175,7 @@ func (d *day) maxLoad() float64 {
 	const stepsPerE, leastLoad = 300, 0.001
 	step := func(multiple float64) int { return int(math.Ceil(stepsPerE * math.Log(multiple))) }
 	low, high := step(leastLoad), step(MostLoad*d.traffic)
-	estimate := d.apart().Estimate()
+	estimate := d.isolated().Estimate()
 	guess := min(max((d.ceiling()-estimate.Margin)/estimate.Demand, leastLoad), MostLoad*d.traffic)
 	last := search.Last(step(guess), low, high,
 		func(n int) bool { return d.anyEnough(math.Exp(float64(n) / stepsPerE)) })
@@ -191,11 +191,11 @@ func (d *day) maxLoad() float64 {
 
 // obstacle names what asks most of one partition at a multiple of today's load, however many there are.
 func (d *day) obstacle(multiple float64) *result.Obstacle {
-	hottest := d.apart().Hottest()
+	hottest := d.isolated().Hottest()
 	ru := math.Round(hottest.RUPerSecond * multiple)
 	// Well under the ceiling, chance bursts can break the limits all the same. Far under it, the load is not the cause.
 	if ru < d.ceiling()/2 {
-		if d.design.HasFullValue() {
+		if d.data.HasFullValue() {
 			return &result.Obstacle{Kind: result.ObstacleFull, Ceiling: d.ceiling()}
 		}
 		return &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: d.ceiling()}

@@ -13,22 +13,22 @@ type Fit struct {
 	Holds, Lucky bool
 }
 
-// Fit takes a layout, and whether the design keeps to the limits on it, as Size does.
-func (z *Sizer) Fit(layout cosmos.Layout, holds bool) Fit {
-	fit := Fit{Need: z.need(layout, holds), Tried: layout.Ranges, Holds: holds}
-	if !z.scenario.Container.Unstated() {
-		fit.Lucky = z.luck(layout, holds).Passes < placements
+// Fit says how a judged layout suits today's load.
+func (z *Sizer) Fit(on Judged) Fit {
+	fit := Fit{Need: z.need(on), Tried: on.Ranges, Holds: on.Holds}
+	if !z.pool.Unstated() {
+		fit.Lucky = z.luck(on).Passes < placements
 	}
 	return fit
 }
 
 // need is that of the scenario's container, or of a new one where neither the scenario nor a log describes any.
-func (z *Sizer) need(layout cosmos.Layout, holds bool) result.Need {
+func (z *Sizer) need(on Judged) result.Need {
 	switch {
-	case !z.scenario.Container.Unstated(), z.today.design.LoggedLayout() != nil:
-		return z.StatedNeed(layout, holds)
-	case holds:
-		return z.newContainerAt(layout.Offer.Throughput)
+	case !z.pool.Unstated(), z.pool.LoggedLayout() != nil:
+		return z.StatedNeed(on)
+	case on.Holds:
+		return z.newContainerAt(on.Offer.Throughput)
 	default:
 		return z.today.need(z.today.newContainer(1), 1)
 	}

@@ -164,8 +164,8 @@ type placer struct {
 func (p *placer) on(d *day, ranges cosmos.Ranges) demand.Placement {
 	if len(ranges) != p.partitions {
 		p.partitions, p.renaming = len(ranges), 0
-		if !p.splitByData || d.design.Moves() {
-			p.renaming = d.unlucky(d.estimates(ranges), d.traffic).renaming
+		if !p.splitByData || d.data.Moves() {
+			p.renaming = d.worstLikely(d.estimates(ranges), d.traffic).renaming
 		}
 	}
 	return d.profile.Place(ranges, p.renaming)

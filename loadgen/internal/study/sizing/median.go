@@ -34,7 +34,7 @@ func needOf(e estimated) float64    { return e.need }
 func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *result.Median {
 	m := &result.Median{Need: own.Need, PresentCost: own.PresentCost, Headroom: own.Headroom}
 	today := z.today
-	if z.scenario.Trace != nil || !today.profile.Renames() {
+	if z.pool.Scenario.Trace != nil || !today.profile.Renames() {
 		return m
 	}
 	start, more := z.growing(layout)
@@ -45,7 +45,7 @@ func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *result.Median {
 	m.Spread = outcome.Round(max(spread(list.Map(all, needOf)), z.spreadAtHorizon(layout)), 3)
 
 	place := func(ranges cosmos.Ranges) demand.Placement { return today.profile.Place(ranges, typical.renaming) }
-	if z.scenario.Container.Unstated() {
+	if z.pool.Unstated() {
 		m.Need = today.fineNeed(today.raise(typical.ranges, 1, 0, place))
 		return m
 	}
@@ -53,8 +53,8 @@ func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *result.Median {
 	m.Need = today.fineNeed(today.raise(start, 1, offer.Throughput, place))
 	placement := today.profile.Place(start, middle(all, busiestOf).renaming)
 	m.PresentCost = new(today.monthlyCost(placement, offer.Mode, offer.Throughput, 1))
-	longRun := Sizer{scenario: z.scenario, today: today} // an oracle knows only the scenario's own names
-	m.Headroom = longRun.headroom(placement, layout, today.holds(placement, offer, 1))
+	longRun := Sizer{pool: z.pool, today: today} // an oracle knows only the scenario's own names
+	m.Headroom = longRun.headroom(placement, Judged{Layout: layout, Holds: today.holds(placement, offer, 1)})
 	return m
 }
 
@@ -70,7 +70,7 @@ func (d *day) fineNeed(c *container) result.Need {
 
 // growing returns the ranges that the container starts with, and how it gets more.
 func (z *Sizer) growing(layout cosmos.Layout) (start cosmos.Ranges, more func(cosmos.Ranges) cosmos.Ranges) {
-	if !z.scenario.Container.Unstated() {
+	if !z.pool.Unstated() {
 		return layout.Ranges, cosmos.Ranges.Halved
 	}
 	// The layout of a new container was chosen to suit the scenario's own names.
@@ -85,7 +85,7 @@ func (d *day) sample(start cosmos.Ranges, more func(cosmos.Ranges) cosmos.Ranges
 	const nearlyAlone = 1.1
 	enough := math.Inf(1)
 	if d.anyEnough(1) {
-		enough = max(d.ceiling(), nearlyAlone*d.apart().Estimate().At(1))
+		enough = max(d.ceiling(), nearlyAlone*d.isolated().Estimate().At(1))
 	}
 	var all []estimated
 	for renaming := uint64(1); renaming <= mostPlacements; renaming++ {

@@ -31,7 +31,7 @@ func (d *day) option(created int) *option {
 	o.own = d.profile.Place(o.ranges, 0).Estimate()
 	o.all = sync.OnceValue(func() []estimate {
 		// Splits follow the data, and so the hashes that it really has.
-		if len(o.ranges) > created && !d.design.Moves() {
+		if len(o.ranges) > created && !d.data.Moves() {
 			return []estimate{{Estimate: o.own}}
 		}
 		return d.estimates(o.ranges)
@@ -52,7 +52,7 @@ func (d *day) creation(partitions int) float64 {
 func (d *day) fewestPartitions(multiple float64) int {
 	fewest := min(cosmos.StoragePartitions(d.bytes), scenario.MaxPartitions)
 	// The partitions of a logged container are its past, which a new one does not share.
-	if s := d.design.Scenario; s.Container.Unstated() && (s.Trace == nil || s.Trace.Log == nil) {
+	if s := d.data.Scenario; s.Container.Unstated() && (s.Trace == nil || s.Trace.Log == nil) {
 		fewest = max(fewest, len(s.Container.Ranges))
 	}
 	forLoad := math.Ceil(d.option(fewest).own.Total * multiple / d.ceiling())
@@ -84,7 +84,7 @@ func (d *day) findContainer(multiple float64) *container {
 }
 
 func (d *day) fitOption(o *option, multiple float64) *container {
-	c := d.fit(d.profile.Place(o.ranges, d.unlucky(o.all(), multiple).renaming), multiple, d.creation(o.created))
+	c := d.fit(d.profile.Place(o.ranges, d.worstLikely(o.all(), multiple).renaming), multiple, d.creation(o.created))
 	if c == nil || !d.raiseForOwnNames(c, multiple) {
 		return nil
 	}
@@ -118,7 +118,7 @@ func (d *day) fewerIfAsGood(c *container, fewest *option, multiple float64) *con
 
 // cheapestOption goes by estimates. More partitions move every boundary, so each count is estimated on its own.
 func (d *day) cheapestOption(fewest int, multiple float64) *option {
-	alone := d.apart().Estimate().At(multiple)
+	alone := d.isolated().Estimate().At(multiple)
 	best, bestPrice := d.option(fewest), math.Inf(1)
 	last := scenario.MaxPartitions
 	for n := fewest; n <= last; n += 1 + (n-fewest)/8 + n/64 {
@@ -137,7 +137,7 @@ func (d *day) cheapestOption(fewest int, multiple float64) *option {
 		if price(o.own.At(multiple)) >= bestPrice {
 			continue
 		}
-		if own := price(d.unlucky(o.all(), multiple).At(multiple)); own < bestPrice {
+		if own := price(d.worstLikely(o.all(), multiple).At(multiple)); own < bestPrice {
 			best, bestPrice = o, own/worthMore
 			last = min(last, 3*n+16)
 		}

@@ -9,17 +9,17 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-func (d *day) isServerless() bool { return d.design.Scenario.Container.Offer.Mode == cosmos.Serverless }
+func (d *day) isServerless() bool { return d.data.Scenario.Container.Offer.Mode == cosmos.Serverless }
 
 func (d *day) serverlessOffer() cosmos.Offer {
-	return cosmos.Offer{Mode: cosmos.Serverless, Slack: d.design.Scenario.Container.Offer.Slack}
+	return cosmos.Offer{Mode: cosmos.Serverless, Slack: d.data.Scenario.Container.Offer.Slack}
 }
 
 // placeServerless is the day's load on a serverless container, to which only data adds partitions.
 func (d *day) placeServerless() demand.Placement {
 	unsplit := cosmos.EvenRanges(min(cosmos.StoragePartitions(d.bytes), scenario.MaxPartitions))
 	if d.isServerless() {
-		unsplit = d.design.Scenario.Container.Ranges
+		unsplit = d.data.Scenario.Container.Ranges
 	}
 	return d.judged(d.split(unsplit))
 }

@@ -9,7 +9,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
@@ -34,10 +33,10 @@ type Sizing struct {
 // Oracle runs a layout at a multiple of the load, and reports whether it keeps to the limits.
 type Oracle func(layout cosmos.Layout, multiple float64) bool
 
-// Sizer sizes one design. It is not safe for concurrent use.
+// Sizer sizes one pool. It is not safe for concurrent use.
 type Sizer struct {
-	scenario *scenario.Scenario
-	today    *day
+	pool  design.Pool
+	today *day
 	// horizon is nil without growth.
 	horizon *day
 	// Oracle, if set, has the last word on the need and the headroom of the scenario's container.
@@ -46,11 +45,11 @@ type Sizer struct {
 	Months int
 }
 
-// New returns the sizer of a design whose demand is known.
-func New(d *design.Design, profile demand.Profile) *Sizer {
-	z := &Sizer{scenario: d.Scenario, today: newDay(d, d, profile, 0, 1), Months: 60}
-	if growth := d.Scenario.Growth; growth != nil {
-		last := d.AtHorizon()
+// New returns the sizer of a pool whose demand is known.
+func New(pool design.Pool, profile demand.Profile) *Sizer {
+	z := &Sizer{pool: pool, today: newDay(pool.Container, pool.Container, profile, 0, 1), Months: 60}
+	if growth := pool.Scenario.Growth; growth != nil {
+		last := pool.AtHorizon()
 		z.horizon = newDay(last, last, profile.On(last), growth.HorizonDays, growth.Traffic)
 	}
 	return z
@@ -59,10 +58,10 @@ func New(d *design.Design, profile demand.Profile) *Sizer {
 // Breaches returns the limits that a layout breaks in the long run.
 func (z *Sizer) Breaches(layout cosmos.Layout) []result.Reason {
 	on := func(placement demand.Placement) []result.Reason {
-		return judge.Breaches(z.scenario, placement.Rates(layout.Offer, 1, false))
+		return judge.Breaches(z.pool.Scenario, placement.Rates(layout.Offer, 1, false))
 	}
 	reasons := on(z.today.profile.Place(layout.Ranges, 0))
-	if len(reasons) > 0 || !z.today.design.Moves() {
+	if len(reasons) > 0 || !z.pool.Moves() {
 		return reasons
 	}
 	reasons = on(z.today.judged(layout.Ranges))
@@ -75,13 +74,13 @@ func (z *Sizer) Breaches(layout cosmos.Layout) []result.Reason {
 // Layout is the container that the design is judged on: the scenario's or, where that states no throughput, the one
 // that it needs. Where none is enough it is one that would serve an even key.
 func (z *Sizer) Layout() cosmos.Layout {
-	if !z.scenario.Container.Unstated() {
-		return z.today.design.Layout()
+	if !z.pool.Unstated() {
+		return z.pool.Layout()
 	}
-	if z.today.design.LoggedLayout() != nil {
+	if z.pool.LoggedLayout() != nil {
 		return z.loggedLayout()
 	}
-	layout := cosmos.Layout{Offer: z.scenario.Container.Offer, Scale: 1}
+	layout := cosmos.Layout{Offer: z.pool.Scenario.Container.Offer, Scale: 1}
 	if c := z.today.newContainer(1); c != nil {
 		layout.Ranges, layout.Offer.Throughput = c.Ranges(), c.throughput(layout.Offer.Mode)
 		return layout
@@ -91,30 +90,36 @@ func (z *Sizer) Layout() cosmos.Layout {
 	return layout
 }
 
-// Size answers all the questions. holds is whether the design keeps to the limits on layout, which is the one that it
-// is judged on, and broken whether it fails whatever the throughput.
-func (z *Sizer) Size(layout cosmos.Layout, holds, broken bool) *Sizing {
+// Judged is the layout that a pool is judged on, and how it did there.
+type Judged struct {
+	cosmos.Layout
+	// Holds says that it keeps to the limits, and Broken that it fails whatever its throughput.
+	Holds, Broken bool
+}
+
+// Size answers all the questions.
+func (z *Sizer) Size(on Judged) *Sizing {
 	s := z.Rank()
 	s.ByLoad = z.byLoad(s.maxLoad)
-	s.Need = z.need(layout, holds)
-	if z.scenario.Container.Unstated() {
-		if z.today.design.LoggedLayout() == nil {
+	s.Need = z.need(on)
+	if z.pool.Unstated() {
+		if z.pool.LoggedLayout() == nil {
 			s.NewContainer = new(s.Need)
 		}
 		s.Horizon = s.Life.last
 		return s
 	}
-	placement := z.today.judged(layout.Ranges)
-	s.PresentCost = new(z.today.monthlyCost(placement, layout.Offer.Mode, layout.Offer.Throughput, 1))
-	s.Headroom = z.headroom(placement, layout, holds)
-	if !broken && s.Headroom != nil {
-		s.Luck = z.luck(layout, holds)
-		s.PassesWithSlack = !holds && z.holdsWithSlack(placement, layout.Offer) && s.Life.Obstacle == nil
+	placement := z.today.judged(on.Ranges)
+	s.PresentCost = new(z.today.monthlyCost(placement, on.Offer.Mode, on.Offer.Throughput, 1))
+	s.Headroom = z.headroom(placement, on)
+	if !on.Broken && s.Headroom != nil {
+		s.Luck = z.luck(on)
+		s.PassesWithSlack = !on.Holds && z.holdsWithSlack(placement, on.Offer) && s.Life.Obstacle == nil
 	}
 	if z.horizon != nil {
-		s.Horizon = new(z.horizonNeed(layout))
-		if holds {
-			s.Life.OutgrownDay = z.outgrownDay(layout)
+		s.Horizon = new(z.horizonNeed(on.Layout))
+		if on.Holds {
+			s.Life.OutgrownDay = z.outgrownDay(on.Layout)
 		}
 	}
 	return s
@@ -131,7 +136,7 @@ func (z *Sizer) Rank() *Sizing {
 		s.MaxLoadObstacle = z.today.obstacle(s.maxLoad * 1.02)
 	}
 	s.ByLoad = z.atLoads(result.TenTimes)
-	if z.today.design.IsCopy() {
+	if z.pool.IsCopy() {
 		s.Life.StorageCost = 0 // no other design shares it
 	}
 	return s

@@ -13,10 +13,10 @@ import (
 
 const mostHeadroom = 10_000
 
-// StatedNeed is the need of the scenario's own container. holds is whether that keeps to the limits as it is.
-func (z *Sizer) StatedNeed(layout cosmos.Layout, holds bool) result.Need {
-	today, stated := z.today, layout.Offer.Throughput
-	c := today.raise(layout.Ranges, 1, stated, today.judged)
+// StatedNeed is the need of the scenario's own container.
+func (z *Sizer) StatedNeed(on Judged) result.Need {
+	today, stated := z.today, on.Offer.Throughput
+	c := today.raise(on.Ranges, 1, stated, today.judged)
 	if c == nil {
 		return today.need(nil, 1)
 	}
@@ -25,13 +25,13 @@ func (z *Sizer) StatedNeed(layout cosmos.Layout, holds bool) result.Need {
 	}) {
 		return today.need(nil, 1)
 	}
-	if len(c.Ranges()) == len(layout.Ranges) {
-		c.created = len(z.scenario.Container.Ranges)
+	if len(c.Ranges()) == len(on.Ranges) {
+		c.created = len(z.pool.Scenario.Container.Ranges)
 		// A trace's own replay has the last word on the throughput that it was replayed at.
-		most := cosmos.MaxPartitionRU * float64(len(layout.Ranges))
-		if holds && stated > 0 {
+		most := cosmos.MaxPartitionRU * float64(len(on.Ranges))
+		if on.Holds && stated > 0 {
 			c.least = min(c.least, stated)
-		} else if stated > 0 && layout.Offer.Redistribution == nil && stated < most {
+		} else if stated > 0 && on.Offer.Redistribution == nil && stated < most {
 			c.least = max(c.least, stated+cosmos.Manual.Step())
 		}
 	}
@@ -39,27 +39,27 @@ func (z *Sizer) StatedNeed(layout cosmos.Layout, holds bool) result.Need {
 }
 
 // headroom finds the largest multiple of the load that keeps to the limits, to 0.01 or to two digits.
-func (z *Sizer) headroom(placement demand.Placement, layout cosmos.Layout, holds bool) *float64 {
+func (z *Sizer) headroom(placement demand.Placement, on Judged) *float64 {
 	estimate := placement.Estimate()
-	guess := min(max(0.001, (layout.MeanBudget()-estimate.Margin)/estimate.Demand), mostHeadroom)
+	guess := min(max(0.001, (on.MeanBudget()-estimate.Margin)/estimate.Demand), mostHeadroom)
 	step := 0.01
-	if guess >= 2 && holds || guess < 0.1 && !holds {
+	if guess >= 2 && on.Holds || guess < 0.1 && !on.Holds {
 		step = max(0.001, math.Pow10(int(math.Floor(math.Log10(guess)))-1))
 	}
 	// The verdict has settled on which side of 1 the answer lies.
 	low, high := 1, int(math.Round(1/step))-1
-	if holds {
+	if on.Holds {
 		low, high = int(1/step+1e-9)+1, int(mostHeadroom/step)
 	}
 	multiple := func(n int) float64 { return outcome.Round(float64(n)*step, 3) }
 	last := search.Last(int(guess/step), low, high, func(n int) bool {
-		return z.today.holds(placement, layout.Offer, multiple(n))
+		return z.today.holds(placement, on.Offer, multiple(n))
 	})
-	if z.Oracle != nil && (holds || last >= low) {
-		last = search.Last(last, low, high, func(n int) bool { return z.Oracle(layout, multiple(n)) })
+	if z.Oracle != nil && (on.Holds || last >= low) {
+		last = search.Last(last, low, high, func(n int) bool { return z.Oracle(on.Layout, multiple(n)) })
 	}
 	switch {
-	case holds:
+	case on.Holds:
 		return new(max(1, multiple(last)))
 	case last < low:
 		return nil
@@ -69,19 +69,19 @@ func (z *Sizer) headroom(placement demand.Placement, layout cosmos.Layout, holds
 }
 
 // luck tries other hashes for the names that we made up.
-func (z *Sizer) luck(layout cosmos.Layout, holds bool) *result.Luck {
+func (z *Sizer) luck(on Judged) *result.Luck {
 	// Splitting anew takes a sample of the items for each renaming, which grows with the data.
 	const mostSplitAnew = 50
 	today, luck := z.today, &result.Luck{Placements: placements}
-	splitAnew := len(layout.Ranges) > len(z.scenario.Container.Ranges) && len(layout.Ranges) <= mostSplitAnew
+	splitAnew := len(on.Ranges) > len(z.pool.Scenario.Container.Ranges) && len(on.Ranges) <= mostSplitAnew
 	for renaming := uint64(1); renaming <= placements; renaming++ {
-		passes := holds
-		if today.profile.Renames() && len(layout.Ranges) > 1 {
-			ranges := layout.Ranges
-			if splitAnew && len(today.design.Key.Levels) == 1 {
-				ranges = today.design.Renamed(renaming).Layout().Ranges
+		passes := on.Holds
+		if today.profile.Renames() && len(on.Ranges) > 1 {
+			ranges := on.Ranges
+			if splitAnew && len(today.data.Key.Levels) == 1 {
+				ranges = today.data.Renamed(renaming).StatedLayout().Ranges
 			}
-			passes = today.holds(today.profile.Place(ranges, renaming), layout.Offer, 1)
+			passes = today.holds(today.profile.Place(ranges, renaming), on.Offer, 1)
 		}
 		if passes {
 			luck.Passes++

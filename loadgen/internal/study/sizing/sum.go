@@ -8,9 +8,12 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// Sum is the sizing of a design of several containers. Needs and costs add up, and the design has as much room as
+// Sum is the sizing of a design, from those of its pools. Needs and costs add up, and the design has as much room as
 // the container that has least.
 func Sum(containers []*Sizing) *Sizing {
+	if len(containers) == 1 {
+		return containers[0]
+	}
 	sum := *containers[0]
 	for _, s := range containers[1:] {
 		sum.Need = addNeeds(sum.Need, s.Need)

@@ -64,23 +64,14 @@ func Take(ctx context.Context, designs []*design.Design, load float64) (*Survey,
 }
 
 func route(ctx context.Context, d *design.Design, pace traffic.Pace) (KeySurvey, error) {
-	planner, layouts := d.NewPlanner(), d.Layouts()
-	tallies := outcome.NewTallies(d, d.Source.Schedule(pace), layouts, outcome.New)
+	planner, routed := d.NewPlanner(), outcome.For(d, d.Source.Schedule(pace), outcome.New)
 	err := traffic.Each(ctx, d.Source, pace, func(op *traffic.Op) {
-		accesses := planner.Route(op)
-		for i, access := range accesses {
-			access.Place(layouts[i].Ranges)
-		}
-		ticket, _ := tallies.Begin(op, accesses, nil)
-		tallies.Whole.End(ticket, op.At, outcome.Succeeded)
+		ticket, _ := routed.Start(op, planner.Place(op), nil)
+		routed.End(ticket, op.At, outcome.Succeeded)
 	})
-	key := KeySurvey{Name: d.Name, Outcome: tallies.Outcome(0)}
-	for i, c := range d.Containers() {
-		breaches := judge.Rules(c, tallies.Containers[i])
-		if c != d {
-			breaches = judge.In(c.Name, breaches)
-		}
-		key.Breaches = append(key.Breaches, breaches...)
+	key := KeySurvey{Name: d.Name, Outcome: routed.Finish(0)}
+	for i, c := range d.Containers {
+		key.Breaches = append(key.Breaches, judge.In(c.Label(), judge.Rules(c, routed.Containers[i]))...)
 	}
 	return key, err
 }

@@ -40,6 +40,12 @@ func Designs(t Failer, text string) []*design.Design {
 	return design.All(Source(t, text))
 }
 
+// Container returns the first container of a scenario's first design.
+func Container(t Failer, text string) *design.Container {
+	t.Helper()
+	return Designs(t, text)[0].Containers[0]
+}
+
 // Each visits a stream's operations.
 func Each(t Failer, source traffic.Source, visit func(*traffic.Op)) {
 	t.Helper()

@@ -31,7 +31,7 @@ keys:
 `
 
 // first returns the first operation of a kind, routed.
-func first(t *testing.T, kind scenario.Kind) (*Writer, *design.Design, *traffic.Op) {
+func first(t *testing.T, kind scenario.Kind) (*Writer, *design.Container, *traffic.Op) {
 	t.Helper()
 	s, err := scenario.Parse("test.yaml", strings.NewReader(text))
 	if err != nil {
@@ -49,7 +49,7 @@ func first(t *testing.T, kind scenario.Kind) (*Writer, *design.Design, *traffic.
 	for stream.Next(op) && op.Actions[0].Kind != kind {
 		continue
 	}
-	return NewWriter(s, &s.Keys[0]), design.New(s, source, &s.Keys[0]), op
+	return NewWriter(s, &s.Keys[0]), design.New(s, source, &s.Keys[0]).Containers[0], op
 }
 
 func leaves(value any) (count int) {

@@ -32,7 +32,7 @@ keys: {k: "{tenant}_{random(2)}"}`, sample, typed)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := design.All(s, source)[0]
+	d := design.All(s, source)[0].Containers[0]
 	w, pk := NewWriter(s, d.Key), d.Key.Levels[0].Property[0]
 	var got [2]string
 	err = traffic.Each(t.Context(), source, traffic.Pace{Load: 1, Scale: 1}, func(op *traffic.Op) {

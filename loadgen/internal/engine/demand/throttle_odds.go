@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// fate is what a request can expect at one partition.
-type fate struct {
+// throttleOdds is what a request can expect at one partition.
+type throttleOdds struct {
 	// refusals is the mean number of 429s that it gets.
 	refusals float64
 	// failed is the share that is given up, and delayed the share that is served after a retry.
@@ -37,7 +37,7 @@ type waits struct {
 }
 
 // slowerThan is the share of all requests that are served, but only after waiting longer than that.
-func (f *fate) slowerThan(wait time.Duration) float64 {
+func (f *throttleOdds) slowerThan(wait time.Duration) float64 {
 	if f.delayed == 0 {
 		return 0
 	}
@@ -46,14 +46,14 @@ func (f *fate) slowerThan(wait time.Duration) float64 {
 	return f.delayed * (longer[int(whole)]*(1-part) + longer[int(whole)+1]*part)
 }
 
-// passages counts what became of some requests.
-type passages struct {
+// retryCounts sums up what became of some requests.
+type retryCounts struct {
 	requests, refusals, failed, delayed float64
 	byWait                              [waitBuckets]float64
 	secondsToFail                       float64
 }
 
-func (c *passages) add(p passage, requests float64) {
+func (c *retryCounts) add(p retryResult, requests float64) {
 	c.requests += requests
 	if p.refusals == 0 {
 		return
@@ -68,33 +68,33 @@ func (c *passages) add(p passage, requests float64) {
 	}
 }
 
-func (c *passages) fate() fate {
+func (c *retryCounts) odds() throttleOdds {
 	if c.refusals == 0 {
-		return fate{}
+		return throttleOdds{}
 	}
 	w := &waits{toFail: time.Duration(c.secondsToFail / max(c.failed, 1e-9) * float64(time.Second))}
 	for i := waitBuckets - 1; i >= 0 && c.delayed > 0; i-- {
 		w.longer[i] = w.longer[i+1] + c.byWait[i]/c.delayed
 	}
-	return fate{
+	return throttleOdds{
 		refusals: c.refusals / c.requests, failed: c.failed / c.requests, delayed: c.delayed / c.requests, waits: w,
 	}
 }
 
-func worse(a, b fate) fate {
+func worse(a, b throttleOdds) throttleOdds {
 	if b.refusals > a.refusals {
 		return b
 	}
 	return a
 }
 
-// mixed returns the fate that lies a part of the way from a to b, each figure by the given kind of mean.
-func mixed(a, b fate, part float64, mean func(x, y, part float64) float64) fate {
+// mixed returns the odds that lie a part of the way from a to b, each figure by the given kind of mean.
+func mixed(a, b throttleOdds, part float64, mean func(x, y, part float64) float64) throttleOdds {
 	nearer, other := a.waits, b.waits
 	if part > 0.5 {
 		nearer, other = other, nearer
 	}
-	return fate{
+	return throttleOdds{
 		refusals: mean(a.refusals, b.refusals, part),
 		failed:   mean(a.failed, b.failed, part),
 		delayed:  mean(a.delayed, b.delayed, part),

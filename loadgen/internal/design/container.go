@@ -1,0 +1,93 @@
+package design
+
+import (
+	"sync"
+
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic"
+)
+
+// Container is a key, and the data that it holds on one day.
+type Container struct {
+	// Name is the design's where that has no other container.
+	Name string
+	// Scenario is as the container meets it, with its own settings and the design's operations.
+	Scenario *scenario.Scenario
+	Source   traffic.Source
+	Key      *scenario.Key
+	// plan is nil in a plain design. index is the container's place in it.
+	plan  *plan
+	index int
+
+	stored *traffic.Stored
+	// matches holds the *cosmos.Matches of each matchesKey.
+	matches *sync.Map
+	// spreadSamples is the most matches that are placed for one, and spreadFinder is only ever read, to sample them.
+	spreadSamples int
+	spreadFinder  func() *finder
+	// renaming, unless 0, moves the names that we made up to other hashes.
+	renaming uint64
+	// full holds the key values that can take no more items.
+	full      func() map[cosmos.Position]bool
+	positions func() []cosmos.Position
+}
+
+func newContainer(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Container {
+	today := dataOf(s, source).On(0)
+	return withFreshCaches(Container{Name: key.Name, Scenario: s, Source: source, Key: key, stored: today})
+}
+
+func withFreshCaches(c Container) *Container {
+	c.full = sync.OnceValue(c.findFull)
+	c.matches, c.spreadSamples = new(sync.Map), mostSpreadSamples
+	c.spreadFinder = sync.OnceValue(func() *finder { return newFinder(c.Scenario, c.stored, &c) })
+	c.positions = sync.OnceValue(c.samplePositions)
+	return &c
+}
+
+func (c *Container) isAlone() bool { return c.plan == nil || len(c.plan.Containers) == 1 }
+
+// Label says which of a design's containers a finding is about. It is empty where there is no other.
+func (c *Container) Label() string {
+	if c.isAlone() {
+		return ""
+	}
+	return c.Name
+}
+
+// Renamed returns the container as it would be if its made-up names were others. Each n from 1 up is one renaming.
+func (c *Container) Renamed(n uint64) *Container {
+	renamed := *c
+	renamed.renaming = n
+	return withFreshCaches(renamed)
+}
+
+// OnDay returns the container with the data that it holds so many days from today. The scenario must have growth.
+func (c *Container) OnDay(day float64) *Container {
+	grown := *c
+	grown.stored = c.stored.On(day)
+	later := withFreshCaches(grown)
+	later.full = c.full // the data is projected as if a value that fills still took writes
+	return later
+}
+
+// AtHorizon returns the container on the last day of the scenario's growth.
+func (c *Container) AtHorizon() *Container { return c.OnDay(c.Scenario.Growth.HorizonDays) }
+
+// StatedLayout is the scenario's offer at full size, on its ranges or the log's, as the data has split them.
+func (c *Container) StatedLayout() cosmos.Layout {
+	ranges := c.Scenario.Container.Ranges
+	if logged := c.LoggedLayout(); logged != nil {
+		ranges = logged.Ranges
+	}
+	return cosmos.Layout{Ranges: c.RangesHolding(ranges, c.stored.Bytes), Offer: c.Scenario.Container.Offer, Scale: 1}
+}
+
+// RangesHolding returns ranges as they are split by so many bytes of data that is spread as this container's is.
+func (c *Container) RangesHolding(unsplit cosmos.Ranges, bytes float64) cosmos.Ranges {
+	if bytes <= cosmos.MaxPhysicalBytes {
+		return unsplit
+	}
+	return unsplit.SplitByData(c.positions(), bytes)
+}
