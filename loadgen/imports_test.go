@@ -12,8 +12,8 @@ import (
 	"testing"
 )
 
-// The result file is the last stage. A package that computed in its types would tie the domain to the file's format.
-func TestOnlyTheLastStageImportsReports(t *testing.T) {
+// Package reports is the face for users' programs. A package that computed in it would tie the domain to that promise.
+func TestNoStageImportsReports(t *testing.T) {
 	var importers []string
 	err := filepath.WalkDir("internal", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
@@ -33,10 +33,8 @@ func TestOnlyTheLastStageImportsReports(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// perf reads the result files of the runs that it times, as any user's program would.
-	want := []string{"internal/result", "internal/tools/perf"}
-	if got := slices.Compact(importers); !slices.Equal(got, want) {
-		t.Errorf("reports is imported by %v, want only %v", got, want)
+	if len(importers) > 0 {
+		t.Errorf("reports is imported by %v", slices.Compact(importers))
 	}
 }
 

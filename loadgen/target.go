@@ -130,7 +130,8 @@ func (f *targetFlags) session(p *process, jobs []*job.Job) (*session.Session, er
 		s.Remote = p.isRemote(s.Config.Endpoint)
 	}
 	s.Config.Concurrency = f.concurrency
-	errs = append(errs, f.setLength(s), f.setThrottle(s), f.setContainers(s, jobs), s.SetShard(f.shard, f.startAt, jobs))
+	errs = append(errs, f.setLength(s), f.setThrottle(s), f.setContainers(s, jobs))
+	errs = append(errs, s.SetShard(f.shard, f.startAt, jobs))
 	for _, j := range jobs {
 		errs = append(errs, s.CheckDesigns(j))
 	}

@@ -35,7 +35,8 @@ func (s *Session) announceLength(runs []*job.Run) {
 // writeEstimate shows the containers that a run will use on an account, and what they may cost.
 func (s *Session) writeEstimate(runs []*job.Run) {
 	if s.Database == "" {
-		fmt.Fprintf(s.Log, "On %s each scenario gets a new database with these containers, which is removed afterwards:\n",
+		fmt.Fprintf(s.Log, "On %s each scenario gets a new database with these containers, which is removed "+
+			"afterwards:\n",
 			s.Config.Endpoint)
 	} else {
 		fmt.Fprintf(s.Log, "On %s the run writes, overwrites and deletes items in these containers of %s, and leaves "+
@@ -58,8 +59,9 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 				currencies = append(currencies, prices.Currency)
 			}
 			totals[prices.Currency] += cost
-			rows = append(rows,
-				[]string{run.Scenario.Name, name, strings.Join(paths, ", "), throughput, format.Money(cost, prices.Currency)})
+			rows = append(rows, []string{
+				run.Scenario.Name, name, strings.Join(paths, ", "), throughput, format.Money(cost, prices.Currency),
+			})
 		}
 		if i == 0 && s.Scale == 0 {
 			add(live.ProbeName, live.ProbePaths, run.Designs[0].Layouts()[0].Offer, 0)
