@@ -88,7 +88,8 @@ func (e *exportFlags) model(ctx context.Context, p *process, j *job.Job) (*job.R
 	}
 	bar := meter.Start(p.stderr, "Modelling "+j.Scenario.Name)
 	defer bar.Stop()
-	studies, err := study.All(ctx, designs, study.Options{Load: j.Load, Engine: study.Auto, Progress: bar.Set})
+	options := study.Options{Load: j.Load, Samples: j.Samples, Engine: study.Auto, Progress: bar.Set}
+	studies, err := study.All(ctx, designs, options)
 	return &job.Run{Job: j, Studies: studies}, err
 }
 

@@ -33,7 +33,9 @@ type process struct {
 	// isRemote tells an account elsewhere, which may cost money, from a server on this machine.
 	isRemote func(endpoint *url.URL) bool
 	entra    func() (azcore.TokenCredential, error)
-	shield   *shield
+	// samples, if set, replaces the demand engine's sample size.
+	samples int
+	shield  *shield
 }
 
 // command is one of loadgen's verbs.

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,15 +18,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
 )
-
-func TestMain(m *testing.M) {
-	flag.Parse()
-	// The race detector slows sampling twentyfold.
-	if testing.Short() {
-		demand.DefaultSamples /= 20
-	}
-	m.Run()
-}
 
 // invocation is how a command ended.
 type invocation struct {
@@ -49,7 +39,13 @@ func invokeUntil(ctx context.Context, env map[string]string, args ...string) inv
 
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
+	samples := demand.DefaultSamples
+	// The race detector slows sampling twentyfold.
+	if testing.Short() {
+		samples /= 20
+	}
 	return &process{
+		samples:  samples,
 		stdin:    strings.NewReader(stdin),
 		stdout:   stdout,
 		stderr:   stderr,

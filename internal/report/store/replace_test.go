@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,11 +27,11 @@ func TestEveryOutputIsKnownAsOurOwn(t *testing.T) {
 	}
 }
 
-// withFullDisk makes one form fail for the length of a test.
-func withFullDisk(t *testing.T, form int) {
-	write := Forms[form].Write
-	t.Cleanup(func() { Forms[form].Write = write })
-	Forms[form].Write = func(io.Writer, *result.Result) error { return errors.New("disk full") }
+// withFullDisk returns the forms, of which one fails.
+func withFullDisk(form int) []Form {
+	forms := slices.Clone(Forms)
+	forms[form].Write = func(io.Writer, *result.Result) error { return errors.New("disk full") }
+	return forms
 }
 
 // markedSample is a result whose forms, but for the histogram log, all hold the mark.
@@ -59,8 +60,7 @@ func TestAFullDiskLeavesTheFilesOfOneRun(t *testing.T) {
 		t.Run(form.Extension, func(t *testing.T) {
 			dir := t.TempDir()
 			sample.Must(Write(dir, markedSample("Earlier run")))
-			withFullDisk(t, i)
-			if _, err := Write(dir, markedSample("Later run")); err == nil {
+			if _, err := writeForms(dir, markedSample("Later run"), withFullDisk(i)); err == nil {
 				t.Error("no error")
 			}
 			wantOneRun(t, dir, len(Forms)-min(i, 1))

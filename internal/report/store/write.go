@@ -18,12 +18,15 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// Forms are the files written for a result. The result file is first, since the others can be made again from it.
-var Forms = []struct {
+// Form is one of the files written for a result.
+type Form struct {
 	Extension string
 	Write     func(io.Writer, *result.Result) error
 	output
-}{
+}
+
+// Forms has the result file first, since the others can be made again from it.
+var Forms = []Form{
 	{".json", WriteJSON, resultOutput},
 	{".html", html.WriteReport, htmlOutput},
 	{".md", markdown.WriteReport, markdownOutput},
@@ -35,29 +38,33 @@ var Forms = []struct {
 // loadgen wrote, and never leaves those of two runs under one name: if the result file cannot be written, the earlier
 // report stays whole, and if another form cannot, that form is absent.
 func Write(dir string, r *result.Result) (htmlPath string, err error) {
+	return writeForms(dir, r, Forms)
+}
+
+func writeForms(dir string, r *result.Result, forms []Form) (htmlPath string, err error) {
 	if err := CheckDir(dir); err != nil {
 		return "", err
 	}
 	stem := filepath.Join(dir, format.FileStem(r.Name()))
-	drafts := make([]*draft, len(Forms))
-	for i, form := range Forms {
+	drafts := make([]*draft, len(forms))
+	for i, form := range forms {
 		drafts[i] = newDraft(stem+form.Extension, func(w io.Writer) error { return form.Write(w, r) })
 		defer drafts[i].discard()
 	}
-	if err := whileLocked(dir, func() error { return publishForms(drafts) }); err != nil {
+	if err := whileLocked(dir, func() error { return publishForms(forms, drafts) }); err != nil {
 		return "", err
 	}
 	return stem + ".html", nil
 }
 
 // publishForms removes the earlier run's other forms first, so that even a process that is killed leaves no mixture.
-func publishForms(drafts []*draft) error {
+func publishForms(forms []Form, drafts []*draft) error {
 	first, others := drafts[0], drafts[1:]
 	if err := cmp.Or(first.err, resultOutput.mayReplace(first.path)); err != nil {
 		return err
 	}
 	for i, other := range others {
-		if err := Forms[i+1].mayReplace(other.path); err != nil {
+		if err := forms[i+1].mayReplace(other.path); err != nil {
 			other.err = err
 		} else if err := os.Remove(other.path); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("cannot replace %s: %w", other.path, cause(err))

@@ -31,6 +31,8 @@ type Job struct {
 	// NoSizing leaves out the searches for RU/s needed, headroom and luck.
 	NoSizing bool
 	Engine   study.Engine
+	// Samples, if set, replaces the demand engine's sample size.
+	Samples int
 	// Label, Command and ToolVersion say how to name and to repeat the run.
 	Label, Command, ToolVersion string
 }
@@ -89,7 +91,7 @@ func (j *Job) WithSource(source traffic.Source) *Job {
 func (j *Job) Model(ctx context.Context, progress func(share float64)) *Run {
 	ended := make([]atomic.Pointer[study.Study], len(j.Designs))
 	options := study.Options{
-		Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Progress: progress,
+		Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Samples: j.Samples, Progress: progress,
 		Ended: func(i int, s *study.Study) { ended[i].Store(s) },
 	}
 	run, err := abandon.OnCancel(ctx, func() (*Run, error) { return j.model(ctx, options), nil })

@@ -21,6 +21,8 @@ type Options struct {
 	// Load multiplies every rate.
 	Load   float64
 	Engine Engine
+	// Samples, if set, replaces demand.DefaultSamples.
+	Samples int
 	// NoSizing leaves out all but the run, its verdict and the growth of its data.
 	NoSizing bool
 	// Progress, if set, is told now and then about what share of the work is done.

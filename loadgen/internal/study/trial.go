@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 
 	"cosmos-loadgen/loadgen/internal/design"
@@ -20,7 +21,7 @@ type Trial struct {
 
 // Try runs a design. After an error the trial can still be finished.
 func Try(ctx context.Context, d *design.Design, options Options) (*Trial, error) {
-	r, err := newRunner(ctx, d, options, demand.DefaultSamples)
+	r, err := newRunner(ctx, d, options, cmp.Or(options.Samples, demand.DefaultSamples))
 	if err != nil {
 		return &Trial{&runner{ctx: ctx, design: d, options: options}, nil, err}, err
 	}

@@ -18,8 +18,8 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// DefaultSamples is how many operations are sampled of each mix. Only tests change it.
-var DefaultSamples = 200_000
+// DefaultSamples is how many operations are sampled of each mix.
+const DefaultSamples = 200_000
 
 // Profile is a design's demand, whatever the layout. It is safe to share.
 type Profile interface {

@@ -69,7 +69,8 @@ func (c *Case) size(ctx context.Context, r *Remedy) (*study.Trial, error) {
 	// Only sizes change from try to try, so the first one's traffic serves them all.
 	s, source := d.Written()
 	for try := 1; ; try++ {
-		trial, err := study.Try(ctx, d, study.Options{Load: c.Options.Load, Engine: study.Demand})
+		options := study.Options{Load: c.Options.Load, Samples: c.Options.Samples, Engine: study.Demand}
+		trial, err := study.Try(ctx, d, options)
 		if err != nil || try == tries || !r.adjust(trial, try == 1) {
 			return trial, err
 		}
