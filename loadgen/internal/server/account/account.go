@@ -3,6 +3,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"fmt"
@@ -89,7 +90,8 @@ func (a *Account) waitReady(ctx context.Context) error {
 	if IsLoopback(a.Endpoint) {
 		// An emulator takes long to start, but its port is open from the first moment.
 		wait *= setupTimeouts
-		connection, err := a.dial(ctx, "tcp", addressOf(a.Endpoint))
+		address := net.JoinHostPort(a.Endpoint.Hostname(), cmp.Or(a.Endpoint.Port(), a.Endpoint.Scheme))
+		connection, err := a.dial(ctx, "tcp", address)
 		if err != nil {
 			return fmt.Errorf("nothing answers at %s: %w", a.Endpoint, err)
 		}

@@ -2,12 +2,10 @@ package account
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -30,14 +28,14 @@ const (
 // maxAnswerBytes is well above the largest page, and keeps an endless answer from filling the memory.
 const maxAnswerBytes = 8 * cosmos.MaxPageBytes
 
+// maxIdle is shorter than servers keep an idle connection, so that a request does not meet one that is closing.
+const maxIdle = 4 * time.Second
+
 // transport lies under the SDK. It sends everything to the one endpoint, whatever address the account document
 // names, and keeps from the SDK every failure that it would answer with a request of its own.
 type transport struct {
 	Config
-	wire   *http.Transport
-	direct *direct
-	// sendItems goes direct, unless a proxy stands in the way.
-	sendItems roundTripper
+	wire *http.Transport
 	// life ends the requests that the SDK makes without its caller's context.
 	life context.Context
 	end  context.CancelFunc
@@ -50,18 +48,9 @@ func newTransport(config Config) *transport {
 		TLSClientConfig:     &tls.Config{RootCAs: config.Roots, Renegotiation: tls.RenegotiateFreelyAsClient},
 		TLSHandshakeTimeout: config.Timeout,
 		MaxIdleConnsPerHost: config.Concurrency,
-		IdleConnTimeout:     time.Minute,
+		IdleConnTimeout:     maxIdle,
 		DisableCompression:  true,
 	}}
-	t.direct = &direct{dial: config.dial, address: addressOf(config.Endpoint)}
-	if config.Endpoint.Scheme == "https" {
-		t.direct.secure = t.wire.TLSClientConfig.Clone()
-		t.direct.secure.ServerName = config.Endpoint.Hostname()
-	}
-	t.sendItems = t.direct.roundTrip
-	if proxy, _ := t.wire.Proxy(&http.Request{URL: config.Endpoint}); proxy != nil {
-		t.sendItems = t.throughWire
-	}
 	t.life, t.end = context.WithCancel(context.Background())
 	return t
 }
@@ -69,11 +58,6 @@ func newTransport(config Config) *transport {
 func (t *transport) close() {
 	t.end()
 	t.wire.CloseIdleConnections()
-	t.direct.close()
-}
-
-func addressOf(endpoint *url.URL) string {
-	return net.JoinHostPort(endpoint.Hostname(), cmp.Or(endpoint.Port(), endpoint.Scheme))
 }
 
 // exchange ties a request for items to its reply. It is the context that the SDK hands down.
@@ -124,7 +108,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodPost {
 		timeout *= setupTimeouts
 	}
-	return t.fetch(ctx, t.throughWire, request, timeout)
+	return t.fetch(ctx, request, timeout)
 }
 
 func (t *transport) exchange(x *exchange, request *http.Request) (response *http.Response, err error) {
@@ -141,7 +125,7 @@ func (t *transport) exchange(x *exchange, request *http.Request) (response *http
 		x.reply.Forwarded = true
 		x.forwarded++
 		sent := time.Now()
-		response, err = t.fetch(x.Context, t.sendItems, request, t.Timeout)
+		response, err = t.fetch(x.Context, sentOnce(request), t.Timeout)
 		x.reply.ServerTime = time.Since(sent)
 		if err != nil {
 			x.reply.Failure = failureOf(err)
@@ -165,14 +149,26 @@ func (t *transport) exchange(x *exchange, request *http.Request) (response *http
 	return nil, x.reply.Failure
 }
 
-// roundTripper returns an answer whose body is in memory, so that the deadline covers that too.
-type roundTripper func(ctx context.Context, request *http.Request, deadline time.Time) (*http.Response, error)
+// sentOnce keeps net/http from sending a read again when its connection dies, which would hide the failure. It repeats
+// no request whose body it cannot rewind, and an empty body under the identity encoding adds nothing on the wire.
+func sentOnce(request *http.Request) *http.Request {
+	if request.Method == http.MethodGet {
+		request.Body = io.NopCloser(strings.NewReader(""))
+		request.GetBody = nil
+		request.TransferEncoding = []string{"identity"}
+	}
+	return request
+}
 
-func (t *transport) fetch(
-	ctx context.Context, send roundTripper, request *http.Request, timeout time.Duration,
-) (*http.Response, error) {
+// fetch returns an answer whose body is in memory, so that the deadline covers that too.
+func (t *transport) fetch(ctx context.Context, request *http.Request, timeout time.Duration) (*http.Response, error) {
 	deadline := time.Now().Add(timeout)
-	response, err := send(ctx, request, deadline)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	response, err := t.wire.RoundTrip(request.WithContext(ctx))
+	if err == nil {
+		err = buffer(response)
+	}
 	switch {
 	case err != nil && !time.Now().Before(deadline):
 		return nil, &Failure{Cause: CauseTimeout, Detail: fmt.Sprintf("no answer within %s", timeout)}
@@ -184,18 +180,6 @@ func (t *transport) fetch(
 	}
 	response.Request = request
 	return response, nil
-}
-
-func (t *transport) throughWire(
-	ctx context.Context, request *http.Request, deadline time.Time,
-) (*http.Response, error) {
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	response, err := t.wire.RoundTrip(request.WithContext(ctx))
-	if err != nil {
-		return nil, err
-	}
-	return response, buffer(response)
 }
 
 // buffer replaces an answer's body by a copy in memory.

@@ -15,18 +15,17 @@ import (
 	"time"
 )
 
-// wired is one way of sending items, to a server of its own.
+// wired is a transport to a server of its own.
 type wired struct {
 	*transport
-	send                  roundTripper
 	connections, requests atomic.Int64
 }
 
-// eachWay runs a test directly and as behind a proxy, over HTTP and HTTPS. The server answers as the path says.
-func eachWay(t *testing.T, test func(*testing.T, *wired)) {
+// eachScheme runs a test over HTTP and HTTPS. The server answers as the path says.
+func eachScheme(t *testing.T, test func(*testing.T, *wired)) {
 	t.Helper()
-	for _, way := range []struct{ direct, secure bool }{{true, false}, {true, true}, {false, false}, {false, true}} {
-		t.Run(fmt.Sprintf("%+v", way), func(t *testing.T) {
+	for _, scheme := range []string{"http", "https"} {
+		t.Run(scheme, func(t *testing.T) {
 			w := &wired{}
 			config := Config{Timeout: time.Minute, Concurrency: 4, Roots: x509.NewCertPool()}
 			server := httptest.NewUnstartedServer(w)
@@ -35,7 +34,7 @@ func eachWay(t *testing.T, test func(*testing.T, *wired)) {
 					w.connections.Add(1)
 				}
 			}
-			if way.secure {
+			if scheme == "https" {
 				server.StartTLS()
 				config.Roots.AddCert(server.Certificate())
 			} else {
@@ -45,10 +44,6 @@ func eachWay(t *testing.T, test func(*testing.T, *wired)) {
 			config.Endpoint, _ = url.Parse(server.URL)
 			w.transport = newTransport(config)
 			defer w.close()
-			w.send = w.throughWire
-			if way.direct {
-				w.send = w.direct.roundTrip
-			}
 			test(t, w)
 		})
 	}
@@ -74,7 +69,7 @@ func (w *wired) ask(ctx context.Context, method, path string, timeout time.Durat
 	if err != nil {
 		return "", err
 	}
-	response, err := w.fetch(ctx, w.send, request, timeout)
+	response, err := w.fetch(ctx, sentOnce(request), timeout)
 	if err != nil {
 		return "", err
 	}
@@ -84,7 +79,7 @@ func (w *wired) ask(ctx context.Context, method, path string, timeout time.Durat
 }
 
 func TestAConnectionIsKeptUntilTheServerEndsIt(t *testing.T) {
-	eachWay(t, func(t *testing.T, w *wired) {
+	eachScheme(t, func(t *testing.T, w *wired) {
 		for _, path := range []string{"/a", "/b", "/last", "/c", "/d"} {
 			if body, err := w.ask(t.Context(), http.MethodGet, path, w.Timeout); body != path || err != nil {
 				t.Fatalf("%s gave %q, %v", path, body, err)
@@ -97,7 +92,7 @@ func TestAConnectionIsKeptUntilTheServerEndsIt(t *testing.T) {
 }
 
 func TestARequestIsUnharmedByTheEndOfAnEarlierOnesContext(t *testing.T) {
-	eachWay(t, func(t *testing.T, w *wired) {
+	eachScheme(t, func(t *testing.T, w *wired) {
 		for range 3 {
 			ctx, cancel := context.WithCancel(t.Context())
 			body, err := w.ask(ctx, http.MethodPost, "/a", w.Timeout)
@@ -109,21 +104,23 @@ func TestARequestIsUnharmedByTheEndOfAnEarlierOnesContext(t *testing.T) {
 	})
 }
 
-func TestADroppedWriteIsNotSentAgain(t *testing.T) {
-	eachWay(t, func(t *testing.T, w *wired) {
-		for _, path := range []string{"/a", "/drop", "/b"} {
-			if _, err := w.ask(t.Context(), http.MethodPost, path, w.Timeout); (err != nil) != (path == "/drop") {
-				t.Errorf("%s gave %v", path, err)
+func TestADroppedRequestIsNotSentAgain(t *testing.T) {
+	for _, method := range []string{http.MethodPost, http.MethodGet} {
+		eachScheme(t, func(t *testing.T, w *wired) {
+			for _, path := range []string{"/a", "/drop", "/b"} {
+				if _, err := w.ask(t.Context(), method, path, w.Timeout); (err != nil) != (path == "/drop") {
+					t.Errorf("%s %s gave %v", method, path, err)
+				}
 			}
-		}
-		if got := w.requests.Load(); got != 3 {
-			t.Errorf("the server saw %d requests, want 3", got)
-		}
-	})
+			if got := w.requests.Load(); got != 3 {
+				t.Errorf("the server saw %d requests by %s, want 3", got, method)
+			}
+		})
+	}
 }
 
 func TestAStalledBodyEndsAtTheDeadlineOrWithTheRun(t *testing.T) {
-	eachWay(t, func(t *testing.T, w *wired) {
+	eachScheme(t, func(t *testing.T, w *wired) {
 		_, err := w.ask(t.Context(), http.MethodGet, "/stall", 50*time.Millisecond)
 		if failure, ok := errors.AsType[*Failure](err); !ok || failure.Cause != CauseTimeout {
 			t.Errorf("at the deadline: %v", err)
