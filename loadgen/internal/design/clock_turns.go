@@ -124,7 +124,7 @@ func (c *Container) largestFirstLevel() (largest float64) {
 // unsplitMoments are those at which a hierarchy's next first-level value has taken over, and still lies on one
 // partition. The values before it may have been split by their data, which hides that.
 func (c *Container) unsplitMoments() (moments []Alignment) {
-	if len(c.Key.Levels) == 1 || !c.Moves() || c.Scenario.Trace != nil {
+	if len(c.Key.Levels) == 1 || c.Turnover() == 0 || c.Scenario.Trace != nil {
 		return nil
 	}
 	fullest := c.stored

@@ -58,6 +58,6 @@ func (c *Container) keyFields() (k keyFields) {
 		run := c.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
 		k.epochMillis = traffic.Millis(max(k.period.Longest()/perPeriod, run/perRun).Milliseconds())
 	}
-	k.turns = k.period != "" || c.Moves()
+	k.turns = k.period != "" || c.Turnover() > 0
 	return k
 }

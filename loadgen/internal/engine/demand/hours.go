@@ -176,7 +176,7 @@ func (pl *mixPlacement) movesAnHour() int {
 	if !pl.moves() {
 		return 1
 	}
-	turnover := pl.container.Turnover()
+	turnover := pl.container.Stay()
 	turns := float64(time.Hour) / float64(turnover)
 	// Periods begin with the hour, and sessions at any time.
 	if pl.container.Period() == "" || pl.container.Period().Longest() != turnover {
