@@ -16,7 +16,7 @@ import (
 )
 
 func hasDesigns(designs []*design.Design) bool {
-	return slices.ContainsFunc(designs, func(d *design.Design) bool { return !d.IsPlain() })
+	return slices.ContainsFunc(designs, func(d *design.Design) bool { return !d.Listed.Plain })
 }
 
 // writeDesign lists a design's containers, and where each operation goes with its steps and copies.

@@ -105,13 +105,14 @@ func (f *scenarioFlags) selectKeys(p *process, s *scenario.Scenario) error {
 		}
 	}
 	if len(f.keys) > 0 {
-		s.Keys = slices.DeleteFunc(s.Keys, func(key scenario.Key) bool { return !slices.Contains(f.keys, key.Name) })
+		unwanted := func(d *scenario.Design) bool { return !slices.Contains(f.keys, d.Name) }
+		s.Designs = slices.DeleteFunc(s.Designs, unwanted)
 	}
 	if f.chosen != "" {
 		s.Chosen = f.chosen
 		return checkKey(s, "--chosen", f.chosen)
 	}
-	if s.Chosen != "" && s.Key(s.Chosen) == nil {
+	if s.Chosen != "" && !s.Lists(s.Chosen) {
 		fmt.Fprintln(p.stderr,
 			format.Printable(s.File+": --keys leaves out the chosen key, "+s.Chosen+", so any key that passes will do"))
 		s.Chosen = ""
@@ -120,7 +121,7 @@ func (f *scenarioFlags) selectKeys(p *process, s *scenario.Scenario) error {
 }
 
 func checkKey(s *scenario.Scenario, flag, name string) error {
-	if s.Key(name) != nil {
+	if s.Lists(name) {
 		return nil
 	}
 	return badInputf("%s: %s names no key of this run, %q; %s",

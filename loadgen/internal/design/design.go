@@ -22,19 +22,19 @@ type Design struct {
 	Scenario *scenario.Scenario
 	Source   traffic.Source
 	// Listed is the design as the scenario lists it.
-	Listed *scenario.Key
+	Listed *scenario.Design
 	// Containers is never empty: a key is a list of one. Pools holds the one that serves each.
 	Containers []*Container
 	Pools      []Pool
 }
 
 // New returns a key or a design of the scenario, as it is today.
-func New(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Design {
-	d := &Design{Name: key.Name, Scenario: s, Source: source, Listed: key}
-	if d.IsPlain() {
-		d.Containers = []*Container{newContainer(s, source, key)}
+func New(s *scenario.Scenario, source traffic.Source, listed *scenario.Design) *Design {
+	d := &Design{Name: listed.Name, Scenario: s, Source: source, Listed: listed}
+	if listed.Plain {
+		d.Containers = []*Container{newContainer(s, source, &listed.Containers[0].Key)}
 	} else {
-		d.Containers = newPlan(s, source, key).containers
+		d.Containers = newPlan(s, source, listed).containers
 	}
 	d.Pools = list.Map(d.Containers, func(c *Container) Pool { return Pool{Container: c} })
 	return d
@@ -42,11 +42,8 @@ func New(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Design
 
 // All returns a design for each of the scenario's keys.
 func All(s *scenario.Scenario, source traffic.Source) []*Design {
-	return list.Map(s.Keys, func(key scenario.Key) *Design { return New(s, source, &key) })
+	return list.Map(s.Designs, func(listed *scenario.Design) *Design { return New(s, source, listed) })
 }
-
-// IsPlain reports whether the design is a key whose operations have no steps, and so needs no plan.
-func (d *Design) IsPlain() bool { return d.Listed.Design == nil }
 
 // Pool is what is governed, sized and billed: an offer, its ranges, and the container on them.
 type Pool struct {

@@ -25,9 +25,9 @@ type plan struct {
 	branches [][]scenario.Branch
 }
 
-func newPlan(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *plan {
-	p := &plan{Design: key.Design, written: s, source: source}
-	data := dataOf(s.Under(key.Design), source)
+func newPlan(s *scenario.Scenario, source traffic.Source, listed *scenario.Design) *plan {
+	p := &plan{Design: listed, written: s, source: source}
+	data := dataOf(s.Under(listed), source)
 	for i := range p.Containers {
 		p.containers = append(p.containers, p.newContainer(i, data))
 	}
@@ -37,7 +37,7 @@ func newPlan(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *pl
 	}
 	p.chooseReaders()
 	if only := p.containers[0]; only.isAlone() {
-		only.Name = key.Name
+		only.Name = listed.Name
 	}
 	return p
 }

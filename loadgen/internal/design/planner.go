@@ -69,7 +69,7 @@ type Planner struct {
 // NewPlanner returns a planner for the design's containers, on their pools' ranges.
 func (d *Design) NewPlanner() *Planner {
 	var p *Planner
-	if first := d.Containers[0]; d.IsPlain() {
+	if first := d.Containers[0]; d.Listed.Plain {
 		p = &Planner{routers: []*Router{first.NewRouter()}, accesses: make([]*Access, 1)}
 	} else {
 		p = first.plan.newPlanner(d.Containers)

@@ -37,7 +37,8 @@ func (c *Container) Breaches() []result.Reason {
 	}
 	// The service gives an index's items ids of their own.
 	if role := c.Role(); omitted != 0 && (role == nil || !role.Index) {
-		breaches = append(breaches, result.Reason{Code: result.ReasonIDsCollide, Fields: items.Names(omitted), Subject: subject})
+		breaches = append(breaches,
+			result.Reason{Code: result.ReasonIDsCollide, Fields: items.Names(omitted), Subject: subject})
 	}
 	// A copy is only written what its source has accepted, and its feed moves an item whose key has changed.
 	if c.IsCopy() {
@@ -52,7 +53,8 @@ func (c *Container) Breaches() []result.Reason {
 	for i := range c.Scenario.Operations {
 		op := &c.Scenario.Operations[i]
 		if changed := c.changedParts(op) | c.changedOwner(op); changed != 0 {
-			breaches = append(breaches, result.Reason{Code: result.ReasonKeyChanges, Operation: op.Name, Fields: items.Names(changed)})
+			breaches = append(breaches,
+				result.Reason{Code: result.ReasonKeyChanges, Operation: op.Name, Fields: items.Names(changed)})
 		}
 	}
 	return breaches

@@ -59,9 +59,9 @@ func Containers(whole *study.Study) ([]Container, error) {
 	return containers, nil
 }
 
-// containerName is the scenario's name for a plain key, whose container has none of its own.
+// containerName is the scenario's name for a key, whose container has none of its own.
 func containerName(whole *design.Design, c *design.Container) string {
-	if whole.Listed.Levels != nil {
+	if whole.Listed.IsKey {
 		return whole.Scenario.Name
 	}
 	return c.Key.Name

@@ -151,7 +151,7 @@ func (j *Job) planMigrations(ctx context.Context, verdict judge.Verdict) (map[st
 			continue
 		}
 		from, to := j.Designs[i], j.Designs[verdict.Ranking[0]]
-		if !from.IsPlain() || !to.IsPlain() {
+		if !from.Listed.Plain || !to.Listed.Plain {
 			continue // a migration goes from one key to another
 		}
 		plan, err := migration.New(ctx, from.Pools[0], to.Containers[0], migration.Options{Load: j.Load})

@@ -26,7 +26,8 @@ func breachesBy(proofFor standard, s *scenario.Scenario, stretches iter.Seq[*out
 	for r := range stretches {
 		for reason := range breachesIn(s, r, proofFor(r)) {
 			if reason.Code == result.ReasonLatency {
-				slow := slices.IndexFunc(s.Operations, func(op scenario.Operation) bool { return op.Name == reason.Operation })
+				slow := slices.IndexFunc(s.Operations,
+					func(op scenario.Operation) bool { return op.Name == reason.Operation })
 				reason.Value = outcome.Millis(r.Operations[slow].P99().Microseconds())
 			}
 			worst.add(r, reason)
@@ -57,14 +58,15 @@ func breachesIn(s *scenario.Scenario, r *outcome.Rates, by proof) iter.Seq[resul
 		for i, p := range r.Partitions {
 			demand, budget := p.DemandRU/r.Seconds, r.Layout.Budget(i)
 			if demand > budget && !r.Spike && demand-by.demandError(p.SquaredRU)/r.Seconds > budget {
-				reason := result.Reason{Code: result.ReasonOverBudget, Value: outcome.Round(demand, 1), Limit: outcome.Round(budget, 1)}
-				if !yield(at(i, reason)) {
+				demand, budget = outcome.Round(demand, 1), outcome.Round(budget, 1)
+				if !yield(at(i, result.Reason{Code: result.ReasonOverBudget, Value: demand, Limit: budget})) {
 					return
 				}
 			}
 		}
 		if limit := s.Limits.Lag; limit > 0 && r.Lag > limit+by.lagError() {
-			if !yield(result.Reason{Code: result.ReasonLag, Value: outcome.Round(r.Lag.Seconds(), 3), Limit: limit.Seconds()}) {
+			lag := outcome.Round(r.Lag.Seconds(), 3)
+			if !yield(result.Reason{Code: result.ReasonLag, Value: lag, Limit: limit.Seconds()}) {
 				return
 			}
 		}

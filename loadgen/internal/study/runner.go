@@ -223,7 +223,7 @@ func (r *runner) asksOtherDates(c *design.Container) bool {
 
 // ownBreaches leaves out how operations end, where that takes more than one call to say.
 func (r *runner) ownBreaches(reasons []result.Reason) []result.Reason {
-	if r.design.IsPlain() {
+	if r.design.Listed.Plain {
 		return reasons
 	}
 	return slices.DeleteFunc(reasons, isEnding)
@@ -235,7 +235,7 @@ func isEnding(r result.Reason) bool {
 
 // endings are the breaches that ownBreaches leaves out: operations that fail, or are slow, over all their steps.
 func (r *runner) endings(ran *outcome.Outcome) []result.Reason {
-	if r.design.IsPlain() {
+	if r.design.Listed.Plain {
 		return nil
 	}
 	longRun := func() []result.Reason { return r.longRunEndings(r.design.WithLayouts(ran.Layouts()...)) }
@@ -244,7 +244,7 @@ func (r *runner) endings(ran *outcome.Outcome) []result.Reason {
 }
 
 func (r *runner) longRunEndings(d *design.Design) []result.Reason {
-	if d.IsPlain() || d.Scenario.Trace != nil {
+	if d.Listed.Plain || d.Scenario.Trace != nil {
 		return nil
 	}
 	return judge.Breaches(d.Containers[0].Scenario, demand.Endings(d, r.profiles))

@@ -184,7 +184,8 @@ func (c *Container) addSizing(sized *sizing.Sizing) {
 func (s *Study) BreaksARule() bool {
 	return slices.ContainsFunc(s.Reasons, func(r result.Reason) bool {
 		return !r.Code.AboutLoad() && r.Code != result.ReasonStorage && r.Code != result.ReasonNoThroughput &&
-			r.Code != result.ReasonOutgrowsServerless && r.Code != result.ReasonAtBudget && r.Code != result.ReasonRefused
+			r.Code != result.ReasonOutgrowsServerless && r.Code != result.ReasonAtBudget &&
+			r.Code != result.ReasonRefused
 	})
 }
 

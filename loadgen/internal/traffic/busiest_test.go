@@ -60,7 +60,7 @@ func TestATraceKeepsItsBusiestSeconds(t *testing.T) {
 	shops := map[string]int{}
 	scenariotest.Each(t, busiest, func(op *traffic.Op) {
 		if op.At < schedule.Duration() {
-			shops[op.Actions[0].Item.Value(s.Keys[0].Levels[0].Else.Parts[0].Field).Str]++
+			shops[op.Actions[0].Item.Value(s.Designs[0].Containers[0].Key.Levels[0].Else.Parts[0].Field).Str]++
 		}
 	})
 	if len(shops) != 1 || shops["rush"] != 50 || schedule.Operations() != 50 {

@@ -154,7 +154,7 @@ func TestWideFilesKeepTheNamedColumns(t *testing.T) {
 		header += fmt.Sprintf("c%d,", i)
 	}
 	s, _, err := openTrace(t, header+"User,at\n"+strings.Repeat("x,", 101)+"1710403200\n", defaultBounds)
-	if err != nil || len(s.Items.Fields) != 64 || s.Keys[0].Paths()[0] != "/User" {
+	if err != nil || len(s.Items.Fields) != 64 || s.Designs[0].Containers[0].Key.Paths()[0] != "/User" {
 		t.Errorf("got %v", err)
 	}
 }

@@ -26,10 +26,8 @@ func describeKey(s *study.Study) result.Key {
 
 // describeFindings takes nil for a long run that is not beside a run.
 func describeFindings(s *study.Findings, ran, longRun *outcome.Outcome) result.Key {
-	key := result.Key{
-		Figures: Figures(ran), Engine: string(study.Exact),
-		Atomic: !slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return r.Code == result.ReasonSplitBatch }),
-	}
+	splits := slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return r.Code == result.ReasonSplitBatch })
+	key := result.Key{Figures: Figures(ran), Engine: string(study.Exact), Atomic: !splits}
 	if ran.Expected {
 		key.Engine = string(study.Demand)
 	}

@@ -17,7 +17,7 @@ const (
 
 // neighbours is how many partitions must go together, for all keys to have at most so many items of such a size.
 func neighbours(o *outcome.Outcome, size, most int) int {
-	all := len(o.Partitions) * size * max(1, len(o.Scenario.Keys))
+	all := len(o.Partitions) * size * max(1, len(o.Scenario.Designs))
 	return max(1, (all+most-1)/most)
 }
 

@@ -7,8 +7,8 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
-// atCeiling returns the odds of requests at a partition that bursts, however full its bank: those that come after a second
-// has spent the burst rate wait for the next. The load has lasted so many seconds, and is not over that rate.
+// atCeiling returns the odds of requests at a partition that bursts, however full its bank: those that come after
+// a second has spent the burst rate wait for the next. The load has lasted so many seconds, at no more than that.
 func atCeiling(l load, budget, burstRate, seconds float64, policy cosmos.RetryPolicy) throttleOdds {
 	f := inOneSecond(l, burstRate, policy)
 	if f.refusals == 0 {

@@ -140,7 +140,8 @@ func (m *moment) failed(operation int) float64 {
 
 // waitsLonger is the share of an operation's successes that wait longer than that for a retry.
 func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
-	return m.anyStage(operation, func(f *throttleOdds) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) })
+	return m.anyStage(operation,
+		func(f *throttleOdds) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) })
 }
 
 // requests is a row's requests a second at a partition, and those of them that get a 429.

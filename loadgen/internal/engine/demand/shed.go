@@ -80,6 +80,7 @@ func sideBySide(seconds, all float64, policy cosmos.RetryPolicy) throttleOdds {
 		count.add(retryResult{refusals: refusals, waited: time.Duration(refusals) * time.Second}, min(1, left))
 		left--
 	}
-	count.add(retryResult{refusals: refusals, waited: time.Duration(refusals-1) * time.Second, failed: true}, max(0, left))
+	givenUp := retryResult{refusals: refusals, waited: time.Duration(refusals-1) * time.Second, failed: true}
+	count.add(givenUp, max(0, left))
 	return count.odds()
 }

@@ -239,8 +239,8 @@ func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) throttle
 	return f
 }
 
-// noise returns the odds that a minute gets from its requests coming unevenly. A backlog of chance takes time to build up,
-// so a young load is like a lasting one with more to spare: the formula is that of reflected Brownian motion.
+// noise returns the odds that a minute gets from its requests coming unevenly. A backlog of chance takes time to
+// build up, so a young load is like a lasting one with more to spare: the formula is that of reflected Brownian motion.
 func (s *spike) noise(own line, elapsed float64, inHand reserve) throttleOdds {
 	m := s.moment
 	age := m.past.partitions[s.partition].heldFor(own.top()/s.margin) + elapsed + own.seconds/2

@@ -40,7 +40,8 @@ func TestTheOddsOfAny429InASpike(t *testing.T) {
 		}
 		at, above := playedOdds(c.ru, used, c.carried, c.seconds), playedOdds(c.ru, 1.2*used, c.carried, c.seconds)
 		if at > worstSpikes || above < worstSpikes {
-			t.Errorf("%+v: %.3f of the spikes have a 429 at %.3f of the budget, and %.3f above that", c, at, used, above)
+			t.Errorf("%+v: %.3f of the spikes have a 429 at %.3f of the budget, and %.3f above that",
+				c, at, used, above)
 		}
 	}
 }

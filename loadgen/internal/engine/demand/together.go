@@ -73,7 +73,7 @@ func placeTogether(d *design.Design, profiles []Profile, alignments []int) *toge
 		t.moments = append(t.moments, placed.newMoment(layout.Offer, 1))
 		t.times = append(t.times, aligned.alignments[alignments[i]].Now)
 	}
-	if d.IsPlain() {
+	if d.Listed.Plain {
 		return t
 	}
 	first := t.moments[0]
@@ -122,8 +122,8 @@ func sampleLatencies(d *design.Design, at sampled) []baseLatency {
 		}
 		for _, stage := range stages {
 			if stage.operations >= seldom*samples {
-				mean := stageLatency{legs: stage.legs / stage.operations, pages: stage.pages / stage.legs, write: stage.write}
-				latencies[operation] = append(latencies[operation], mean)
+				legs, pages := stage.legs/stage.operations, stage.pages/stage.legs
+				latencies[operation] = append(latencies[operation], stageLatency{legs, pages, stage.write})
 			}
 		}
 	}

@@ -295,7 +295,8 @@ func (pl *tracePlacement) Usage() Usage {
 	mean := meanUsage(each, list.Map(pl.passes, func(pass *tracePass) float64 { return pass.Share }))
 	// An hour that holds whole periods meets every alignment.
 	if len(each) == 1 || pl.container.Period().Longest() <= time.Hour {
-		mean.Hours = slices.MaxFunc(each, func(a, b Usage) int { return cmp.Compare(a.RUPerSecond, b.RUPerSecond) }).Hours
+		busiest := slices.MaxFunc(each, func(a, b Usage) int { return cmp.Compare(a.RUPerSecond, b.RUPerSecond) })
+		mean.Hours = busiest.Hours
 	}
 	return mean
 }

@@ -30,24 +30,24 @@ type change struct {
 }
 
 // ticketAt is for a copier's requests at a container. Without an operation they are not measured.
-func (c *change) ticketAt(s *containerRun) outcome.Ticket {
-	if s.index >= len(c.tickets) {
+func (c *change) ticketAt(cr *containerRun) outcome.Ticket {
+	if cr.index >= len(c.tickets) {
 		return outcome.Ticket{}
 	}
-	return c.tickets[s.index].Async()
+	return c.tickets[cr.index].Async()
 }
 
-func (s *containerRun) noteLoaded(request *account.Request, action *traffic.Action) {
-	s.design.mutex.Lock()
-	defer s.design.mutex.Unlock()
-	for _, c := range s.copiers {
+func (cr *containerRun) noteLoaded(request *account.Request, action *traffic.Action) {
+	cr.design.mutex.Lock()
+	defer cr.design.mutex.Unlock()
+	for _, c := range cr.copiers {
 		c.origins[payload.Address{Key: request.Key, ID: request.Items[0].ID}] = &origin{action: *action}
 	}
 }
 
 // announce tells the copiers of a leg's writes before they are sent, since the feed may be quicker than the answer.
-func (s *containerRun) announce(g *leg, now time.Duration) []*change {
-	if len(s.copiers) == 0 {
+func (cr *containerRun) announce(g *leg, now time.Duration) []*change {
+	if len(cr.copiers) == 0 {
 		return nil
 	}
 	var changes []*change
@@ -57,15 +57,15 @@ func (s *containerRun) announce(g *leg, now time.Duration) []*change {
 			changes = append(changes, &change{at, g.call.actions[i], now, g.flight.tickets})
 		}
 	}
-	s.design.mutex.Lock()
-	defer s.design.mutex.Unlock()
-	s.expect(changes)
+	cr.design.mutex.Lock()
+	defer cr.design.mutex.Unlock()
+	cr.expect(changes)
 	return changes
 }
 
 // expect needs the design's lock.
-func (s *containerRun) expect(changes []*change) {
-	for _, c := range s.copiers {
+func (cr *containerRun) expect(changes []*change) {
+	for _, c := range cr.copiers {
 		for _, write := range changes {
 			o := c.origins[write.Address]
 			if o == nil {
@@ -81,13 +81,13 @@ func (s *containerRun) expect(changes []*change) {
 }
 
 // settle withdraws writes that failed, and hands on deletes, which no feed will show.
-func (s *containerRun) settle(changes []*change, reply *account.Reply) {
+func (cr *containerRun) settle(changes []*change, reply *account.Reply) {
 	if len(changes) == 0 {
 		return
 	}
-	s.design.mutex.Lock()
-	defer s.design.mutex.Unlock()
-	for _, c := range s.copiers {
+	cr.design.mutex.Lock()
+	defer cr.design.mutex.Unlock()
+	for _, c := range cr.copiers {
 		for _, write := range changes {
 			switch o := c.origins[write.Address]; {
 			case reply.Failure != nil:

@@ -131,13 +131,13 @@ func (c *copier) poll() bool {
 }
 
 func (c *copier) readToEnd(ctx context.Context, take func(page *account.Reply) error) (found bool, err error) {
-	s := c.source
+	cr := c.source
 	for ctx.Err() == nil {
 		page, err := persist(ctx, func() account.Reply {
-			reply, forwarded := s.remote.ReadChanges(ctx, c.continuation, s.writer.PageItems())
-			s.design.mutex.Lock()
-			defer s.design.mutex.Unlock()
-			s.Wire.FeedReads += forwarded
+			reply, forwarded := cr.remote.ReadChanges(ctx, c.continuation, cr.writer.PageItems())
+			cr.design.mutex.Lock()
+			defer cr.design.mutex.Unlock()
+			cr.Wire.FeedReads += forwarded
 			return reply
 		})
 		if err == nil && len(page.Documents) > 0 && page.Continuation == c.continuation {
@@ -148,7 +148,7 @@ func (c *copier) readToEnd(ctx context.Context, take func(page *account.Reply) e
 			err = take(&page)
 		}
 		if err != nil {
-			return found, fmt.Errorf("reading the change feed of the container %s: %w", s.remote.Name, err)
+			return found, fmt.Errorf("reading the change feed of the container %s: %w", cr.remote.Name, err)
 		}
 		c.continuation = page.Continuation
 		if len(page.Documents) == 0 {
@@ -221,15 +221,15 @@ func (c *copier) chargeOf(write traffic.Action, changes []*change) float64 {
 
 // copyOf returns a document as the copy holds it, and may change the given one. It needs the design's lock.
 func (c *copier) copyOf(document payload.Document, o *origin) payload.Document {
-	s := c.target
-	key := s.namer.Values(&o.action.Item)
-	if !s.resizes() {
-		s.writer.Rekey(document, c.source.writer, key)
+	cr := c.target
+	key := cr.namer.Values(&o.action.Item)
+	if !cr.resizes() {
+		cr.writer.Rekey(document, c.source.writer, key)
 		return document
 	}
-	action := s.shaped(o.action)
+	action := cr.shaped(o.action)
 	action.Kind = scenario.Upsert
-	resized, _ := payload.ParseDocument(s.writer.Item(&action, key, s.writer.Revision(document)).Body) // it is our own
+	resized, _ := payload.ParseDocument(cr.writer.Item(&action, key, cr.writer.Revision(document)).Body) // it is our own
 	return resized
 }
 
@@ -237,14 +237,14 @@ func (c *copier) copyOf(document payload.Document, o *origin) payload.Document {
 func (c *copier) remove(o *origin, write *change) {
 	o.deleted = true
 	o.waiting = nil
-	changes, s := []*change{write}, c.target
-	if !s.model.Holds(&o.action.Item) {
+	changes, cr := []*change{write}, c.target
+	if !cr.model.Holds(&o.action.Item) {
 		return
 	}
-	action, key := s.shaped(write.action), s.namer.Values(&o.action.Item)
+	action, key := cr.shaped(write.action), cr.namer.Values(&o.action.Item)
 	request := &account.Request{
 		Key: payload.KeyHeader(key), Items: []account.Item{{Kind: scenario.Delete, ID: write.ID}},
 	}
-	s.enqueue(&task{copier: c, changes: changes, origin: o, request: request}, key,
-		design.Charge(s.model.Scenario, &action))
+	cr.enqueue(&task{copier: c, changes: changes, origin: o, request: request}, key,
+		design.Charge(cr.model.Scenario, &action))
 }

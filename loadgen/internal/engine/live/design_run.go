@@ -48,20 +48,21 @@ type containerRun struct {
 
 func (r *Runner) newDesignRun(d *design.Design, containers []*account.Container) *designRun {
 	d = r.onServer(d, containers)
-	l := &designRun{
+	dr := &designRun{
 		run: r, planner: d.NewPlanner(), unwritten: governor.NewUnwritten(d.Scenario),
 		DesignRecord: observed.NewDesignRecord(outcome.For(d, r.schedule, outcome.New)),
 	}
 	for i, c := range d.Containers {
-		l.containers = append(l.containers, l.newContainerRun(c, containers[i], l.Outcome.Containers[i], l.Containers[i]))
+		cr := dr.newContainerRun(c, containers[i], dr.Outcome.Containers[i], dr.Containers[i])
+		dr.containers = append(dr.containers, cr)
 	}
-	for _, s := range l.containers {
-		if s.model.IsCopy() {
-			source := l.containers[s.model.Role().Source]
-			source.copiers = append(source.copiers, r.newCopier(source, s))
+	for _, cr := range dr.containers {
+		if cr.model.IsCopy() {
+			source := dr.containers[cr.model.Role().Source]
+			source.copiers = append(source.copiers, r.newCopier(source, cr))
 		}
 	}
-	return l
+	return dr
 }
 
 // onServer returns a design on the layouts that throttle the run: its own at the run's scale, or the server's.
@@ -77,24 +78,24 @@ func (r *Runner) onServer(d *design.Design, containers []*account.Container) *de
 }
 
 // newContainerRun returns the run of the design's next container.
-func (l *designRun) newContainerRun(
-	c *design.Container, container *account.Container, tally *outcome.Tally, record observed.ContainerRecord,
+func (dr *designRun) newContainerRun(
+	c *design.Container, remote *account.Container, tally *outcome.Tally, record observed.ContainerRecord,
 ) *containerRun {
 	return &containerRun{
-		design: l, index: len(l.containers), model: c, remote: container, writer: payload.NewWriter(c.Scenario, c.Key),
+		design: dr, index: len(dr.containers), model: c, remote: remote, writer: payload.NewWriter(c.Scenario, c.Key),
 		ContainerRecord: record, tally: tally, namer: c.NewNamer(), governor: governor.New(tally.Layout),
 		rates: make([]chargeRate, len(c.Scenario.Operations)), queues: map[queueID][]*task{},
 	}
 }
 
 // shaped gives an action the size that its item has in this container.
-func (s *containerRun) shaped(action traffic.Action) traffic.Action {
-	own := s.model.Scenario
-	if s.resizes() || s.model.Role() != nil && own.Trace == nil {
+func (cr *containerRun) shaped(action traffic.Action) traffic.Action {
+	own := cr.model.Scenario
+	if cr.resizes() || cr.model.Role() != nil && own.Trace == nil {
 		action.Bytes, action.Indexed = action.Item.Shape(own, &own.Operations[action.Operation])
 	}
 	return action
 }
 
 // resizes reports whether the container states its items' size.
-func (s *containerRun) resizes() bool { return s.model.Role() != nil && s.model.Role().Bytes > 0 }
+func (cr *containerRun) resizes() bool { return cr.model.Role() != nil && cr.model.Role().Bytes > 0 }

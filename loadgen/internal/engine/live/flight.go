@@ -49,8 +49,8 @@ type call struct {
 	carrier *leg
 }
 
-func (l *designRun) newFlight(op *traffic.Op) *flight {
-	f := &flight{design: l, op: op, accesses: l.planner.Place(op)}
+func (dr *designRun) newFlight(op *traffic.Op) *flight {
+	f := &flight{design: dr, op: op, accesses: dr.planner.Place(op)}
 	visits := 0
 	for _, access := range f.accesses {
 		visits += len(access.Visits)
@@ -61,16 +61,16 @@ func (l *designRun) newFlight(op *traffic.Op) *flight {
 		for j := range access.Calls {
 			// A copier makes its own calls, when the server's feed shows it the change.
 			if step := &access.Calls[j]; !step.Copies() {
-				f.addCall(l.containers[i], step)
+				f.addCall(dr.containers[i], step)
 			}
 		}
 	}
 	return f
 }
 
-func (f *flight) addCall(s *containerRun, step *design.Call) {
+func (f *flight) addCall(cr *containerRun, step *design.Call) {
 	op := step.Of(f.op)
-	c := &call{container: s, actions: op.Actions, lookup: step.Lookup, async: step.Async(), legs: len(step.Visits)}
+	c := &call{container: cr, actions: op.Actions, lookup: step.Lookup, async: step.Async(), legs: len(step.Visits)}
 	request := account.Request{Batch: step.Action == design.WholeBatch}
 	if !request.Batch {
 		c.actions = op.Actions[step.Action : step.Action+1]
@@ -84,7 +84,7 @@ func (f *flight) addCall(s *containerRun, step *design.Call) {
 		request.Key = payload.KeyHeader(c.key)
 	}
 	if step.Scope != cosmos.ScopeItem {
-		request.Query = s.writer.Query(op, step)
+		request.Query = cr.writer.Query(op, step)
 	}
 	legs := &f.legs
 	if c.async {
@@ -92,7 +92,7 @@ func (f *flight) addCall(s *containerRun, step *design.Call) {
 	}
 	for _, visit := range step.Visits {
 		if request.Key == "" {
-			request.Range = s.rangeOf(step, visit.Partition)
+			request.Range = cr.rangeOf(step, visit.Partition)
 		}
 		*legs = append(*legs, leg{flight: f, call: c, Leg: governor.NewLeg(step, visit), request: request})
 	}
@@ -100,39 +100,39 @@ func (f *flight) addCall(s *containerRun, step *design.Call) {
 
 // rangeOf returns the id of the server's range for a query's visit. The governor's partitions are not the server's,
 // so there it is the range that is likeliest to hold a match.
-func (s *containerRun) rangeOf(step *design.Call, partition int) string {
-	ranges := s.remote.Ranges
+func (cr *containerRun) rangeOf(step *design.Call, partition int) string {
+	ranges := cr.remote.Ranges
 	switch {
-	case !s.design.run.Governed:
+	case !cr.design.run.Governed:
 	case step.Gathered:
 		partition = ranges.Find(step.Home)
 	case len(step.Targets) > 0:
 		partition = ranges.Find(step.Targets[0])
 	default:
-		partition = ranges.Find(s.tally.Layout.Ranges[partition])
+		partition = ranges.Find(cr.tally.Layout.Ranges[partition])
 	}
-	return s.remote.RangeIDs[partition]
+	return cr.remote.RangeIDs[partition]
 }
 
 func (f *flight) launch() {
-	l := f.design
-	l.run.flights.Add(1)
-	l.mutex.Lock()
-	f.ticket, f.tickets = l.Outcome.Start(f.op, f.accesses, nil)
+	dr := f.design
+	dr.run.flights.Add(1)
+	dr.mutex.Lock()
+	f.ticket, f.tickets = dr.Outcome.Start(f.op, f.accesses, nil)
 	f.accesses = nil
 	if f.ticket.Measured() {
-		l.Scheduled++
+		dr.Scheduled++
 	}
-	f.unwritten = l.unwritten.Misses(f.op)
+	f.unwritten = dr.unwritten.Misses(f.op)
 	// A real write takes time, so its items are unwritten from the start.
-	if l.run.Governed {
+	if dr.run.Governed {
 		f.pickable = governor.AppendPickable(nil, f.op)
-		l.unwritten.Add(f.pickable, f.op.At)
+		dr.unwritten.Add(f.pickable, f.op.At)
 	}
 	if f.Done() {
 		f.finish()
 	}
-	l.mutex.Unlock()
+	dr.mutex.Unlock()
 	f.send()
 }
 
@@ -189,21 +189,21 @@ func (f *flight) endLeg(g *leg, ending outcome.Ending) (sendOthers bool) {
 }
 
 func (f *flight) finish() {
-	l := f.design
-	defer l.run.flights.Done()
+	dr := f.design
+	defer dr.run.flights.Done()
 	for i := range f.legs {
 		f.legs[i].recharge()
 	}
 	if f.Ending != outcome.Succeeded {
 		f.later = nil
 	}
-	l.run.flights.Add(len(f.later))
+	dr.run.flights.Add(len(f.later))
 	if f.abandoned {
 		return
 	}
-	l.Outcome.End(f.ticket, l.run.now(), f.Ending)
+	dr.Outcome.End(f.ticket, dr.run.now(), f.Ending)
 	if f.Ending == outcome.Succeeded {
-		l.unwritten.Remove(f.pickable)
+		dr.unwritten.Remove(f.pickable)
 	}
 }
 
@@ -216,8 +216,8 @@ func (g *leg) recharge() {
 	if g.flight.design.run.Governed {
 		return
 	}
-	s := g.call.container
-	rate := &s.rates[g.call.actions[0].Operation]
+	cr := g.call.container
+	rate := &cr.rates[g.call.actions[0].Operation]
 	estimate := float64(g.Pages) * g.RU
 	charge := g.charged
 	switch {
@@ -229,7 +229,7 @@ func (g *leg) recharge() {
 	default:
 		charge = max(charge, estimate)
 	}
-	s.tally.Recharge(g.ticket(), g.Partition, estimate, charge)
+	cr.tally.Recharge(g.ticket(), g.Partition, estimate, charge)
 }
 
 // needsItem reports whether a lookup that finds nothing stops its operation. An upsert just inserts.

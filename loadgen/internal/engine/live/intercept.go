@@ -18,14 +18,14 @@ func (g *leg) Intercept(request *http.Request) *http.Response {
 	if !g.HasMorePages() {
 		return nil
 	}
-	l := g.flight.design
-	l.mutex.Lock()
-	verdict, wait := g.call.container.governor.Admit(l.run.now(), &g.Leg)
+	dr := g.flight.design
+	dr.mutex.Lock()
+	verdict, wait := g.call.container.governor.Admit(dr.run.now(), &g.Leg)
 	if verdict == governor.Admitted && g.call.carrier == nil {
 		g.call.carrier = g
 	}
 	carries := g.call.carrier == g
-	l.mutex.Unlock()
+	dr.mutex.Unlock()
 	switch {
 	case verdict == governor.Full:
 		const body = `{"code":"Forbidden","message":"The logical partition is full."}`

@@ -48,7 +48,7 @@ func (g *leg) ticket() outcome.Ticket {
 
 // attempt makes the leg's next request, on a worker.
 func (g *leg) attempt() {
-	s := g.call.container
+	cr := g.call.container
 	r := g.flight.design.run
 	sent := r.now()
 	if r.ctx.Err() != nil {
@@ -61,15 +61,15 @@ func (g *leg) attempt() {
 	}
 	if g.request.Query == nil && g.request.Items == nil {
 		for i := range g.call.actions {
-			g.request.Items = append(g.request.Items, s.writer.Item(&g.call.actions[i], g.call.key, g.flight.op.Seq))
+			g.request.Items = append(g.request.Items, cr.writer.Item(&g.call.actions[i], g.call.key, g.flight.op.Seq))
 		}
 	}
 	if r.Governed {
 		g.request.Governor = g
 	}
-	changes := s.announce(g, sent)
-	reply := s.remote.Send(r.ctx, &g.request)
-	s.settle(changes, &reply)
+	changes := cr.announce(g, sent)
+	reply := cr.remote.Send(r.ctx, &g.request)
+	cr.settle(changes, &reply)
 	if reply.Failure != nil && r.ctx.Err() != nil {
 		g.abandon()
 		return
@@ -119,32 +119,32 @@ func (g *leg) giveUp() next {
 // shows in the latency and the achieved rate instead.
 func (g *leg) noteStart(sent time.Duration) {
 	const grace = time.Second
-	f, l := g.flight, g.flight.design
+	f, dr := g.flight, g.flight.design
 	if f.started || !f.ticket.Measured() {
 		return
 	}
 	f.started = true
-	if sent < l.run.schedule.Duration()+grace {
-		l.Started++
+	if sent < dr.run.schedule.Duration()+grace {
+		dr.Started++
 	}
 	if g.queued {
 		sent = g.due
 	}
-	outcome.Record(l.Lag, sent-f.op.At)
+	outcome.Record(dr.Lag, sent-f.op.At)
 }
 
 // count adds a request to the key's counters.
 func (g *leg) count(reply *account.Reply, sent time.Duration) next {
-	l, s := g.flight.design, g.call.container
+	dr, cr := g.flight.design, g.call.container
 	// The service would not have made a request for such a page, so it must not dilute the 429 rate.
-	further := l.run.Governed && !g.HasMorePages()
+	further := dr.run.Governed && !g.HasMorePages()
 	ticket := g.ticket()
-	s.countWire(reply, ticket.Measured(), further)
+	cr.countWire(reply, ticket.Measured(), further)
 	if reply.Status == http.StatusTooManyRequests {
 		if !further {
-			s.tally.Throttled(ticket, sent, g.Partition)
+			cr.tally.Throttled(ticket, sent, g.Partition)
 		}
-		if wait := reply.Failure.RetryAfter; g.Retry(s.model.Scenario.Client, wait) {
+		if wait := reply.Failure.RetryAfter; g.Retry(cr.model.Scenario.Client, wait) {
 			return next{again: true, wait: wait}
 		}
 		return next{ending: outcome.Failed}
@@ -152,26 +152,26 @@ func (g *leg) count(reply *account.Reply, sent time.Duration) next {
 	n, failure := g.read(reply)
 	if failure != nil {
 		if further {
-			s.tally.CountError(ticket, failure.Cause)
+			cr.tally.CountError(ticket, failure.Cause)
 		} else {
-			s.tally.Errored(ticket, sent, g.Partition, failure.Cause)
+			cr.tally.Errored(ticket, sent, g.Partition, failure.Cause)
 		}
-		if l.Examples[failure.Cause] == "" {
-			l.Examples[failure.Cause] = failure.Error()
+		if dr.Examples[failure.Cause] == "" {
+			dr.Examples[failure.Cause] = failure.Error()
 		}
 		return next{ending: outcome.Failed}
 	}
 	if reply.Forwarded && ticket.Measured() {
-		outcome.Record(s.ServerTime, reply.ServerTime)
+		outcome.Record(cr.ServerTime, reply.ServerTime)
 	}
 	charge := reply.Charge
-	if l.run.Governed {
+	if dr.run.Governed {
 		charge = g.RU
 	}
 	g.charged += charge
 	g.served = !n.again && n.ending == outcome.Succeeded
 	if !further {
-		s.tally.Served(ticket, sent, g.Partition, charge, l.run.now()-sent)
+		cr.tally.Served(ticket, sent, g.Partition, charge, dr.run.now()-sent)
 	}
 	return n
 }
@@ -219,8 +219,8 @@ func (g *leg) read(reply *account.Reply) (next, *account.Failure) {
 // causeNoItem has no substatus, which a 404 for a vanished container or database has.
 const causeNoItem = "404"
 
-func (s *containerRun) countWire(reply *account.Reply, measured, further bool) {
-	wire := s.Wire
+func (cr *containerRun) countWire(reply *account.Reply, measured, further bool) {
+	wire := cr.Wire
 	switch {
 	case !measured && reply.Forwarded:
 		wire.Warmup++
@@ -240,6 +240,6 @@ func (s *containerRun) countWire(reply *account.Reply, measured, further bool) {
 		wire.Forwarded++ // it failed on its way out, as when no token can be had
 	}
 	if reply.Forwarded {
-		s.tally.MaxCharge = max(s.tally.MaxCharge, reply.Charge)
+		cr.tally.MaxCharge = max(cr.tally.MaxCharge, reply.Charge)
 	}
 }

@@ -74,9 +74,9 @@ func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share f
 	r.flights.Wait()
 	r.pool.close()
 	r.finishCopying()
-	for _, l := range r.designs {
-		l.Outcome.Finish(record.Elapsed)
-		record.Designs = append(record.Designs, l.DesignRecord)
+	for _, dr := range r.designs {
+		dr.Outcome.Finish(record.Elapsed)
+		record.Designs = append(record.Designs, dr.DesignRecord)
 	}
 	if ctx.Err() != nil {
 		return record, ctx.Err()
@@ -120,8 +120,8 @@ func (r *Runner) pace(progress func(share float64)) error {
 		// Routing comes before the wait, so that it adds nothing to the lag.
 		op := next
 		op.Actions = slices.Clone(next.Actions)
-		for i, l := range r.designs {
-			flights[i] = l.newFlight(&op)
+		for i, dr := range r.designs {
+			flights[i] = dr.newFlight(&op)
 		}
 		if !sleepUntil(op.At) {
 			break

@@ -42,18 +42,18 @@ type typedItem struct {
 	itemType int
 }
 
-func (s *itemPicker) needs(action *traffic.Action) bool {
+func (p *itemPicker) needs(action *traffic.Action) bool {
 	isQuery, item := action.Kind == scenario.Query, typedItem{action.Item.Identity(), action.Item.Type()}
-	if _, seen := s.seen[item]; seen || !action.Item.Stored() || isQuery && s.sampled == querySample {
+	if _, seen := p.seen[item]; seen || !action.Item.Stored() || isQuery && p.sampled == querySample {
 		return false
 	}
 	if isQuery {
-		s.sampled++
+		p.sampled++
 	}
-	if s.seen == nil {
-		s.seen = map[typedItem]struct{}{}
+	if p.seen == nil {
+		p.seen = map[typedItem]struct{}{}
 	}
-	s.seen[item] = struct{}{}
+	p.seen[item] = struct{}{}
 	return true
 }
 
@@ -95,10 +95,10 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 		if !r.Shard.Has(op.Seq) {
 			continue
 		}
-		for i, l := range r.designs {
-			for action, role := range actionsOf(op, l.planner.Route(op)) {
+		for i, dr := range r.designs {
+			for action, role := range actionsOf(op, dr.planner.Route(op)) {
 				if role == design.Asked && pickers[i].needs(action) {
-					l.loadEverywhere(loading, group, *action)
+					dr.loadEverywhere(loading, group, *action)
 				}
 			}
 		}
@@ -111,8 +111,8 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 	if err != nil {
 		return err
 	}
-	for _, l := range r.designs {
-		if err := l.prepare(ctx); err != nil {
+	for _, dr := range r.designs {
+		if err := dr.prepare(ctx); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 	}
@@ -120,24 +120,24 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 }
 
 // loadEverywhere writes an item to its owner and to each copy that holds it.
-func (l *designRun) loadEverywhere(ctx context.Context, group *errgroup.Group, action traffic.Action) {
+func (dr *designRun) loadEverywhere(ctx context.Context, group *errgroup.Group, action traffic.Action) {
 	// Upserts, because items with a natural id may collide, and shards share items.
 	action.Kind = scenario.Upsert
-	for _, s := range l.containers {
-		if s.model.Holds(&action.Item) {
-			own, key := s.shaped(action), s.namer.Values(&action.Item)
-			group.Go(func() error { return s.load(ctx, &own, key) })
+	for _, cr := range dr.containers {
+		if cr.model.Holds(&action.Item) {
+			own, key := cr.shaped(action), cr.namer.Values(&action.Item)
+			group.Go(func() error { return cr.load(ctx, &own, key) })
 		}
 	}
 }
 
 // prepare waits for each container, and sets its copiers at their start.
-func (l *designRun) prepare(ctx context.Context) error {
-	for _, s := range l.containers {
-		if err := s.await(ctx); err != nil {
+func (dr *designRun) prepare(ctx context.Context) error {
+	for _, cr := range dr.containers {
+		if err := cr.await(ctx); err != nil {
 			return err
 		}
-		for _, c := range s.copiers {
+		for _, c := range cr.copiers {
 			if err := c.prepare(ctx); err != nil {
 				return err
 			}
@@ -147,29 +147,29 @@ func (l *designRun) prepare(ctx context.Context) error {
 }
 
 // await keeps a new container's refusals out of the run, where loading has not shown that it is ready.
-func (s *containerRun) await(ctx context.Context) (err error) {
-	if !s.remote.New || s.Wire.Loading > 0 {
+func (cr *containerRun) await(ctx context.Context) (err error) {
+	if !cr.remote.New || cr.Wire.Loading > 0 {
 		return nil
 	}
-	key := slices.Repeat([]cosmos.Value{cosmos.Text("absent")}, len(s.model.Key.Levels))
-	s.Wire.Loading, err = s.remote.AwaitItems(ctx, payload.KeyHeader(key))
+	key := slices.Repeat([]cosmos.Value{cosmos.Text("absent")}, len(cr.model.Key.Levels))
+	cr.Wire.Loading, err = cr.remote.AwaitItems(ctx, payload.KeyHeader(key))
 	return cmp.Or(ctx.Err(), err)
 }
 
-func (s *containerRun) load(ctx context.Context, action *traffic.Action, key []cosmos.Value) error {
-	request := &account.Request{Key: payload.KeyHeader(key), Items: []account.Item{s.writer.Item(action, key, 0)}}
-	s.noteLoaded(request, action)
+func (cr *containerRun) load(ctx context.Context, action *traffic.Action, key []cosmos.Value) error {
+	request := &account.Request{Key: payload.KeyHeader(key), Items: []account.Item{cr.writer.Item(action, key, 0)}}
+	cr.noteLoaded(request, action)
 	_, err := persist(ctx, func() account.Reply {
-		reply, forwarded := s.remote.SendOnceCreated(ctx, request)
-		s.design.mutex.Lock()
-		defer s.design.mutex.Unlock()
-		s.Wire.Loading += forwarded
-		s.tally.MaxCharge = max(s.tally.MaxCharge, reply.Charge)
+		reply, forwarded := cr.remote.SendOnceCreated(ctx, request)
+		cr.design.mutex.Lock()
+		defer cr.design.mutex.Unlock()
+		cr.Wire.Loading += forwarded
+		cr.tally.MaxCharge = max(cr.tally.MaxCharge, reply.Charge)
 		return reply
 	})
 	if err != nil {
 		return fmt.Errorf("loading an item with the key %s into the container %s: %w",
-			request.Key, s.remote.Name, err)
+			request.Key, cr.remote.Name, err)
 	}
 	return nil
 }

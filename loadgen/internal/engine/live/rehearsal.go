@@ -25,9 +25,9 @@ func NewMigration(plan Plan) *Migration {
 	to, containers := plan.Designs[1], plan.Containers[1]
 	plan.Designs, plan.Containers = plan.Designs[:1], plan.Containers[:1]
 	r := New(plan)
-	l := r.designs[0]
-	old, tally := l.containers[0], outcome.For(r.onServer(to, containers), r.schedule, outcome.New).Tally
-	c := r.newCopier(old, l.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord()))
+	dr := r.designs[0]
+	old, tally := dr.containers[0], outcome.For(r.onServer(to, containers), r.schedule, outcome.New).Tally
+	c := r.newCopier(old, dr.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord()))
 	c.migrates = true
 	old.copiers = append(old.copiers, c)
 	return &Migration{r, c}
@@ -95,20 +95,20 @@ func digest(d payload.Document) [sha256.Size]byte {
 }
 
 // scan visits every item of the container.
-func (s *containerRun) scan(ctx context.Context, visit func(payload.Document)) error {
-	for _, id := range s.remote.RangeIDs {
-		if err := s.scanRange(ctx, id, visit); err != nil {
-			return fmt.Errorf("reading the container %s: %w", s.remote.Name, err)
+func (cr *containerRun) scan(ctx context.Context, visit func(payload.Document)) error {
+	for _, id := range cr.remote.RangeIDs {
+		if err := cr.scanRange(ctx, id, visit); err != nil {
+			return fmt.Errorf("reading the container %s: %w", cr.remote.Name, err)
 		}
 	}
 	return nil
 }
 
-func (s *containerRun) scanRange(ctx context.Context, id string, visit func(payload.Document)) error {
-	everything := &account.Query{Text: "SELECT * FROM c", PageItems: s.writer.PageItems()}
+func (cr *containerRun) scanRange(ctx context.Context, id string, visit func(payload.Document)) error {
+	everything := &account.Query{Text: "SELECT * FROM c", PageItems: cr.writer.PageItems()}
 	request := &account.Request{Range: id, Query: everything}
 	for emptyPages := 0; emptyPages <= maxEmptyPages; emptyPages++ {
-		page, err := persist(ctx, func() account.Reply { return s.remote.Send(ctx, request) })
+		page, err := persist(ctx, func() account.Reply { return cr.remote.Send(ctx, request) })
 		if err != nil {
 			return err
 		}

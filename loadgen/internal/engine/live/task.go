@@ -35,37 +35,37 @@ type task struct {
 type queueID struct{ partition, part int }
 
 // enqueue needs the design's lock.
-func (s *containerRun) enqueue(t *task, key []cosmos.Value, ru float64) {
-	r := s.design.run
-	t.container = s
-	t.Visit = cosmos.Visit{Partition: s.tally.Layout.Ranges.Find(cosmos.PositionOf(key...)), Pages: 1, RU: ru}
+func (cr *containerRun) enqueue(t *task, key []cosmos.Value, ru float64) {
+	r := cr.design.run
+	t.container = cr
+	t.Visit = cosmos.Visit{Partition: cr.tally.Layout.Ranges.Find(cosmos.PositionOf(key...)), Pages: 1, RU: ru}
 	id := queueID{partition: t.Partition}
 	if !r.Governed && t.request != nil {
 		id.part = int(crc32.ChecksumIEEE([]byte(t.request.Items[0].ID)) % serverQueues)
 	}
-	s.queues[id] = append(s.queues[id], t)
-	if len(s.queues[id]) == 1 {
-		r.copying.tasks.Go(func() { s.work(id, t) })
+	cr.queues[id] = append(cr.queues[id], t)
+	if len(cr.queues[id]) == 1 {
+		r.copying.tasks.Go(func() { cr.work(id, t) })
 	}
 }
 
 // work carries out a queue's tasks from its first, until it is empty.
-func (s *containerRun) work(id queueID, t *task) {
+func (cr *containerRun) work(id queueID, t *task) {
 	for t != nil {
 		t.run()
-		s.design.mutex.Lock()
-		s.queues[id][0] = nil
-		s.queues[id] = s.queues[id][1:]
+		cr.design.mutex.Lock()
+		cr.queues[id][0] = nil
+		cr.queues[id] = cr.queues[id][1:]
 		t = nil
-		if len(s.queues[id]) > 0 {
-			t = s.queues[id][0]
+		if len(cr.queues[id]) > 0 {
+			t = cr.queues[id][0]
 		}
-		s.design.mutex.Unlock()
+		cr.design.mutex.Unlock()
 	}
 }
 
 func (t *task) run() {
-	s, r := t.container, t.container.design.run
+	cr, r := t.container, t.container.design.run
 	ctx := r.copying.ctx
 	// A copy that is short of throughput lags, for however long.
 	for ctx.Err() == nil {
@@ -76,32 +76,32 @@ func (t *task) run() {
 		if reply.Status == http.StatusTooManyRequests {
 			pause(ctx, reply.Failure.RetryAfter)
 		} else if ctx.Err() == nil {
-			r.abort(fmt.Errorf("copying an item to the container %s: %w", s.remote.Name, err))
+			r.abort(fmt.Errorf("copying an item to the container %s: %w", cr.remote.Name, err))
 		}
 	}
 	// A write that the catch-up's end left undone has lagged at least this long.
 	if t.request == nil || r.ctx.Err() != nil {
 		return
 	}
-	s.design.mutex.Lock()
-	defer s.design.mutex.Unlock()
+	cr.design.mutex.Lock()
+	defer cr.design.mutex.Unlock()
 	for _, write := range t.changes {
 		lag := r.now() - write.sent
-		s.tally.Lagged(write.ticketAt(s), lag)
+		cr.tally.Lagged(write.ticketAt(cr), lag)
 		t.copier.LongestLag = max(t.copier.LongestLag, lag)
 	}
 }
 
 func (t *task) attempt() account.Reply {
-	s, r := t.container, t.container.design.run
+	cr, r := t.container, t.container.design.run
 	sent := r.now()
 	reply, onward, forward := t.admit(sent)
 	if forward {
-		reply = s.remote.Send(r.copying.ctx, t.request)
+		reply = cr.remote.Send(r.copying.ctx, t.request)
 		if reply.Failure != nil && reply.Failure.Cause == causeNoItem && t.deletes() {
 			reply.Failure = nil // it was deleted before it was copied
 		}
-		s.settle(onward, &reply)
+		cr.settle(onward, &reply)
 	}
 	if r.copying.ctx.Err() == nil {
 		t.count(&reply, sent)
@@ -113,11 +113,11 @@ func (t *task) deletes() bool { return t.request.Items[0].Kind == scenario.Delet
 
 // admit answers an attempt that need not reach the server. Otherwise it tells the copy's own copiers of the write.
 func (t *task) admit(now time.Duration) (reply account.Reply, onward []*change, forward bool) {
-	s := t.container
-	s.design.mutex.Lock()
-	defer s.design.mutex.Unlock()
-	if s.design.run.Governed {
-		if answer, wait := s.governor.Admit(now, &t.Leg); answer == governor.Throttled {
+	cr := t.container
+	cr.design.mutex.Lock()
+	defer cr.design.mutex.Unlock()
+	if cr.design.run.Governed {
+		if answer, wait := cr.governor.Admit(now, &t.Leg); answer == governor.Throttled {
 			const status = http.StatusTooManyRequests
 			refusal := &account.Failure{Cause: "429", Status: status, RetryAfter: wait}
 			return account.Reply{Status: status, Failure: refusal}, nil, false
@@ -136,43 +136,43 @@ func (t *task) admit(now time.Duration) (reply account.Reply, onward []*change, 
 		action.Kind = scenario.Upsert
 		onward = append(onward, &change{Address: at, action: action, sent: now})
 	}
-	s.expect(onward)
+	cr.expect(onward)
 	return reply, onward, true
 }
 
 // count adds an attempt to its container's counters, under the operation that made the latest change.
 func (t *task) count(reply *account.Reply, sent time.Duration) {
-	s, l := t.container, t.container.design
+	cr, dr := t.container, t.container.design
 	var ticket outcome.Ticket
 	if len(t.changes) > 0 {
-		ticket = t.changes[len(t.changes)-1].ticketAt(s)
+		ticket = t.changes[len(t.changes)-1].ticketAt(cr)
 	}
 	copied := &t.copier.Copied
 	if t.request == nil {
 		copied = new(Copied)
 	}
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	s.countWire(reply, ticket.Measured(), false)
+	dr.mutex.Lock()
+	defer dr.mutex.Unlock()
+	cr.countWire(reply, ticket.Measured(), false)
 	switch {
 	case reply.Status == http.StatusTooManyRequests:
 		copied.Throttled++
-		s.tally.Throttled(ticket, sent, t.Partition)
+		cr.tally.Throttled(ticket, sent, t.Partition)
 	case reply.Failure != nil:
 		copied.Errors++
-		s.tally.Errored(ticket, sent, t.Partition, reply.Failure.Cause)
-		l.Examples[reply.Failure.Cause] = cmp.Or(l.Examples[reply.Failure.Cause], reply.Failure.Error())
+		cr.tally.Errored(ticket, sent, t.Partition, reply.Failure.Cause)
+		dr.Examples[reply.Failure.Cause] = cmp.Or(dr.Examples[reply.Failure.Cause], reply.Failure.Error())
 	default:
 		charge := t.RU
-		if !l.run.Governed {
+		if !dr.run.Governed {
 			charge = reply.Charge
 			t.recharge(ticket, charge)
 		}
 		copied.Writes++
 		copied.RU += charge
-		s.tally.Served(ticket, sent, t.Partition, charge, l.run.now()-sent)
+		cr.tally.Served(ticket, sent, t.Partition, charge, dr.run.now()-sent)
 		if reply.Forwarded && ticket.Measured() {
-			outcome.Record(s.ServerTime, reply.ServerTime)
+			outcome.Record(cr.ServerTime, reply.ServerTime)
 		}
 	}
 }

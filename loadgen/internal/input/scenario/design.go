@@ -7,12 +7,22 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
-// Design is several containers, or one whose operations differ from the scenario's, under one name.
+// Design is an entry of keys or of designs.
 type Design struct {
-	// Containers stand in the order written, in which owners are matched.
+	Name string
+	// IsKey marks an entry of keys. It is Plain unless its operations have steps.
+	IsKey, Plain bool
+	// Containers is never empty: a key is a list of one. They stand in the order written, in which owners are matched.
 	Containers []NamedContainer
 	// Operations holds, by index, the operations that the design changes.
 	Operations map[int]Operation
+}
+
+// PlainDesign puts all the items in the scenario's container, under a key.
+func (s *Scenario) PlainDesign(key Key) *Design {
+	all := slices.Repeat([]bool{true}, len(s.Items.Types))
+	only := NamedContainer{Key: key, Container: s.Container, Types: all, Source: NoContainer, Indexed: -1}
+	return &Design{Name: key.Name, IsKey: true, Plain: true, Containers: []NamedContainer{only}}
 }
 
 // NoContainer stands for none of a design's containers.

@@ -12,16 +12,15 @@ import (
 func (p *parser) readDesigns(n *document.Node) {
 	s := p.scenario
 	for _, e := range p.entries(n, MaxKeys) {
-		if s.Key(e.Key.Text) != nil {
+		if s.Lists(e.Key.Text) {
 			p.fail(e.Key, "a key and a design are both named %q", e.Key.Text)
 		}
-		s.Keys = append(s.Keys,
-			Key{Name: e.Key.Text, Expression: oneLine(e.Value), Design: p.readDesign(e.Key.Text, e.Value)})
+		s.Designs = append(s.Designs, p.readDesign(e.Key.Text, e.Value))
 	}
 	switch {
 	case n == nil:
-	case len(s.Keys) > MaxKeys:
-		p.fail(n, "there are %d keys and designs; the most is %d", len(s.Keys), MaxKeys)
+	case len(s.Designs) > MaxKeys:
+		p.fail(n, "there are %d keys and designs; the most is %d", len(s.Designs), MaxKeys)
 	case n.Kind == document.MapKind && len(n.Entries) == 0:
 		p.fail(n, "designs lists no design to try")
 	}
@@ -45,7 +44,7 @@ func (p *parser) readDesign(name string, n *document.Node) *Design {
 	// Their order decides which one owns an item.
 	entries := document.InWrittenOrder(p.entries(containers, MaxContainers))
 	names := list.Map(entries, func(e document.Entry) string { return e.Key.Text })
-	d := &Design{Operations: map[int]Operation{}}
+	d := &Design{Name: name, Operations: map[int]Operation{}}
 	for _, e := range entries {
 		d.Containers = append(d.Containers, p.readPlacement(e, names))
 	}

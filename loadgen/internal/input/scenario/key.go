@@ -17,10 +17,7 @@ type Key struct {
 	Name string
 	// Expression is the key on one line, as it would stand in a scenario file.
 	Expression string
-	// Levels is empty for an entry of designs.
-	Levels []Level
-	// Design is set for an entry of designs, and for a key whose operations have steps.
-	Design *Design
+	Levels     []Level
 }
 
 // Level is one path of the container's key definition. The value of By chooses among Cases; without By, or where no
@@ -100,36 +97,31 @@ func (k *Key) Paths() []string {
 }
 
 // ParseKey reads a key that the scenario does not list, written as it would be there.
-func (s *Scenario) ParseKey(name, expression string) (Key, error) {
+func (s *Scenario) ParseKey(name, expression string) (*Design, error) {
 	p := newParser(name, s)
-	var key Key
+	var key *Design
 	if n := p.readYAML(expression); n != nil {
 		key = p.readKey(name, n)
 	}
 	if len(p.errs) > 0 {
-		return Key{}, p.errs
+		return nil, p.errs
 	}
 	return key, nil
 }
 
 func (p *parser) readKeys(n *document.Node) {
 	for _, e := range p.entries(n, MaxKeys) {
-		p.scenario.Keys = append(p.scenario.Keys, p.readKey(e.Key.Text, e.Value))
+		p.scenario.Designs = append(p.scenario.Designs, p.readKey(e.Key.Text, e.Value))
 	}
 	if n != nil && n.Kind == document.MapKind && len(n.Entries) == 0 {
 		p.fail(n, "keys lists no key to try")
 	}
 }
 
-func (p *parser) readKey(name string, n *document.Node) Key {
-	key, s := p.readLevels(name, n), p.scenario
-	if s.HasSteps() {
-		key.Design = &Design{Containers: []NamedContainer{{
-			Key: key, Container: s.Container, Types: slices.Repeat([]bool{true}, len(s.Items.Types)),
-			Source: NoContainer, Indexed: -1,
-		}}}
-	}
-	return key
+func (p *parser) readKey(name string, n *document.Node) *Design {
+	d := p.scenario.PlainDesign(p.readLevels(name, n))
+	d.Plain = !p.scenario.HasSteps()
+	return d
 }
 
 func (p *parser) readLevels(name string, n *document.Node) Key {

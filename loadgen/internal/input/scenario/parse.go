@@ -100,10 +100,12 @@ func (p *parser) readScenario(root *document.Node) {
 	p.readKeys(root.Get("keys"))
 	p.readDesigns(root.Get("designs"))
 	if s.Trace != nil {
-		s.Trace.noteKeys(s.Keys)
+		for _, d := range s.Designs {
+			s.Trace.noteKeys(d)
+		}
 	}
 	if chosen := p.oneOf(root.Get("chosen"), "key", s.KeyNames()); chosen >= 0 {
-		s.Chosen = s.Keys[chosen].Name
+		s.Chosen = s.Designs[chosen].Name
 	}
 	p.readGrowth(root.Get("growth"))
 	s.Digest = hex.EncodeToString(p.named.Sum(nil)[:8])

@@ -186,8 +186,10 @@ func FuzzParseKey(f *testing.F) {
 			return
 		}
 		// The one-line form is what advise prints for pasting, so it must mean the same key.
-		if again, err := s.ParseKey("k", key.Expression); err != nil || !reflect.DeepEqual(again.Levels, key.Levels) {
-			t.Errorf("%q is written as %q, which reads as %+v (%v)", expression, key.Expression, again, err)
+		first := key.Containers[0].Key
+		again, err := s.ParseKey("k", first.Expression)
+		if err != nil || !reflect.DeepEqual(again.Containers[0].Key.Levels, first.Levels) {
+			t.Errorf("%q is written as %q, which reads as %+v (%v)", expression, first.Expression, again, err)
 		}
 	})
 }

@@ -37,8 +37,8 @@ type Scenario struct {
 	// A scenario has either Phases or a Trace.
 	Phases []Phase
 	Trace  *Trace
-	// Keys holds the keys, and then the designs.
-	Keys []Key
+	// Designs holds the keys, and then the designs.
+	Designs []*Design
 	// Chosen names the key that CI guards, if any.
 	Chosen string
 	Client cosmos.RetryPolicy
@@ -135,17 +135,10 @@ func (s *Scenario) Note(notes ...note.Note) {
 	}
 }
 
-// Key returns the key of that name, or nil.
-func (s *Scenario) Key(name string) *Key {
-	for i := range s.Keys {
-		if s.Keys[i].Name == name {
-			return &s.Keys[i]
-		}
-	}
-	return nil
-}
+// Lists reports whether the scenario has a key or a design of that name.
+func (s *Scenario) Lists(name string) bool { return slices.Contains(s.KeyNames(), name) }
 
 // KeyNames lists the keys in the scenario's order.
 func (s *Scenario) KeyNames() []string {
-	return list.Map(s.Keys, func(k Key) string { return k.Name })
+	return list.Map(s.Designs, func(d *Design) string { return d.Name })
 }

@@ -264,14 +264,9 @@ func (p *parser) readTracedBatches(entries []document.Entry) {
 	}
 }
 
-func (t *Trace) noteKeys(keys []Key) {
-	for _, key := range keys {
-		if key.Design != nil {
-			for _, c := range key.Design.Containers {
-				t.noteKeys([]Key{c.Key})
-			}
-		}
-		for _, level := range key.Levels {
+func (t *Trace) noteKeys(d *Design) {
+	for i := range d.Containers {
+		for _, level := range d.Containers[i].Key.Levels {
 			t.KeyFields |= level.By.Set() | level.Else.Fields()
 			for _, c := range level.Cases {
 				t.KeyFields |= c.Template.Fields()

@@ -58,10 +58,9 @@ type adviser struct {
 
 // Advise searches for better keys than the listed ones: fields, pairs, hierarchies, time buckets and bucket counts.
 func Advise(ctx context.Context, listed []*design.Design, options study.Options) (*Advice, error) {
-	first := listed[0]
-	base := design.New(first.Scenario, first.Source, first.Containers[0].Key).Containers[0]
+	s, first := listed[0].Scenario, listed[0].Containers[0]
+	base := design.New(s, first.Source, s.PlainDesign(*first.Key)).Containers[0]
 	a := &adviser{ctx: ctx, base: base, options: options}
-	s := a.base.Scenario
 	fields, times := usefulFields(a.base)
 	plain, err := a.screenAll(plainIdeas(s, fields, times), 0, 0.25, func(i idea) (screening, error) {
 		return a.screen(i, screenSamples)
@@ -119,7 +118,7 @@ func (a *adviser) screen(i idea, samples int) (screening, error) {
 	if samples == screenSamples {
 		a.tried.Add(1)
 	}
-	rough, err := study.Rough(a.ctx, design.New(s, a.base.Source, &key), a.options.Load, samples)
+	rough, err := study.Rough(a.ctx, design.New(s, a.base.Source, key), a.options.Load, samples)
 	return screening{i, rough}, err
 }
 
@@ -208,18 +207,18 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 		if slices.ContainsFunc(found, f.gainsNothingOver) {
 			continue
 		}
-		listed := slices.ContainsFunc(s.Keys,
-			func(key scenario.Key) bool { return key.Expression == f.Containers[0].Key.Expression })
+		key := *f.Containers[0].Key
+		listed := slices.ContainsFunc(s.Designs,
+			func(d *scenario.Design) bool { return d.IsKey && d.Containers[0].Key.Expression == key.Expression })
 		// A bucket count is what people most often come for, so a passing one always gets its turn.
 		buckets := f.idea.buckets > 0 && len(f.Reasons) == 0 && len(picked) < 2*shortlisted
 		if listed || !buckets && (len(picked) >= shortlisted || leads[f.idea.lead] >= 2) {
 			continue
 		}
-		key := *f.Containers[0].Key
-		for s.Key(key.Name) != nil {
+		for s.Lists(key.Name) {
 			key.Name += "-2"
 		}
-		picked = append(picked, design.New(s, f.Design.Source, &key))
+		picked = append(picked, design.New(s, f.Design.Source, s.PlainDesign(key)))
 		leads[f.idea.lead]++
 	}
 	return picked

@@ -12,7 +12,7 @@ import (
 // several containers.
 func (a *Advice) Remedies(ctx context.Context, chosen string, options study.Options) (*remedy.List, error) {
 	today := a.Listed[slices.IndexFunc(a.Listed, func(s *study.Study) bool { return s.Design.Name == chosen })]
-	if !isKey(today) {
+	if !today.Design.Listed.IsKey {
 		return nil, nil
 	}
 	c := &remedy.Case{Today: today, Fields: a.Fields, Options: options}
@@ -40,11 +40,9 @@ func (a *Advice) Copies(ctx context.Context, options study.Options) (*remedy.Lis
 	return found, nil
 }
 
-func isKey(s *study.Study) bool { return len(s.Design.Listed.Levels) > 0 }
-
 // keysByCost ranks the keys that would pass on a container of their own size.
 func (a *Advice) keysByCost() []*study.Study {
 	return byMerit(slices.DeleteFunc(slices.Concat(a.Listed, a.Proposals), func(s *study.Study) bool {
-		return !isKey(s) || !savedByThroughput(s)
+		return !s.Design.Listed.IsKey || !savedByThroughput(s)
 	}))
 }

@@ -74,7 +74,7 @@ func (p *Projection) Reasons() []result.Reason {
 		return nil
 	}
 	return []result.Reason{{
-		Code: result.ReasonStorage, HotValue: result.ValuesOf(p.Largest...), Value: outcome.Round(p.DaysToLimit, 2), Limit: p.HorizonDays,
-		InLaterPeriod: p.InLaterPeriod,
+		Code: result.ReasonStorage, HotValue: result.ValuesOf(p.Largest...), Value: outcome.Round(p.DaysToLimit, 2),
+		Limit: p.HorizonDays, InLaterPeriod: p.InLaterPeriod,
 	}}
 }

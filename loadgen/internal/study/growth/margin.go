@@ -36,8 +36,8 @@ func nearLimit(partitions []design.LogicalPartition, horizonDays float64) []resu
 		return nil
 	}
 	reason := result.Reason{
-		Code: result.ReasonNearStorage, HotValue: result.ValuesOf(fullest.Value...), InLaterPeriod: fullest.SucceededBy(fullestDay),
-		Value: outcome.Round(most/cosmos.MaxLogicalBytes, 4), Limit: soundShare,
+		Code: result.ReasonNearStorage, HotValue: result.ValuesOf(fullest.Value...), Limit: soundShare,
+		Value: outcome.Round(most/cosmos.MaxLogicalBytes, 4), InLaterPeriod: fullest.SucceededBy(fullestDay),
 	}
 	if day := fullest.WithInserts(moreInserts).DaysToLimit(); day <= horizonDays {
 		reason.Day = new(outcome.Round(day, 2))

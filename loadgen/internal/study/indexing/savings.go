@@ -65,15 +65,13 @@ func totalRU(ctx context.Context, d *design.Design, load float64) (ru float64, e
 
 // withIndexing keeps the design's stream, so only eachCall may run it.
 func withIndexing(d *design.Design, container int, indexing scenario.Indexing) *design.Design {
-	s, key := d.Scenario, *d.Listed
-	if d.IsPlain() {
+	s, listed := d.Scenario, *d.Listed
+	listed.Containers = slices.Clone(listed.Containers)
+	listed.Containers[container].Indexing = indexing
+	if listed.Plain {
 		s = s.WithIndexing(indexing)
-	} else {
-		key.Design = new(*key.Design)
-		key.Design.Containers = slices.Clone(key.Design.Containers)
-		key.Design.Containers[container].Indexing = indexing
 	}
-	return design.New(s, d.Source, &key).WithLayouts(d.Layouts()...)
+	return design.New(s, d.Source, &listed).WithLayouts(d.Layouts()...)
 }
 
 func sampled(s *scenario.Scenario) bool {

@@ -106,7 +106,8 @@ func (m *work) newSide(throughput float64) progress {
 // slowest finds the partition that ends last. Each works off its stored items with what its traffic leaves of its
 // budget, and then what the live writes have added meanwhile.
 func slowest(layout cosmos.Layout, demand []float64, stored, live *spread) progress {
-	s := progress{RekeySide: result.RekeySide{Throughput: layout.Provisioned(), Partitions: len(layout.Ranges)}, total: -1}
+	s := progress{total: -1}
+	s.Throughput, s.Partitions = layout.Provisioned(), len(layout.Ranges)
 	inflows := live.on(layout.Ranges)
 	for i, work := range stored.on(layout.Ranges) {
 		spare := max(0, layout.Budget(i)-demand[i])

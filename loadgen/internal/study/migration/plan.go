@@ -15,9 +15,9 @@ type Plan struct {
 }
 
 func (m *work) plan(old, fresh progress) result.RekeyPlan {
-	s := m.from.Scenario
+	s, stored := m.from.Scenario, m.from.Stored()
 	plan := result.RekeyPlan{
-		Scenario: s.Name, Old: old.RekeySide, New: fresh.RekeySide, Items: m.from.Stored().Items, Bytes: m.from.Stored().Bytes,
+		Scenario: s.Name, Old: old.RekeySide, New: fresh.RekeySide, Items: stored.Items, Bytes: stored.Bytes,
 		WritesPerSecond: m.writesPerSecond, Currency: s.Prices.Currency, Warnings: m.warnings(),
 	}
 	plan.OldSetsPace = old.total > fresh.total || old.total == fresh.total && old.overload > fresh.overload

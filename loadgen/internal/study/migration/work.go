@@ -92,7 +92,8 @@ func (m *work) warnings() []result.RekeyWarning {
 			return cmp.Compare(a.BytesOn(0), b.BytesOn(0))
 		})
 		if bytes := largest.BytesOn(0); bytes >= cosmos.MaxLogicalBytes {
-			warnings = append(warnings, result.RekeyWarning{Hazard: result.HazardFull, Value: result.ValuesOf(largest.Value...), Bytes: bytes})
+			warnings = append(warnings,
+				result.RekeyWarning{Hazard: result.HazardFull, Value: result.ValuesOf(largest.Value...), Bytes: bytes})
 		}
 	}
 	hazards := map[result.ReasonCode]result.RekeyHazard{

@@ -254,7 +254,7 @@ func (c *Case) rebuild() *Remedy {
 	if fresh.Ranges() >= len(existing.ranges) {
 		return hindered(result.FixRebuild, result.FewestPartitions)
 	}
-	return draft(result.FixRebuild, c.newContainer("new", c.Today.Design.Key.Expression))
+	return draft(result.FixRebuild, c.newContainer("new", c.container().Key.Expression))
 }
 
 func (c *Case) newKey() *Remedy {

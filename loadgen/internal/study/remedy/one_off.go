@@ -47,13 +47,14 @@ func (c *Case) priceMove(ctx context.Context, r *Remedy, to design.Pool) error {
 	fresh := to.Layout()
 	filling := min(2*fresh.Provisioned(), cosmos.MaxPartitionRU*float64(len(fresh.Ranges)))
 	options := migration.Options{Load: c.Options.Load, Throughput: offer.Mode.Bought().RoundUp(filling)}
-	from := design.New(pasted, source, &key).WithLayouts(layout)
+	from := design.New(pasted, source, key).WithLayouts(layout)
 	move, err := migration.New(ctx, from.Pools[0], to.Container, options)
 	if err != nil {
 		return err
 	}
 	r.Move = &move.RekeyPlan
-	r.OneOffCost += r.Move.Cost + c.price(offer.Throughput-today, math.Ceil(*cmp.Or(r.Move.TotalHours, &r.Move.PausedHours)))
+	hours := math.Ceil(*cmp.Or(r.Move.TotalHours, &r.Move.PausedHours))
+	r.OneOffCost += r.Move.Cost + c.price(offer.Throughput-today, hours)
 	return nil
 }
 

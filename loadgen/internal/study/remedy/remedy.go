@@ -20,7 +20,8 @@ import (
 
 // changesApplication reports whether the fix takes more than a setting.
 func changesApplication(k result.FixKind) bool {
-	return k == result.FixIndex || k == result.FixCopy || k == result.FixIsolate || k == result.FixRebuild || k == result.FixNewKey
+	return k == result.FixIndex || k == result.FixCopy || k == result.FixIsolate ||
+		k == result.FixRebuild || k == result.FixNewKey
 }
 
 // onlySaves reports whether the fix can do nothing that more RU/s cannot, but for its price.
@@ -112,7 +113,8 @@ func (l *List) dropNoSaving() {
 		if !r.Helps() || !onlySaves(r.Kind) {
 			continue
 		}
-		slight := r.Kind == result.FixBurst && r.Study.Sizing.Throughput() > (1-leastByBurst)*plain.Study.Sizing.Throughput()
+		slight := r.Kind == result.FixBurst &&
+			r.Study.Sizing.Throughput() > (1-leastByBurst)*plain.Study.Sizing.Throughput()
 		if slight || r.MonthlyCost >= plain.MonthlyCost {
 			r.Hindrance = result.NoSaving
 		}

@@ -20,7 +20,7 @@ func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
 	if r.Kind == result.FixMode {
 		name = string(r.containers[0].mode)
 	}
-	for written.Key(name) != nil {
+	for written.Lists(name) {
 		name += "-2"
 	}
 	containers := document.BlockMap()
@@ -42,7 +42,7 @@ func (c *Case) paste(r *Remedy) (*design.Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	return design.New(s, source, &s.Keys[0]), nil
+	return design.New(s, source, s.Designs[0]), nil
 }
 
 // verify sizes a remedy, studies it, and prices the way there.
@@ -84,7 +84,7 @@ func (c *Case) size(ctx context.Context, r *Remedy) (*study.Trial, error) {
 		if err != nil {
 			return nil, err
 		}
-		d = design.New(s, source, &resized.Keys[0])
+		d = design.New(s, source, resized.Designs[0])
 	}
 }
 

@@ -95,7 +95,8 @@ func phaseHotShares(s *scenario.Scenario, phase *scenario.Phase) []guess {
 }
 
 func hotShare(field string, top scenario.Share, most float64) guess {
-	flip := result.Flip{Guess: result.GuessHotShare, Field: field, HotValue: result.ValuesOf(top.Value), From: top.Share}
+	hot := result.ValuesOf(top.Value)
+	flip := result.Flip{Guess: result.GuessHotShare, Field: field, HotValue: hot, From: top.Share}
 	return guess{Flip: flip, value: top.Value, most: most}
 }
 

@@ -193,14 +193,15 @@ func (d *day) maxLoad() float64 {
 func (d *day) obstacle(multiple float64) *result.Obstacle {
 	hottest := d.isolated().Hottest()
 	ru := math.Round(hottest.RUPerSecond * multiple)
+	obstacle := &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: d.ceiling()}
 	// Well under the ceiling, chance bursts can break the limits all the same. Far under it, the load is not the cause.
 	if ru < d.ceiling()/2 {
 		if d.data.HasFullValue() {
-			return &result.Obstacle{Kind: result.ObstacleFull, Ceiling: d.ceiling()}
+			obstacle.Kind = result.ObstacleFull
 		}
-		return &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: d.ceiling()}
+		return obstacle
 	}
-	obstacle := &result.Obstacle{Kind: result.ObstacleFanOut, Phase: hottest.Phase, RUPerSecond: ru, Ceiling: d.ceiling()}
+	obstacle.Kind, obstacle.Phase, obstacle.RUPerSecond = result.ObstacleFanOut, hottest.Phase, ru
 	if hottest.Value != nil {
 		obstacle.Kind = result.ObstacleValue
 		obstacle.Value = result.ValuesOf(hottest.Value...)

@@ -108,9 +108,9 @@ func addLoadPoints(a, b []result.LoadPoint) []result.LoadPoint {
 	var sum []result.LoadPoint
 	for _, p := range a {
 		if i := slices.IndexFunc(b, func(q result.LoadPoint) bool { return q.Load == p.Load }); i >= 0 {
-			sum = append(sum, result.LoadPoint{
-				Load: p.Load, RUNeeded: p.RUNeeded + b[i].RUNeeded, MonthlyCost: addMoney(p.MonthlyCost, b[i].MonthlyCost),
-			})
+			p.RUNeeded += b[i].RUNeeded
+			p.MonthlyCost = addMoney(p.MonthlyCost, b[i].MonthlyCost)
+			sum = append(sum, p)
 		}
 	}
 	return sum

@@ -36,7 +36,7 @@ func compare(drawn generator.Scenario, name string) (*comparison, error) {
 	}
 	c := &comparison{scenario: s, key: &ran.Keys[0]}
 	adoptPartitions(s, c.key)
-	if c.outcome, err = reference.Run(s, &s.Keys[0]); err != nil {
+	if c.outcome, err = reference.Run(s, s.Designs[0]); err != nil {
 		return nil, err
 	}
 	c.run()
@@ -46,10 +46,7 @@ func compare(drawn generator.Scenario, name string) (*comparison, error) {
 // adoptPartitions gives each container that states no throughput the partitions that loadgen would create it with.
 func adoptPartitions(s *scenario.Scenario, key *result.Key) {
 	for i, got := range containersOf(key) {
-		settings := &s.Container
-		if design := s.Keys[0].Design; design != nil {
-			settings = &design.Containers[i].Container
-		}
+		settings := &s.Designs[0].Containers[i].Container
 		if settings.Unstated() && got.Sizing != nil && got.Sizing.Partitions != nil {
 			settings.Ranges = cosmos.EvenRanges(*got.Sizing.Partitions)
 		} else if settings.Unstated() {

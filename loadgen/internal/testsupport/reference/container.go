@@ -25,14 +25,8 @@ type container struct {
 
 const nearlyFull = 0.05
 
-func containersOf(s *scenario.Scenario, key *scenario.Key) []*container {
-	named := []scenario.NamedContainer{{
-		Key: *key, Container: s.Container, Types: slices.Repeat([]bool{true}, len(s.Items.Types)),
-		Source: scenario.NoContainer, Indexed: -1,
-	}}
-	if key.Design != nil {
-		named = key.Design.Containers
-	}
+func containersOf(listed *scenario.Design) []*container {
+	named := listed.Containers
 	containers := make([]*container, len(named))
 	for i := range named {
 		containers[i] = &container{

@@ -9,7 +9,7 @@ import (
 
 // fillWithinLoad raises each container's largest value to what the load itself makes of it before its end.
 // A day writes too many items to store, so each one stands for several.
-func (w *world) fillWithinLoad(key *scenario.Key, largest []Largest) error {
+func (w *world) fillWithinLoad(listed *scenario.Design, largest []Largest) error {
 	const mostStored = 50_000
 	s := w.Scenario
 	phases, seconds := measured(s)
@@ -19,7 +19,7 @@ func (w *world) fillWithinLoad(key *scenario.Key, largest []Largest) error {
 	thin.Items.Existing = math.Ceil(s.Items.Existing / standsFor)
 	// From midnight, a day lies in one period.
 	thin.Start = s.Start.Truncate(24 * time.Hour)
-	thinned, err := newWorld(&thin, key)
+	thinned, err := newWorld(&thin, listed)
 	if err != nil {
 		return err
 	}

@@ -80,8 +80,8 @@ type world struct {
 }
 
 // Run stores the scenario's items under one of its keys, and follows them to the horizon.
-func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
-	w, err := newWorld(s, key)
+func Run(s *scenario.Scenario, listed *scenario.Design) (*Outcome, error) {
+	w, err := newWorld(s, listed)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
 		outcome.Largest = append(outcome.Largest, w.largestOf(c))
 	}
 	if !s.Growth.ProjectsData() && s.Trace == nil {
-		if err := w.fillWithinLoad(key, outcome.Largest); err != nil {
+		if err := w.fillWithinLoad(listed, outcome.Largest); err != nil {
 			return nil, err
 		}
 	}
@@ -115,14 +115,14 @@ func Run(s *scenario.Scenario, key *scenario.Key) (*Outcome, error) {
 	return outcome, nil
 }
 
-func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
+func newWorld(s *scenario.Scenario, listed *scenario.Design) (*world, error) {
 	if s.Items.Existing > mostItems {
 		return nil, ErrTooLarge
 	}
 	w := &world{
 		Scenario:   s,
-		operations: operationsUnder(s, key),
-		containers: containersOf(s, key),
+		operations: operationsUnder(s, listed),
+		containers: containersOf(listed),
 		store:      newStore(len(s.Items.Types)),
 		writers:    map[writerKey]*writer{},
 		values:     newValueTables(),
@@ -144,13 +144,11 @@ func newWorld(s *scenario.Scenario, key *scenario.Key) (*world, error) {
 	return w, nil
 }
 
-func operationsUnder(s *scenario.Scenario, key *scenario.Key) []scenario.Operation {
+func operationsUnder(s *scenario.Scenario, listed *scenario.Design) []scenario.Operation {
 	operations := append([]scenario.Operation{}, s.Operations...)
-	if key.Design != nil {
-		for i, changed := range key.Design.Operations {
-			changed.Share = operations[i].Share
-			operations[i] = changed
-		}
+	for i, changed := range listed.Operations {
+		changed.Share = operations[i].Share
+		operations[i] = changed
 	}
 	return operations
 }

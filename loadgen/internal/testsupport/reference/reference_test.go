@@ -22,7 +22,7 @@ func runAt(t *testing.T, path, text string) *reference.Outcome {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := reference.Run(s, &s.Keys[0])
+	outcome, err := reference.Run(s, s.Designs[0])
 	if err != nil {
 		t.Fatal(err)
 	}

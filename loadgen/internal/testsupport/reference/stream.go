@@ -11,7 +11,7 @@ import (
 // WriteStream writes the operations of a scenario's first phase as a trace, with their names in the column op. Time
 // fields are left out. Each operation must be about one item.
 func WriteStream(out io.Writer, s *scenario.Scenario) error {
-	w, err := newWorld(s, &s.Keys[0])
+	w, err := newWorld(s, s.Designs[0])
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func first(t *testing.T, kind scenario.Kind) (*Writer, *design.Container, *traff
 	for stream.Next(op) && op.Actions[0].Kind != kind {
 		continue
 	}
-	return NewWriter(s, &s.Keys[0]), design.New(s, source, &s.Keys[0]).Containers[0], op
+	return NewWriter(s, &s.Designs[0].Containers[0].Key), design.New(s, source, s.Designs[0]).Containers[0], op
 }
 
 func leaves(value any) (count int) {
