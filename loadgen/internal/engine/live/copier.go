@@ -229,7 +229,8 @@ func (c *copier) copyOf(document payload.Document, o *origin) payload.Document {
 	}
 	action := cr.shaped(o.action)
 	action.Kind = scenario.Upsert
-	resized, _ := payload.ParseDocument(cr.writer.Item(&action, key, cr.writer.Revision(document)).Body) // it is our own
+	item := cr.writer.Item(&action, key, cr.writer.Revision(document))
+	resized, _ := payload.ParseDocument(item.Body) // it is our own
 	return resized
 }
 
