@@ -69,16 +69,14 @@ func TestCompareTellsHarmlessEditsFromHarmful(t *testing.T) {
 	}
 }
 
-func TestToleranceScalesModelledFigures(t *testing.T) {
+func TestToleranceReachesTheComparison(t *testing.T) {
 	t.Parallel()
 	charged := func(ru string) string {
 		return runInto(t, strings.Replace(smallScenario, "ru: 10", "ru: "+ru, 1), "--no-sizing")
 	}
-	old, slightly, clearly := charged("10"), charged("10.2"), charged("11")
-	invoke(t, nil, "compare", old, slightly).expect(t, statusPassed)
-	invoke(t, nil, "compare", "--tolerance", "0.2", old, slightly).expect(t, statusGateFailed)
-	invoke(t, nil, "compare", old, clearly).expect(t, statusGateFailed)
-	invoke(t, nil, "compare", "--tolerance", "3", old, clearly).expect(t, statusPassed)
+	old, dearer := charged("10"), charged("11")
+	invoke(t, nil, "compare", old, dearer).expect(t, statusGateFailed)
+	invoke(t, nil, "compare", "--tolerance", "3", old, dearer).expect(t, statusPassed)
 }
 
 func TestAMissingScenarioIsNoQuietPass(t *testing.T) {

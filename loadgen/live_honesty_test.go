@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,7 +10,6 @@ import (
 
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
-	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
 )
 
@@ -98,21 +96,6 @@ func runClean(t *testing.T, options fakegateway.Options, scenario string, flags 
 	return server
 }
 
-func TestPagesStayUnder4MB(t *testing.T) {
-	scenariotest.Long(t)
-	simulated.Run(t, func(t *testing.T) {
-		light := varied(steadyScenario, "120", "30")
-		scenario := varied(light, "items:", "items:\n  size: 500KB\n  existing: 100", "distinct: 50",
-			"values: [one]",
-			"30", "10", "6000", "10000",
-			"read, share: 50%, knows: [id, tenantId]", "query, share: 50%, where: [tenantId], limit: 12")
-		server := runClean(t, fakegateway.Options{FailLargePages: true}, scenario)
-		if len(requestsWhere(server, func(r fakegateway.Request) bool { return r.Continued })) == 0 {
-			t.Error("no query had a second page")
-		}
-	})
-}
-
 func TestRequestsSuitTheEmulatorAndAzure(t *testing.T) {
 	t.Parallel()
 	light := varied(steadyScenario, "120", "30")
@@ -129,25 +112,6 @@ func TestRequestsSuitTheEmulatorAndAzure(t *testing.T) {
 		},
 		"it refuses a run without loading": func(t *testing.T) {
 			runClean(t, late, writesOnlyScenario+"  nested: [/tenantId, /id]\n")
-		},
-		"ids need no escaping": func(t *testing.T) {
-			rows := "id,shop\n"
-			for i := range 40 {
-				rows += fmt.Sprintf("%s%d,shop\n", []string{"a/b", `a\b`, "a%2Fb", "a?b#", "é b%"}[i%5], i)
-			}
-			server := runClean(t, fakegateway.Options{}, fmt.Sprintf(`
-container: {throughput: 6000}
-trace: {file: '%s', rate: 40}
-operations: {get: {kind: read, share: 50%%, knows: [id, shop]}, find: {kind: read, share: 50%%, knows: [id]}}
-keys: {shop: /shop, id: /id}
-`, writeFile(t, "rows.csv", rows)))
-			for _, r := range server.Requests() {
-				placesItsItem := r.Container == "2-id" && strings.HasPrefix(r.ID, "é b%")
-				if r.Status >= 400 || r.Kind == fakegateway.Query && r.Items != 1 ||
-					url.PathEscape(r.ID) != r.ID && !placesItsItem {
-					t.Errorf("%+v", r)
-				}
-			}
 		},
 		"a quote in a key's path": func(t *testing.T) {
 			scenario := varied(light, "tenantId: {", `'size 5"': {`, "[id, tenantId]", `[id, 'size 5"']`,

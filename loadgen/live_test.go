@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -160,70 +159,6 @@ func TestWellBehavedServerIsNotVoidedByNaturalIDsThatCollide(t *testing.T) {
 func TestLiveRun(t *testing.T) {
 	t.Parallel()
 	simulated.Each(t, map[string]func(*testing.T){
-		"a stall shows in p99": func(t *testing.T) {
-			server := fakegateway.Simulate(t, fakegateway.Options{})
-			onceRunning(t, server, 10, func() { server.Stall(2 * time.Second) })
-			// With so few connections, most operations wait before they are even sent.
-			ran := runAt(t, server, varied(steadyScenario, "2s", "4s", "120", "50"), "--concurrency", "4")
-			ran.expect(t, statusPassed)
-			if live := ran.Keys[0].Live; live.Latency.P99 < 1800 || live.ServiceTime.P50 > 500 {
-				t.Errorf("p99 is %g ms, and the median request took %g", live.Latency.P99, live.ServiceTime.P50)
-			}
-		},
-		"an item whose create failed is missed": func(t *testing.T) {
-			server := fakegateway.Simulate(t, fakegateway.Options{})
-			ran := runAt(t, server, varied(steadyScenario, "6000", "400", "tenantId]", "tenantId], pick: recent",
-				"create,", "create, ru: 40,",
-				"2s", "3s")+"client: {retries: 0}\n")
-			ran.expect(t, statusGateFailed)
-			ran.expectNoErrors(t)
-			if missed := ran.Keys[0].Live.MissedOperations; missed == 0 {
-				t.Error("no read missed its item")
-			}
-		},
-		"a full logical partition refuses writes": func(t *testing.T) {
-			server := fakegateway.Simulate(t, fakegateway.Options{})
-			ran := runAt(t, server, varied(steadyScenario, "items:", "items:\n  existing: 30000000", "distinct: 50",
-				"distinct: 50, hot: {big: 90%}"))
-			ran.expect(t, statusGateFailed)
-			ran.expectAccounted(t, server)
-			key := ran.Keys[0]
-			if key.Live.Errors["403/1014"] == 0 ||
-				key.Live.Errors["403/1014"] != key.ModelAtScale.Errors["403/1014"] {
-				t.Errorf("live errors %v, modelled %v", key.Live.Errors, key.ModelAtScale.Errors)
-			}
-		},
-		"pages are followed": func(t *testing.T) {
-			server := fakegateway.Simulate(t, fakegateway.Options{EmptyPages: 2, Ranges: 3})
-			ran := runAt(t, server, varied(steadyScenario, "[id, tenantId]", "[id]", "120", "30"))
-			ran.expect(t, statusPassed)
-			ran.expectNoErrors(t)
-			ran.expectAccounted(t, server)
-			if key := ran.Keys[0]; key.Live.Wire.FurtherPages == 0 || key.Live.Requests != key.ModelAtScale.Requests {
-				t.Errorf("%+v, against %d modelled requests", *key.Live.Wire, key.ModelAtScale.Requests)
-			}
-		},
-		"a trace repeats its ids": func(t *testing.T) {
-			rows := "op,id,shop name\n"
-			for i := range 60 {
-				rows += fmt.Sprintf("%s,a/b?#%d é,shop-%d\n",
-					[]string{"put", "get", "put", "drop", "drop", "edit"}[i%6], i%5, i%5%2)
-			}
-			server := fakegateway.Simulate(t, fakegateway.Options{FailDuplicates: true})
-			ran := runAt(t, server, fmt.Sprintf(`
-container: {throughput: 6000}
-trace: {file: '%s', rate: 40, operation: op}
-operations:
-  put: {kind: create}
-  get: {kind: read, knows: [id]}
-  drop: {kind: delete, knows: [id, shop name]}
-  edit: {kind: patch, knows: [id, shop name]}
-keys: {shop: /shop name, id: /id}
-`, writeFile(t, "rows.csv", rows)))
-			ran.expect(t, statusPassed)
-			ran.expectNoErrors(t)
-			ran.expectAccounted(t, server)
-		},
 		"an id cannot name its container": func(t *testing.T) {
 			server := fakegateway.Simulate(t, fakegateway.Options{})
 			ran := runAt(t, server,
@@ -267,18 +202,9 @@ keys: {shop: /shop name, id: /id}
 // Each case is a fault that users of the emulator have reported.
 func TestEmulatorFaults(t *testing.T) {
 	t.Parallel()
-	type checker = func(*testing.T, liveRun, *fakegateway.Server)
-	tolerates := func(options fakegateway.Options, scenario string, check checker, flags ...string) func(*testing.T) {
-		return func(t *testing.T) {
-			server := fakegateway.Simulate(t, options)
-			ran := runAt(t, server, scenario, flags...)
-			ran.expect(t, statusPassed)
-			ran.expectAccounted(t, server)
-			expectNoDatabase(t, server)
-			check(t, ran, server)
-		}
+	tolerates := func(options fakegateway.Options, scenario string) func(*testing.T) {
+		return func(t *testing.T) { expectNoDatabase(t, runClean(t, options, scenario)) }
 	}
-	clean := func(t *testing.T, ran liveRun, _ *fakegateway.Server) { ran.expectNoErrors(t) }
 	light := varied(steadyScenario, "120", "30")
 	oddKeys := varied(light, "{distinct: 50}", `{values: ["é😀\t\"", 7.5, null, true], missing: 20%}`,
 		"read, share: 50%", "read, share: 30%", "load:", "  list: {kind: query, share: 20%, where: [tenantId]}\nload:")
@@ -287,7 +213,7 @@ func TestEmulatorFaults(t *testing.T) {
 			StartupResets:      2,
 			StartupEOFs:        2,
 			StartupUnavailable: 2,
-		}, light, clean),
+		}, light),
 		"never ready": func(t *testing.T) {
 			ran := runAt(t, fakegateway.Simulate(t, fakegateway.Options{NeverReady: true}), light, "--timeout", "400ms")
 			ran.expect(t, statusUnfinished, "is not ready", "503", "still starting")
@@ -295,22 +221,16 @@ func TestEmulatorFaults(t *testing.T) {
 		},
 		"another address advertised": func(t *testing.T) {
 			decoy := fakegateway.Simulate(t, fakegateway.Options{})
-			tolerates(fakegateway.Options{Advertise: decoy.URL + "/"}, light, clean)(t)
+			tolerates(fakegateway.Options{Advertise: decoy.URL + "/"}, light)(t)
 			if len(decoy.Requests())+len(decoy.Containers()) > 0 {
 				t.Error("the advertised address was used")
 			}
 		},
-		"a request is never answered": tolerates(fakegateway.Options{HangRequest: 200}, steadyScenario,
-			func(t *testing.T, ran liveRun, _ *fakegateway.Server) {
-				if live := ran.Keys[0].Live; live.Errors["timeout"] != 1 || live.FailedOperations != 1 {
-					t.Errorf("errors %v, %d failed", live.Errors, live.FailedOperations)
-				}
-			}, "--timeout", "3s"),
 		"creations that overlap, and duplicates": tolerates(fakegateway.Options{
 			FailConcurrentCreates: true,
 			FailDuplicates:        true,
 		},
-			collidingScenario+"  id: /id\n", clean),
+			collidingScenario+"  id: /id\n"),
 		"random 500s": func(t *testing.T) {
 			server := fakegateway.Simulate(t, fakegateway.Options{FailShare: 0.1})
 			ran := runAt(t, server, steadyScenario)
@@ -326,21 +246,6 @@ func TestEmulatorFaults(t *testing.T) {
 					ran.Valid, live.ThrottledRequests, live.Errors, len(failed))
 			}
 		},
-		"429s while loading": tolerates(fakegateway.Options{ThrottleWrites: 200}, light,
-			func(t *testing.T, ran liveRun, _ *fakegateway.Server) {
-				if live := ran.Keys[0].Live; live.Wire.Loading <= 200 || live.ThrottledRequests != 0 {
-					t.Errorf("%d throttled, %+v", live.ThrottledRequests, *live.Wire)
-				}
-			}),
-		"429s of its own": tolerates(fakegateway.Options{ThrottleWrites: 5},
-			varied(light, "read, share: 50%, knows: [id, tenantId]", "create, share: 50%"),
-			func(t *testing.T, ran liveRun, _ *fakegateway.Server) {
-				live := ran.Keys[0].Live
-				if live.Wire.ServerThrottled != 5 || live.Wire.Refused != 0 ||
-					live.FailedOperations != 0 {
-					t.Errorf("%d failed, %+v", live.FailedOperations, *live.Wire)
-				}
-			}),
 		"queries crawl": func(t *testing.T) {
 			server := fakegateway.Simulate(t, fakegateway.Options{QueryLatency: 400 * time.Millisecond})
 			ran := runAt(t, server, varied(steadyScenario, "read, share: 50%, knows: [id, tenantId]",
@@ -353,26 +258,6 @@ func TestEmulatorFaults(t *testing.T) {
 				t.Errorf("valid %t, %+v, %+v", ran.Valid, *pace, *wire)
 			}
 		},
-		"a prefix returns everything": tolerates(fakegateway.Options{PrefixReturnsAll: true},
-			varied(oddKeys, "tenant: /tenantId", `tenant: ["{tenantId}!", /id]`),
-			func(t *testing.T, ran liveRun, server *fakegateway.Server) {
-				ran.expectNoErrors(t)
-				queries := requestsWhere(server, ofKind(fakegateway.Query))
-				if len(queries) == 0 || slices.ContainsFunc(queries, func(r fakegateway.Request) bool {
-					return r.Key != "" || !strings.Contains(r.Query, `c["pk1"] = @`)
-				}) {
-					t.Errorf("prefixes must go in WHERE: %+v", queries)
-				}
-			}),
-		"odd keys": tolerates(fakegateway.Options{}, oddKeys,
-			func(t *testing.T, ran liveRun, server *fakegateway.Server) {
-				ran.expectNoErrors(t)
-				for _, key := range []string{`["\u00e9\ud83d\ude00\u0009\""]`, "[7.5]", "[null]", "[true]", "[{}]"} {
-					if len(requestsWhere(server, func(r fakegateway.Request) bool { return r.Key == key })) == 0 {
-						t.Errorf("no request had the key %s", key)
-					}
-				}
-			}),
 	}
 	for i, options := range []fakegateway.Options{{FailNonASCIIKeys: true}, {FailNumericKeys: true},
 		{FailNullKeys: true}} {

@@ -1,4 +1,4 @@
-package report
+package compare_test
 
 import (
 	"strings"
