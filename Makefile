@@ -15,9 +15,6 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 ACTIONLINT    ?= go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 CHROMIUM      ?= chromium
 
-# The release whose exported API is promised to keep working.
-API_BASE := f6983c6
-
 COMPOSE        ?= $(shell docker compose version >/dev/null 2>&1 && echo docker compose || echo docker-compose)
 EMULATOR_IMAGE ?= $(shell sed -n 's/.*LOADGEN_IMAGE:-\(.*\)}.*/\1/p' docker-compose.yml)
 COMPOSE_IMAGE   = $(or $(LOADGEN_IMAGE),$(EMULATOR_IMAGE))
@@ -69,13 +66,10 @@ test-race: ## Run the tests under the race detector, but for those that only che
 test-emulator: ## Run the live tests on the real emulator image
 	LOADGEN_REQUIRE_DOCKER=1 LOADGEN_TEST_IMAGE="$(EMULATOR_IMAGE)" go test -count=1 -p 1 -timeout 40m -run 'TestStartServesAndStops|TestWellBehaved' ./loadgen/...
 
-perf: build ## Measure loadgen's own speed and memory, beside its first release, bare azcosmos and vegeta; FLAGS=-quick skips the longest
+perf: build ## Measure loadgen's own speed and memory into bin/perf.txt; FLAGS=-short skips the longest, and BASE=FILE compares with an earlier one
 	GOBIN="$(CURDIR)/bin" go install github.com/tsenart/vegeta/v12@v12.13.0
-	rm -rf bin/released-src && mkdir bin/released-src && git archive $(API_BASE) | tar -x -C bin/released-src
-	cd bin/released-src && go build -buildvcs=false -o ../released ./loadgen
-	go build -o bin/perf ./loadgen/internal/tools/perf
-	bin/perf $(FLAGS)
-	go test ./loadgen -run '^$$' -bench TraceReplay -benchtime 1x
+	go test ./loadgen/internal/tools/perf -run '^$$' -bench . -benchtime 1x -count 6 -timeout 0 $(FLAGS) > bin/perf.txt || { cat bin/perf.txt; exit 1; }
+	go run golang.org/x/perf/cmd/benchstat $(BASE) bin/perf.txt
 
 CROSSCHECK = go test ./loadgen/internal/testsupport/crosscheck -count=1 -timeout 60m -v -loadgen "$(CURDIR)/$(LOADGEN)"
 

@@ -55,7 +55,7 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return err
 	}
-	if r.target.name != targetModel && r.target.name != targetAuto {
+	if !live.Optional {
 		fmt.Fprintln(p.stderr, "The model's figures come first, and the live run follows.")
 	}
 	var runs []*job.Run

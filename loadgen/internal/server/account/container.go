@@ -58,8 +58,7 @@ func (d *Database) ExistingContainer(
 		return nil, describe("reading the container "+name, err)
 	}
 	key := read.ContainerProperties.PartitionKeyDefinition
-	if !slices.Equal(key.Paths, paths) ||
-		key.Version != hashVersion {
+	if !slices.Equal(key.Paths, paths) || key.Version != hashVersion {
 		return nil, &MismatchError{fmt.Errorf("the container %s has the key %s (hash version %d), and needs %s",
 			name, strings.Join(key.Paths, ", "), max(1, key.Version), wanted)}
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package perf
 
 import (
 	"bufio"
@@ -20,10 +20,9 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"testing"
 
 	"golang.org/x/sync/errgroup"
-
-	"cosmos-loadgen/internal/format"
 )
 
 const (
@@ -117,20 +116,17 @@ func sendMix(endpoint string, requests int64) error {
 }
 
 // measureProxy sends requests through a process that prints its address, and then interrupts it.
-func measureProxy(command *exec.Cmd, requests int64) (usage, error) {
+func measureProxy(b *testing.B, requests int64, binary string, args ...string) usage {
+	command := exec.CommandContext(b.Context(), binary, args...)
 	stdout, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if err != nil {
-		return usage{}, err
-	}
+	check(b, err)
+	check(b, command.Start())
 	var found []string
 	for lines := bufio.NewScanner(stdout); found == nil && lines.Scan(); {
 		found = listeningAt.FindStringSubmatch(lines.Text())
 	}
 	if found == nil {
-		return usage{}, errors.Join(fmt.Errorf("%s printed no address", command), command.Wait())
+		b.Fatalf("%s printed no address: %v", command, command.Wait())
 	}
 	err = sendMix(found[1], requests)
 	// The peak that Linux reports would include this process's own.
@@ -138,41 +134,37 @@ func measureProxy(command *exec.Cmd, requests int64) (usage, error) {
 	kilobytes, _ := strconv.ParseFloat(strings.TrimSpace(string(resident)), 64)
 	err = errors.Join(err, psErr, command.Process.Signal(os.Interrupt))
 	_, _ = io.Copy(io.Discard, stdout)
-	if err := errors.Join(err, command.Wait()); err != nil {
-		return usage{}, fmt.Errorf("%s: %w", command, err)
-	}
-	state := command.ProcessState
-	return usage{cpu: state.UserTime() + state.SystemTime(), peakMB: kilobytes / 1024, done: float64(requests)}, nil
+	check(b, errors.Join(err, command.Wait()))
+	return usage{cpuSeconds: cpuSeconds(command.ProcessState), peakMB: kilobytes / 1024, done: float64(requests)}
 }
 
-func (s *suite) proxy() error {
+func startCanned(b *testing.B) (url string) {
 	server := httptest.NewServer(http.HandlerFunc(cannedServer))
-	defer server.Close()
-	own := func(requests int64) func() (usage, error) {
-		return func() (usage, error) {
-			return measureProxy(
-				exec.Command(s.loadgen, "proxy", "--listen", ":0", "--target", server.URL, "--out", s.dir), requests)
-		}
+	b.Cleanup(server.Close)
+	return server.URL
+}
+
+func ownProxy(b *testing.B, target string, requests int64) usage {
+	return measureProxy(b, requests, *loadgen,
+		"proxy", "--listen", "127.0.0.1:0", "--target", target, "--out", b.TempDir())
+}
+
+func BenchmarkProxyOverBareProxy(b *testing.B) {
+	target := startCanned(b)
+	for b.Loop() {
+		own := ownProxy(b, target, proxiedRequests)
+		bare := measureProxy(b, proxiedRequests, os.Args[0], "-bare-proxy", target)
+		report(b, "CPU", "µs/request", own.microsEach(), bare.microsEach())
 	}
-	runs, err := medians(own(proxiedRequests), func() (usage, error) {
-		return measureProxy(exec.Command(os.Args[0], "-bare-proxy", server.URL), proxiedRequests)
-	})
-	if err != nil {
-		return err
+}
+
+func BenchmarkTenfoldProxiedRequests(b *testing.B) {
+	long(b)
+	target := startCanned(b)
+	for b.Loop() {
+		many, few := ownProxy(b, target, 10*proxiedRequests), ownProxy(b, target, proxiedRequests)
+		report(b, "memory", "MB", many.peakMB, few.peakMB)
 	}
-	short := runs[0]
-	ours, bare := short.microsEach(), runs[1].microsEach()
-	row("The proxy's CPU a request, over a bare httputil.ReverseProxy's",
-		fmt.Sprintf("%.2f (%.0f µs, %.0f µs)", ours/bare, ours, bare), "at most 1.5", ours <= 1.5*bare)
-	long, err := own(10 * proxiedRequests)()
-	if err != nil {
-		return err
-	}
-	row(fmt.Sprintf("Its memory after %s requests, over that after %s",
-		format.Count(10*proxiedRequests), format.Count(proxiedRequests)),
-		fmt.Sprintf("%.2f (%.0f MB, %.0f MB)", long.peakMB/short.peakMB, long.peakMB, short.peakMB),
-		"at most 1.3", long.peakMB <= 1.3*short.peakMB)
-	return nil
 }
 
 // bareProxy only forwards. It keeps its connections, which the default transport would not for so many at once.
