@@ -69,10 +69,12 @@ func TestComparison(t *testing.T) {
 		regressions   int
 		says          string
 	}{
-		"same model":            {one(model()), one(model()), 0, "No change in 6 of 6 figures"},
-		"one more modelled 429": {one(model()), one(comparedRun(result.BasisModel, 11, 5)), 0, "beyond the tolerance in 6"},
-		"four points more":      {one(model()), one(comparedRun(result.BasisModel, 50, 5)), 1, "1% 5% modelled regression"},
-		"four points fewer":     {one(comparedRun(result.BasisModel, 50, 5)), one(model()), 0, "better"},
+		"same model": {one(model()), one(model()), 0, "No change in 6 of 6 figures"},
+		"one more modelled 429": {one(model()), one(comparedRun(result.BasisModel, 11, 5)), 0,
+			"beyond the tolerance in 6"},
+		"four points more": {one(model()), one(comparedRun(result.BasisModel, 50, 5)), 1,
+			"1% 5% modelled regression"},
+		"four points fewer": {one(comparedRun(result.BasisModel, 50, 5)), one(model()), 0, "better"},
 		"a later model": {changedRun(model(), needs(new(400.0))), changedRun(model(), func(r *result.Result) {
 			needs(new(900.0))(r)
 			r.ModelRevision = 2
@@ -92,13 +94,14 @@ func TestComparison(t *testing.T) {
 		"never fills":           {grows(new(20.0), 7000), grows(nil, 7000), 0, "20 days never modelled better"},
 		"dearer at the horizon": {grows(nil, 7000), grows(nil, 19800), 1, "7,000 19,800 modelled regression"},
 		"governed live latency": {changedRun(model(), live(5)), changedRun(model(), live(50)), 0, "worse, not gated"},
-		"another key is chosen": {one(model()), changedRun(comparedRun(result.BasisModel, 11, 5), func(r *result.Result) {
-			r.Keys, r.Verdict.Chosen = append(r.Keys, result.Key{Name: "other", Pass: true}), new("other")
-		}), 0, "The key other is new"},
-		"measured noise": {one(comparedRun(result.BasisMeasured, 100, 10)), one(comparedRun(result.BasisMeasured, 120, 13)),
-			0, "no clear change"},
-		"five points more": {one(comparedRun(result.BasisMeasured, 100, 10)), one(comparedRun(result.BasisMeasured, 150, 10)),
-			1, "10% 15% measured regression"},
+		"another key is chosen": {one(model()), changedRun(comparedRun(result.BasisModel, 11, 5),
+			func(r *result.Result) {
+				r.Keys, r.Verdict.Chosen = append(r.Keys, result.Key{Name: "other", Pass: true}), new("other")
+			}), 0, "The key other is new"},
+		"measured noise": {one(comparedRun(result.BasisMeasured, 100, 10)),
+			one(comparedRun(result.BasisMeasured, 120, 13)), 0, "no clear change"},
+		"five points more": {one(comparedRun(result.BasisMeasured, 100, 10)),
+			one(comparedRun(result.BasisMeasured, 150, 10)), 1, "10% 15% measured regression"},
 		"doubled latency": {medians(10), medians(20), 1, "10.0 ms 20.0 ms measured regression"},
 		"a lone measured flip": {medians(10), changedRun(medians(10)[0], fail), 0,
 			"pass fail measured no clear change"},
@@ -112,7 +115,8 @@ func TestComparison(t *testing.T) {
 		}), 0,
 			"do not say in which settings. The target differs: it was endpoint, " +
 				"and is emulator. The scale differs"},
-		"invalid": {medians(10), changedRun(medians(90)[0], func(r *result.Result) { r.Valid = false }), 0, "No verdict"},
+		"invalid": {medians(10), changedRun(medians(90)[0], func(r *result.Result) { r.Valid = false }), 0,
+			"No verdict"},
 	} {
 		comparison, err := reports.Compare(c.before, c.after, 1)
 		if err != nil {

@@ -20,7 +20,9 @@ func regressions(t *testing.T, before, after []*result.Result, tolerance float64
 // A charge may rise by 5%.
 func TestToleranceScalesModelledFigures(t *testing.T) {
 	charged := func(ru float64) []*result.Result {
-		return changedRun(comparedRun(result.BasisModel, 0, 5), func(r *result.Result) { r.Keys[0].DemandRU = 1000 * ru })
+		return changedRun(comparedRun(result.BasisModel, 0, 5), func(r *result.Result) {
+			r.Keys[0].DemandRU = 1000 * ru
+		})
 	}
 	for _, c := range []struct {
 		ru, tolerance float64

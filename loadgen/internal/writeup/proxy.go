@@ -40,7 +40,8 @@ func OfProxy(seen observed.Traffic, endpoint string, run result.Run) []*result.R
 			},
 			Verdict: noVerdict(result.ByLifeCost),
 		}
-		r.SetNotes(slices.Concat(o.Scenario.Notes, fanOuts(key.ByOperation), listing(note.Scans, c.Scans), Unseen(seen)))
+		scans := listing(note.Scans, c.Scans)
+		r.SetNotes(slices.Concat(o.Scenario.Notes, fanOuts(key.ByOperation), scans, Unseen(seen)))
 		r.Run.StartedAt = new(c.Began.UTC())
 		// A container whose key or throughput changed has a result for each.
 		stem := strings.ToLower(format.FileStem(r.Name()))

@@ -25,7 +25,8 @@ client: {retries: 0}`)
 		live := ran.Keys[0].Live
 		sent := int64(len(requestsWhere(ran.server, ofKind(fakegateway.Create))))
 		if sent < served || sent > served+10 || live.RU != float64(10*sent) {
-			t.Errorf("the server got %d creates for %g RU, want %d and at most one more a second", sent, live.RU, served)
+			t.Errorf("the server got %d creates for %g RU, want %d and at most one more a second",
+				sent, live.RU, served)
 		}
 		if refused := live.Operations - sent; live.Wire.Refused != refused || live.FailedOperations != refused {
 			t.Errorf("of %d operations %d failed, with %+v", live.Operations, live.FailedOperations, *live.Wire)
