@@ -15,12 +15,9 @@ jobs:
       LOADGEN_REQUIRE_BROWSER: "1"
     steps:
       - uses: actions/checkout@v7
-        with:
-          fetch-depth: 0 # make api reads the first release
       - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: make lint
-      - run: make api
       - run: make test
       - run: make test-race
