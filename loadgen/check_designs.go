@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/render/terminal"
 	"cosmos-loadgen/internal/result"
@@ -15,7 +16,7 @@ import (
 )
 
 func hasDesigns(designs []*design.Design) bool {
-	return slices.ContainsFunc(designs, func(d *design.Design) bool { return d.Listed.Design != nil })
+	return slices.ContainsFunc(designs, func(d *design.Design) bool { return !d.Listed.Plain })
 }
 
 // writeDesign lists a design's containers, and where each operation goes with its steps and copies.
@@ -29,7 +30,7 @@ func writeDesign(w io.Writer, d *design.Design, key survey.KeySurvey) {
 		rows = append(rows, []string{op.Name, format.Number(op.Visits),
 			format.RU(op.DemandRU / float64(op.Operations)), destinations(op.Name, containers)})
 	}
-	writeTable(w, rows)
+	console.WriteTable(w, rows)
 }
 
 func destinations(operation string, containers []result.Key) string {

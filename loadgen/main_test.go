@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,21 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
 )
-
-func TestMain(m *testing.M) {
-	flag.Parse()
-	// The race detector slows sampling twentyfold.
-	if testing.Short() {
-		demand.DefaultSamples /= 20
-	}
-	m.Run()
-}
 
 // invocation is how a command ended.
 type invocation struct {
@@ -47,13 +39,21 @@ func invokeUntil(ctx context.Context, env map[string]string, args ...string) inv
 
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
+	samples := demand.DefaultSamples
+	// The race detector slows sampling twentyfold.
+	if testing.Short() {
+		samples /= 20
+	}
 	return &process{
-		stdin:  strings.NewReader(stdin),
-		stdout: stdout,
-		stderr: stderr,
-		getenv: func(name string) string { return env[name] },
-		dial:   simulated.Dial,
-		shield: newShield(),
+		samples:  samples,
+		stdin:    strings.NewReader(stdin),
+		stdout:   stdout,
+		stderr:   stderr,
+		getenv:   func(name string) string { return env[name] },
+		dial:     simulated.Dial,
+		shield:   newShield(),
+		isRemote: isRemote,
+		entra:    func() (azcore.TokenCredential, error) { return fakeCredential{}, nil },
 	}
 }
 

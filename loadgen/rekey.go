@@ -68,7 +68,7 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 		return badInput(err)
 	}
 	from, to := j.Design(r.from), j.Design(r.to)
-	t, err := r.target.resolve(p, []*job.Job{withDesigns(j, from, to)})
+	live, err := r.target.session(p, []*job.Job{j.WithDesigns(from, to)})
 	if err != nil {
 		return err
 	}
@@ -78,10 +78,10 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 			return err
 		}
 		fmt.Fprintf(p.stdout, "The scenario states no throughput, so the old container is modelled at %s.\n\n",
-			format.RUPerSecond(from.Layout().Provisioned()))
+			format.RUPerSecond(from.Pools[0].Layout().Provisioned()))
 	}
 	options := migration.Options{Load: j.Load, Throughput: r.throughput, Within: r.within}
-	planned, err := migration.New(ctx, from, to, options)
+	planned, err := migration.New(ctx, from.Pools[0], to.Containers[0], options)
 	if err != nil {
 		return err
 	}
@@ -98,10 +98,18 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 		return err
 	}
 	fmt.Fprintln(p.stdout, "\nPage:", format.Printable(path))
-	if t.name == targetModel {
+	if r.target.name == targetModel {
 		return nil
 	}
-	return t.rehearse(ctx, p, withDesigns(j, from, to.WithLayout(planned.NewLayout)))
+	rehearsal, err := live.Rehearse(ctx, j.WithDesigns(from, to.WithLayouts(planned.NewLayout)))
+	if rehearsal.Rehearsal == nil {
+		return err
+	}
+	rehearsal.Write(p.stdout)
+	if !rehearsal.Faithful() {
+		return errors.Join(err, errGate)
+	}
+	return err
 }
 
 func (r *rekeyFlags) check(j *job.Job) error {
@@ -113,7 +121,7 @@ func (r *rekeyFlags) check(j *job.Job) error {
 		return err
 	}
 	for _, name := range []string{r.from, r.to} {
-		if containers := len(j.Design(name).Containers()); containers > 1 {
+		if containers := len(j.Design(name).Containers); containers > 1 {
 			return fmt.Errorf("rekey moves one container to another key, and %s has %d", name, containers)
 		}
 	}

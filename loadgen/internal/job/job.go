@@ -1,5 +1,5 @@
 // Package job is one scenario's way through a command: its designs, the model's studies of them, and what a live run
-// adds. The result package writes a Run down.
+// adds. Package writeup writes a Run down.
 package job
 
 import (
@@ -31,6 +31,8 @@ type Job struct {
 	// NoSizing leaves out the searches for RU/s needed, headroom and luck.
 	NoSizing bool
 	Engine   study.Engine
+	// Samples, if set, replaces the demand engine's sample size.
+	Samples int
 	// Label, Command and ToolVersion say how to name and to repeat the run.
 	Label, Command, ToolVersion string
 }
@@ -65,13 +67,21 @@ func (j *Job) Schedule() traffic.Schedule {
 // Duration is how long the job's schedule lasts, to the millisecond.
 func (j *Job) Duration() time.Duration { return j.Schedule().Duration().Round(time.Millisecond) }
 
+// WithDesigns returns the job for other designs, which are not sized.
+func (j *Job) WithDesigns(designs ...*design.Design) *Job {
+	other := *j
+	other.Designs = designs
+	other.NoSizing = true
+	return &other
+}
+
 // WithSource returns the job with another stream.
 func (j *Job) WithSource(source traffic.Source) *Job {
 	other := *j
 	other.Source = source
 	other.Designs = nil
 	for _, d := range j.Designs {
-		other.Designs = append(other.Designs, design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()))
+		other.Designs = append(other.Designs, design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()...))
 	}
 	return &other
 }
@@ -81,7 +91,7 @@ func (j *Job) WithSource(source traffic.Source) *Job {
 func (j *Job) Model(ctx context.Context, progress func(share float64)) *Run {
 	ended := make([]atomic.Pointer[study.Study], len(j.Designs))
 	options := study.Options{
-		Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Progress: progress,
+		Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Samples: j.Samples, Progress: progress,
 		Ended: func(i int, s *study.Study) { ended[i].Store(s) },
 	}
 	run, err := abandon.OnCancel(ctx, func() (*Run, error) { return j.model(ctx, options), nil })
@@ -129,8 +139,7 @@ func (r *Run) review(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s, source := r.Designs[0].Written()
-	r.Warnings, err = contention.Warnings(ctx, s, source, r.Load)
+	r.Warnings, err = contention.Warnings(ctx, r.Scenario, r.Source, r.Load)
 	return err
 }
 
@@ -142,10 +151,10 @@ func (j *Job) planMigrations(ctx context.Context, verdict judge.Verdict) (map[st
 			continue
 		}
 		from, to := j.Designs[i], j.Designs[verdict.Ranking[0]]
-		if from.Listed.Design != nil || to.Listed.Design != nil {
+		if !from.Listed.Plain || !to.Listed.Plain {
 			continue // a migration goes from one key to another
 		}
-		plan, err := migration.New(ctx, from, to, migration.Options{Load: j.Load})
+		plan, err := migration.New(ctx, from.Pools[0], to.Containers[0], migration.Options{Load: j.Load})
 		if err != nil {
 			return plans, err
 		}

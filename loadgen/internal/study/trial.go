@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 
 	"cosmos-loadgen/loadgen/internal/design"
@@ -20,7 +21,7 @@ type Trial struct {
 
 // Try runs a design. After an error the trial can still be finished.
 func Try(ctx context.Context, d *design.Design, options Options) (*Trial, error) {
-	r, err := newRunner(ctx, d, options, demand.DefaultSamples)
+	r, err := newRunner(ctx, d, options, cmp.Or(options.Samples, demand.DefaultSamples))
 	if err != nil {
 		return &Trial{&runner{ctx: ctx, design: d, options: options}, nil, err}, err
 	}
@@ -31,6 +32,6 @@ func Try(ctx context.Context, d *design.Design, options Options) (*Trial, error)
 // Fit says how one container's throughput suits today's load.
 func (t *Trial) Fit(container int) sizing.Fit {
 	r := t.runner
-	holds := len(r.breaches(container, t.ran))+len(judge.Logged(r.design.Containers()[container])) == 0
-	return r.sizers[container].Fit(t.ran.EachContainer()[container].Layout, holds)
+	holds := len(r.breaches(container, t.ran))+len(judge.Logged(r.design.Containers[container])) == 0
+	return r.sizers[container].Fit(sizing.Judged{Layout: t.ran.Containers[container].Layout, Holds: holds})
 }

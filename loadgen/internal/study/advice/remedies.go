@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/remedy"
 )
@@ -13,13 +12,13 @@ import (
 // several containers.
 func (a *Advice) Remedies(ctx context.Context, chosen string, options study.Options) (*remedy.List, error) {
 	today := a.Listed[slices.IndexFunc(a.Listed, func(s *study.Study) bool { return s.Design.Name == chosen })]
-	if !isKey(today) {
+	if !today.Design.Listed.IsKey {
 		return nil, nil
 	}
 	c := &remedy.Case{Today: today, Fields: a.Fields, Options: options}
 	others := slices.DeleteFunc(a.keysByCost(), func(s *study.Study) bool { return s == today })
 	if len(others) > 0 {
-		c.BestKey = others[0].Design.Key.Expression
+		c.BestKey = others[0].Containers[0].Key.Expression
 	}
 	return c.Price(ctx)
 }
@@ -41,20 +40,9 @@ func (a *Advice) Copies(ctx context.Context, options study.Options) (*remedy.Lis
 	return found, nil
 }
 
-func isKey(s *study.Study) bool { return len(s.Design.Listed.Levels) > 0 }
-
 // keysByCost ranks the keys that would pass on a container of their own size.
 func (a *Advice) keysByCost() []*study.Study {
-	keys := slices.DeleteFunc(slices.Concat(a.Listed, a.Proposals), func(s *study.Study) bool {
-		return !isKey(s) || !savedByThroughput(s)
-	})
-	entries := study.Entries(keys)
-	for i := range entries {
-		entries[i].Reasons = nil
-	}
-	var ranked []*study.Study
-	for _, i := range judge.Decide(entries).Ranking {
-		ranked = append(ranked, keys[i])
-	}
-	return ranked
+	return byMerit(slices.DeleteFunc(slices.Concat(a.Listed, a.Proposals), func(s *study.Study) bool {
+		return !s.Design.Listed.IsKey || !savedByThroughput(s)
+	}))
 }

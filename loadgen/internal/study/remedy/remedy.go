@@ -11,6 +11,7 @@ import (
 	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/progress"
@@ -19,7 +20,8 @@ import (
 
 // changesApplication reports whether the fix takes more than a setting.
 func changesApplication(k result.FixKind) bool {
-	return k == result.FixIndex || k == result.FixCopy || k == result.FixIsolate || k == result.FixRebuild || k == result.FixNewKey
+	return k == result.FixIndex || k == result.FixCopy || k == result.FixIsolate ||
+		k == result.FixRebuild || k == result.FixNewKey
 }
 
 // onlySaves reports whether the fix can do nothing that more RU/s cannot, but for its price.
@@ -73,6 +75,8 @@ type Case struct {
 	Options study.Options
 }
 
+func (c *Case) container() *design.Container { return c.Today.Design.Containers[0] }
+
 // Price tries every fix or, for a container that is only planned, a copy and an index.
 func (c *Case) Price(ctx context.Context) (*List, error) {
 	remedies, err := c.drafts(ctx)
@@ -109,7 +113,8 @@ func (l *List) dropNoSaving() {
 		if !r.Helps() || !onlySaves(r.Kind) {
 			continue
 		}
-		slight := r.Kind == result.FixBurst && r.Study.Sizing.Throughput() > (1-leastByBurst)*plain.Study.Sizing.Throughput()
+		slight := r.Kind == result.FixBurst &&
+			r.Study.Sizing.Throughput() > (1-leastByBurst)*plain.Study.Sizing.Throughput()
 		if slight || r.MonthlyCost >= plain.MonthlyCost {
 			r.Hindrance = result.NoSaving
 		}

@@ -15,12 +15,12 @@ import (
 
 // read returns the scenario with a remedy as its only design.
 func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
-	written, _ := c.Today.Design.Written()
+	written := c.Today.Design.Scenario
 	name := string(r.Kind)
 	if r.Kind == result.FixMode {
 		name = string(r.containers[0].mode)
 	}
-	for written.Key(name) != nil {
+	for written.Lists(name) {
 		name += "-2"
 	}
 	containers := document.BlockMap()
@@ -42,7 +42,7 @@ func (c *Case) paste(r *Remedy) (*design.Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	return design.New(s, source, &s.Keys[0]), nil
+	return design.New(s, source, s.Designs[0]), nil
 }
 
 // verify sizes a remedy, studies it, and prices the way there.
@@ -73,9 +73,10 @@ func (c *Case) size(ctx context.Context, r *Remedy) (*study.Trial, error) {
 		return nil, err
 	}
 	// Only sizes change from try to try, so the first one's traffic serves them all.
-	s, source := d.Written()
+	s, source := d.Scenario, d.Source
 	for try := 1; ; try++ {
-		trial, err := study.Try(ctx, d, study.Options{Load: c.Options.Load, Engine: study.Demand})
+		options := study.Options{Load: c.Options.Load, Samples: c.Options.Samples, Engine: study.Demand}
+		trial, err := study.Try(ctx, d, options)
 		if err != nil || try == tries || !r.adjust(trial, try == 1) {
 			return trial, err
 		}
@@ -83,7 +84,7 @@ func (c *Case) size(ctx context.Context, r *Remedy) (*study.Trial, error) {
 		if err != nil {
 			return nil, err
 		}
-		d = design.New(s, source, &resized.Keys[0])
+		d = design.New(s, source, resized.Designs[0])
 	}
 }
 

@@ -8,9 +8,12 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// Sum is the sizing of a design of several containers. Needs and costs add up, and the design has as much room as
+// Sum is the sizing of a design, from those of its pools. Needs and costs add up, and the design has as much room as
 // the container that has least.
 func Sum(containers []*Sizing) *Sizing {
+	if len(containers) == 1 {
+		return containers[0]
+	}
 	sum := *containers[0]
 	for _, s := range containers[1:] {
 		sum.Need = addNeeds(sum.Need, s.Need)
@@ -105,9 +108,9 @@ func addLoadPoints(a, b []result.LoadPoint) []result.LoadPoint {
 	var sum []result.LoadPoint
 	for _, p := range a {
 		if i := slices.IndexFunc(b, func(q result.LoadPoint) bool { return q.Load == p.Load }); i >= 0 {
-			sum = append(sum, result.LoadPoint{
-				Load: p.Load, RUNeeded: p.RUNeeded + b[i].RUNeeded, MonthlyCost: addMoney(p.MonthlyCost, b[i].MonthlyCost),
-			})
+			p.RUNeeded += b[i].RUNeeded
+			p.MonthlyCost = addMoney(p.MonthlyCost, b[i].MonthlyCost)
+			sum = append(sum, p)
 		}
 	}
 	return sum
