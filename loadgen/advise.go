@@ -66,12 +66,12 @@ func advise(ctx context.Context, p *process, j *job.Job) (*advice.Advice, *remed
 	bar := meter.Start(p.stderr, "Trying keys for "+j.Scenario.Name)
 	defer bar.Stop()
 	const searchShare = 0.7
-	found, err := advice.Advise(ctx, j.Designs,
-		study.Options{Load: j.Load, Samples: j.Samples, Progress: progress.Part(bar.Set, 0, searchShare)})
+	options := study.Options{Load: j.Load, Samples: j.Samples, Progress: progress.Part(bar.Set, 0, searchShare)}
+	found, err := advice.Advise(ctx, j.Designs, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	options := study.Options{Load: j.Load, Samples: j.Samples, Progress: progress.Part(bar.Set, searchShare, 1)}
+	options.Progress = progress.Part(bar.Set, searchShare, 1)
 	if j.Scenario.Chosen == "" {
 		fixes, err := found.Copies(ctx, options)
 		return found, fixes, err

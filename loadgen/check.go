@@ -16,6 +16,7 @@ import (
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
 	"cosmos-loadgen/loadgen/internal/job"
@@ -94,13 +95,15 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 		}
 		var top []string
 		for _, share := range field.Top {
-			top = append(top, result.Value(share.Value.JSON()).String()+" "+format.Percent(share.Share))
+			top = append(top, valueText(share.Value)+" "+format.Percent(share.Share))
 		}
 		rows = append(rows, []string{field.Name, format.Count(field.Distinct), strings.Join(top, ", ")})
 	}
 	console.WriteTable(w, rows)
 	fmt.Fprintln(w)
 }
+
+func valueText(value cosmos.Value) string { return result.Value(value.JSON()).String() }
 
 var manyKeyValues = regexp.MustCompile(`(@key\d+_\d+)(?:, @key\d+_\d+){3,}, (@key\d+_\d+)`)
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
@@ -79,19 +80,21 @@ Exit status: 0 the chosen key passes (with none chosen, some key does); 1 it doe
 
 var shellWord = regexp.MustCompile(`^[\w./:,=@%+-]+$`)
 
-// commandLine is the command that repeats a run, less the flags that do not bear on its figures.
-func commandLine(flags *pflag.FlagSet, argument string) string {
-	quote := func(word string) string {
-		if shellWord.MatchString(word) {
-			return word
-		}
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+// quote spells one argument for a shell.
+func quote(word string) string {
+	if shellWord.MatchString(word) {
+		return word
 	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// commandLine is the command that repeats a run, less the flags that do not bear on its figures.
+func commandLine(flags *pflag.FlagSet, arguments ...string) string {
 	words := []string{"loadgen", flags.Name()}
 	flags.Visit(func(flag *pflag.Flag) {
 		value := flag.Value.String()
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			value = strings.Join(list.GetSlice(), ",")
+		if values, ok := flag.Value.(pflag.SliceValue); ok {
+			value = strings.Join(values.GetSlice(), ",")
 		}
 		switch {
 		case flag.Name == "out" || flag.Name == "pull" || flag.Name == "yes":
@@ -102,5 +105,5 @@ func commandLine(flags *pflag.FlagSet, argument string) string {
 			words = append(words, "--"+flag.Name, quote(value))
 		}
 	})
-	return strings.Join(append(words, quote(argument)), " ")
+	return strings.Join(append(words, list.Map(arguments, quote)...), " ")
 }

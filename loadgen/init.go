@@ -18,7 +18,6 @@ import (
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/store"
-	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/fit"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -70,32 +69,11 @@ func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
 	if err := f.check(args); err != nil {
 		return badInput(err)
 	}
-	text := fit.Starter
-	if recording.Is(f.from) {
-		var err error
-		text, err = f.fromRecording(ctx, p, f.from)
-		if err != nil {
-			return badInput(err)
-		}
-	} else if f.from != "" {
-		options := columns.Options{
-			Dates: columns.Dates(f.dates), Decimal: columns.Decimal(f.decimal), Rows: f.rows, Prefix: "--",
-			Container: f.container,
-		}
-		profile, err := fit.Read(ctx, f.from, f.given, options)
-		if err == nil && f.own != nil {
-			err = profile.Add(*f.own)
-		}
-		if err == nil {
-			text, err = profile.Scenario(ctx, f.Options)
-		}
-		if err != nil {
-			return badInput(err)
-		}
-		f.writeProfile(p.stdout, profile)
+	text, err := f.scenario(ctx, p)
+	if err == nil {
+		// Reading a large file takes long enough for the name to be taken meanwhile.
+		err = f.checkPath()
 	}
-	// Reading a large file takes long enough for the name to be taken meanwhile.
-	err := f.checkPath()
 	if err == nil {
 		p.shield.untilExit()
 		err = store.WriteFile(f.Path, func(w io.Writer) error {
@@ -106,9 +84,35 @@ func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return badInput(err)
 	}
-	next := commandLine(pflag.NewFlagSet("run", pflag.ContinueOnError), f.Path)
+	next := "loadgen run " + quote(f.Path)
 	fmt.Fprintf(p.stdout, "Wrote %s. Next:\n  %s\n", format.Printable(f.Path), format.Printable(next))
 	return nil
+}
+
+// scenario returns the text to write, and says what was found in the files.
+func (f *initFlags) scenario(ctx context.Context, p *process) (string, error) {
+	switch {
+	case f.from == "":
+		return fit.Starter, nil
+	case recording.Is(f.from):
+		return f.fromRecording(ctx, p)
+	}
+	options := columns.Options{
+		Dates: columns.Dates(f.dates), Decimal: columns.Decimal(f.decimal), Rows: f.rows, Prefix: "--",
+		Container: f.container,
+	}
+	profile, err := fit.Read(ctx, f.from, f.given, options)
+	if err == nil && f.own != nil {
+		err = profile.Add(*f.own)
+	}
+	if err != nil {
+		return "", err
+	}
+	text, err := profile.Scenario(ctx, f.Options)
+	if err == nil {
+		f.writeProfile(p.stdout, profile)
+	}
+	return text, err
 }
 
 var (
@@ -158,9 +162,8 @@ func (f *initFlags) checkPath() error {
 		return fmt.Errorf("%s is the file to read; give the scenario another name", f.Path)
 	case !f.force:
 		return fmt.Errorf("%s exists; give another name, or --force to replace it", f.Path)
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
@@ -252,7 +255,7 @@ func (f *initFlags) topValues(field *fit.Field) string {
 		case field.IsTime && value.Kind == cosmos.Number:
 			value = cosmos.Text(time.UnixMilli(int64(value.Num)).UTC().Format(time.RFC3339))
 		}
-		text := []rune(result.Value(value.JSON()).String())
+		text := []rune(valueText(value))
 		if len(text) > longest {
 			text = append(text[:longest-1], '…')
 		}

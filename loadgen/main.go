@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/server/account"
 )
@@ -102,10 +103,7 @@ func dispatch(ctx context.Context, p *process, args []string) error {
 	case "--version":
 		args = []string{versionCommand.name}
 	}
-	var names []string
-	for _, c := range commands {
-		names = append(names, c.name)
-	}
+	names := list.Map(commands, func(c command) string { return c.name })
 	index := slices.Index(names, args[0])
 	if index < 0 {
 		return badInputf("no command is named %q; %s", args[0], scenario.Suggest(args[0], names))

@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -48,7 +47,7 @@ var proxyCommand = command{
 		flags.StringVar(&f.certificate, "tls-cert", "", "serve TLS with the PEM certificate in `FILE`")
 		flags.StringVar(&f.privateKey, "tls-key", "", "read that certificate's private key from `FILE`")
 		flags.StringVar(&f.emulator.Image, "image", "", "start the emulator from the image `REF`")
-		flags.StringVar(&f.pull, "pull", string(emulator.PullMissing), "pull the image `WHEN`: missing or never")
+		definePull(flags, &f.emulator.Pull)
 		flags.DurationVar(&f.account.timeout, "timeout", time.Minute, "answer 503 if the target takes over `D`")
 		flags.StringVar(&f.account.caFile, "ca-file", "", "trust the target by the PEM certificates in `FILE`")
 		return f.run
@@ -61,7 +60,6 @@ type proxyFlags struct {
 	partitions              int
 	record, out             string
 	certificate, privateKey string
-	pull                    string
 	emulator                emulator.Options
 	account                 accountFlags
 }
@@ -107,7 +105,7 @@ func (f *proxyFlags) config(p *process, args []string) (config proxy.Config, err
 	target := account.Config{Key: emulator.PublicKey}
 	if f.target == targetEmulator {
 		err = errors.Join(f.account.checkTimeout(),
-			oneOf("--pull", f.pull, string(emulator.PullMissing), string(emulator.PullNever)))
+			oneOf("--pull", f.emulator.Pull, emulator.PullMissing, emulator.PullNever))
 	} else {
 		target, err = f.account.config(p, f.target, targetEmulator)
 	}
@@ -161,26 +159,23 @@ func (f *proxyFlags) serve(
 	args []string,
 ) (err error) {
 	if config.Target == nil {
-		f.emulator.Pull, f.emulator.Log = emulator.PullPolicy(f.pull), p.stderr
+		f.emulator.Log = p.stderr
 		started, startErr := emulator.Start(ctx, f.emulator)
 		if startErr != nil {
 			return startErr
 		}
 		defer func() { err = errors.Join(err, started.Stop()) }()
-		config.Target, err = url.Parse(started.Endpoint)
-		if err != nil {
-			return err
-		}
+		config.Target = started.Endpoint
 	}
 	view := newProxyView(p.stderr)
 	config.Log = view.log
 	served := proxy.New(config)
 	f.announce(p, config, listener.Addr().(*net.TCPAddr))
-	stopView := view.follow(served)
-	err = served.Serve(ctx, listener, certificate)
-	stopView()
+	ended := make(chan error)
+	go func() { ended <- served.Serve(ctx, listener, certificate) }()
+	err = view.follow(served, ended)
 
-	command := strings.TrimSuffix(commandLine(f.flags, strings.Join(args, "")), " ''")
+	command := commandLine(f.flags, args...)
 	seen := served.Finish()
 	results := writeup.OfProxy(seen, config.Target.String(), result.Run{Command: command, ToolVersion: toolVersion()})
 	printSeen(p, seen, results)
@@ -222,8 +217,7 @@ func (f *proxyFlags) endRecording(p *process, writer *recording.Writer) error {
 		fmt.Fprintln(p.stdout, "Nothing was recorded.")
 		return errors.Join(err, os.Remove(f.record))
 	}
-	next := commandLine(pflag.NewFlagSet("init --from", pflag.ContinueOnError), f.record)
-	fmt.Fprintf(p.stdout, "Recorded %s. To compare keys on them:\n  %s\n",
-		format.Quantity(rows, "row"), format.Printable(next))
+	fmt.Fprintf(p.stdout, "Recorded %s. To compare keys on them:\n  loadgen init --from %s\n",
+		format.Quantity(rows, "row"), format.Printable(quote(f.record)))
 	return err
 }

@@ -13,18 +13,18 @@ import (
 )
 
 // fromRecording returns the scenario for a file that the proxy wrote.
-func (f *initFlags) fromRecording(ctx context.Context, p *process, path string) (string, error) {
+func (f *initFlags) fromRecording(ctx context.Context, p *process) (string, error) {
 	if f.Anonymize || f.given != (fit.Given{}) || f.rows+f.dates+f.decimal != "" {
-		return "", errors.New(path + " is a recording, which says what its rows are and whose SQL is kept as it is; " +
+		return "", errors.New(f.from + " is a recording, which says what its rows are and whose SQL is kept as it is; " +
 			"leave out --anonymize and the flags about rows and columns")
 	}
-	summary, err := recording.Read(ctx, path, f.container)
+	summary, err := recording.Read(ctx, f.from, f.container)
 	if err != nil {
 		return "", err
 	}
 	out := console.New(p.stdout)
 	say := func(text string, args ...any) { out.Wrap("", format.Printable(fmt.Sprintf(text, args...))) }
-	say("%s is a recording, with %s for %s.", path, format.Quantity(summary.Rows, "row"), summary.Container)
+	say("%s is a recording, with %s for %s.", f.from, format.Quantity(summary.Rows, "row"), summary.Container)
 	if len(summary.Others) > 0 {
 		say("It also holds %s; --container chooses one.", strings.Join(summary.Others, ", "))
 	}

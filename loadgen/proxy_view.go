@@ -10,6 +10,7 @@ import (
 
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/engine/proxy"
 	"cosmos-loadgen/loadgen/internal/observed"
@@ -48,28 +49,20 @@ func (v *proxyView) erase() {
 	}
 }
 
-func (v *proxyView) follow(served *proxy.Proxy) (stop func()) {
+// follow draws the traffic until serving has ended, and returns its error.
+func (v *proxyView) follow(served *proxy.Proxy, ended <-chan error) error {
 	interval := 5 * time.Second
 	if v.terminal {
 		interval = time.Second
 	}
-	ticker, stopped := time.NewTicker(interval), make(chan struct{})
-	var following sync.WaitGroup
-	following.Go(func() {
-		for {
-			select {
-			case now := <-ticker.C:
-				v.draw(served.Status(), now)
-			case <-stopped:
-				return
-			}
+	for ticks := time.Tick(interval); ; {
+		select {
+		case now := <-ticks:
+			v.draw(served.Status(), now)
+		case err := <-ended:
+			v.log("")
+			return err
 		}
-	})
-	return func() {
-		ticker.Stop()
-		close(stopped)
-		following.Wait()
-		v.log("")
 	}
 }
 
@@ -116,10 +109,7 @@ func hottestText(c proxy.Status) string {
 	if c.Hottest == nil {
 		return ""
 	}
-	var levels []string
-	for _, level := range c.Hottest.Value {
-		levels = append(levels, result.Value(level.JSON()).String())
-	}
+	levels := list.Map(c.Hottest.Value, valueText)
 	return format.Shorten(format.Printable(strings.Join(levels, ", ")), 24) + " " + format.Percent(c.Hottest.Share)
 }
 

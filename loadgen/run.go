@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/report/render/terminal"
 	"cosmos-loadgen/internal/report/store"
@@ -35,9 +36,11 @@ var runCommand = command{
 		flags.StringVar(&r.label, "label", "", "add `TEXT` to the reports' names")
 		flags.BoolVar(&r.noSizing, "no-sizing", false,
 			"skip RU/s needed, the bill, headroom and luck, and rank by RU an operation")
-		flags.StringVar(&r.engine, "engine", string(study.Auto), "model with `ENGINE`: exact runs every operation, "+
-			"demand gives long-run figures at any size, and auto is exact for the figures of a small run")
-		r.target.defineLive()
+		flags.StringVar((*string)(&r.engine), "engine", string(study.Auto), "model with `ENGINE`: exact runs every "+
+			"operation, demand gives long-run figures at any size, and auto is exact for the figures of a small run")
+		// Help lists last the flags that only live targets have.
+		r.target.defineServer()
+		r.target.defineExisting()
 		return r.run
 	},
 }
@@ -47,7 +50,7 @@ type runFlags struct {
 	target     *targetFlags
 	out, label string
 	noSizing   bool
-	engine     string
+	engine     study.Engine
 }
 
 func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
@@ -77,10 +80,7 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 		}
 		runs = live.WorthWriting(ctx, runs, liveErr)
 	}
-	var results []*result.Result
-	for _, run := range runs {
-		results = append(results, writeup.Of(run))
-	}
+	results := list.Map(runs, writeup.Of)
 	errs = append(errs, liveErr, writeRunReports(ctx, p, r.out, results))
 	return withGate(results, errors.Join(errs...))
 }
@@ -102,7 +102,7 @@ func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *session.Sess
 	for _, j := range jobs {
 		j.Label = r.label
 		j.NoSizing = r.noSizing
-		j.Engine = study.Engine(r.engine)
+		j.Engine = r.engine
 		name := writeup.Name(j, live.Shard)
 		planned = append(planned, store.Planned{Name: name, Source: j.Scenario.File})
 	}
@@ -110,13 +110,13 @@ func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *session.Sess
 }
 
 func (r *runFlags) checkEngine(jobs []*job.Job) error {
-	errs := []error{oneOf("--engine", r.engine, string(study.Auto), string(study.Exact), string(study.Demand))}
+	errs := []error{oneOf("--engine", r.engine, study.Auto, study.Exact, study.Demand)}
 	for _, j := range jobs {
 		s := j.Scenario
 		if r.noSizing && s.Container.Unstated() && !s.Container.Auto {
 			errs = append(errs, fmt.Errorf("%s: --no-sizing needs container.throughput, in RU/s or as auto", s.File))
 		}
-		for i := 0; i < len(j.Designs) && r.engine == string(study.Exact); i++ {
+		for i := 0; i < len(j.Designs) && r.engine == study.Exact; i++ {
 			if err := study.CheckExact(j.Designs[i], j.Load); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w; shorten it, or leave --engine out", s.File, err))
 				break

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/scenarios"
@@ -170,8 +171,7 @@ func scenarioFiles(arg string) ([]scenarioFile, error) {
 		// JSON is left out of a folder, where it is more likely a result or a trace.
 		name := entry.Name()
 		extension := strings.ToLower(filepath.Ext(name))
-		if (extension == ".yaml" || extension == ".yml") &&
-			name[0] != '.' {
+		if (extension == ".yaml" || extension == ".yml") && name[0] != '.' {
 			files = append(files, scenarioFile{argument: filepath.Join(arg, name)})
 		}
 	}
@@ -183,8 +183,5 @@ func scenarioFiles(arg string) ([]scenarioFile, error) {
 
 func shippedNames() []string {
 	names, _ := fs.Glob(scenarios.Files, "*.yaml") // only a bad pattern fails
-	for i := range names {
-		names[i] = strings.TrimSuffix(names[i], ".yaml")
-	}
-	return names
+	return list.Map(names, func(name string) string { return strings.TrimSuffix(name, ".yaml") })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -33,7 +34,7 @@ const (
 type targetFlags struct {
 	flags                 *pflag.FlagSet
 	name, scale, throttle string
-	image, pull           string
+	emulator              emulator.Options
 	concurrency           int
 	database              string
 	containers            []string
@@ -49,12 +50,6 @@ func defineTargetFlags(flags *pflag.FlagSet) *targetFlags {
 	return f
 }
 
-// defineLive declares the flags that only live targets have, which help lists last.
-func (f *targetFlags) defineLive() {
-	f.defineServer()
-	f.defineExisting()
-}
-
 func (f *targetFlags) defineServer() {
 	flags := f.flags
 	flags.StringVar(&f.length, "for", "",
@@ -64,10 +59,14 @@ func (f *targetFlags) defineServer() {
 		"from above 0 to 1; auto fits them to the server's speed")
 	flags.StringVar(&f.throttle, "throttle", "",
 		"take 429s and charges from `SOURCE`: model (the governor, and the default on loopback) or server")
-	flags.StringVar(&f.image, "image", "", "start the emulator from the image `REF` in place of the pinned one")
-	flags.StringVar(&f.pull, "pull", string(emulator.PullMissing), "pull the image `WHEN`: missing or never")
+	flags.StringVar(&f.emulator.Image, "image", "", "start the emulator from the image `REF` in place of the pinned one")
+	definePull(flags, &f.emulator.Pull)
 	flags.IntVar(&f.concurrency, "concurrency", defaultConcurrency, "keep at most `N` requests on the wire")
 	f.accountFlags = defineAccountFlags(flags)
+}
+
+func definePull(flags *pflag.FlagSet, pull *emulator.PullPolicy) {
+	flags.StringVar((*string)(pull), "pull", string(emulator.PullMissing), "pull the image `WHEN`: missing or never")
 }
 
 // defineExisting declares the flags of a run in containers that exist.
@@ -98,10 +97,11 @@ func (f *targetFlags) modelNote() *note.Note {
 func (f *targetFlags) session(p *process, jobs []*job.Job) (*session.Session, error) {
 	s := &session.Session{
 		Server:   job.Server{Database: f.database},
-		Emulator: emulator.Options{Image: f.image, Pull: emulator.PullPolicy(f.pull), Log: p.stderr},
+		Emulator: f.emulator,
 		Optional: f.name == targetAuto || f.name == targetModel,
 		Log:      p.stderr,
 	}
+	s.Emulator.Log = p.stderr
 	s.Begin = func(ctx context.Context) error {
 		if s.Remote && !f.yes {
 			if err := confirm(ctx, p, "Go on?"); err != nil {
@@ -111,13 +111,13 @@ func (f *targetFlags) session(p *process, jobs []*job.Job) (*session.Session, er
 		p.shield.untilExit()
 		return nil
 	}
-	errs := []error{oneOf("--pull", f.pull, string(emulator.PullMissing), string(emulator.PullNever))}
+	errs := []error{oneOf("--pull", f.emulator.Pull, emulator.PullMissing, emulator.PullNever)}
 	if f.concurrency < 1 || f.concurrency > maxConcurrency {
 		errs = append(errs, fmt.Errorf("--concurrency is %d; it must lie between 1 and %s",
 			f.concurrency, format.Count(maxConcurrency)))
 	}
 	if s.Optional || f.name == targetEmulator {
-		s.Image = cmp.Or(f.image, emulator.DefaultImage)
+		s.Image = cmp.Or(f.emulator.Image, emulator.DefaultImage)
 		s.Config = account.Config{Key: emulator.PublicKey, Timeout: f.timeout}
 		errs = append(errs, f.checkTimeout(), f.refuse("a URL as --target", "auth", "ca-file", "database", "start-at"))
 	} else {
@@ -151,13 +151,11 @@ func (f *targetFlags) setLength(s *session.Session) error {
 }
 
 func (f *targetFlags) setThrottle(s *session.Session) error {
-	if f.throttle != "" {
-		err := oneOf("--throttle", f.throttle, string(result.ThrottleModel), string(result.ThrottleServer))
-		if err != nil {
-			return err
-		}
+	throttle := result.Throttle(f.throttle)
+	if err := oneOf("--throttle", throttle, result.ThrottleModel, result.ThrottleServer); err != nil && throttle != "" {
+		return err
 	}
-	if err := s.SetThrottle(result.Throttle(f.throttle), f.scale); err != nil || !s.Governed {
+	if err := s.SetThrottle(throttle, f.scale); err != nil || !s.Governed {
 		return err
 	}
 	return f.refuse("--throttle server", "database")
@@ -195,11 +193,12 @@ func (f *targetFlags) refuse(needs string, names ...string) error {
 	return errors.Join(errs...)
 }
 
-func oneOf(flag, value string, allowed ...string) error {
+func oneOf[Word ~string](flag string, value Word, allowed ...Word) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return fmt.Errorf("%s is %q; %s", flag, value, scenario.Suggest(value, allowed))
+	words := list.Map(allowed, func(word Word) string { return string(word) })
+	return fmt.Errorf("%s is %q; %s", flag, value, scenario.Suggest(string(value), words))
 }
 
 func (f *accountFlags) checkTimeout() error {

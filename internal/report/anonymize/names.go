@@ -3,6 +3,7 @@ package anonymize
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -64,7 +65,9 @@ func (a *aliases) isPublic(text string) bool {
 	return simpleName.MatchString(text)
 }
 
-func (a *aliases) isPublicWord(w string) bool { return commonWords[w] || a.fieldWords[w] }
+func (a *aliases) isPublicWord(w string) bool {
+	return slices.Contains(commonWords, w) || a.fieldWords[w]
+}
 
 // numbered gives each text under a prefix its own number.
 func (a *aliases) numbered(prefix, text string) string {

@@ -3,7 +3,7 @@ package anonymize
 import "strings"
 
 // commonWords is the allow-list of words in names. They describe any workload, and identify nobody.
-var commonWords = setOf(`
+var commonWords = strings.Fields(`
 	add batch count create delete feed fetch find get head insert list load lookup open patch post put query read
 	readfeed remove replace report save scan search select send set sqlquery sum update upsert view write
 
@@ -16,11 +16,3 @@ var commonWords = setOf(`
 	burst busy cold hot idle normal peak phase quiet ramp sale spike steady step trace up warm warmup
 	date day daily hour minute month night nightly time week year
 `)
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		set[w] = true
-	}
-	return set
-}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -48,6 +47,6 @@ func readFolder(path string) ([]*result.Result, error) {
 
 // HasComplete reports whether dir holds a complete result of that name.
 func HasComplete(dir, name string) bool {
-	stored, err := Read(filepath.Join(dir, format.FileStem(name)+".json"))
+	stored, err := Read(pathOf(dir, name, ".json"))
 	return err == nil && stored.Complete
 }

@@ -100,7 +100,7 @@ func CheckReports(dir string, planned []Planned) error {
 		}
 		sources[folded] = report.Source
 		for _, form := range Forms {
-			errs = append(errs, form.mayReplace(filepath.Join(dir, format.FileStem(report.Name)+form.Extension)))
+			errs = append(errs, form.mayReplace(pathOf(dir, report.Name, form.Extension)))
 		}
 	}
 	if err := CheckDir(dir); err != nil {

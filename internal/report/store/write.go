@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
-	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/render/hlog"
 	"cosmos-loadgen/internal/report/render/html"
@@ -45,16 +43,15 @@ func writeForms(dir string, r *result.Result, forms []Form) (htmlPath string, er
 	if err := CheckDir(dir); err != nil {
 		return "", err
 	}
-	stem := filepath.Join(dir, format.FileStem(r.Name()))
 	drafts := make([]*draft, len(forms))
 	for i, form := range forms {
-		drafts[i] = newDraft(stem+form.Extension, func(w io.Writer) error { return form.Write(w, r) })
+		drafts[i] = newDraft(pathOf(dir, r.Name(), form.Extension), func(w io.Writer) error { return form.Write(w, r) })
 		defer drafts[i].discard()
 	}
 	if err := whileLocked(dir, func() error { return publishForms(forms, drafts) }); err != nil {
 		return "", err
 	}
-	return stem + ".html", nil
+	return pathOf(dir, r.Name(), ".html"), nil
 }
 
 // publishForms removes the earlier run's other forms first, so that even a process that is killed leaves no mixture.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -95,10 +96,7 @@ func (c *Container) describeRole(whole *design.Design, d *design.Container) {
 			whole.Containers[role.Source].Key.Name)
 	}
 	if role.Only != nil {
-		values := make([]any, len(role.Only.Values))
-		for i, value := range role.Only.Values {
-			values[i] = plain(value)
-		}
+		values := list.Map(role.Only.Values, plain)
 		c.note("It holds only items whose %+q is one of %s.",
 			d.Scenario.Items.Fields[role.Only.Field].Name, asciiJSON(values))
 	}

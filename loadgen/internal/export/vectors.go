@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -28,10 +30,7 @@ func vectors(container string, key *scenario.Key, fields []scenario.Field) []str
 	var lines []string
 	add := func(row int, by scenario.FieldID, value cosmos.Value) {
 		item := trial{fields: fields, row: row, by: by, byValue: value, document: object{}}
-		var values []json.RawMessage
-		for i := range key.Levels {
-			values = append(values, json.RawMessage(item.level(&key.Levels[i]).JSON()))
-		}
+		values := list.Map(list.Map(key.Levels, item.level), plain)
 		line := asciiJSON(object{"container": container, "item": item.document, "key": values})
 		if !slices.Contains(lines, line) {
 			lines = append(lines, line)
@@ -69,7 +68,7 @@ func (t *trial) value(f scenario.FieldID) cosmos.Value {
 	return value
 }
 
-func (t *trial) level(level *scenario.Level) cosmos.Value {
+func (t *trial) level(level scenario.Level) cosmos.Value {
 	template := &level.Else
 	if level.By != scenario.NoField {
 		template = level.For(t.value(level.By))
@@ -77,11 +76,7 @@ func (t *trial) level(level *scenario.Level) cosmos.Value {
 	if template.Path {
 		return t.value(template.Parts[0].Field)
 	}
-	var text []byte
-	for _, part := range template.Parts {
-		text = append(text, t.part(part)...)
-	}
-	return cosmos.Text(string(text))
+	return cosmos.Text(strings.Join(list.Map(template.Parts, t.part), ""))
 }
 
 func (t *trial) part(part scenario.Part) string {

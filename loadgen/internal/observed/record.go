@@ -3,7 +3,6 @@ package observed
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/HdrHistogram/hdrhistogram-go"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -148,10 +148,7 @@ func (r *Record) errorProblems() []note.Note {
 	causes := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})
-	var listed []string
-	for _, cause := range causes {
-		listed = append(listed, fmt.Sprintf("%s (%s)", cause, format.Count(counts[cause])))
-	}
+	listed := list.Map(causes, func(cause string) string { return cause + " (" + format.Count(counts[cause]) + ")" })
 	problem := note.ServerErrors
 	if causes[0] == "409" {
 		problem = note.Conflicts

@@ -55,9 +55,10 @@ type copying struct {
 	catchUp time.Duration
 }
 
-func (r *Runner) newCopier(source, target *containerRun) *copier {
+func (r *Runner) addCopier(source, target *containerRun) *copier {
 	c := &copier{source: source, target: target, origins: map[payload.Address]*origin{}, wake: make(chan struct{}, 1)}
 	r.copying.copiers = append(r.copying.copiers, c)
+	source.copiers = append(source.copiers, c)
 	return c
 }
 

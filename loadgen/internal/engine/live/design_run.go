@@ -58,8 +58,7 @@ func (r *Runner) newDesignRun(d *design.Design, containers []*account.Container)
 	}
 	for _, cr := range dr.containers {
 		if cr.model.IsCopy() {
-			source := dr.containers[cr.model.Role().Source]
-			source.copiers = append(source.copiers, r.newCopier(source, cr))
+			r.addCopier(dr.containers[cr.model.Role().Source], cr)
 		}
 	}
 	return dr

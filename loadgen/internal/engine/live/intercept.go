@@ -1,10 +1,8 @@
 package live
 
 import (
-	"io"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
@@ -28,32 +26,14 @@ func (g *leg) Intercept(request *http.Request) *http.Response {
 	dr.mutex.Unlock()
 	switch {
 	case verdict == governor.Full:
-		const body = `{"code":"Forbidden","message":"The logical partition is full."}`
-		return refusal(request, http.StatusForbidden, cosmos.SubstatusPartitionFull, body)
-	case verdict == governor.Throttled:
-		response := refusal(request, http.StatusTooManyRequests, cosmos.SubstatusThrottled,
-			`{"code":"TooManyRequests"}`)
-		response.Header.Set(account.RetryAfterHeader, strconv.FormatInt(wait.Milliseconds(), 10))
+		response := account.Refusal(request, http.StatusForbidden, "The logical partition is full.")
+		response.Header.Set(account.SubstatusHeader, strconv.Itoa(cosmos.SubstatusPartitionFull))
 		return response
+	case verdict == governor.Throttled:
+		return account.Throttled(request, wait)
 	case carries && (g.PagesServed() == 0 || g.request.Continuation != ""):
 		return nil
 	default:
-		return answer(request, http.StatusOK, `{"Documents":[],"_count":0}`)
-	}
-}
-
-func refusal(request *http.Request, status, substatus int, body string) *http.Response {
-	response := answer(request, status, body)
-	response.Header.Set(account.SubstatusHeader, strconv.Itoa(substatus))
-	return response
-}
-
-func answer(request *http.Request, status int, body string) *http.Response {
-	return &http.Response{
-		StatusCode: status, Status: strconv.Itoa(status) + " " + http.StatusText(status),
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Request: request,
-		Header:        http.Header{"Content-Type": {"application/json"}},
-		Body:          io.NopCloser(strings.NewReader(body)),
-		ContentLength: int64(len(body)),
+		return account.Answer(request, http.StatusOK, []byte(`{"Documents":[],"_count":0}`))
 	}
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
@@ -156,9 +157,7 @@ func (g *leg) count(reply *account.Reply, sent time.Duration) next {
 		} else {
 			cr.tally.Errored(ticket, sent, g.Partition, failure.Cause)
 		}
-		if dr.Examples[failure.Cause] == "" {
-			dr.Examples[failure.Cause] = failure.Error()
-		}
+		dr.Examples[failure.Cause] = cmp.Or(dr.Examples[failure.Cause], failure.Error())
 		return next{ending: outcome.Failed}
 	}
 	if reply.Forwarded && ticket.Measured() {

@@ -6,6 +6,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -78,10 +79,7 @@ func (r *Runner) Run(ctx context.Context, start time.Time, progress func(share f
 		dr.Outcome.Finish(record.Elapsed)
 		record.Designs = append(record.Designs, dr.DesignRecord)
 	}
-	if ctx.Err() != nil {
-		return record, ctx.Err()
-	}
-	return record, context.Cause(r.ctx)
+	return record, cmp.Or(ctx.Err(), context.Cause(r.ctx))
 }
 
 func (r *Runner) now() time.Duration { return time.Since(r.start) }

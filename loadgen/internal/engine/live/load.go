@@ -17,6 +17,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/engine/live/payload"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/server/account"
+	"cosmos-loadgen/loadgen/internal/server/gateway"
 	"cosmos-loadgen/loadgen/internal/traffic"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -105,10 +106,7 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 		progress(float64(op.At) / float64(r.schedule.Duration()))
 	}
 	err = errors.Join(group.Wait(), stream.Close())
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	for _, dr := range r.designs {
@@ -192,18 +190,8 @@ func persist(ctx context.Context, attempt func() account.Reply) (account.Reply, 
 		if !failure.Transient() || errs >= maxErrors || time.Since(began)+wait > longestThrottled {
 			return reply, failure
 		}
-		if !pause(ctx, wait) {
+		if !gateway.Pause(ctx, wait) {
 			return reply, ctx.Err()
 		}
-	}
-}
-
-// pause reports whether the time passed before the context ended.
-func pause(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
 	}
 }

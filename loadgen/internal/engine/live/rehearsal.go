@@ -27,9 +27,8 @@ func NewMigration(plan Plan) *Migration {
 	r := New(plan)
 	dr := r.designs[0]
 	old, tally := dr.containers[0], outcome.For(r.onServer(to, containers), r.schedule, outcome.New).Tally
-	c := r.newCopier(old, dr.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord()))
+	c := r.addCopier(old, dr.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord()))
 	c.migrates = true
-	old.copiers = append(old.copiers, c)
 	return &Migration{r, c}
 }
 

@@ -13,6 +13,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/server/account"
+	"cosmos-loadgen/loadgen/internal/server/gateway"
 )
 
 // serverQueues is how many writes a copier has on the wire for each partition of a server that throttles. Under the
@@ -74,7 +75,7 @@ func (t *task) run() {
 			break
 		}
 		if reply.Status == http.StatusTooManyRequests {
-			pause(ctx, reply.Failure.RetryAfter)
+			gateway.Pause(ctx, reply.Failure.RetryAfter)
 		} else if ctx.Err() == nil {
 			r.abort(fmt.Errorf("copying an item to the container %s: %w", cr.remote.Name, err))
 		}

@@ -110,12 +110,8 @@ func (p *Proxy) readCall(x *exchange, within *container) (*call, error) {
 		}
 		err = c.addMember(member{kind: c.kind, key: c.key}, x.body)
 	}
-	var digest xxhash.Digest
-	digest.Reset()
-	for _, part := range [...]string{x.Method, x.URL.Path, x.Header.Get(keyHeader), x.Header.Get(continuationHeader)} {
-		_, _ = digest.WriteString(part) // a digest takes anything
-	}
-	c.fingerprint = digest.Sum64() + xxhash.Sum64(x.body)
+	address := x.Method + x.URL.Path + x.Header.Get(keyHeader) + x.Header.Get(continuationHeader)
+	c.fingerprint = xxhash.Sum64String(address) + xxhash.Sum64(x.body)
 	return c, err
 }
 

@@ -199,12 +199,9 @@ func (p *Proxy) build(known *entry) {
 	}
 	c.governor = governor.New(c.layout)
 	c.ledger = p.ledgerFor(c, notes)
-	p.logf("%s: key %s, %s on %s. %s", c.name, c.keyText(), format.RUPerSecond(c.layout.Provisioned()),
+	key := cmp.Or(strings.Join(c.keyPaths(), ", "), "none")
+	p.logf("%s: key %s, %s on %s. %s", c.name, key, format.RUPerSecond(c.layout.Provisioned()),
 		format.Quantity(len(c.layout.Ranges), "partition"), note.Join(notes))
-}
-
-func (c *container) keyText() string {
-	return cmp.Or(strings.Join(c.keyPaths(), ", "), "none")
 }
 
 func (c *container) keyPaths() []string {

@@ -13,6 +13,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
 // shape is what an item's charges depend on.
@@ -190,6 +191,8 @@ func (c *call) charge() float64 {
 	}
 	return sum
 }
+
+func chargeText(ru float64) string { return strconv.FormatFloat(outcome.Round(ru, 2), 'f', -1, 64) }
 
 // readAnswer learns what the server did, and returns the body that the application gets.
 func (c *call) readAnswer(status int, body []byte) []byte {

@@ -26,6 +26,23 @@ const (
 	changeFeedHeader   = "A-Im"
 )
 
+// serviceSpelling writes the service's own headers in lower case, as it does. net/http would capitalise them, and
+// the Python SDK looks them up by their exact spelling.
+type serviceSpelling struct{ http.ResponseWriter }
+
+func (w serviceSpelling) WriteHeader(status int) {
+	header := w.Header()
+	for name, values := range header {
+		if strings.HasPrefix(name, "X-Ms-") || name == "Etag" || name == "Lsn" {
+			delete(header, name)
+			header[strings.ToLower(name)] = values
+		}
+	}
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w serviceSpelling) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
 // exchange is a request on its way to the target, with its path split and its body read.
 type exchange struct {
 	*http.Request

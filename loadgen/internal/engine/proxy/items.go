@@ -3,9 +3,9 @@ package proxy
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"strconv"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
 	"cosmos-loadgen/loadgen/internal/server/account"
@@ -19,7 +19,7 @@ func (p *Proxy) serveItems(x *exchange) (*http.Response, error) {
 	}
 	c, err := p.readCall(x, within)
 	if limit, ok := errors.AsType[limitError](err); ok {
-		return refusal(x.Request, http.StatusBadRequest, limit.Error()), nil
+		return account.Refusal(x.Request, http.StatusBadRequest, limit.Error()), nil
 	}
 	if err != nil {
 		return p.passOn(x, err.Error())
@@ -27,7 +27,7 @@ func (p *Proxy) serveItems(x *exchange) (*http.Response, error) {
 	c.route()
 	if refused, admitted := p.admit(c); !admitted {
 		p.record(c)
-		return throttled(x.Request, refused.RetryAfter), nil
+		return account.Throttled(x.Request, refused.RetryAfter), nil
 	}
 	response, body, err := p.forward(x)
 	if err != nil {
@@ -40,7 +40,7 @@ func (p *Proxy) serveItems(x *exchange) (*http.Response, error) {
 		response.Header.Set(account.ChargeHeader, "0")
 		return response, nil
 	}
-	setBody(response, c.readAnswer(status, body))
+	account.SetBody(response, c.readAnswer(status, body))
 	p.settle(c, status)
 	p.record(c)
 	response.Header.Set(account.ChargeHeader, chargeText(c.charge()))
@@ -76,10 +76,7 @@ func (p *Proxy) settle(c *call, status int) {
 
 // refund takes back the charge of a request that the server did no work for.
 func (p *Proxy) refund(c *call, cause string) {
-	free := slices.Clone(c.access.Visits)
-	for i := range free {
-		free[i] = cosmos.Visit{Partition: free[i].Partition}
-	}
+	free := list.Map(c.access.Visits, func(v cosmos.Visit) cosmos.Visit { return cosmos.Visit{Partition: v.Partition} })
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	c.container.governor.Settle(c.access.Visits, free)

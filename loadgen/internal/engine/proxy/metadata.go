@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -64,7 +65,7 @@ func (p *Proxy) serveMetadata(x *exchange) (*http.Response, error) {
 		return response, err
 	}
 	if len(x.path) == 0 {
-		setBody(response, withEndpoints(body, own))
+		account.SetBody(response, withEndpoints(body, own))
 		return response, nil
 	}
 	p.mutex.Lock()
@@ -118,9 +119,7 @@ func (p *Proxy) learnOffers(answer []byte, replaced bool) {
 // ask reads a resource or a list with the proxy's own key.
 func (p *Proxy) ask(ctx context.Context, resourceType, link string, path ...string) ([]byte, error) {
 	address := *p.config.Target
-	for _, segment := range path {
-		address.Path += "/" + segment
-	}
+	address.Path += "/" + strings.Join(path, "/")
 	request := &http.Request{
 		Method: http.MethodGet, URL: &address, Header: gateway.Signed(p.config.Key, resourceType, link),
 	}

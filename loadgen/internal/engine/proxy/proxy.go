@@ -25,6 +25,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/server/gateway"
 )
 
@@ -54,7 +55,7 @@ type Proxy struct {
 	reverse   httputil.ReverseProxy
 	transport *http.Transport
 	queries   queryCache
-	recorder  *recorder
+	recorder  recorder
 	// down is set from a failure of the target until its next answer.
 	down atomic.Bool
 	// serving is held for reading by each request, so that Finish can wait for them.
@@ -83,11 +84,8 @@ func New(config Config) *Proxy {
 		MaxIdleConnsPerHost: mostIdle, IdleConnTimeout: time.Minute, DisableCompression: true,
 	}
 	p.reverse = httputil.ReverseProxy{
-		Rewrite: p.aim, Transport: roundTripper(p.roundTrip), ErrorHandler: p.unavailable,
+		Rewrite: p.aim, Transport: p, ErrorHandler: p.unavailable,
 		BufferPool: &bufferPool{}, ErrorLog: log.New(io.Discard, "", 0),
-	}
-	if config.Recording != nil {
-		p.recorder = &recorder{writer: config.Recording}
 	}
 	return p
 }
@@ -120,13 +118,10 @@ func (p *Proxy) aim(r *httputil.ProxyRequest) {
 	}
 }
 
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
-
-func (p *Proxy) roundTrip(r *http.Request) (*http.Response, error) {
+// RoundTrip answers a request that ServeHTTP has aimed at the target.
+func (p *Proxy) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.Method == http.MethodConnect {
-		return refusal(r, http.StatusMethodNotAllowed, "The proxy opens no tunnels."), nil
+		return account.Refusal(r, http.StatusMethodNotAllowed, "The proxy opens no tunnels."), nil
 	}
 	body, refused := readBody(r)
 	if refused != nil {
@@ -145,22 +140,16 @@ func readBody(r *http.Request) ([]byte, *http.Response) {
 	if r.Body == nil {
 		return nil, nil
 	}
-	body, err := readAll(io.LimitReader(r.Body, cosmos.MaxItemBytes+1), r.ContentLength)
+	body, err := account.ReadBody(io.LimitReader(r.Body, cosmos.MaxItemBytes+1), r.ContentLength)
 	if err != nil {
-		return nil, refusal(r, http.StatusBadRequest, "The request's body was cut short.")
+		return nil, account.Refusal(r, http.StatusBadRequest, "The request's body was cut short.")
 	}
 	if len(body) > cosmos.MaxItemBytes {
 		// Some clients read no answer until they have sent everything.
 		_, _ = io.CopyN(io.Discard, r.Body, mostDrained)
-		return nil, refusal(r, http.StatusRequestEntityTooLarge, "Request size is too large.")
+		return nil, account.Refusal(r, http.StatusRequestEntityTooLarge, "Request size is too large.")
 	}
 	return body, nil
-}
-
-func readAll(r io.Reader, expected int64) ([]byte, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(0, expected), cosmos.MaxPageBytes)+bytes.MinRead))
-	_, err := buffer.ReadFrom(r)
-	return buffer.Bytes(), err
 }
 
 // forward sends a request to the target, and returns its answer with the whole body.
@@ -175,14 +164,14 @@ func (p *Proxy) forward(x *exchange) (*http.Response, []byte, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	body, err := readAll(response.Body, response.ContentLength)
+	body, err := account.ReadBody(response.Body, response.ContentLength)
 	if err := errors.Join(err, response.Body.Close()); err != nil {
 		return nil, nil, err
 	}
 	if p.down.CompareAndSwap(true, false) {
 		p.logf("The target %s answers again.", p.config.Target)
 	}
-	setBody(response, body)
+	account.SetBody(response, body)
 	return response, body, nil
 }
 
@@ -203,9 +192,10 @@ func (p *Proxy) unavailable(w http.ResponseWriter, r *http.Request, err error) {
 		p.logf("The target %s does not answer (%s). Requests get 503 until it does.",
 			p.config.Target, gateway.OneLine(err.Error()))
 	}
+	const status = http.StatusServiceUnavailable
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusServiceUnavailable)
-	_, _ = w.Write(errorBody(http.StatusServiceUnavailable, "The server behind loadgen proxy does not answer."))
+	w.WriteHeader(status)
+	_, _ = w.Write(account.ErrorBody(status, "The server behind loadgen proxy does not answer."))
 }
 
 type bufferPool struct{ pool sync.Pool }

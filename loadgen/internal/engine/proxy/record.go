@@ -14,8 +14,6 @@ import (
 
 // recorder keeps recent documents, so that a delete or a refused read has its item's fields too.
 type recorder struct {
-	writer *recording.Writer
-
 	mutex sync.Mutex
 	// Once recent is full it becomes older, whose documents are dropped.
 	recent, older map[uint64][]byte
@@ -24,7 +22,7 @@ type recorder struct {
 
 // record writes a call's rows at its first attempt, whether that was served or throttled.
 func (p *Proxy) record(c *call) {
-	if p.recorder == nil {
+	if p.config.Recording == nil {
 		return
 	}
 	p.recorder.exchangeDocuments(c)
@@ -42,7 +40,7 @@ func (p *Proxy) record(c *call) {
 	if c.kind == scenario.Query {
 		rows = append(rows, c.queryRow(request))
 	}
-	if err := p.recorder.writer.Write(rows, c.atomic); err != nil {
+	if err := p.config.Recording.Write(rows, c.atomic); err != nil {
 		p.logf("The recording has stopped, and keeps the rows that it had (%v). Requests are still served.", err)
 	}
 }

@@ -36,8 +36,8 @@ type Meter struct {
 }
 
 // IsTerminal reports whether a stream is a terminal.
-func IsTerminal[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
+func IsTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 

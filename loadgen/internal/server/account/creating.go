@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/server/gateway"
 )
 
 // A new container may refuse requests for creationWait, and is asked again after each creationPause.
@@ -16,13 +17,8 @@ func retryWhileCreating(ctx context.Context, attempt func() error) error {
 	for began := time.Now(); ; {
 		err := attempt()
 		failure, _ := errors.AsType[*Failure](err)
-		if !failure.StillCreating() || time.Since(began) >= creationWait {
+		if !failure.StillCreating() || time.Since(began) >= creationWait || !gateway.Pause(ctx, creationPause) {
 			return err
-		}
-		select {
-		case <-ctx.Done():
-			return err
-		case <-time.After(creationPause):
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/data/azcosmos"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/server/gateway"
 )
 
 const nameTimeLayout = "20060102-150405"
@@ -125,10 +126,8 @@ func retryTransient(ctx context.Context, attempt func() error) error {
 		if !ok || !failure.Transient() || n == attempts || failure.Cause == CauseTimeout && n > 1 {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !gateway.Pause(ctx, min(max(failure.RetryAfter, time.Duration(n)*pause), 10*time.Second)) {
 			return ctx.Err()
-		case <-time.After(min(max(failure.RetryAfter, time.Duration(n)*pause), 10*time.Second)):
 		}
 	}
 }

@@ -165,9 +165,11 @@ func (t *transport) fetch(ctx context.Context, request *http.Request, timeout ti
 	deadline := time.Now().Add(timeout)
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
+	var body []byte
 	response, err := t.wire.RoundTrip(request.WithContext(ctx))
 	if err == nil {
-		err = buffer(response)
+		body, err = ReadBody(io.LimitReader(response.Body, maxAnswerBytes), response.ContentLength)
+		_ = response.Body.Close()
 	}
 	switch {
 	case err != nil && !time.Now().Before(deadline):
@@ -175,20 +177,11 @@ func (t *transport) fetch(ctx context.Context, request *http.Request, timeout ti
 	case err != nil:
 		return nil, err
 	case response.StatusCode >= http.StatusMultipleChoices:
-		body, _ := io.ReadAll(response.Body) // it is in memory
-		response.Body = io.NopCloser(strings.NewReader(t.withoutSecrets(string(body), request)))
+		body = []byte(t.withoutSecrets(string(body), request))
 	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
 	response.Request = request
 	return response, nil
-}
-
-// buffer replaces an answer's body by a copy in memory.
-func buffer(response *http.Response) error {
-	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), cosmos.MaxPageBytes)+bytes.MinRead))
-	_, err := body.ReadFrom(io.LimitReader(response.Body, maxAnswerBytes))
-	_ = response.Body.Close()
-	response.Body = io.NopCloser(body)
-	return err
 }
 
 // withoutSecrets guards against a server or a proxy that quotes a request in its refusal.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"time"
 
@@ -49,16 +48,12 @@ func (e *Emulator) create(ctx context.Context, options Options) error {
 	})
 	// Once the container exists, only the reaper is left to fail.
 	if err != nil && e.container != nil && !errors.Is(ctx.Err(), context.Canceled) {
-		e.warnOfNoReaper(options.Log, err)
+		fmt.Fprintf(options.Log, "Going on without testcontainers' reaper, which did not start: %s\n"+
+			"loadgen removes the emulator itself. If loadgen is killed, run `docker rm -f %s`.\n",
+			gateway.OneLine(err.Error()), e.name)
 		return nil
 	}
 	return err
-}
-
-func (e *Emulator) warnOfNoReaper(log io.Writer, cause error) {
-	fmt.Fprintf(log, "Going on without testcontainers' reaper, which did not start: %s\n",
-		gateway.OneLine(cause.Error()))
-	fmt.Fprintf(log, "loadgen removes the emulator itself. If loadgen is killed, run `docker rm -f %s`.\n", e.name)
 }
 
 func reaperImage() string {

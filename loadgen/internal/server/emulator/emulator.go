@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -61,8 +62,8 @@ type Options struct {
 
 // Emulator is a running container. Call Stop to remove it.
 type Emulator struct {
-	Endpoint string // the gateway's URL, on loopback unless the engine is elsewhere
-	Release  string // as the emulator names it, such as EN20261123; empty if it does not
+	Endpoint *url.URL // the gateway, on loopback unless the engine is elsewhere
+	Release  string   // as the emulator names it, such as EN20261123; empty if it does not
 
 	docker    *engine
 	route     route
@@ -139,7 +140,7 @@ func (e *Emulator) boot(ctx context.Context, options Options) error {
 		return err
 	}
 	probe := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	if err := gateway.WaitReady(ctx, probe, e.Endpoint, PublicKey); err != nil {
+	if err := gateway.WaitReady(ctx, probe, e.Endpoint.String(), PublicKey); err != nil {
 		return err
 	}
 	e.Release = e.readRelease(ctx, probe)
@@ -173,15 +174,15 @@ func (e *Emulator) whileRunning(ctx context.Context) (context.Context, context.C
 }
 
 // url waits for the port, which Docker Desktop maps a moment after the container has started.
-func (e *Emulator) url(ctx context.Context, port string, patience time.Duration) (string, error) {
+func (e *Emulator) url(ctx context.Context, port string, patience time.Duration) (*url.URL, error) {
 	if err := wait.ForMappedPort(port).WithStartupTimeout(patience).WaitUntilReady(ctx, e.container); err != nil {
-		return "", fmt.Errorf("waiting for the container's port: %w", cmp.Or(context.Cause(ctx), err))
+		return nil, fmt.Errorf("waiting for the container's port: %w", cmp.Or(context.Cause(ctx), err))
 	}
 	mapped, err := e.container.MappedPort(ctx, port)
 	if err != nil {
-		return "", fmt.Errorf("finding the container's port: %w", err)
+		return nil, fmt.Errorf("finding the container's port: %w", err)
 	}
-	return "http://" + net.JoinHostPort(e.route.host, mapped.Port()), nil
+	return &url.URL{Scheme: "http", Host: net.JoinHostPort(e.route.host, mapped.Port())}, nil
 }
 
 // readRelease is for the report only, so a failure leaves the name empty and stops nothing.
@@ -190,7 +191,7 @@ func (e *Emulator) readRelease(ctx context.Context, probe *http.Client) string {
 	if err != nil {
 		return ""
 	}
-	_, body, _ := gateway.Get(ctx, probe, health+"/status", http.Header{})
+	_, body, _ := gateway.Get(ctx, probe, health.String()+"/status", http.Header{})
 	return releasePattern.FindString(body)
 }
 

@@ -70,9 +70,9 @@ func TestStartServesAndStops(t *testing.T) {
 	if !strings.HasPrefix(e.Release, "EN") {
 		t.Errorf("the release is %q", e.Release)
 	}
-	createDatabase(t, e.Endpoint)
+	createDatabase(t, e.Endpoint.String())
 	ports := dockertest.Docker(t, "port", e.name)
-	wantText(t, ports, "8081/tcp -> "+strings.TrimPrefix(e.Endpoint, "http://"))
+	wantText(t, ports, "8081/tcp -> "+strings.TrimPrefix(e.Endpoint.String(), "http://"))
 	for line := range strings.Lines(ports) {
 		wantText(t, line, "-> 127.0.0.1:")
 	}

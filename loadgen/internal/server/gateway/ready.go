@@ -58,12 +58,20 @@ func WaitReady(ctx context.Context, client *http.Client, endpoint, key string) e
 		if ctx.Err() == nil {
 			last = err
 		}
-		select {
-		case <-ctx.Done():
+		if !Pause(ctx, probeInterval) {
 			return fmt.Errorf("%s is not ready: %w; last answer: %s",
 				endpoint, context.Cause(ctx), OneLine(last.Error()))
-		case <-time.After(probeInterval):
 		}
+	}
+}
+
+// Pause reports whether the time passed before the context ended.
+func Pause(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
 	}
 }
 

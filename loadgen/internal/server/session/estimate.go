@@ -8,6 +8,7 @@ import (
 
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
@@ -77,10 +78,7 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 		}
 	}
 	console.WriteTable(s.Log, rows)
-	var sums []string
-	for _, currency := range currencies {
-		sums = append(sums, format.Money(totals[currency], currency))
-	}
+	sums := list.Map(currencies, func(currency string) string { return format.Money(totals[currency], currency) })
 	fmt.Fprintf(s.Log, "Estimated cost: %s, at the scenarios' prices and regions. Azure bills throughput by the clock "+
 		"hour, so it can be an hour more.\n",
 		format.Printable(strings.Join(sums, " and ")))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"runtime/debug"
 
@@ -48,10 +47,7 @@ func (s *Session) withServer(ctx context.Context, runs []*job.Run, work func() e
 	defer func() { err = errors.Join(err, started.Stop()) }()
 	s.announceLength(runs)
 	s.Release = started.Release
-	s.Config.Endpoint, err = url.Parse(started.Endpoint)
-	if err != nil {
-		return err
-	}
+	s.Config.Endpoint = started.Endpoint
 	err = s.withAccount(ctx, work)
 	if err != nil && ctx.Err() == nil {
 		err = errors.Join(err, errors.New(started.Diagnose()))

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
 // Document is an item as a server returned it, without what the server added.
@@ -21,7 +22,7 @@ func ParseDocument(text []byte) (Document, error) {
 	if json.Unmarshal(text, &d) != nil || d.valueAt([]string{"id"}).Kind != cosmos.String {
 		return nil, errNotAnItem
 	}
-	for _, name := range []string{"_rid", "_self", "_etag", "_attachments", "_ts", "_lsn"} {
+	for _, name := range scenario.ServiceProperties {
 		delete(d, name)
 	}
 	return d, nil

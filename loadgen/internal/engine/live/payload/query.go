@@ -8,6 +8,7 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/data/azcosmos"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -40,7 +41,10 @@ func (w *Writer) statement(op *traffic.Op, step *design.Call) *account.Query {
 		where.oneOf(w.fieldSQL[f], value)
 	}
 	if !NamesOneValue(step) {
-		w.addKey(&where, step)
+		// The query is narrowed to the key values, or the prefixes, that the caller can name.
+		for level, values := range step.KeyValues() {
+			where.oneOf(w.levelSQL[level], values...)
+		}
 	}
 	if step.Lookup {
 		return &account.Query{Text: "SELECT * FROM c" + where.sql(), Parameters: where.parameters}
@@ -82,20 +86,13 @@ func (w *Writer) filtered(spec *scenario.Operation, step *design.Call) scenario.
 	if step.Lookup {
 		fields |= scenario.IDField.Set()
 	}
-	if items.Typed() && spec.Type != scenario.AnyType {
+	if spec.Type != scenario.AnyType {
 		fields |= scenario.TypeField.Set()
 	}
 	if !items.Typed() {
 		fields &^= scenario.TypeField.Set()
 	}
 	return fields
-}
-
-// addKey narrows a query to the key values, or the prefixes, that the caller can name.
-func (w *Writer) addKey(where *filter, step *design.Call) {
-	for level, values := range step.KeyValues() {
-		where.oneOf(w.levelSQL[level], values...)
-	}
 }
 
 // filter is a WHERE clause. Values are always parameters.
@@ -117,10 +114,7 @@ func (f *filter) oneOf(property string, values ...cosmos.Value) {
 	case len(values) == 1:
 		f.terms = append(f.terms, property+" = "+f.parameter(values[0]))
 	default:
-		names := make([]string, len(values))
-		for i, value := range values {
-			names[i] = f.parameter(value)
-		}
+		names := list.Map(values, f.parameter)
 		f.terms = append(f.terms, property+" IN ("+strings.Join(names, ", ")+")")
 	}
 }
