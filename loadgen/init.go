@@ -30,22 +30,24 @@ var initCommand = command{
 	examples: []string{"init", "init --from orders.csv", "init --from items.json --anonymize shareable",
 		"init --from orders.json --from queries.sql --from container.json shop"},
 	define: func(flags *pflag.FlagSet) action {
-		f := &initFlags{}
+		f := &initFlags{table: columns.Options{Prefix: "--"}}
 		flags.StringArrayVar(&f.files, "from", nil, "profile `FILE`: CSV, TSV, JSON Lines or a JSON array, perhaps "+
 			"gzipped; repeat it to add queries, a container's definition or an indexing policy")
 		flags.BoolVar(&f.Fit, "fit", false,
 			"fit fields to the rows even if they have times, so that the scenario needs no file")
 		flags.BoolVar(&f.Anonymize, "anonymize", false, "as --fit, and leave the real values out")
-		flags.StringVar(&f.rows, "rows", "", "take the rows from this JSON `PROPERTY`, as in data.items, or none")
-		flags.StringVar(&f.container, "container", "", "take only this `CONTAINER` from a log, recording or template")
+		flags.StringVar(&f.table.Rows, "rows", "", "take the rows from this JSON `PROPERTY`, as in data.items, or none")
+		flags.StringVar(&f.table.Container, "container", "",
+			"take only this `CONTAINER` from a log, recording or template")
 		flags.StringVar(&f.given.Time, "time", "", "take the rows' times from `COLUMN`, from DATE,TIME, or none")
 		flags.StringVar(&f.given.Operation, "operation", "", "take the rows' operations from `COLUMN`, or none")
 		flags.StringVar(&f.given.Size, "size", "", "take the items' sizes in bytes from `COLUMN`, or none")
 		flags.StringVar(&f.given.RU, "ru", "", "take the rows' charges from `COLUMN`, or none")
 		flags.StringVar(&f.given.IDWithin, "id-within", "", "take ids to be unique only within `COLUMNS`, or none")
-		flags.StringVar(&f.dates, "dates", "",
+		flags.StringVar((*string)(&f.table.Dates), "dates", "",
 			"read times as `FORM`: day-first, month-first, year-first, seconds, milliseconds or spreadsheet")
-		flags.StringVar(&f.decimal, "decimal", "", "read numbers with this decimal `MARK`: point or comma")
+		flags.StringVar((*string)(&f.table.Decimal), "decimal", "",
+			"read numbers with this decimal `MARK`: point or comma")
 		flags.BoolVar(&f.force, "force", false, "replace NAME.yaml if it exists")
 		return f.run
 	},
@@ -53,12 +55,12 @@ var initCommand = command{
 
 type initFlags struct {
 	fit.Options
-	given                      fit.Given
-	from, rows, dates, decimal string
-	container                  string
-	force                      bool
+	given fit.Given
+	table columns.Options
+	force bool
 	// files are all that --from names. The rows are in from, and own is nil unless there are others.
 	files []string
+	from  string
 	own   *fit.Own
 }
 
@@ -97,11 +99,7 @@ func (f *initFlags) scenario(ctx context.Context, p *process) (string, error) {
 	case recording.Is(f.from):
 		return f.fromRecording(ctx, p)
 	}
-	options := columns.Options{
-		Dates: columns.Dates(f.dates), Decimal: columns.Decimal(f.decimal), Rows: f.rows, Prefix: "--",
-		Container: f.container,
-	}
-	profile, err := fit.Read(ctx, f.from, f.given, options)
+	profile, err := fit.Read(ctx, f.from, f.given, f.table)
 	if err == nil && f.own != nil {
 		err = profile.Add(*f.own)
 	}
@@ -122,16 +120,17 @@ var (
 
 // check finds what is wrong with the command line, and settles the scenario's path.
 func (f *initFlags) check(args []string) error {
+	dates, decimal := f.table.Dates, f.table.Decimal
 	switch {
 	case len(args) > 1:
 		return fmt.Errorf("init takes one name, and was given %d", len(args))
-	case f.from == "" && (f.Fit || f.Anonymize || f.given != fit.Given{} || f.rows+f.dates+f.decimal+f.container != ""):
+	case f.from == "" && (f.Fit || f.Anonymize || f.describesRows() || f.table.Container != ""):
 		return errors.New("--fit, --anonymize and the flags about rows and columns go with --from FILE")
-	case f.dates != "" && !slices.Contains(columns.AllDates, columns.Dates(f.dates)):
+	case dates != "" && !slices.Contains(columns.AllDates, dates):
 		return fmt.Errorf("--dates is %q; choose from day-first, month-first, year-first, seconds, milliseconds, "+
-			"spreadsheet", f.dates)
-	case f.decimal != "" && f.decimal != string(columns.DecimalPoint) && f.decimal != string(columns.DecimalComma):
-		return fmt.Errorf("--decimal is %q; choose from point, comma", f.decimal)
+			"spreadsheet", dates)
+	case decimal != "" && decimal != columns.DecimalPoint && decimal != columns.DecimalComma:
+		return fmt.Errorf("--decimal is %q; choose from point, comma", decimal)
 	case len(args) == 1 && args[0] != "":
 		f.Path = args[0]
 	case f.from != "" && !f.Anonymize:
@@ -147,6 +146,11 @@ func (f *initFlags) check(args []string) error {
 		f.Path += ".yaml"
 	}
 	return f.checkPath()
+}
+
+// describesRows reports whether any of the flags about rows and columns was given.
+func (f *initFlags) describesRows() bool {
+	return f.given != fit.Given{} || f.table.Rows != "" || f.table.Dates != "" || f.table.Decimal != ""
 }
 
 func (f *initFlags) checkPath() error {

@@ -34,7 +34,7 @@ func (f *initFlags) sortFiles() error {
 			"and share a report made with loadgen report --anonymize")
 	}
 	if f.own.Container.File != "" {
-		f.container = "" // it has chosen among the definitions
+		f.table.Container = "" // it has chosen among the definitions
 	}
 	return nil
 }
@@ -51,8 +51,8 @@ func (f *initFlags) addFile(path string) error {
 		f.own.Queries = append(f.own.Queries, queries...)
 		return err
 	case kind == columns.ARMTemplate || kind == columns.ContainerDefinition || kind == columns.IndexingPolicy:
-		return f.own.Container.Read(path, f.container)
-	case f.rows != "" && (kind == "" || kind == columns.OneObject):
+		return f.own.Container.Read(path, f.table.Container)
+	case f.table.Rows != "" && (kind == "" || kind == columns.OneObject):
 	case err != nil:
 		return err
 	case kind != "":

@@ -8,17 +8,16 @@ import (
 
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/loadgen/internal/input/fit"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 )
 
 // fromRecording returns the scenario for a file that the proxy wrote.
 func (f *initFlags) fromRecording(ctx context.Context, p *process) (string, error) {
-	if f.Anonymize || f.given != (fit.Given{}) || f.rows+f.dates+f.decimal != "" {
+	if f.Anonymize || f.describesRows() {
 		return "", errors.New(f.from + " is a recording, which says what its rows are and whose SQL is kept as it is; " +
 			"leave out --anonymize and the flags about rows and columns")
 	}
-	summary, err := recording.Read(ctx, f.from, f.container)
+	summary, err := recording.Read(ctx, f.from, f.table.Container)
 	if err != nil {
 		return "", err
 	}

@@ -69,10 +69,7 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 		}
 		for k, d := range run.Designs {
 			for c, pool := range d.Pools {
-				name := containerName(k, d, c)
-				if s.Database != "" {
-					name = s.existingName(d.Name)
-				}
+				name := s.containerName(k, d, c)
 				add(name, pool.Key.Paths(), pool.Layout().Offer, run.Studies[k].Outcome.Containers[c].DemandRU())
 			}
 		}

@@ -154,7 +154,7 @@ func (s *Session) plan(ctx context.Context, j *job.Job, database *account.Databa
 	for i, d := range j.Designs {
 		var containers []*account.Container
 		for c, pool := range d.Pools {
-			container, err := s.container(ctx, database, containerName(i, d, c), pool)
+			container, err := s.container(ctx, database, s.containerName(i, d, c), pool)
 			if errors.As(err, new(*account.MismatchError)) {
 				mismatches = append(mismatches, err)
 			} else if err != nil {
@@ -172,7 +172,7 @@ func (s *Session) container(
 	ctx context.Context, database *account.Database, name string, p design.Pool,
 ) (*account.Container, error) {
 	if s.Database != "" {
-		return database.ExistingContainer(ctx, s.existingName(p.Name), p.Key.Paths(), p.Layout().Offer)
+		return database.ExistingContainer(ctx, name, p.Key.Paths(), p.Layout().Offer)
 	}
 	return database.CreateContainer(ctx, name, p.Key.Paths(), p.Layout().Offer, p.Scenario.Container.Indexing.JSON)
 }
@@ -180,8 +180,11 @@ func (s *Session) container(
 // existingName names the container in the user's database that a key is tried in.
 func (s *Session) existingName(key string) string { return cmp.Or(s.Containers[key], key) }
 
-// containerName names what a run creates for the c-th container of its i-th design.
-func containerName(i int, d *design.Design, c int) string {
+// containerName names the c-th container of a run's i-th design on the server.
+func (s *Session) containerName(i int, d *design.Design, c int) string {
+	if s.Database != "" {
+		return s.existingName(d.Name)
+	}
 	name := fmt.Sprintf("%d-%.40s", i+1, format.FileStem(d.Name))
 	if label := d.Containers[c].Label(); label != "" {
 		name += fmt.Sprintf("-%d-%.40s", c+1, format.FileStem(label))
