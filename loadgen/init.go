@@ -18,7 +18,6 @@ import (
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/store"
-	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/fit"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -31,22 +30,24 @@ var initCommand = command{
 	examples: []string{"init", "init --from orders.csv", "init --from items.json --anonymize shareable",
 		"init --from orders.json --from queries.sql --from container.json shop"},
 	define: func(flags *pflag.FlagSet) action {
-		f := &initFlags{}
+		f := &initFlags{table: columns.Options{Prefix: "--"}}
 		flags.StringArrayVar(&f.files, "from", nil, "profile `FILE`: CSV, TSV, JSON Lines or a JSON array, perhaps "+
 			"gzipped; repeat it to add queries, a container's definition or an indexing policy")
 		flags.BoolVar(&f.Fit, "fit", false,
 			"fit fields to the rows even if they have times, so that the scenario needs no file")
 		flags.BoolVar(&f.Anonymize, "anonymize", false, "as --fit, and leave the real values out")
-		flags.StringVar(&f.rows, "rows", "", "take the rows from this JSON `PROPERTY`, as in data.items, or none")
-		flags.StringVar(&f.container, "container", "", "take only this `CONTAINER` from a log, recording or template")
+		flags.StringVar(&f.table.Rows, "rows", "", "take the rows from this JSON `PROPERTY`, as in data.items, or none")
+		flags.StringVar(&f.table.Container, "container", "",
+			"take only this `CONTAINER` from a log, recording or template")
 		flags.StringVar(&f.given.Time, "time", "", "take the rows' times from `COLUMN`, from DATE,TIME, or none")
 		flags.StringVar(&f.given.Operation, "operation", "", "take the rows' operations from `COLUMN`, or none")
 		flags.StringVar(&f.given.Size, "size", "", "take the items' sizes in bytes from `COLUMN`, or none")
 		flags.StringVar(&f.given.RU, "ru", "", "take the rows' charges from `COLUMN`, or none")
 		flags.StringVar(&f.given.IDWithin, "id-within", "", "take ids to be unique only within `COLUMNS`, or none")
-		flags.StringVar(&f.dates, "dates", "",
+		flags.StringVar((*string)(&f.table.Dates), "dates", "",
 			"read times as `FORM`: day-first, month-first, year-first, seconds, milliseconds or spreadsheet")
-		flags.StringVar(&f.decimal, "decimal", "", "read numbers with this decimal `MARK`: point or comma")
+		flags.StringVar((*string)(&f.table.Decimal), "decimal", "",
+			"read numbers with this decimal `MARK`: point or comma")
 		flags.BoolVar(&f.force, "force", false, "replace NAME.yaml if it exists")
 		return f.run
 	},
@@ -54,12 +55,12 @@ var initCommand = command{
 
 type initFlags struct {
 	fit.Options
-	given                      fit.Given
-	from, rows, dates, decimal string
-	container                  string
-	force                      bool
+	given fit.Given
+	table columns.Options
+	force bool
 	// files are all that --from names. The rows are in from, and own is nil unless there are others.
 	files []string
+	from  string
 	own   *fit.Own
 }
 
@@ -70,32 +71,11 @@ func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
 	if err := f.check(args); err != nil {
 		return badInput(err)
 	}
-	text := fit.Starter
-	if recording.Is(f.from) {
-		var err error
-		text, err = f.fromRecording(ctx, p, f.from)
-		if err != nil {
-			return badInput(err)
-		}
-	} else if f.from != "" {
-		options := columns.Options{
-			Dates: columns.Dates(f.dates), Decimal: columns.Decimal(f.decimal), Rows: f.rows, Prefix: "--",
-			Container: f.container,
-		}
-		profile, err := fit.Read(ctx, f.from, f.given, options)
-		if err == nil && f.own != nil {
-			err = profile.Add(*f.own)
-		}
-		if err == nil {
-			text, err = profile.Scenario(ctx, f.Options)
-		}
-		if err != nil {
-			return badInput(err)
-		}
-		f.writeProfile(p.stdout, profile)
+	text, err := f.scenario(ctx, p)
+	if err == nil {
+		// Reading a large file takes long enough for the name to be taken meanwhile.
+		err = f.checkPath()
 	}
-	// Reading a large file takes long enough for the name to be taken meanwhile.
-	err := f.checkPath()
 	if err == nil {
 		p.shield.untilExit()
 		err = store.WriteFile(f.Path, func(w io.Writer) error {
@@ -106,9 +86,31 @@ func (f *initFlags) run(ctx context.Context, p *process, args []string) error {
 	if err != nil {
 		return badInput(err)
 	}
-	next := commandLine(pflag.NewFlagSet("run", pflag.ContinueOnError), f.Path)
+	next := "loadgen run " + quote(f.Path)
 	fmt.Fprintf(p.stdout, "Wrote %s. Next:\n  %s\n", format.Printable(f.Path), format.Printable(next))
 	return nil
+}
+
+// scenario returns the text to write, and says what was found in the files.
+func (f *initFlags) scenario(ctx context.Context, p *process) (string, error) {
+	switch {
+	case f.from == "":
+		return fit.Starter, nil
+	case recording.Is(f.from):
+		return f.fromRecording(ctx, p)
+	}
+	profile, err := fit.Read(ctx, f.from, f.given, f.table)
+	if err == nil && f.own != nil {
+		err = profile.Add(*f.own)
+	}
+	if err != nil {
+		return "", err
+	}
+	text, err := profile.Scenario(ctx, f.Options)
+	if err == nil {
+		f.writeProfile(p.stdout, profile)
+	}
+	return text, err
 }
 
 var (
@@ -118,16 +120,17 @@ var (
 
 // check finds what is wrong with the command line, and settles the scenario's path.
 func (f *initFlags) check(args []string) error {
+	dates, decimal := f.table.Dates, f.table.Decimal
 	switch {
 	case len(args) > 1:
 		return fmt.Errorf("init takes one name, and was given %d", len(args))
-	case f.from == "" && (f.Fit || f.Anonymize || f.given != fit.Given{} || f.rows+f.dates+f.decimal+f.container != ""):
+	case f.from == "" && (f.Fit || f.Anonymize || f.describesRows() || f.table.Container != ""):
 		return errors.New("--fit, --anonymize and the flags about rows and columns go with --from FILE")
-	case f.dates != "" && !slices.Contains(columns.AllDates, columns.Dates(f.dates)):
+	case dates != "" && !slices.Contains(columns.AllDates, dates):
 		return fmt.Errorf("--dates is %q; choose from day-first, month-first, year-first, seconds, milliseconds, "+
-			"spreadsheet", f.dates)
-	case f.decimal != "" && f.decimal != string(columns.DecimalPoint) && f.decimal != string(columns.DecimalComma):
-		return fmt.Errorf("--decimal is %q; choose from point, comma", f.decimal)
+			"spreadsheet", dates)
+	case decimal != "" && decimal != columns.DecimalPoint && decimal != columns.DecimalComma:
+		return fmt.Errorf("--decimal is %q; choose from point, comma", decimal)
 	case len(args) == 1 && args[0] != "":
 		f.Path = args[0]
 	case f.from != "" && !f.Anonymize:
@@ -145,6 +148,11 @@ func (f *initFlags) check(args []string) error {
 	return f.checkPath()
 }
 
+// describesRows reports whether any of the flags about rows and columns was given.
+func (f *initFlags) describesRows() bool {
+	return f.given != fit.Given{} || f.table.Rows != "" || f.table.Dates != "" || f.table.Decimal != ""
+}
+
 func (f *initFlags) checkPath() error {
 	existing, _ := os.Lstat(f.Path) // any fault but its absence shows again in writing
 	isRead := slices.ContainsFunc(f.files, func(path string) bool {
@@ -158,9 +166,8 @@ func (f *initFlags) checkPath() error {
 		return fmt.Errorf("%s is the file to read; give the scenario another name", f.Path)
 	case !f.force:
 		return fmt.Errorf("%s exists; give another name, or --force to replace it", f.Path)
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
@@ -252,7 +259,7 @@ func (f *initFlags) topValues(field *fit.Field) string {
 		case field.IsTime && value.Kind == cosmos.Number:
 			value = cosmos.Text(time.UnixMilli(int64(value.Num)).UTC().Format(time.RFC3339))
 		}
-		text := []rune(result.Value(value.JSON()).String())
+		text := []rune(valueText(value))
 		if len(text) > longest {
 			text = append(text[:longest-1], '…')
 		}
