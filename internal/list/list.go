@@ -23,3 +23,34 @@ func NonEmpty(texts ...string) []string {
 	}
 	return out
 }
+
+// Where returns the items that pass a test, or nil if none does.
+func Where[T any](items []T, passes func(T) bool) (passing []T) {
+	for _, item := range items {
+		if passes(item) {
+			passing = append(passing, item)
+		}
+	}
+	return passing
+}
+
+// Distinct keeps the first of each value.
+func Distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return Where(items, func(item T) bool {
+		first := !seen[item]
+		seen[item] = true
+		return first
+	})
+}
+
+// Sum adds up a figure of each item, in their order.
+func Sum[T any, N int | int64 | float64](items []T, figure func(T) N) (sum N) {
+	for _, item := range items {
+		sum += figure(item)
+	}
+	return sum
+}
+
+// Total adds up numbers.
+func Total[N int | int64 | float64](numbers []N) N { return Sum(numbers, func(n N) N { return n }) }

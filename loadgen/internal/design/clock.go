@@ -88,11 +88,11 @@ func RatesOf(s *scenario.Scenario, phase *scenario.Phase, shared, load float64) 
 // NewSampler returns a sampler of some containers' day, at about one moment. Under a key that holds a time itself, and
 // not only its period, the samples are spread over a little while: such a value is hot for just a millisecond.
 func NewSampler(phase int, rates []float64, now traffic.Millis, containers ...*Container) *traffic.Sampler {
-	const longest, partOfPeriod = 10 * time.Minute, 2000
+	const longest, perPeriod = 10 * time.Minute, 2000
 	sampler := containers[0].stored.NewSampler(phase, rates, now)
 	for _, c := range containers {
 		if c.holdsTime() {
-			sampler.Over = shorter(longest, c.shortestPeriod()/partOfPeriod)
+			sampler.Over = shorter(longest, c.shortestPeriod()/perPeriod)
 		}
 	}
 	return sampler
@@ -158,7 +158,7 @@ func (c *Container) windowAlignments() []Alignment {
 	if unit == "" || len(lookbacks) == 0 {
 		return []Alignment{{Now: c.start(), Share: 1}}
 	}
-	period := c.periodAtStart(unit)
+	period := periodAt(unit, c.Scenario.Start)
 	length := period.length()
 	const mostParts = 4
 	cuts, longest, moving := []float64{0}, 0.0, false
@@ -177,11 +177,9 @@ func (c *Container) windowAlignments() []Alignment {
 	}
 	slices.Sort(cuts)
 	var alignments []Alignment
+	ends := append(cuts[1:], 1)
 	for i, from := range cuts {
-		to := 1.0
-		if i+1 < len(cuts) {
-			to = cuts[i+1]
-		}
+		to := ends[i]
 		alignments = append(alignments, Alignment{Now: period.at((from + to) / 2), From: from, Share: to - from})
 	}
 	// At the period's end its value holds most. At its start a look back from a picked item is likeliest to meet two.
@@ -202,8 +200,7 @@ func (c *Container) AlignmentAt(alignments []Alignment, moment time.Time) int {
 	if alignments[0].Share == 1 {
 		return 0
 	}
-	_, start, next := c.Period().Bucket(moment)
-	part := float64(moment.Sub(start)) / float64(next.Sub(start))
+	part := partOfPeriod(c.Period(), moment)
 	return slices.IndexFunc(alignments, func(a Alignment) bool { return part < a.From+a.Share })
 }
 

@@ -24,15 +24,21 @@ func (t term) at(part float64) traffic.Millis {
 
 func (c *Container) start() traffic.Millis { return traffic.Millis(c.Scenario.Start.UnixMilli()) }
 
-func (c *Container) periodAtStart(unit scenario.Period) term {
-	_, from, to := unit.Bucket(c.Scenario.Start)
+func periodAt(unit scenario.Period, moment time.Time) term {
+	_, from, to := unit.Bucket(moment)
 	return term{traffic.Millis(from.UnixMilli()), traffic.Millis(to.UnixMilli())}
+}
+
+// partOfPeriod is how much of its period has gone by at a moment.
+func partOfPeriod(unit scenario.Period, moment time.Time) float64 {
+	_, start, next := unit.Bucket(moment)
+	return float64(moment.Sub(start)) / float64(next.Sub(start))
 }
 
 // termsOf returns those that some levels are in at the start: their shortest period, and their busiest lifetime.
 func (c *Container) termsOf(levels []scenario.Level) (terms []term) {
 	if unit := periodOf(levels); unit != "" {
-		terms = append(terms, c.periodAtStart(unit))
+		terms = append(terms, periodAt(unit, c.Scenario.Start))
 	}
 	var fields scenario.FieldSet
 	for i := range levels {
@@ -76,7 +82,7 @@ func (c *Container) runMoments(alignments []Alignment) []Alignment {
 	}
 	run := c.Source.Schedule(traffic.Pace{Load: 1, Scale: 1}).Duration()
 	end := c.start().Add(run)
-	stays := end < c.periodAtStart(c.Period()).to &&
+	stays := end < periodAt(c.Period(), c.Scenario.Start).to &&
 		c.AlignmentAt(alignments, s.Start) == c.AlignmentAt(alignments, s.Start.Add(run))
 	if !stays || run > period/shortPart || c.stored.OldestDays() > fewPeriods*scenario.Days(period) {
 		return nil

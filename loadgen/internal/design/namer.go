@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -162,11 +163,9 @@ func (n *Namer) spell(item *traffic.Item, knows *knowledge, depth int) {
 
 // spellShares is spell for a query, whose values divide so many matches: buckets evenly, and periods by their time.
 func (n *Namer) spellShares(item *traffic.Item, knows *knowledge, depth int, matches float64) {
-	start, total := len(n.shares), 0.0
+	start := len(n.shares)
 	n.spell(item, knows, depth)
-	for _, share := range n.shares[start:] {
-		total += share
-	}
+	total := list.Total(n.shares[start:])
 	for i := start; i < len(n.shares) && total > 0; i++ {
 		n.shares[i] *= matches / total
 	}
@@ -269,8 +268,8 @@ func (n *Namer) appendParts(parts []scenario.Part, level, start int, given bool)
 	for at := n.knows.from; parts[0].Kind == scenario.PartPeriod && at <= n.knows.to; {
 		period := n.period(parts[0].Period, at)
 		n.name = append(n.name[:mark], period.name...)
-		n.share = whole * float64(max(0, min(period.next, n.knows.to+1)-max(at, n.knows.oldest)))
-		at = period.next
+		n.share = whole * float64(max(0, min(period.to, n.knows.to+1)-max(at, n.knows.oldest)))
+		at = period.to
 		n.appendParts(parts[1:], level, start, false)
 	}
 	n.share = whole
@@ -306,8 +305,8 @@ var forSuffix = draw.Purpose("random suffix")
 type periodNames [512]namedPeriod
 
 type namedPeriod struct {
-	name        string
-	start, next traffic.Millis
+	name string
+	term
 }
 
 func (n *Namer) period(unit scenario.Period, at traffic.Millis) *namedPeriod {
@@ -317,9 +316,9 @@ func (n *Namer) period(unit scenario.Period, at traffic.Millis) *namedPeriod {
 		n.periods[unit] = cache
 	}
 	slot := &cache[uint64(at)/uint64(min(unit.Longest(), scenario.Day).Milliseconds())%uint64(len(cache))]
-	if at < slot.start || at >= slot.next {
+	if at < slot.from || at >= slot.to {
 		name, start, next := unit.Bucket(at.Time())
-		*slot = namedPeriod{name, traffic.Millis(start.UnixMilli()), traffic.Millis(next.UnixMilli())}
+		*slot = namedPeriod{name, term{traffic.Millis(start.UnixMilli()), traffic.Millis(next.UnixMilli())}}
 	}
 	return slot
 }

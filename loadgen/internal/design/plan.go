@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -32,9 +33,7 @@ func newPlan(s *scenario.Scenario, source traffic.Source, listed *scenario.Desig
 		p.containers = append(p.containers, p.newContainer(i, data))
 	}
 	p.operations, p.today = p.containers[0].Scenario.Operations, data.On(0)
-	for _, op := range p.operations {
-		p.branches = append(p.branches, op.Branches(&s.Items))
-	}
+	p.branches = list.Map(p.operations, func(op scenario.Operation) []scenario.Branch { return op.Branches(&s.Items) })
 	p.chooseReaders()
 	if only := p.containers[0]; only.isAlone() {
 		only.Name = listed.Name
@@ -122,16 +121,12 @@ func (p *plan) holdsAll(index, itemType int) bool {
 func (p *plan) chooseReaders() {
 	p.readsIn = slices.Repeat([]int{scenario.NoContainer}, len(p.operations))
 	for i := range p.operations {
-		op := &p.operations[i]
-		if op.In != "" {
+		switch op := &p.operations[i]; {
+		case op.In != "":
 			p.readsIn[i] = p.Find(op.In)
-			continue
+		case !op.Writes() && op.Pick.Recent == 0: // a copy may not have the newest items yet
+			p.readsIn[i] = p.cheapestReader(i, op)
 		}
-		// A copy may not have the newest items yet.
-		if op.Writes() || op.Pick.Recent > 0 {
-			continue
-		}
-		p.readsIn[i] = p.cheapestReader(i, op)
 	}
 }
 

@@ -108,8 +108,8 @@ func newQueryBranch(s *scenario.Scenario, op *scenario.Operation, parsed *sql.Qu
 	if len(c.Conditions)+len(c.Others) > 0 || c.Window.Path != "" {
 		own.shape = uint64(draw.Key(own.shape).For(uint64(c.Alternative)))
 	}
-	for t := range s.Items.Types {
-		own.callers = append(own.callers, newCaller(s, op, c.Knows, &s.Items.Types[t]))
+	own.callers = newCallers(s, op, c.Knows)
+	for t := range own.callers {
 		own.callers[t].since = c.Window.Timed()
 		if c.Window.Open {
 			own.callers[t].since = scenario.NoField

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -65,26 +66,19 @@ func (c *Container) newOwnRouter() *Router {
 	r.access = Access{Calls: traffic.Scratch[Call](), Visits: traffic.Scratch[cosmos.Visit]()}
 	for i := range c.Scenario.Operations {
 		op := &c.Scenario.Operations[i]
-		var callers []caller
-		for t := range c.Scenario.Items.Types {
-			callers = append(callers, newCaller(c.Scenario, op, op.Agreed(), &c.Scenario.Items.Types[t]))
-		}
-		r.callers = append(r.callers, callers)
+		r.callers = append(r.callers, newCallers(c.Scenario, op, op.Agreed()))
 	}
 	return r
 }
 
-func newCaller(s *scenario.Scenario, op *scenario.Operation, knows scenario.FieldSet, t *scenario.Type) caller {
-	// A caller knows what type it asks for, and so which fields are missing.
-	fields := t.WithID(knows) | scenario.TypeField.Set() | ^t.Has
-	return caller{
-		knowledge: knowledge{
-			fields: fields,
-			suffix: op.Kind == scenario.Replace && op.Knows == scenario.AllFields,
-			since:  op.Query.Since,
-		},
-		determined: s.Items.Determined(fields),
-	}
+// newCallers returns one for each type.
+func newCallers(s *scenario.Scenario, op *scenario.Operation, knows scenario.FieldSet) []caller {
+	suffix := op.Kind == scenario.Replace && op.Knows == scenario.AllFields
+	return list.Map(s.Items.Types, func(t scenario.Type) caller {
+		// A caller knows what type it asks for, and so which fields are missing.
+		fields := t.WithID(knows) | scenario.TypeField.Set() | ^t.Has
+		return caller{knowledge{fields: fields, suffix: suffix, since: op.Query.Since}, s.Items.Determined(fields)}
+	})
 }
 
 // Route returns the operation's access, which is valid until the next call.

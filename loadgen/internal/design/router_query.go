@@ -39,7 +39,7 @@ func (r *Router) listQueryOf(q *query, op *traffic.Op) Call {
 	first := r.stored.Count(&filter).Items
 	key := a.item.Signature(a.Knows & r.related).For(uint64(filter.Type)).For(math.Float64bits(roughly(first)))
 	if unit := r.period; unit != "" && a.Window.Path != "" && !a.Window.Open {
-		key = key.For(uint64(r.namer.period(unit, a.from).start)).For(uint64(r.namer.period(unit, a.to).start))
+		key = key.For(uint64(r.namer.period(unit, a.from).from)).For(uint64(r.namer.period(unit, a.to).from))
 	}
 	routed, known := q.routed[key]
 	if !known {

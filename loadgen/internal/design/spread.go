@@ -119,8 +119,8 @@ func (r *Router) epoch(now traffic.Millis) traffic.Millis {
 // epochWithinPeriod is an epoch that keeps the newest items in the period that the writes go to.
 func (r *Router) epochWithinPeriod(now traffic.Millis) traffic.Millis {
 	period := r.namer.period(r.period, now)
-	step := min(r.epochMillis, period.next-period.start)
-	return min(now-(now-period.start)%step+step/2, period.next-1)
+	step := min(r.epochMillis, period.to-period.from)
+	return min(now-(now-period.from)%step+step/2, period.to-1)
 }
 
 // coarsen leaves out of a branch what does not bear on where its matches lie, and returns its signature.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -72,10 +73,7 @@ type spreadSampler struct {
 
 func (s *spreadSampler) sample(branches []sought, samples float64) *cosmos.SpreadSample {
 	s.found = new(cosmos.SpreadSample)
-	total := 0.0
-	for i := range branches {
-		total += branches[i].weight
-	}
+	total := list.Sum(branches, func(b sought) float64 { return b.weight })
 	for i := range branches {
 		b := &branches[i]
 		counts, items := s.countsOf(b)

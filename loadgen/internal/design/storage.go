@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -81,10 +82,7 @@ func (p *LogicalPartition) BytesOn(day float64) float64 {
 // WithInserts returns the partition under a multiple of its new items.
 func (p LogicalPartition) WithInserts(multiple float64) *LogicalPartition {
 	p.inflows = p.inflows.withInserts(multiple)
-	p.generations = slices.Clone(p.generations)
-	for i := range p.generations {
-		p.generations[i] = p.generations[i].withInserts(multiple)
-	}
+	p.generations = list.Map(p.generations, func(g inflows) inflows { return g.withInserts(multiple) })
 	p.lumps.one = p.lumps.one.withInserts(multiple)
 	p.lumps.mean = p.lumps.mean.withInserts(multiple)
 	return &p

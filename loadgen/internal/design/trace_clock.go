@@ -1,8 +1,7 @@
 package design
 
 import (
-	"time"
-
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -19,18 +18,12 @@ func (c *Container) TraceClocks() []TraceClock {
 	if !c.missesAlignments() {
 		return []TraceClock{{Share: 1, Now: func(own traffic.Millis) traffic.Millis { return own }}}
 	}
-	var clocks []TraceClock
 	unit := c.Period()
-	for _, alignment := range c.Alignments() {
-		moment := alignment.Now.Time()
-		_, start, next := unit.Bucket(moment)
-		part := float64(moment.Sub(start)) / float64(next.Sub(start))
-		clocks = append(clocks, TraceClock{alignment.Share, func(own traffic.Millis) traffic.Millis {
-			_, start, next := unit.Bucket(own.Time())
-			return traffic.Millis(start.UnixMilli()).Add(time.Duration(part * float64(next.Sub(start))))
-		}})
-	}
-	return clocks
+	return list.Map(c.Alignments(), func(alignment Alignment) TraceClock {
+		part := partOfPeriod(unit, alignment.Now.Time())
+		now := func(own traffic.Millis) traffic.Millis { return periodAt(unit, own.Time()).at(part) }
+		return TraceClock{alignment.Share, now}
+	})
 }
 
 func (c *Container) missesAlignments() bool {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -79,10 +80,9 @@ func (j *Job) WithDesigns(designs ...*design.Design) *Job {
 func (j *Job) WithSource(source traffic.Source) *Job {
 	other := *j
 	other.Source = source
-	other.Designs = nil
-	for _, d := range j.Designs {
-		other.Designs = append(other.Designs, design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()...))
-	}
+	other.Designs = list.Map(j.Designs, func(d *design.Design) *design.Design {
+		return design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()...)
+	})
 	return &other
 }
 
@@ -114,10 +114,7 @@ func (j *Job) model(ctx context.Context, options study.Options) *Run {
 	run.Studies, run.Err = study.All(ctx, j.Designs, options)
 	// From here on each design has the container that it was judged on.
 	sized := *j
-	sized.Designs = nil
-	for _, s := range run.Studies {
-		sized.Designs = append(sized.Designs, s.Design)
-	}
+	sized.Designs = list.Map(run.Studies, func(s *study.Study) *design.Design { return s.Design })
 	run.Job = &sized
 	if run.Err == nil {
 		run.Err = run.review(ctx)

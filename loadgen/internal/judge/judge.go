@@ -12,7 +12,6 @@ import (
 
 // Entry is what is known of one design.
 type Entry struct {
-	Name string
 	// Reasons are all that the model holds against it.
 	Reasons []result.Reason
 	// Measured, if set, replaces the model's reasons about load. Those about batches, ids and storage stand.

@@ -22,7 +22,7 @@ func Breaches(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []result
 }
 
 func breachesBy(proofFor standard, s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []result.Reason {
-	var worst worstReasons
+	worst := worstReasons{groups: map[group]*groupState{}}
 	for r := range stretches {
 		for reason := range breachesIn(s, r, proofFor(r)) {
 			if reason.Code == result.ReasonLatency {
@@ -133,9 +133,6 @@ type groupState struct {
 func (f *worstReasons) add(r *outcome.Rates, reason result.Reason) {
 	reason.Phase = r.Name
 	reason.Minute = r.Minute
-	if f.groups == nil {
-		f.groups = map[group]*groupState{}
-	}
 	key := group{cmp.Or(r.Of, r.Name), reason.Code, reason.Operation}
 	state := f.groups[key]
 	if state == nil {

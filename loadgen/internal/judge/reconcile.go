@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -32,7 +33,7 @@ func (p phasesByName) asShown(longRun, shown []result.Reason) []result.Reason {
 	var reasons []result.Reason
 	for i, reason := range longRun {
 		inPhase := func(other result.Reason) bool { return p.same(other, reason) }
-		own := slices.DeleteFunc(slices.Clone(shown), func(other result.Reason) bool { return !inPhase(other) })
+		own := list.Where(shown, inPhase)
 		switch {
 		case len(own) == 0:
 			reason.IfItLasts = !p[reason.Phase].Spike && !reason.OnAnotherDate

@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -21,10 +22,8 @@ func measuredBreaches(measured *outcome.Outcome) []result.Reason {
 // neverThrottles reports whether a server sent no 429 and is plainly not the service, so that its silence clears no
 // key. An account that was merely never pushed to its limit shows none of these signs.
 func neverThrottles(designs []*outcome.Outcome) bool {
-	maxCharge := 0.0
 	var tallies []*outcome.Tally
 	for _, m := range designs {
-		maxCharge = max(maxCharge, m.MaxCharge)
 		tallies = append(tallies, m.Containers...)
 	}
 	impossible := false
@@ -38,7 +37,7 @@ func neverThrottles(designs []*outcome.Outcome) bool {
 			exceededBudget(t)
 	}
 	const flatCharge = 1 // every run writes or loads, and the service's cheapest write costs about 5 RU
-	return impossible || maxCharge <= flatCharge
+	return impossible || list.Most(designs, func(m *outcome.Outcome) float64 { return m.MaxCharge }) <= flatCharge
 }
 
 // exceededBudget reports whether a partition served far more than its budget, with what it can carry over, allows.

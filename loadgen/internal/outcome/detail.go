@@ -37,10 +37,9 @@ func (d *Detail) demand(ticket Ticket, access *design.Access) {
 	for _, visit := range access.Visits {
 		d.Timeline.Demand[visit.Partition][column] += visit.Charge()
 	}
-	if !ticket.Measured() {
-		return
+	if ticket.Measured() {
+		d.AddHotValues(access, 1)
 	}
-	d.AddHotValues(access, 1)
 }
 
 // AddHotValues counts a placed access toward the hottest values, so many times.
@@ -60,10 +59,6 @@ func (d *Detail) end(ticket Ticket, latency time.Duration, ending Ending) {
 
 // AddSuccesses records so many successes of an operation in a phase.
 func (d *Detail) AddSuccesses(operation, phase int, latency time.Duration, count int64) {
-	for _, h := range [...]**hdrhistogram.Histogram{&d.ByOperation[operation], &d.ByPhase[phase]} {
-		if *h == nil {
-			*h = NewHistogram()
-		}
-		RecordMany(*h, latency, count)
-	}
+	RecordMany(made(&d.ByOperation[operation]), latency, count)
+	RecordMany(made(&d.ByPhase[phase]), latency, count)
 }

@@ -46,9 +46,7 @@ func (t *Tally) AddRequests(w *Window, operation, partition int, r Requests) {
 	if !op.Exempt {
 		load.DemandRU += r.DemandRU
 	}
-	t.Partitions[partition].Requests += r.All
-	t.Partitions[partition].ThrottledRequests += r.Throttled
-	t.Partitions[partition].RU += r.ServedRU
+	t.Partitions[partition].add(Partition{r.All, r.Throttled, r.ServedRU})
 	t.Operations[operation].RU += r.ServedRU
 	t.Operations[operation].DemandRU += r.DemandRU
 	t.Detail.ServedRU += r.ServedRU
@@ -57,13 +55,9 @@ func (t *Tally) AddRequests(w *Window, operation, partition int, r Requests) {
 // AddLag is Lagged for so many changes in a window.
 func (t *Tally) AddLag(w *Window, lag time.Duration, count int64) {
 	w.Lag = max(w.Lag, lag)
-	if t.Detail == nil {
-		return
+	if t.Detail != nil {
+		RecordMany(made(&t.Detail.Lag), lag, count)
 	}
-	if t.Detail.Lag == nil {
-		t.Detail.Lag = NewHistogram()
-	}
-	RecordMany(t.Detail.Lag, lag, count)
 }
 
 // AddRoutes adds the routes of a sample, each of whose operations stands for so many.

@@ -17,6 +17,14 @@ func NewHistogram() *hdrhistogram.Histogram {
 	return hdrhistogram.New(1, longestMicros, significantDigits)
 }
 
+// made returns a histogram, which it makes if need be.
+func made(h **hdrhistogram.Histogram) *hdrhistogram.Histogram {
+	if *h == nil {
+		*h = NewHistogram()
+	}
+	return *h
+}
+
 // Record adds a duration to a histogram of microseconds.
 func Record(h interface{ RecordValue(int64) error }, latency time.Duration) {
 	_ = h.RecordValue(micros(latency)) // fails only outside the bounds
@@ -50,9 +58,6 @@ func AddEncoded(sum **hdrhistogram.Histogram, encoded []byte) error {
 	if err != nil {
 		return err
 	}
-	if *sum == nil {
-		*sum = NewHistogram()
-	}
-	(*sum).Merge(more)
+	made(sum).Merge(more)
 	return nil
 }

@@ -1,9 +1,7 @@
 package outcome
 
 import (
-	"cmp"
-	"slices"
-
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 )
@@ -77,10 +75,6 @@ func (d *Detail) HotValues() []HotValue {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b held) int { return cmp.Compare(b.ru, a.ru) })
-	var hottest []HotValue
-	for _, value := range all[:min(len(all), hotValuesShown)] {
-		hottest = append(hottest, HotValue{cosmos.Decode(value.name), value.ru / d.hot.total})
-	}
-	return hottest
+	hottest := list.Largest(all, hotValuesShown, func(h held) float64 { return h.ru })
+	return list.Map(hottest, func(h held) HotValue { return HotValue{cosmos.Decode(h.name), h.ru / d.hot.total} })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -74,11 +75,7 @@ func (t *Timeline) extend(end time.Duration) {
 func inPairs[N int64 | float64](columns []N) []N {
 	var sums []N
 	for pair := range slices.Chunk(columns, 2) {
-		var sum N
-		for _, n := range pair {
-			sum += n
-		}
-		sums = append(sums, sum)
+		sums = append(sums, list.Total(pair))
 	}
 	return sums
 }

@@ -116,9 +116,7 @@ func (r *Rates) add(minute *Rates) {
 }
 
 func (w *Window) rates(layout cosmos.Layout) *Rates {
-	// Budgets come by the whole second, so a shorter window still has one second's.
-	seconds := max(1, (w.End - w.Start).Seconds())
-	r := &Rates{Phase: w.Phase, Minute: w.Minute, Span: w.Span, Seconds: seconds, Counted: true, Layout: layout}
+	r := &Rates{Phase: w.Phase, Minute: w.Minute, Span: w.Span, Seconds: w.Seconds(), Counted: true, Layout: layout}
 	r.Lag = w.Lag
 	for _, p := range w.Partitions {
 		r.Partitions = append(r.Partitions, PartitionRates{

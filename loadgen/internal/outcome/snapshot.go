@@ -117,10 +117,7 @@ func (t *Tally) Add(s *Snapshot, names []string) error {
 		}
 	}
 	for i, more := range s.Partitions {
-		sum := &t.Partitions[i]
-		sum.Requests += more.Requests
-		sum.ThrottledRequests += more.ThrottledRequests
-		sum.RU += more.RU
+		t.Partitions[i].add(more)
 		addEach(d.Timeline.Demand[i], s.Demand[i])
 	}
 	for i, encoded := range s.ByPhase {
@@ -149,10 +146,7 @@ func (t *Tally) addWindow(w *Window, more WindowSnapshot) error {
 		if err != nil {
 			return err
 		}
-		if sum.Slow == nil {
-			sum.Slow = hdrhistogram.NewPacked(1, longestMicros, significantDigits)
-		}
-		sum.Slow.MergeFrom(slow)
+		sum.slow().MergeFrom(slow)
 	}
 	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"sort"
 	"time"
 
-	"github.com/HdrHistogram/hdrhistogram-go"
-
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -43,6 +41,12 @@ type Tally struct {
 type Partition struct {
 	Requests, ThrottledRequests int64
 	RU                          float64
+}
+
+func (p *Partition) add(other Partition) {
+	p.Requests += other.Requests
+	p.ThrottledRequests += other.ThrottledRequests
+	p.RU += other.RU
 }
 
 // OperationTotals is one operation over all windows.
@@ -252,10 +256,7 @@ func (t *Tally) End(ticket Ticket, now time.Duration, ending Ending) {
 		counts.Missed++
 	}
 	if limit := t.Scenario.Operations[ticket.operation].Limits.P99; limit > 0 && latency > limit {
-		if counts.Slow == nil {
-			counts.Slow = hdrhistogram.NewPacked(1, longestMicros, significantDigits)
-		}
-		Record(counts.Slow, latency)
+		Record(counts.slow(), latency)
 	}
 }
 

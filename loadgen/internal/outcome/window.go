@@ -21,6 +21,9 @@ type Window struct {
 	Lag time.Duration
 }
 
+// Seconds is at least one: budgets come by the whole second, so a shorter window still has one second's.
+func (w *Window) Seconds() float64 { return max(1, (w.End - w.Start).Seconds()) }
+
 // PartitionLoad is what a partition is judged on. It leaves out the operations that are exempt from that.
 type PartitionLoad struct {
 	Requests, Throttled int64
@@ -57,6 +60,14 @@ type OperationCounts struct {
 	Counts
 	// Slow holds the successes that took longer than the operation's p99 limit, or is nil.
 	Slow *hdrhistogram.PackedHistogram
+}
+
+// slow returns Slow, which it makes if need be.
+func (c *OperationCounts) slow() *hdrhistogram.PackedHistogram {
+	if c.Slow == nil {
+		c.Slow = hdrhistogram.NewPacked(1, longestMicros, significantDigits)
+	}
+	return c.Slow
 }
 
 // Windows cuts the measured phases into equal parts of about a minute, so that quiet ones cannot dilute a spike. A

@@ -41,12 +41,12 @@ keys: {id: /id}
 // mostLoad is the largest multiple of its load at which a design passes in the long run, with no margin at all.
 func mostLoad(t *testing.T, d *design.Design) float64 {
 	t.Helper()
-	profile, err := demand.NewProfile(t.Context(), d.Containers[0], 1, demand.DefaultSamples)
+	profiles, err := demand.NewProfiles(t.Context(), d, 1, demand.DefaultSamples)
 	if err != nil {
 		t.Fatal(err)
 	}
 	layout := d.Pools[0].Layout()
-	placement := profile.Place(layout.Ranges, 0)
+	placement := profiles[0].Place(layout.Ranges, 0)
 	passes, fails := 0.001, 10.0
 	for fails/passes > 1.0001 {
 		if middle := math.Sqrt(passes * fails); judge.Holds(d.Scenario, placement.Rates(layout.Offer, middle, true)) {

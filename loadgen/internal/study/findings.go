@@ -3,6 +3,7 @@ package study
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -30,19 +31,16 @@ type Findings struct {
 // together makes a design's study of its containers', and of the reasons that are no one container's.
 func together(d *design.Design, containers []*Container, reasons []result.Reason) *Study {
 	s := &Study{Design: d, Containers: containers}
-	var sized []*sizing.Sizing
-	var projections []*growth.Projection
 	for _, c := range containers {
 		s.Reasons = append(s.Reasons, judge.In(c.Label(), c.Reasons)...)
 		s.Fragile = append(s.Fragile, judge.In(c.Label(), c.Fragile)...)
 		s.Cautions = append(s.Cautions, judge.In(c.Label(), c.Cautions)...)
 		s.RUPerOperation += c.RUPerOperation
 		s.HotShare = max(s.HotShare, c.HotShare)
-		sized = append(sized, c.Sizing)
-		projections = append(projections, c.Growth)
 	}
 	s.Reasons = append(s.Reasons, reasons...)
-	s.Growth = growth.Sum(projections)
+	s.Growth = growth.Sum(list.Map(containers, func(c *Container) *growth.Projection { return c.Growth }))
+	sized := list.Map(containers, func(c *Container) *sizing.Sizing { return c.Sizing })
 	if !slices.Contains(sized, nil) {
 		s.Sizing = sizing.Sum(sized)
 	}

@@ -42,10 +42,7 @@ const smallOperations, smallRequests = 500_000, 3_000_000
 // CheckExact refuses a design that is too large for the exact engine.
 func CheckExact(d *design.Design, load float64) error {
 	schedule := d.Source.Schedule(traffic.Pace{Load: load, Scale: 1})
-	partitions := 0
-	for _, layout := range d.Layouts() {
-		partitions += len(layout.Ranges)
-	}
+	partitions := list.Sum(d.Layouts(), func(layout cosmos.Layout) int { return len(layout.Ranges) })
 	switch {
 	case schedule.Operations() > scenario.MaxTotalOperations:
 		return fmt.Errorf("the load comes to %s operations, and the exact engine runs at most %s",
@@ -71,21 +68,19 @@ type runner struct {
 	err error
 }
 
-func newRunner(ctx context.Context, d *design.Design, options Options, samples int) (*runner, error) {
+// newRunner returns one after an error too, which has no profiles.
+func newRunner(ctx context.Context, d *design.Design, options Options) (*runner, error) {
 	r := &runner{ctx: ctx, design: d, options: options}
 	runSuffices := r.judgesAsWritten() && !slices.ContainsFunc(d.Containers, r.asksOtherDates)
 	if options.NoSizing && runSuffices && !d.Unstated() {
 		return r, nil
 	}
-	profiles, err := demand.NewProfiles(ctx, d, options.Load, samples)
-	if err != nil {
-		return nil, err
+	var err error
+	r.profiles, err = demand.NewProfiles(ctx, d, options.Load, cmp.Or(options.Samples, demand.DefaultSamples))
+	for i, profile := range r.profiles {
+		r.sizers = append(r.sizers, sizing.New(d.Pools[i], profile))
 	}
-	r.profiles = profiles
-	for i, pool := range d.Pools {
-		r.sizers = append(r.sizers, sizing.New(pool, profiles[i]))
-	}
-	return r, nil
+	return r, err
 }
 
 func (r *runner) judgesAsWritten() bool {

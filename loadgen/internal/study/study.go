@@ -127,7 +127,7 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 	if whole := together(d, containers, nil); len(whole.Reasons) > 0 {
 		return whole, ctx.Err()
 	}
-	r, err := newRunner(ctx, d, Options{Load: load}, samples)
+	r, err := newRunner(ctx, d, Options{Load: load, Samples: samples})
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*S
 
 // Sized returns a design on the containers that it needs, for a scenario that states no throughput.
 func Sized(ctx context.Context, d *design.Design, load float64) (*design.Design, error) {
-	r, err := newRunner(ctx, d, Options{Load: load}, demand.DefaultSamples)
+	r, err := newRunner(ctx, d, Options{Load: load})
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +191,7 @@ func (s *Study) BreaksARule() bool {
 
 // Entry puts the study before the judge.
 func (s *Study) Entry() judge.Entry {
-	entry := judge.Entry{Name: s.Design.Name, Reasons: s.Reasons, Unfinished: s.Unfinished}
+	entry := judge.Entry{Reasons: s.Reasons, Unfinished: s.Unfinished}
 	if s.Sizing != nil {
 		entry.Merit = s.Sizing.Merit()
 	}

@@ -1,11 +1,9 @@
 package study
 
 import (
-	"cmp"
 	"context"
 
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study/sizing"
@@ -21,9 +19,9 @@ type Trial struct {
 
 // Try runs a design. After an error the trial can still be finished.
 func Try(ctx context.Context, d *design.Design, options Options) (*Trial, error) {
-	r, err := newRunner(ctx, d, options, cmp.Or(options.Samples, demand.DefaultSamples))
+	r, err := newRunner(ctx, d, options)
 	if err != nil {
-		return &Trial{&runner{ctx: ctx, design: d, options: options}, nil, err}, err
+		return &Trial{r, nil, err}, err
 	}
 	ran, err := r.run()
 	return &Trial{r, ran, err}, err

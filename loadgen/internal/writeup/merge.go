@@ -45,7 +45,7 @@ func Merge(files []ShardFile) (*result.Result, error) {
 		if key.Predicted != nil {
 			key.HotValues = key.Predicted.HotValues
 		}
-		entry := judge.Entry{Name: key.Name, Reasons: key.Reasons, Merit: *key.Merit}
+		entry := judge.Entry{Reasons: key.Reasons, Merit: *key.Merit}
 		entry.Measure(measured)
 		entry.Unfinished = !merged.Complete || !merged.Valid
 		entries = append(entries, entry)

@@ -68,10 +68,9 @@ func timeline(o *outcome.Outcome) result.Timeline {
 func peak(layout cosmos.Layout, windows []outcome.Window) *result.Peak {
 	var highest *result.Peak
 	for _, w := range windows {
-		seconds := max(1, (w.End - w.Start).Seconds())
 		p := result.Peak{Phase: w.Name, Minute: w.Minute, StartSeconds: w.Start.Seconds()}
 		for partition, load := range w.Partitions {
-			share := load.DemandRU / seconds / layout.Budget(partition)
+			share := load.DemandRU / w.Seconds() / layout.Budget(partition)
 			p.Average += share / float64(len(w.Partitions))
 			if share > p.Hottest {
 				p.Partition, p.Hottest = partition, share

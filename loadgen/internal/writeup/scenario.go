@@ -3,6 +3,7 @@ package writeup
 import (
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
@@ -45,12 +46,10 @@ func describeContainer(c *scenario.Container) result.Container {
 }
 
 func describePhases(schedule traffic.Schedule) []result.Phase {
-	var phases []result.Phase
-	for _, span := range schedule {
-		phases = append(phases, result.Phase{
+	return list.Map(schedule, func(span traffic.Span) result.Phase {
+		return result.Phase{
 			Name: span.Name, Of: span.Of, StartSeconds: span.Start.Seconds(), EndSeconds: span.End.Seconds(),
 			Warmup: span.Warmup, Spike: span.Spike,
-		})
-	}
-	return phases
+		}
+	})
 }

@@ -42,10 +42,10 @@ func (p *alignedProfile) Place(ranges cosmos.Ranges, renaming uint64) Placement 
 }
 
 func (p *alignedProfile) place(w where) Placement {
-	if len(p.profiles) == 1 {
-		return p.profiles[0].placeToJudge(w)
-	}
 	placed := list.Map(p.profiles, func(own *mixProfile) *mixPlacement { return own.placeToJudge(w) })
+	if len(placed) == 1 {
+		return placed[0]
+	}
 	return &alignedPlacement{p.alignments, placed}
 }
 

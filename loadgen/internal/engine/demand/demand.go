@@ -102,23 +102,19 @@ type Hottest struct {
 	Value []cosmos.Value
 }
 
-// NewProfile samples a container's traffic, or reads its trace, at a multiple of its load.
-func NewProfile(ctx context.Context, c *design.Container, load float64, samples int) (Profile, error) {
-	if c.Scenario.Trace != nil {
-		return recordTrace(ctx, c, load)
-	}
-	return sampleAlignments(ctx, c, load, samples)
-}
-
-// NewProfiles is NewProfile for each container of a design. They share the samples, down to a third each.
-func NewProfiles(ctx context.Context, d *design.Design, load float64, samples int) ([]Profile, error) {
-	var profiles []Profile
-	for _, c := range d.Containers {
-		profile, err := NewProfile(ctx, c, load, samples/min(len(d.Containers), 3))
+// NewProfiles samples each container's traffic, or reads its trace, at a multiple of the design's load. They share the
+// samples, down to a third each.
+func NewProfiles(ctx context.Context, d *design.Design, load float64, samples int) (profiles []Profile, err error) {
+	profiles = make([]Profile, len(d.Containers))
+	for i, c := range d.Containers {
+		if c.Scenario.Trace != nil {
+			profiles[i], err = recordTrace(ctx, c, load)
+		} else {
+			profiles[i], err = sampleAlignments(ctx, c, load, samples/min(len(d.Containers), 3))
+		}
 		if err != nil {
 			return nil, err
 		}
-		profiles = append(profiles, profile)
 	}
 	return profiles, nil
 }

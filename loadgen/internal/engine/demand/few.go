@@ -1,12 +1,12 @@
 package demand
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/design"
 )
 
@@ -34,18 +34,12 @@ func sampleDraws(c *design.Container, typical *mix, at sampled, samples int) (dr
 }
 
 // fewFor is how long the few items last in the window that keeps them longest, or 0 if none has few.
-func (m *mix) fewFor() (longest time.Duration) {
-	for _, op := range m.operations {
-		longest = max(longest, op.fewFor)
-	}
-	return longest
+func (m *mix) fewFor() time.Duration {
+	return list.Most(m.operations, func(op operationMix) time.Duration { return op.fewFor })
 }
 
-func (p *mixProfile) fewFor() (longest time.Duration) {
-	for _, m := range slices.Concat(p.mixes, p.other) {
-		longest = max(longest, m.fewFor())
-	}
-	return longest
+func (p *mixProfile) fewFor() time.Duration {
+	return list.Most(slices.Concat(p.mixes, p.other), (*mix).fewFor)
 }
 
 // placed returns a stage for each row, which must not be changed.
@@ -79,6 +73,5 @@ func (p *mixProfile) placeToJudge(w where) *mixPlacement {
 		placed := p.place(w)
 		all = append(all, candidate{placed, placed.Estimate().At(1)})
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.need, a.need) })
-	return all[1].mixPlacement
+	return list.Largest(all, 2, func(c candidate) float64 { return c.need })[1].mixPlacement
 }

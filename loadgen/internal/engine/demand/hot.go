@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -81,12 +82,11 @@ func (s *sampler) keepHottest() []*sampledValue {
 			hottest = append(hottest, &s.values[i])
 		}
 	}
-	slices.SortStableFunc(hottest, func(a, b *sampledValue) int { return cmp.Compare(b.ru(), a.ru()) })
-	kept := min(len(hottest), mostHotValues)
-	for _, value := range hottest[kept:] {
+	kept := list.Largest(hottest, mostHotValues, (*sampledValue).ru)
+	for _, value := range hottest[len(kept):] {
 		value.hot = nil
 	}
-	return hottest[:kept]
+	return kept
 }
 
 // sort adds one sampled call to its hot value or to the ring, as far as the sample shows that load gathers there.
@@ -129,7 +129,7 @@ func (v *hotValue) addFlow(class int, calls float64) *flow {
 
 // sharesOf turns sums into shares, in place.
 func sharesOf(sums []float64) []float64 {
-	total := sum(sums)
+	total := list.Total(sums)
 	for i := range sums {
 		sums[i] /= total
 	}
@@ -150,7 +150,7 @@ func (v *hotValue) sumPaths() {
 }
 
 func runningShares(slots []float64) []float32 {
-	total := sum(slots)
+	total := list.Total(slots)
 	if total == 0 {
 		return nil
 	}

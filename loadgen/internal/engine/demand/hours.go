@@ -212,13 +212,11 @@ func (pl *mixPlacement) turned(turns int) *mixPlacement {
 	if turns == 0 && pl.draw == 0 {
 		return pl
 	}
-	known, ok := pl.turns.Load(turns)
-	if !ok {
+	return pl.turns.get(turns, func() *mixPlacement {
 		later := where{ranges: pl.ranges, renaming: pl.renaming, draw: uint64(turns)}
 		if pl.moves() {
 			later.renaming += uint64(turns * pl.movesAnHour() / pl.turnsAnHour())
 		}
-		known, _ = pl.turns.LoadOrStore(turns, pl.place(later))
-	}
-	return known.(*mixPlacement)
+		return pl.place(later)
+	})
 }

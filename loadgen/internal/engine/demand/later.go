@@ -7,6 +7,7 @@ import (
 	"sort"
 	"sync"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -68,14 +69,13 @@ type glance struct {
 // turningDays returns the later days that must be sampled. It has none where the data makes no difference.
 func turningDays(c *design.Container, parts []sampled, samples int, mixes []*mix) []glance {
 	const mostDays, tolerance = 6, 0.02
-	var all []glance
-	for _, day := range candidateDays(c.Scenario) {
-		all = append(all, glanceAt(c.OnDay(day), parts, min(max(8, samples/3000), 64)))
-	}
+	all := list.Map(candidateDays(c.Scenario), func(day float64) glance {
+		return glanceAt(c.OnDay(day), parts, min(max(8, samples/3000), 64))
+	})
 	today, last := &all[0], len(all)-1
 	changes := func(g glance) bool { return g.offLine(today, today) > tolerance/10 }
 	// More traffic puts more items in a recent window that holds few.
-	fills := c.Scenario.Growth.Traffic != 1 && slices.ContainsFunc(mixes, func(m *mix) bool { return m.fewFor() > 0 })
+	fills := c.Scenario.Growth.Traffic != 1 && list.Most(mixes, (*mix).fewFor) > 0
 	if !fills && !c.Stored().Multiplies() && !slices.ContainsFunc(all, changes) {
 		return nil
 	}
@@ -96,21 +96,15 @@ func turningDays(c *design.Container, parts []sampled, samples int, mixes []*mix
 		kept = append(kept, furthest)
 		slices.Sort(kept)
 	}
-	var days []glance
-	for _, i := range kept[1:] {
-		days = append(days, all[i])
-	}
-	return days
+	return list.Map(kept[1:], func(i int) glance { return all[i] })
 }
 
 // candidateDays begins just after today, so that all pick their items alike. The data changes fastest at first, and
 // turns where items start to expire.
 func candidateDays(s *scenario.Scenario) []float64 {
 	horizon := s.Growth.HorizonDays
-	var days []float64
-	for _, part := range []float64{1e-9, 1.0 / 512, 1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 0.75, 1} {
-		days = append(days, part*horizon)
-	}
+	parts := []float64{1e-9, 1.0 / 512, 1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 0.75, 1}
+	days := list.Map(parts, func(part float64) float64 { return part * horizon })
 	for i := range s.Items.Types {
 		if ttl := scenario.Days(s.Items.Types[i].TTL); days[0] < ttl && ttl < horizon {
 			days = append(days, ttl)
@@ -124,7 +118,7 @@ func glanceAt(container *design.Container, parts []sampled, samples int) glance 
 	const mostParts, manyPartitions = 4, 16
 	stored, router := container.Stored(), container.NewSamplingRouter()
 	g := glance{container: container, progress: stored.Progress(stored.Day)}
-	for _, part := range parts[:min(len(parts), mostParts)] {
+	for _, part := range list.First(parts, mostParts) {
 		source := part.newSampler(container)
 		for operation, rate := range part.rates {
 			var onOne, onMany float64
@@ -159,7 +153,7 @@ func (g *glance) offLine(before, after *glance) (off float64) {
 		part = (g.progress - before.progress) / (after.progress - before.progress)
 	}
 	for i, ru := range g.ru {
-		off += math.Abs(ru-linear(before.ru[i], after.ru[i], part)) / max(sum(g.ru), math.SmallestNonzeroFloat32)
+		off += math.Abs(ru-linear(before.ru[i], after.ru[i], part)) / max(list.Total(g.ru), math.SmallestNonzeroFloat32)
 	}
 	for i, share := range g.makeup {
 		off = max(off, makeupCounts*math.Abs(share-linear(before.makeup[i], after.makeup[i], part)))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -32,7 +33,7 @@ func (c contenders) heaviest(leastRU float64) []contender {
 	slices.SortFunc(all, func(a, b contender) int {
 		return cmp.Or(cmp.Compare(b.ru, a.ru), cmp.Compare(a.position[0], b.position[0]))
 	})
-	return all[:min(len(all), most)]
+	return list.First(all, most)
 }
 
 // worstMeeting is WorstMeeting for the stretch whose two heaviest values draw most.

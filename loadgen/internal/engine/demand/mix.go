@@ -1,11 +1,11 @@
 package demand
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -53,7 +53,7 @@ func (m *mix) placedTypical(w where) []stage {
 	} else {
 		found = placedMix{w, m.place(w)}
 	}
-	m.lately = slices.Insert(m.lately[:min(len(m.lately), kept-1)], 0, found)
+	m.lately = slices.Insert(list.First(m.lately, kept-1), 0, found)
 	return found.stages
 }
 
@@ -70,7 +70,7 @@ func hasMadeUp(spread *cosmos.Spread) bool {
 // heaviest returns the first-level values that may ask most of a partition: the hottest, and those that hold most of
 // a fan-out's matches or of its TOP.
 func (m *mix) heaviest() (values []cosmos.Lump) {
-	for _, value := range m.hot[:min(len(m.hot), isolatedValues)] {
+	for _, value := range list.First(m.hot, isolatedValues) {
 		values = append(values, cosmos.Lump{Position: value.targets[0], Name: value.name, Given: value.given[0]})
 	}
 	var holding []cosmos.Lump
@@ -81,8 +81,7 @@ func (m *mix) heaviest() (values []cosmos.Lump) {
 			holding = append(holding, lump)
 		}
 	}
-	slices.SortStableFunc(holding, func(a, b cosmos.Lump) int { return cmp.Compare(b.Share, a.Share) })
-	return append(values, holding[:min(len(holding), isolatedValues)]...)
+	return append(values, list.Largest(holding, isolatedValues, func(l cosmos.Lump) float64 { return l.Share })...)
 }
 
 // operationMix is what a sample showed of one operation, beside its calls.

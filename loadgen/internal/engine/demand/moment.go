@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -195,7 +194,7 @@ func (m *moment) baseLatency(operation int) baseLatency {
 			requests += at.requests
 		}
 		if m.stage(row) != nil {
-			write := row == mainRow(operation) && op.Kind != scenario.Read && op.Kind != scenario.Query
+			write := row == mainRow(operation) && op.Writes()
 			base = append(base, stageLatency{legs: max(1, legs), pages: max(1, requests/max(legs, 1e-9)), write: write})
 		}
 	}

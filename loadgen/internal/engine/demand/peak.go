@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -199,12 +200,7 @@ func oddsOf(peak, height float64, l load, in exposure) float64 {
 }
 
 // jumps is how many one operation brings to all partitions.
-func (s stage) jumps() (all float64) {
-	for i := range s {
-		all += s[i].jumps()
-	}
-	return all
-}
+func (s stage) jumps() float64 { return list.Sum(s, stageLoad.jumps) }
 
 // amongRivals is the exposure in which the hottest partition has the highest peak of any. Each that comes near it is
 // another chance of one, as more time would be, but for the calls that go to all at once.

@@ -3,7 +3,6 @@ package demand
 import (
 	"iter"
 	"math"
-	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -15,8 +14,8 @@ type mixPlacement struct {
 	where
 	// stages holds one for each mix and row.
 	stages [][]stage
-	// turns holds the *mixPlacement of a moving key after each number of turns that was asked about.
-	turns sync.Map
+	// turns holds the placement of a moving key after each number of turns that was asked about.
+	turns memo[int, *mixPlacement]
 }
 
 func (pl *mixPlacement) Ranges() cosmos.Ranges { return pl.ranges }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -26,7 +27,7 @@ type mixProfile struct {
 	days   func() []sampledDay
 	steady *steady
 	// spikes holds the odds of each minuteShape that has been run.
-	spikes *sync.Map
+	spikes *memo[minuteShape, throttleOdds]
 	// hours are the distinct hours of the measured phases, as they repeat.
 	hours []hour
 }
@@ -49,7 +50,7 @@ func (p *phase) rate(operation int, part float64) float64 {
 
 // top is the part of the way through at which the phase is busiest.
 func (p *phase) top() float64 {
-	if sum(p.to) > sum(p.from) {
+	if list.Total(p.to) > list.Total(p.from) {
 		return 1
 	}
 	return 0
@@ -61,7 +62,8 @@ func sampleProfile(
 	ctx context.Context, c *design.Container, load float64, samples int, when design.Alignment,
 ) (*mixProfile, error) {
 	s := c.Scenario
-	p := &mixProfile{container: c, scenario: s, steady: steadyFor(s.Client), spikes: new(sync.Map)}
+	p := &mixProfile{container: c, scenario: s, steady: steadyFor(s.Client)}
+	p.spikes = new(memo[minuteShape, throttleOdds])
 	// Phases with the same skews share a mix, which is sampled at the sum of their rates.
 	var parts []sampled
 	for i, span := range c.Source.Schedule(traffic.Pace{Load: load, Scale: 1}) {
@@ -118,6 +120,10 @@ func sampleInTurn(c *design.Container, parts []sampled, samples int) []*mix {
 	return mixes
 }
 
+func (p *mixProfile) firstPhaseOf(mix int) int {
+	return slices.IndexFunc(p.phases, func(ph phase) bool { return ph.mix == mix })
+}
+
 func (p *mixProfile) markOutdone() {
 	for i := range p.phases {
 		own := &p.phases[i]
@@ -157,8 +163,7 @@ func (p *mixProfile) heaviest() (hashes []uint64) {
 	for _, m := range slices.Concat(p.mixes, p.other) {
 		values := m.heaviest()
 		for _, drawn := range m.draws {
-			own := drawn().heaviest()
-			values = append(values, own[:min(1, len(own))]...)
+			values = append(values, list.First(drawn().heaviest(), 1)...)
 		}
 		for _, value := range values {
 			hashes = append(hashes, value.Position[0])

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -28,10 +29,7 @@ func Expect(d *design.Design, profiles []Profile) *outcome.Outcome {
 	for range profiles {
 		e.reached = append(e.reached, make([]float64, len(e.expected)))
 	}
-	var schedule traffic.Schedule
-	for _, ph := range e.phases() {
-		schedule = append(schedule, ph.Span)
-	}
+	schedule := traffic.Schedule(list.Map(e.phases(), func(ph phase) traffic.Span { return ph.Span }))
 	e.outcome = outcome.For(d, schedule, outcome.NewByPhase)
 	for i := range schedule {
 		e.addPhase(i)
@@ -291,13 +289,12 @@ func (e *expectation) timeToFail() time.Duration {
 
 // addRoutes adds what only single operations show: their routes, their visits and the hottest values.
 func (m *moment) addRoutes(t *outcome.Tally, mix int, counts []float64, now traffic.Millis) {
-	first := slices.IndexFunc(m.phases, func(ph phase) bool { return ph.mix == mix })
-	source, router := design.NewSampler(first, counts, now, m.container), m.container.NewRouter()
+	source, router := design.NewSampler(m.firstPhaseOf(mix), counts, now, m.container), m.container.NewRouter()
 	for operation, count := range counts {
 		if count == 0 {
 			continue
 		}
-		wanted := math.Ceil(routedSamples * count / sum(counts) / float64(min(len(m.mixes), 10)))
+		wanted := math.Ceil(routedSamples * count / list.Total(counts) / float64(min(len(m.mixes), 10)))
 		// A first operation tells how much work each takes.
 		work := float64(router.Route(source.Next(operation)).Work())
 		samples := math.Ceil(max(min(wanted, leastRouted), wanted*min(1, workPerSample/work)))

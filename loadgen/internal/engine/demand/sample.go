@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -119,7 +120,7 @@ func sampleMix(ctx context.Context, c *design.Container, at sampled, n int) (*mi
 	stakes, callsEach := s.pilot(rates, min(100, n/100))
 	wanted, calls := make([]float64, len(rates)), 0.0
 	for operation := range rates {
-		wanted[operation] = float64(n) * max(stakes[operation]/cmp.Or(sum(stakes), 1), leastShare)
+		wanted[operation] = float64(n) * max(stakes[operation]/cmp.Or(list.Total(stakes), 1), leastShare)
 		calls += wanted[operation] * min(callsEach[operation], workPerSample)
 	}
 	const spare = 1.25 // the pilot is small, and growing these would take a sixth of the time
@@ -163,14 +164,6 @@ func (s *sampler) pilot(rates []float64, samples int) (stakes, callsEach []float
 		stakes[operation] = rate * math.Sqrt(squares/float64(samples))
 	}
 	return stakes, callsEach
-}
-
-func sum(values []float64) float64 {
-	total := 0.0
-	for _, value := range values {
-		total += value
-	}
-	return total
 }
 
 // add samples one operation, and returns how much work that took.
@@ -221,7 +214,7 @@ func (s *sampler) addEach(op *traffic.Op, call *design.Call, c *class) {
 		}
 		c.work.Targets, c.share = call.Targets[first:end], float64(end-first)/float64(len(call.Targets))
 		if call.Shares != nil {
-			c.share = sum(call.Shares[first:end])
+			c.share = list.Total(call.Shares[first:end])
 		}
 		s.addCall(op, call, c, call.Names[first:end])
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -35,8 +36,7 @@ func (l load) jump() float64 { return l.ru3 / l.ru2 }
 // grid of the two is run through a queue once, when it is first needed, and all cases near it share the answer.
 type steady struct {
 	policy cosmos.RetryPolicy
-	// cells holds a func() throttleOdds for each cell.
-	cells sync.Map
+	cells  memo[cell, func() throttleOdds]
 }
 
 type cell struct {
@@ -60,11 +60,10 @@ const pieces = 6
 const wholeSeconds = 0.58
 
 // steadyByPolicy lets all the designs of a process share their grids.
-var steadyByPolicy sync.Map
+var steadyByPolicy memo[cosmos.RetryPolicy, *steady]
 
 func steadyFor(policy cosmos.RetryPolicy) *steady {
-	s, _ := steadyByPolicy.LoadOrStore(policy, &steady{policy: policy})
-	return s.(*steady)
+	return steadyByPolicy.get(policy, func() *steady { return &steady{policy: policy} })
 }
 
 const (
@@ -221,11 +220,8 @@ func overloadCell(doubling float64, row int) cell {
 }
 
 func (s *steady) at(c cell) throttleOdds {
-	once, known := s.cells.Load(c)
-	if !known {
-		once, _ = s.cells.LoadOrStore(c, sync.OnceValue(func() throttleOdds { return s.work(c) }))
-	}
-	return once.(func() throttleOdds)()
+	once := func() func() throttleOdds { return sync.OnceValue(func() throttleOdds { return s.work(c) }) }
+	return s.cells.get(c, once)()
 }
 
 // work finds a cell's odds. Odds too small to be counted go on falling as they did in the two cells before it.
@@ -320,7 +316,7 @@ func appendArrivals(arrivals []arrival, requests int, ru, gap, chance float64) [
 	for i := range gaps {
 		gaps[i] = 1 - chance + chance*draw.Key(1).For(uint64(len(arrivals)+i)).Exponential()
 	}
-	stretch := gap * float64(requests) / sum(gaps) * float64(time.Second)
+	stretch := gap * float64(requests) / list.Total(gaps) * float64(time.Second)
 	var at time.Duration
 	if len(arrivals) > 0 {
 		at = arrivals[len(arrivals)-1].at

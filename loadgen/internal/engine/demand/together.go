@@ -2,7 +2,6 @@ package demand
 
 import (
 	"iter"
-	"slices"
 	"sync"
 	"time"
 
@@ -78,7 +77,7 @@ func placeTogether(d *design.Design, profiles []Profile, alignments []int) *toge
 	}
 	first := t.moments[0]
 	for mix := range first.mixes {
-		phase := slices.IndexFunc(first.phases, func(ph phase) bool { return ph.mix == mix })
+		phase := first.firstPhaseOf(mix)
 		t.latencies = append(t.latencies, sync.OnceValue(func() []baseLatency {
 			at := sampled{phase: phase, rates: first.phases[phase].to, when: design.Alignment{Now: t.times[0]}}
 			return sampleLatencies(d, at)

@@ -64,7 +64,7 @@ func (b *bursts) busiest(m *minute, group func(*event) int) (need float64, usual
 	}
 	for _, slot := range b.used {
 		own := &b.slots[slot]
-		if ownNeed := max(own.need, own.total/m.seconds()); ownNeed > need {
+		if ownNeed := max(own.need, own.total/m.Seconds()); ownNeed > need {
 			need, usual = ownNeed, own.usual
 		}
 		*own = burst{}

@@ -1,9 +1,7 @@
 package demand
 
 import (
-	"cmp"
-	"slices"
-
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -18,20 +16,19 @@ type fanOut struct {
 }
 
 func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
+	return pl.fanOuts.get(matches, func() *fanOut { return pl.newFanOut(matches) })
+}
+
+func (pl *tracePlacement) newFanOut(matches *cosmos.Matches) *fanOut {
 	const mostHeavy, heavy = 8, 1.02
-	if known, ok := pl.fanOuts.Load(matches); ok {
-		return known.(*fanOut)
-	}
-	spread := &cosmos.Spread{Even: 1}
+	f, spread := &fanOut{usual: pl.meanWidth(), usualSize: 1}, &cosmos.Spread{Even: 1}
 	if matches != nil {
 		spread = matches.Spread()
-	}
-	f := &fanOut{shares: pl.sharesOf(spread), usual: pl.meanWidth(), usualSize: 1}
-	if matches != nil {
 		f.holdings = matches.HoldingsOn(pl.ranges, func(m *cosmos.Matches, _ cosmos.Ranges) []float64 {
 			return pl.sharesOf(m.Spread())
 		})
 	}
+	f.shares = pl.sharesOf(spread)
 	// A partition is heavy by its share of the matches, of their bytes or of their TOP.
 	weight := func(partition int) float64 {
 		return max(f.shares[partition]*max(1, f.holdings.Size(partition)), f.holdings.OfTop(partition))
@@ -41,8 +38,7 @@ func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
 			f.heaviest = append(f.heaviest, partition)
 		}
 	}
-	slices.SortStableFunc(f.heaviest, func(a, b int) int { return cmp.Compare(weight(b), weight(a)) })
-	f.heaviest = f.heaviest[:min(len(f.heaviest), mostHeavy)]
+	f.heaviest = list.Largest(f.heaviest, mostHeavy, weight)
 	left, bytesLeft := 1.0, 1.0
 	for _, partition := range f.heaviest {
 		left -= f.shares[partition]
@@ -53,7 +49,6 @@ func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
 	}
 	// With few partitions every one can be heavy, some by matches and the others by bytes.
 	f.usual = max(0, left) / max(1, 1/f.usual-float64(len(f.heaviest)))
-	pl.fanOuts.Store(matches, f)
 	return f
 }
 

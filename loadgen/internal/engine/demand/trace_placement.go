@@ -21,10 +21,9 @@ type tracePlacement struct {
 	placed []*placedMinute
 	// evened is the placement at many times the load, when the values that come and go are so many that they fall
 	// evenly. evens marks that one.
-	evened func() *tracePlacement
-	evens  bool
-	// fanOuts holds the *fanOut of each *cosmos.Matches.
-	fanOuts sync.Map
+	evened  func() *tracePlacement
+	evens   bool
+	fanOuts memo[*cosmos.Matches, *fanOut]
 }
 
 // placedMinute is a minute's demand on each partition.
@@ -67,9 +66,7 @@ func (p *traceProfile) place(w where) *tracePlacement {
 }
 
 func (pl *tracePlacement) withMinutes() *tracePlacement {
-	for _, m := range pl.minutes {
-		pl.placed = append(pl.placed, pl.placeMinute(m))
-	}
+	pl.placed = list.Map(pl.minutes, pl.placeMinute)
 	return pl
 }
 
@@ -129,8 +126,7 @@ func (pl *tracePlacement) placeMinute(m *minute) *placedMinute {
 			placed.busiest = append(placed.busiest, partition)
 		}
 	}
-	slices.SortStableFunc(placed.busiest, func(a, b int) int { return cmp.Compare(placed.need(b), placed.need(a)) })
-	placed.busiest = placed.busiest[:min(len(placed.busiest), queuedPartitions)]
+	placed.busiest = list.Largest(placed.busiest, queuedPartitions, placed.need)
 	for _, partition := range placed.busiest {
 		placed.arrivals = append(placed.arrivals,
 			sync.OnceValue(func() tracedArrivals { return pl.arrivalsAt(m, partition) }))
@@ -153,12 +149,13 @@ func (s *partitionSums) add(at time.Duration, visit cosmos.Visit, op *scenario.O
 	s.peak = max(s.peak, s.latest)
 }
 
-func (m *minute) seconds() float64 { return max(1, (m.End - m.Start).Seconds()) }
+// origin is the second at which the minute's queues begin.
+func (m *minute) origin() time.Duration { return max(0, m.Start-leadIn).Truncate(time.Second) }
 
 // need is about the budget that a partition needs in the minute.
 func (m *placedMinute) need(partition int) float64 {
 	own, all := &m.partitions[partition], &m.everywhere
-	return max(own.need+all.need, (own.total+all.total)/m.seconds())
+	return max(own.need+all.need, (own.total+all.total)/m.Seconds())
 }
 
 // arrivalsAt gathers a partition's requests. Those of one operation within 1/32 s go as one lot.
@@ -167,7 +164,7 @@ func (pl *tracePlacement) arrivalsAt(m *minute, partition int) tracedArrivals {
 	var a tracedArrivals
 	var visits []cosmos.Visit
 	lots, lotStart := make([]int, len(pl.scenario.Operations)), time.Duration(-1)
-	origin := max(0, m.Start-leadIn).Truncate(time.Second)
+	origin := m.origin()
 	for i := range m.events {
 		e := &m.events[i]
 		visits = pl.visitsOf(e, visits)
@@ -216,7 +213,7 @@ func (pl *tracePlacement) ratesOf(m *placedMinute, layout cosmos.Layout) *outcom
 		Phase:      m.Phase,
 		Minute:     m.Minute,
 		Span:       m.Span,
-		Seconds:    m.seconds(),
+		Seconds:    m.Seconds(),
 		Layout:     layout,
 		Counted:    true,
 		Partitions: make([]outcome.PartitionRates, len(pl.ranges)),
@@ -225,8 +222,7 @@ func (pl *tracePlacement) ratesOf(m *placedMinute, layout cosmos.Layout) *outcom
 	for i, count := range m.operations {
 		r.Operations[i] = outcome.OperationRates{Operations: count, Requests: count}
 		if limit := operations[i].Limits.P99; limit > 0 {
-			write := operations[i].Kind != scenario.Read && operations[i].Kind != scenario.Query
-			r.Operations[i].Slow = count * baseLatency{{1, 1, write}}.slowerThan(limit)
+			r.Operations[i].Slow = count * baseLatency{{1, 1, operations[i].Writes()}}.slowerThan(limit)
 			r.Operations[i].P99 = func() time.Duration { return limit }
 		}
 	}
@@ -243,7 +239,7 @@ func (pl *tracePlacement) ratesOf(m *placedMinute, layout cosmos.Layout) *outcom
 
 // queue runs one partition's requests, and adds what became of them to the rates.
 func (pl *tracePlacement) queue(r *outcome.Rates, m *placedMinute, partition int, a tracedArrivals) {
-	start := m.Start - max(0, m.Start-leadIn).Truncate(time.Second)
+	start := m.Start - m.origin()
 	q := queue{budget: r.Layout.NewBudget(partition), policy: pl.scenario.Client, done: func(i int, p retryResult) {
 		if a.arrivals[i].at < start {
 			return
@@ -271,7 +267,7 @@ func (pl *tracePlacement) Estimate() Estimate {
 		for i := range m.partitions {
 			total += m.partitions[i].total
 		}
-		e.Demand, e.Total = max(e.Demand, m.need(m.busiest[0])), max(e.Total, total/m.seconds())
+		e.Demand, e.Total = max(e.Demand, m.need(m.busiest[0])), max(e.Total, total/m.Seconds())
 	}
 	return e
 }

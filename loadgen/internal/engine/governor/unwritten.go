@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -18,11 +19,8 @@ type Unwritten struct {
 
 // NewUnwritten returns an empty set for a scenario's run.
 func NewUnwritten(s *scenario.Scenario) *Unwritten {
-	u := &Unwritten{since: map[draw.Key]time.Duration{}}
-	for i := range s.Operations {
-		u.keep = max(u.keep, s.Operations[i].Pick.Recent)
-	}
-	return u
+	keep := list.Most(s.Operations, func(op scenario.Operation) time.Duration { return op.Pick.Recent })
+	return &Unwritten{since: map[draw.Key]time.Duration{}, keep: keep}
 }
 
 // AppendPickable appends the new items of an operation that a later one may pick.

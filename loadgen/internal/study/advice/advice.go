@@ -136,8 +136,7 @@ func (a *adviser) bestBuckets(family idea) (screening, error) {
 		}
 		rough = append(rough, found)
 	}
-	rough = byNeed(rough)
-	for _, finalist := range rough[:min(len(rough), finalists)] {
+	for _, finalist := range list.First(byNeed(rough), finalists) {
 		found, err := a.screen(finalist.idea, closeSamples)
 		if err != nil {
 			return found, err
@@ -151,14 +150,7 @@ func (a *adviser) bestBuckets(family idea) (screening, error) {
 // they need on the scenario's own container, since that is where the count will be tried.
 func byNeed(counts []screening) []screening {
 	ranked := inOrder(counts)
-	if len(ranked) == 0 {
-		return nil
-	}
-	best := ranked[0]
-	asGood := slices.IndexFunc(ranked, func(s screening) bool {
-		worse := len(s.Reasons) > len(best.Reasons) || len(s.Fragile) > len(best.Fragile)
-		return worse || !rank.Ties(best.Entry().Merit, s.Entry().Merit)
-	})
+	asGood := slices.IndexFunc(ranked, func(s screening) bool { return !s.doesAsWellAs(ranked[0]) })
 	if asGood < 0 {
 		asGood = len(ranked)
 	}
@@ -171,16 +163,8 @@ func byNeed(counts []screening) []screening {
 
 // inOrder ranks the viable keys: those that pass, and then those that more throughput would save.
 func inOrder(found []screening) []screening {
-	var passing, failing []screening
-	for _, f := range found {
-		switch {
-		case !f.viable():
-		case len(f.Reasons) == 0:
-			passing = append(passing, f)
-		default:
-			failing = append(failing, f)
-		}
-	}
+	passing := list.Where(found, func(f screening) bool { return f.viable() && len(f.Reasons) == 0 })
+	failing := list.Where(found, func(f screening) bool { return f.viable() && len(f.Reasons) > 0 })
 	return slices.Concat(byMerit(passing), byMerit(failing))
 }
 
@@ -192,11 +176,12 @@ func byMerit[T interface{ Entry() judge.Entry }](keys []T) []T {
 
 // gainsNothingOver reports whether a key adds to a single field that does as well alone.
 func (s screening) gainsNothingOver(simpler screening) bool {
-	if !simpler.idea.single || !s.idea.extends.Has(simpler.idea.lead) || !simpler.viable() {
-		return false
-	}
-	worse := len(simpler.Reasons) > len(s.Reasons) || len(simpler.Fragile) > len(s.Fragile)
-	return !worse && rank.Ties(s.Entry().Merit, simpler.Entry().Merit)
+	return simpler.idea.single && s.idea.extends.Has(simpler.idea.lead) && simpler.viable() && simpler.doesAsWellAs(s)
+}
+
+func (s screening) doesAsWellAs(other screening) bool {
+	worse := len(s.Reasons) > len(other.Reasons) || len(s.Fragile) > len(other.Fragile)
+	return !worse && rank.Ties(other.Entry().Merit, s.Entry().Merit)
 }
 
 // shortlist picks the keys worth a full study: the best, with at most two that lead with one field.
@@ -228,11 +213,11 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 func best(studied []*study.Study) []*study.Study {
 	ranked := list.Map(judge.Decide(study.Entries(studied)).Ranking, func(i int) *study.Study { return studied[i] })
 	if len(ranked) == 0 {
-		ranked = slices.DeleteFunc(studied, func(s *study.Study) bool { return !savedByThroughput(s) })
+		ranked = list.Where(studied, savedByThroughput)
 		slices.SortStableFunc(ranked,
 			func(a, b *study.Study) int { return cmp.Compare(a.Entry().Cost, b.Entry().Cost) })
 	}
-	kept := slices.Clone(ranked[:min(len(ranked), proposed)])
+	kept := slices.Clone(list.First(ranked, proposed))
 	// The best key that buckets every value, and the best that buckets only the hot one, are shown wherever they rank.
 	for _, byCase := range []bool{false, true} {
 		i := slices.IndexFunc(ranked, func(s *study.Study) bool {

@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -9,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
@@ -60,9 +60,7 @@ func usefulFields(c *design.Container) (fields, times []scenario.FieldID) {
 	}
 	// With nothing else to go by, the id comes last: no query can use it.
 	fields = append(fields[1:], fields[0])
-	slices.SortStableFunc(fields,
-		func(a, b scenario.FieldID) int { return cmp.Compare(knownShare(s, b), knownShare(s, a)) })
-	return fields, times
+	return list.Largest(fields, len(fields), func(f scenario.FieldID) float64 { return knownShare(s, f) }), times
 }
 
 // isMeasurement spots a field that is a quantity and no name: a range, or a column of numbers with decimals.
@@ -111,13 +109,13 @@ func plainIdeas(s *scenario.Scenario, fields, times []scenario.FieldID) []idea {
 			times = slices.Insert(times, 0, op.Query.Since)
 		}
 	}
-	paired := slices.Clone(fields[:min(len(fields), pairedFields)])
+	paired := slices.Clone(list.First(fields, pairedFields))
 	for i, a := range paired {
 		// A value that one item or batch has to itself cannot be spread any further.
 		if kind := s.Items.Fields[a].Kind; kind == scenario.FieldIsID || kind == scenario.FieldIsUnique {
 			continue
 		}
-		for _, t := range times[:min(len(times), 1)] {
+		for _, t := range list.First(times, 1) {
 			for _, period := range []scenario.Period{"month", "week", "day", "hour"} {
 				expression := keytext.Joined(sp.field(a), fmt.Sprintf("%s(%s)", period, sp.field(t)))
 				ideas = append(ideas, idea{
@@ -175,17 +173,16 @@ func typedIdeas(s *scenario.Scenario, fields []scenario.FieldID) []idea {
 func bucketIdeas(s *scenario.Scenario, fields, strained []scenario.FieldID) []idea {
 	sp := speller{&s.Items}
 	var ideas []idea
-	for i, a := range strained[:min(len(strained), bucketedFields)] {
+	for i, a := range list.First(strained, bucketedFields) {
 		// Buckets cost something, and pay off only for callers who know the field.
 		if knownShare(s, a) == 0 && i > 0 {
 			continue
 		}
-		by := slices.DeleteFunc(slices.Clone(fields), func(b scenario.FieldID) bool {
-			return b == scenario.IDField || slices.Contains(strained, b) ||
-				s.Items.Determined(a.Set()).Has(b) ||
-				knownShare(s, b) == 0
+		by := list.Where(fields, func(b scenario.FieldID) bool {
+			tellsApart := b != scenario.IDField && !slices.Contains(strained, b) && !s.Items.Determined(a.Set()).Has(b)
+			return tellsApart && knownShare(s, b) > 0
 		})
-		for _, b := range append(by[:min(len(by), 3)], scenario.IDField) {
+		for _, b := range append(list.First(by, 3), scenario.IDField) {
 			bucketed := keytext.Bucketed(sp.field(a), sp.field(b), bucketCount)
 			name := sp.word(a) + "-" + bucketCount + "-by-" + sp.word(b)
 			ideas = append(ideas, idea{name: name, expression: bucketed, lead: a})

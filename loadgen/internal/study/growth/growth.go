@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -45,10 +46,7 @@ func Project(c *design.Container) *Projection {
 	p.InLaterPeriod = largest.SucceededBy(min(days, p.HorizonDays))
 	p.near = nearLimit(partitions, p.HorizonDays)
 	for _, day := range largest.TurnsUntil(p.HorizonDays) {
-		most := 0.0
-		for i := range partitions {
-			most = max(most, partitions[i].BytesOn(day))
-		}
+		most := list.Most(partitions, func(large design.LogicalPartition) float64 { return large.BytesOn(day) })
 		p.Curve = append(p.Curve, result.GrowthPoint{Day: outcome.Round(day, 4), GB: outcome.Round(most/cosmos.GB, 6)})
 	}
 	return p
@@ -56,15 +54,12 @@ func Project(c *design.Container) *Projection {
 
 // Sum is the projection of the container that fills first, with the bytes of all. Any of them may be nil.
 func Sum(containers []*Projection) *Projection {
-	containers = slices.DeleteFunc(slices.Clone(containers), func(p *Projection) bool { return p == nil })
+	containers = list.Where(containers, func(p *Projection) bool { return p != nil })
 	if len(containers) == 0 {
 		return nil
 	}
 	sum := *slices.MinFunc(containers, func(a, b *Projection) int { return cmp.Compare(a.DaysToLimit, b.DaysToLimit) })
-	sum.TotalBytes = 0
-	for _, p := range containers {
-		sum.TotalBytes += p.TotalBytes
-	}
+	sum.TotalBytes = list.Sum(containers, func(p *Projection) float64 { return p.TotalBytes })
 	return &sum
 }
 

@@ -2,8 +2,6 @@ package indexing
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
 
 	"cosmos-loadgen/loadgen/internal/design"
 )
@@ -17,10 +15,7 @@ func Modelled(c *design.Container) []byte {
 	var policy struct {
 		Composites [][]pathJSON `json:"compositeIndexes,omitempty"`
 	}
-	_, composites, _ := wanted(c)
-	for _, name := range slices.Sorted(maps.Keys(composites)) {
-		policy.Composites = append(policy.Composites, composites[name])
-	}
+	_, policy.Composites, _ = wanted(c)
 	text, _ := json.Marshal(policy) // it holds only strings
 	return text
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
@@ -105,8 +106,8 @@ func changed(c *design.Container, change result.IndexChange) []byte {
 	// A container with no stated policy was taken to have its composite indexes, so it must keep them.
 	if len(composites) > 0 && (change == result.IndexComposite || !indexing.Stated()) {
 		all, _ := policy["compositeIndexes"].([]any)
-		for _, name := range slices.Sorted(maps.Keys(composites)) {
-			all = append(all, composites[name])
+		for _, composite := range composites {
+			all = append(all, composite)
 		}
 		policy["compositeIndexes"] = all
 	}
@@ -115,13 +116,10 @@ func changed(c *design.Container, change result.IndexChange) []byte {
 }
 
 // wanted returns the paths that a container's key and queries use, and the composite indexes that it lacks.
-func wanted(c *design.Container) (paths []pathJSON, composites map[string][]pathJSON, lacksPaths bool) {
+func wanted(c *design.Container) (paths []pathJSON, composites [][]pathJSON, lacksPaths bool) {
 	s := c.Scenario
-	var used []sql.Path
-	for _, level := range c.Key.Levels {
-		used = append(used, scenario.PathOf(level.Property))
-	}
-	composites = map[string][]pathJSON{}
+	used := list.Map(c.Key.Levels, func(level scenario.Level) sql.Path { return scenario.PathOf(level.Property) })
+	lacking := map[string][]pathJSON{}
 	for i := range s.Operations {
 		if s.Operations[i].Kind != scenario.Query {
 			continue
@@ -131,7 +129,7 @@ func wanted(c *design.Container) (paths []pathJSON, composites map[string][]path
 		service := s.Container.Indexing.Policy().Serve(query)
 		lacksPaths = lacksPaths || len(service.Unindexed) > 0
 		if composite := service.Composite; composite != nil && !composite.Exists && len(query.OrderBy) > 0 {
-			composites[composite.String()] = termsOf(composite)
+			lacking[composite.String()] = termsOf(composite)
 		}
 	}
 	// The service always indexes these two, and a policy may not name them.
@@ -148,6 +146,7 @@ func wanted(c *design.Container) (paths []pathJSON, composites map[string][]path
 	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
 		paths = append(paths, pathJSON{Path: text})
 	}
+	composites = list.Map(slices.Sorted(maps.Keys(lacking)), func(name string) []pathJSON { return lacking[name] })
 	return paths, composites, lacksPaths
 }
 

@@ -54,9 +54,7 @@ func New(ctx context.Context, from design.Pool, to *design.Container, options Op
 		return nil, err
 	}
 	layout := from.Layout()
-	old := slowest(layout, m.demand, &m.reads, &m.liveReads)
-	old.Key = from.Key.Name
-	old.Expression = from.Key.Expression
+	old := slowest(from.Key, layout, m.demand, &m.reads, &m.liveReads)
 
 	var within *float64
 	if options.Within > 0 && old.total <= options.Within.Seconds() {
@@ -97,16 +95,14 @@ func (m *work) newLayout(throughput float64) cosmos.Layout {
 
 func (m *work) newSide(throughput float64) progress {
 	layout := m.newLayout(throughput)
-	s := slowest(layout, make([]float64, len(layout.Ranges)), &m.writes, &m.liveWrites)
-	s.Key = m.to.Key.Name
-	s.Expression = m.to.Key.Expression
-	return s
+	return slowest(m.to.Key, layout, make([]float64, len(layout.Ranges)), &m.writes, &m.liveWrites)
 }
 
 // slowest finds the partition that ends last. Each works off its stored items with what its traffic leaves of its
 // budget, and then what the live writes have added meanwhile.
-func slowest(layout cosmos.Layout, demand []float64, stored, live *spread) progress {
+func slowest(key *scenario.Key, layout cosmos.Layout, demand []float64, stored, live *spread) progress {
 	s := progress{total: -1}
+	s.Key, s.Expression = key.Name, key.Expression
 	s.Throughput, s.Partitions = layout.Provisioned(), len(layout.Ranges)
 	inflows := live.on(layout.Ranges)
 	for i, work := range stored.on(layout.Ranges) {

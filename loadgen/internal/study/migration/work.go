@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -38,16 +39,10 @@ func (m *work) sampleTraffic(ctx context.Context, load float64) error {
 	ranges := m.from.Layout().Ranges
 	pace := traffic.Thinned(m.from.Source, load, samples)
 	measured := slices.DeleteFunc(m.from.Source.Schedule(pace), func(span traffic.Span) bool { return span.Warmup })
-	lasting := slices.DeleteFunc(slices.Clone(measured), func(span traffic.Span) bool {
-		return span.Spike
-	})
-	if len(lasting) > 0 {
+	if lasting := list.Where(measured, func(span traffic.Span) bool { return !span.Spike }); lasting != nil {
 		measured = lasting
 	}
-	seconds := 0.0
-	for _, span := range measured {
-		seconds += (span.End - span.Start).Seconds()
-	}
+	seconds := list.Sum(measured, func(span traffic.Span) float64 { return (span.End - span.Start).Seconds() })
 	weight := 1 / (max(1, seconds) * pace.Scale)
 	m.demand = make([]float64, len(ranges))
 	m.splitBatches = make([]bool, len(s.Operations))

@@ -2,16 +2,17 @@ package remedy
 
 import (
 	"context"
-	"maps"
 	"math"
 	"slices"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/indexing"
 )
@@ -190,21 +191,19 @@ func (c *Case) copy(kind result.FixKind) *Remedy {
 // largeValue is the value of the key's first level that draws most RU, if that is much.
 func (c *Case) largeValue() (value cosmos.Value, found bool) {
 	const leastShare = 0.05
+	if growth := c.Today.Growth; len(growth.Reasons()) > 0 {
+		return growth.Largest[0], true
+	}
 	shares := map[cosmos.Value]float64{}
 	hot := c.Today.Outcome.Detail.HotValues()
 	for _, h := range hot {
 		shares[h.Value[0]] += h.Share
 	}
-	if growth := c.Today.Growth; len(growth.Reasons()) > 0 {
-		return growth.Largest[0], true
+	top := list.Largest(hot, 1, func(h outcome.HotValue) float64 { return shares[h.Value[0]] })
+	if len(top) == 0 || shares[top[0].Value[0]] < leastShare {
+		return value, false
 	}
-	for _, h := range hot {
-		if share := shares[h.Value[0]]; share >= leastShare &&
-			share == slices.Max(slices.Collect(maps.Values(shares))) {
-			return h.Value[0], true
-		}
-	}
-	return value, false
+	return top[0].Value[0], true
 }
 
 // isolate moves the large value to a container of its own, under the best of a few other keys.
@@ -217,10 +216,10 @@ func (c *Case) isolate(ctx context.Context) (*Remedy, error) {
 	}
 	lead := level.Else.Parts[0].Field
 	only := document.Map().Add(items.Fields[lead].Name, document.List(document.Verbatim(value.JSON())))
-	others := slices.DeleteFunc(slices.Clone(c.Fields), func(f scenario.FieldID) bool { return f == lead })
+	others := list.Where(c.Fields, func(f scenario.FieldID) bool { return f != lead })
 	var drafts []*Remedy
 	var entries []judge.Entry
-	for _, f := range others[:min(len(others), mostKeys)] {
+	for _, f := range list.First(others, mostKeys) {
 		own := c.newContainer("own", keytext.Path(items.Fields[f].Name))
 		own.settings = document.Map().Add("only", only)
 		r := draft(result.FixIsolate, own, c.existing())

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -126,43 +127,32 @@ func (l *List) dropNoSaving() {
 // else its key.
 func (l *List) rank() {
 	const months = 12
-	slices.SortStableFunc(l.Remedies, func(a, b *Remedy) int {
-		switch {
-		case a.Helps() && b.Helps():
-			return cmp.Compare(a.MonthlyCost, b.MonthlyCost)
-		case a.Helps():
-			return -1
-		case b.Helps():
-			return 1
-		}
-		return 0
-	})
-	reversible := func(r *Remedy) bool { return r.Helps() && !changesApplication(r.Kind) }
-	l.OnGuesses = slices.ContainsFunc(l.Remedies, reversible) &&
+	helping := list.Where(l.Remedies, (*Remedy).Helps)
+	slices.SortStableFunc(helping, func(a, b *Remedy) int { return cmp.Compare(a.MonthlyCost, b.MonthlyCost) })
+	l.Remedies = slices.Concat(helping, slices.DeleteFunc(l.Remedies, (*Remedy).Helps))
+	reversible := func(r *Remedy) bool { return !changesApplication(r.Kind) }
+	l.OnGuesses = slices.ContainsFunc(helping, reversible) &&
 		slices.ContainsFunc(l.Today.Design.Scenario.Guessed, func(setting string) bool {
 			return strings.HasPrefix(setting, "operations") || setting == "items.existing"
 		})
-	var entries []judge.Entry
-	for _, r := range l.Remedies {
-		if r.Helps() {
-			merit := r.Study.Entry().Merit
-			merit.Cost = result.Unbounded(months*r.MonthlyCost + r.OneOffCost)
-			merit.StorageCost = 0
-			entries = append(entries, judge.Entry{Merit: merit, Unfinished: l.OnGuesses && !reversible(r)})
-		}
-	}
+	entries := list.Map(helping, func(r *Remedy) judge.Entry {
+		merit := r.Study.Entry().Merit
+		merit.Cost = result.Unbounded(months*r.MonthlyCost + r.OneOffCost)
+		merit.StorageCost = 0
+		return judge.Entry{Merit: merit, Unfinished: l.OnGuesses && !reversible(r)}
+	})
 	verdict := judge.Decide(entries)
 	if len(verdict.Ranking) == 0 {
 		return
 	}
 	tied := verdict.Ranking[:1+verdict.Ties]
-	simple := slices.IndexFunc(tied, func(i int) bool { return !changesApplication(l.Remedies[i].Kind) })
+	simple := slices.IndexFunc(tied, func(i int) bool { return reversible(helping[i]) })
 	if simple < 0 {
-		simple = slices.IndexFunc(tied, func(i int) bool { return l.Remedies[i].Kind == result.FixRebuild })
+		simple = slices.IndexFunc(tied, func(i int) bool { return helping[i].Kind == result.FixRebuild })
 	}
 	take := tied[max(0, simple)]
 	if len(l.Today.Reasons) > 0 && !l.Unbuilt ||
 		!rank.Ties(entries[take].Merit, result.Merit{Cost: result.Unbounded(months * l.TodayCost)}) {
-		l.Take = l.Remedies[take]
+		l.Take = helping[take]
 	}
 }

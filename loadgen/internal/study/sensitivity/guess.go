@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -33,28 +34,29 @@ const mostHotShares, mostOperations = 3, 6
 const mostShare = 0.95
 
 func guesses(s *scenario.Scenario) []guess {
-	largest := func(guesses []guess, n int) []guess {
-		slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.From, a.From) })
-		return guesses[:min(len(guesses), n)]
-	}
-	return slices.Concat(largest(hotShares(s), mostHotShares), largest(operationShares(s), mostOperations), itemSize(s))
+	from := func(g guess) float64 { return g.From }
+	return slices.Concat(
+		list.Largest(hotShares(s), mostHotShares, from),
+		list.Largest(operationShares(s), mostOperations, from),
+		itemSize(s),
+	)
 }
 
 // hotShares lists the hottest value of each field, and of each field that a phase skews anew.
 func hotShares(s *scenario.Scenario) []guess {
 	var found []guess
 	for f, field := range s.Items.Fields {
-		if g, ok := hottest(field.Name, field.Skew.Hot, field.Skew); ok {
-			g.set = func(s *scenario.Scenario, share float64) {
-				s.Items.Fields = slices.Clone(s.Items.Fields)
-				s.Items.Fields[f].Skew.Hot = withShare(field.Skew.Hot, g.value, share)
-			}
-			found = append(found, g)
-		} else if g, ok := hottestListed(field); ok {
-			g.set = func(s *scenario.Scenario, share float64) {
-				s.Items.Fields = slices.Clone(s.Items.Fields)
-				s.Items.Fields[f].Skew.Hot = []scenario.Share{{Value: g.value, Share: share}}
-			}
+		hot := field.Skew.Hot
+		g, ok := hottest(field.Name, hot, field.Skew)
+		if len(hot) == 0 {
+			g, ok = hottestListed(field)
+			hot = []scenario.Share{{Value: g.value}}
+		}
+		g.set = func(s *scenario.Scenario, share float64) {
+			s.Items.Fields = slices.Clone(s.Items.Fields)
+			s.Items.Fields[f].Skew.Hot = withShare(hot, g.value, share)
+		}
+		if ok {
 			found = append(found, g)
 		}
 	}
@@ -115,7 +117,7 @@ func hottest(field string, hot []scenario.Share, skew scenario.Skew) (g guess, o
 // hottestListed is the commonest of a field's listed values, if it is well ahead of an even share.
 func hottestListed(field scenario.Field) (g guess, ok bool) {
 	values := field.Skew.Values
-	if len(values) < 2 || len(field.Skew.Hot) > 0 || field.Skew.Missing > 0 {
+	if len(values) < 2 || field.Skew.Missing > 0 {
 		return g, false
 	}
 	top := slices.MaxFunc(values, byShare)
@@ -154,14 +156,9 @@ func operationShares(s *scenario.Scenario) []guess {
 
 // itemSize changes all types and operations in proportion.
 func itemSize(s *scenario.Scenario) []guess {
-	var mean, largest float64
-	for _, t := range s.Items.Types {
-		mean += t.Share * t.Bytes
-		largest = max(largest, t.Bytes)
-	}
-	for _, op := range s.Operations {
-		largest = max(largest, op.Bytes)
-	}
+	mean := list.Sum(s.Items.Types, func(t scenario.Type) float64 { return t.Share * t.Bytes })
+	largest := max(list.Most(s.Items.Types, func(t scenario.Type) float64 { return t.Bytes }),
+		list.Most(s.Operations, func(op scenario.Operation) float64 { return op.Bytes }))
 	set := func(s *scenario.Scenario, bytes float64) {
 		s.Items.Types, s.Operations = slices.Clone(s.Items.Types), slices.Clone(s.Operations)
 		for i := range s.Items.Types {

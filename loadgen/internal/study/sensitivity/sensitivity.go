@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -73,7 +74,7 @@ func rivals(studies []*study.Study, verdict judge.Verdict) []*design.Design {
 			designs = append(designs, s.Design)
 		}
 	}
-	return designs[:min(len(designs), mostRivals)]
+	return list.First(designs, mostRivals)
 }
 
 // flip looks for the figure nearest to the written one at which the answer changes, up to an extreme.

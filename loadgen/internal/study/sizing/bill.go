@@ -38,8 +38,7 @@ func (d *day) costInOwnMode(c *container, multiple float64) *float64 {
 	if d.isServerless() {
 		return d.serverlessCost(multiple)
 	}
-	mode := d.offer(0).Mode
-	return new(d.monthlyCost(c, mode, c.throughput(mode), multiple))
+	return new(d.monthlyCost(c, d.mode(), c.throughput(d.mode()), multiple))
 }
 
 func (d *day) storageCost() float64 {

@@ -1,11 +1,11 @@
 package sizing
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sync"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -70,10 +70,16 @@ func (d *day) split(ranges cosmos.Ranges) cosmos.Ranges {
 	return d.spread.RangesHolding(ranges, d.bytes)
 }
 
+// tooLarge reports whether the day's data takes more partitions than loadgen models.
+func (d *day) tooLarge() bool { return cosmos.StoragePartitions(d.bytes) > scenario.MaxPartitions }
+
+// mode is that of a provisioned container like the scenario's.
+func (d *day) mode() cosmos.Mode { return d.data.Scenario.Container.Offer.Mode.Bought() }
+
 // offer is a provisioned container like the scenario's, at some throughput.
 func (d *day) offer(throughput float64) cosmos.Offer {
 	offer := d.data.Scenario.Container.Offer
-	offer.Mode = offer.Mode.Bought()
+	offer.Mode = d.mode()
 	offer.Throughput = throughput
 	offer.Redistribution = nil
 	return offer
@@ -154,9 +160,7 @@ func agree(estimates []estimate) bool {
 // worstLikely returns the one to size for: the worst but one, unless the scenario's own names are worse. Values that
 // move will meet the very worst too.
 func (d *day) worstLikely(estimates []estimate, multiple float64) estimate {
-	order := slices.SortedStableFunc(slices.Values(estimates), func(a, b estimate) int {
-		return cmp.Compare(b.At(multiple), a.At(multiple))
-	})
+	order := list.Largest(slices.Clone(estimates), 2, func(e estimate) float64 { return e.At(multiple) })
 	if order[0].renaming == 0 || d.data.Moves() {
 		return order[0]
 	}

@@ -7,7 +7,6 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/study/search"
 )
 
@@ -110,7 +109,7 @@ func (life Life) lived(days []*day, created int) Life {
 	place := placer{}
 	for i, d := range days {
 		var c *container
-		if cosmos.StoragePartitions(d.bytes) <= scenario.MaxPartitions {
+		if !d.tooLarge() {
 			split := d.split(ranges)
 			place.splitByData = place.splitByData || len(split) > len(ranges)
 			c = d.raise(split, d.traffic, highestEver, func(r cosmos.Ranges) demand.Placement { return place.on(d, r) })
@@ -122,7 +121,7 @@ func (life Life) lived(days []*day, created int) Life {
 		}
 		ranges, highestEver = c.Ranges(), c.highestEver
 		life.Months = append(life.Months, result.Month{
-			Day: d.number, RUNeeded: c.throughput(d.offer(0).Mode), GB: d.bytes / cosmos.GB,
+			Day: d.number, RUNeeded: c.throughput(d.mode()), GB: d.bytes / cosmos.GB,
 			MonthlyCost: *d.costInOwnMode(c, d.traffic), Partitions: len(ranges),
 		})
 		if i > 0 && i == len(days)-1 && life.Obstacle == nil {

@@ -61,7 +61,7 @@ func (z *Sizer) Median(layout cosmos.Layout, own *Sizing) *result.Median {
 // fineNeed is need without the coarse steps that autoscale is sold in, by which a slight change would look large.
 func (d *day) fineNeed(c *container) result.Need {
 	need := d.need(c, 1)
-	if c != nil && d.offer(0).Mode == cosmos.Autoscale {
+	if c != nil && d.mode() == cosmos.Autoscale {
 		*need.RUNeeded = max(c.least, cosmos.Autoscale.Floor(c.bytes, c.highestEver))
 		need.Cost.Autoscale = d.monthlyCost(c, cosmos.Autoscale, *need.RUNeeded, 1)
 	}
@@ -106,7 +106,7 @@ func (d *day) sample(start cosmos.Ranges, more func(cosmos.Ranges) cosmos.Ranges
 
 func (z *Sizer) spreadAtHorizon(layout cosmos.Layout) float64 {
 	last := z.horizon
-	if last == nil || cosmos.StoragePartitions(last.bytes) > scenario.MaxPartitions {
+	if last == nil || last.tooLarge() {
 		return 0
 	}
 	// The container may also have to double its partitions under one placement, and not under another.

@@ -80,7 +80,7 @@ func (d *day) need(c *container, multiple float64) result.Need {
 	if c == nil {
 		return result.Need{Obstacle: d.obstacle(multiple)}
 	}
-	mode := d.offer(0).Mode
+	mode := d.mode()
 	throughput := c.throughput(mode)
 	need := result.Need{RUNeeded: &throughput, Partitions: new(c.created), Cost: d.bill(c, multiple)}
 	need.AtMinimum = throughput == mode.Floor(c.bytes, c.highestEver)

@@ -45,7 +45,7 @@ func (d *day) creation(partitions int) float64 {
 	if partitions <= cosmos.StoragePartitions(d.bytes) {
 		return 0
 	}
-	return float64(partitions) * d.offer(0).Mode.RUPerNewPartition()
+	return float64(partitions) * d.mode().RUPerNewPartition()
 }
 
 // fewestPartitions hold the day's data, and would serve its load if that fell evenly.
@@ -95,7 +95,7 @@ func (d *day) fitOption(o *option, multiple float64) *container {
 // raiseForOwnNames sees to it that a container passes as it is judged: with the scenario's own names, at the throughput
 // that is bought. Estimates chose the placement that it was fitted to, and these can fare worse than they look.
 func (d *day) raiseForOwnNames(c *container, multiple float64) (holds bool) {
-	own, fitted, mode := d.profile.Place(c.Ranges(), 0), c.least, d.offer(0).Mode
+	own, fitted, mode := d.profile.Place(c.Ranges(), 0), c.least, d.mode()
 	holdsAt := func(least float64) bool {
 		bought := max(mode.RoundUp(least), mode.Floor(c.bytes, c.highestEver))
 		return least >= fitted && d.holds(own, d.offer(bought), multiple)
@@ -109,7 +109,7 @@ func (d *day) fewerIfAsGood(c *container, fewest *option, multiple float64) *con
 	if c.created == fewest.created || fewest.own.Margin < doubtful*fewest.own.At(multiple) {
 		return c
 	}
-	mode := d.offer(0).Mode
+	mode := d.mode()
 	if fewer := d.fitOption(fewest, multiple); fewer != nil && fewer.throughput(mode) <= c.throughput(mode)*worthMore {
 		return fewer
 	}
@@ -127,7 +127,7 @@ func (d *day) cheapestOption(fewest int, multiple float64) *option {
 			if budget > d.ceiling() {
 				return math.Inf(1)
 			}
-			return max(budget*float64(len(o.ranges)), d.offer(0).Mode.Floor(d.bytes, d.creation(n))) * worthMore
+			return max(budget*float64(len(o.ranges)), d.mode().Floor(d.bytes, d.creation(n))) * worthMore
 		}
 		// No larger count does better than an even spread, or than the hottest value alone on its partition.
 		even := o.own.Total * multiple / float64(len(o.ranges))
@@ -164,7 +164,7 @@ func (z *Sizer) atLoads(loads ...float64) []result.LoadPoint {
 		}
 		if cost := z.today.costInOwnMode(c, load); cost != nil {
 			points = append(points, result.LoadPoint{
-				Load: load, RUNeeded: c.throughput(z.today.offer(0).Mode), MonthlyCost: *cost,
+				Load: load, RUNeeded: c.throughput(z.today.mode()), MonthlyCost: *cost,
 			})
 		}
 	}

@@ -37,8 +37,7 @@ func (d *day) served() bool {
 	if !d.anyEnough(d.traffic) {
 		return false
 	}
-	tooLarge := cosmos.StoragePartitions(d.bytes) > scenario.MaxPartitions
-	return !d.isServerless() || tooLarge || d.holds(d.serverless(), d.serverlessOffer(), d.traffic)
+	return !d.isServerless() || d.tooLarge() || d.holds(d.serverless(), d.serverlessOffer(), d.traffic)
 }
 
 // unserved says why it cannot.

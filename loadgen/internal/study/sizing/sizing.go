@@ -145,7 +145,7 @@ func (z *Sizer) Rank() *Sizing {
 // newContainerAt keeps the need at a throughput that it took to pass: in a trace's replay, or beside other containers.
 func (z *Sizer) newContainerAt(throughput float64) result.Need {
 	c := z.today.newContainer(1)
-	if c != nil && throughput > c.throughput(z.today.offer(0).Mode) {
+	if c != nil && throughput > c.throughput(z.today.mode()) {
 		raised := *c
 		raised.least = throughput
 		c = &raised

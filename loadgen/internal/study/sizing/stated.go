@@ -6,7 +6,6 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
-	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study/search"
 )
@@ -102,7 +101,7 @@ func (z *Sizer) holdsWithSlack(placement demand.Placement, offer cosmos.Offer) b
 // horizonNeed is the need of the scenario's container once its data and its traffic have grown and split it.
 func (z *Sizer) horizonNeed(layout cosmos.Layout) result.Need {
 	last := z.horizon
-	if cosmos.StoragePartitions(last.bytes) > scenario.MaxPartitions {
+	if last.tooLarge() {
 		return result.Need{Obstacle: &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: last.ceiling()}}
 	}
 	raised := last.raise(last.split(layout.Ranges), last.traffic, layout.Offer.Throughput, last.judged)
@@ -113,8 +112,7 @@ func (z *Sizer) horizonNeed(layout cosmos.Layout) result.Need {
 func (z *Sizer) outgrownDay(layout cosmos.Layout) *float64 {
 	outgrown := func(number int) bool {
 		d := z.on(float64(number))
-		tooLarge := cosmos.StoragePartitions(d.bytes) > scenario.MaxPartitions
-		return tooLarge || !d.holds(d.judged(d.split(layout.Ranges)), layout.Offer, d.traffic)
+		return d.tooLarge() || !d.holds(d.judged(d.split(layout.Ranges)), layout.Offer, d.traffic)
 	}
 	lastGood := 0
 	for _, number := range z.lifeDays()[1:] {

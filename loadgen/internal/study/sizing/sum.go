@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
@@ -56,15 +57,11 @@ func sumMedians(containers []*Sizing) *result.Median {
 // addStated sets the figures that only a container with a stated throughput has.
 func (s *Sizing) addStated(containers []*Sizing) {
 	s.PresentCost, s.Headroom, s.Luck, s.PassesWithSlack = nil, nil, nil, false
-	stated := slices.DeleteFunc(slices.Clone(containers), func(c *Sizing) bool { return c.PresentCost == nil })
+	stated := list.Where(containers, func(c *Sizing) bool { return c.PresentCost != nil })
 	if len(stated) == 0 {
 		return
 	}
-	cost := 0.0
-	for _, c := range containers {
-		cost += c.MonthlyCost()
-	}
-	s.PresentCost = new(outcome.Round(cost, 2))
+	s.PresentCost = new(outcome.Round(list.Sum(containers, (*Sizing).MonthlyCost), 2))
 	s.Headroom, s.Luck = stated[0].Headroom, stated[0].Luck
 	for _, c := range stated[1:] {
 		if s.Headroom != nil && (c.Headroom == nil || *c.Headroom < *s.Headroom) {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -104,17 +105,12 @@ func (s *Survey) countValues(ctx context.Context, d *design.Design, pace traffic
 			continue
 		}
 		values := slices.SortedFunc(maps.Keys(count), func(a, b cosmos.Value) int {
-			return cmp.Or(count[b]-count[a], cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Num, b.Num),
-				cmp.Compare(a.Str, b.Str))
+			return cmp.Or(count[b]-count[a], a.Compare(b))
 		})
-		field := FieldSurvey{Name: fields[f].Name, Distinct: len(values)}
-		for _, value := range values[:min(len(values), topValuesShown)] {
-			field.Top = append(field.Top, scenario.Share{
-				Value: value,
-				Share: float64(count[value]) / float64(s.Sampled),
-			})
-		}
-		s.Fields = append(s.Fields, field)
+		top := list.Map(list.First(values, topValuesShown), func(value cosmos.Value) scenario.Share {
+			return scenario.Share{Value: value, Share: float64(count[value]) / float64(s.Sampled)}
+		})
+		s.Fields = append(s.Fields, FieldSurvey{Name: fields[f].Name, Distinct: len(values), Top: top})
 	}
 	return err
 }
