@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -13,20 +14,12 @@ import (
 // KeyValues returns, for each level of the key that a query names, the different values that it has there.
 func (c *Call) KeyValues() [][]cosmos.Value {
 	levels := make([][]cosmos.Value, c.Depth)
-	type atLevel struct {
-		level int
-		value cosmos.Value
-	}
-	seen := map[atLevel]bool{}
 	for _, name := range c.Names {
 		for level, value := range cosmos.Decode(name.Encoded) {
-			if !seen[atLevel{level, value}] {
-				seen[atLevel{level, value}] = true
-				levels[level] = append(levels[level], value)
-			}
+			levels[level] = append(levels[level], value)
 		}
 	}
-	return levels
+	return list.Map(levels, list.Distinct)
 }
 
 // KeyedSQL is the user's query as the application would send it under one key.

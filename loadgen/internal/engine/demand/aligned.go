@@ -1,6 +1,7 @@
 package demand
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -81,26 +82,16 @@ func (pl *alignedPlacement) Rates(offer cosmos.Offer, multiple float64, onlyBusi
 	}
 }
 
-func (pl *alignedPlacement) Estimate() (worst Estimate) {
-	total := 0.0
-	for _, placed := range pl.placed {
-		own := placed.Estimate()
-		total = max(total, own.Total)
-		if own.At(1) > worst.At(1) {
-			worst = own
-		}
-	}
-	worst.Total = total
+func (pl *alignedPlacement) Estimate() Estimate {
+	all := list.Map(pl.placed, (*mixPlacement).Estimate)
+	worst := slices.MaxFunc(all, func(a, b Estimate) int { return cmp.Compare(a.At(1), b.At(1)) })
+	worst.Total = list.Most(all, func(e Estimate) float64 { return e.Total })
 	return worst
 }
 
-func (pl *alignedPlacement) Hottest() (hottest Hottest) {
-	for _, placed := range pl.placed {
-		if own := placed.Hottest(); own.RUPerSecond > hottest.RUPerSecond {
-			hottest = own
-		}
-	}
-	return hottest
+func (pl *alignedPlacement) Hottest() Hottest {
+	all := list.Map(pl.placed, (*mixPlacement).Hottest)
+	return slices.MaxFunc(all, func(a, b Hottest) int { return cmp.Compare(a.RUPerSecond, b.RUPerSecond) })
 }
 
 func (pl *alignedPlacement) Usage() Usage {

@@ -76,10 +76,8 @@ func worstMeeting(stretches []contenders, ranges cosmos.Ranges, periods int, lea
 func (p *alignedProfile) WorstMeeting(ranges cosmos.Ranges, periods int, leastRU float64) uint64 {
 	var stretches []contenders
 	for _, own := range p.profiles {
-		for i := range own.phases {
-			if ph := &own.phases[i]; !ph.Warmup && !ph.outdone {
-				stretches = append(stretches, own.mixes[ph.mix].contenders(ph))
-			}
+		for _, ph := range own.judged {
+			stretches = append(stretches, own.mixes[ph.mix].contenders(ph))
 		}
 	}
 	return worstMeeting(stretches, ranges, periods, leastRU)

@@ -77,6 +77,8 @@ type where struct {
 	kept []bool
 }
 
+func (w *where) Ranges() cosmos.Ranges { return w.ranges }
+
 func (w *where) position(target cosmos.Position, given bool) cosmos.Position {
 	if w.renaming == 0 || given {
 		return target

@@ -18,8 +18,6 @@ type mixPlacement struct {
 	turns memo[int, *mixPlacement]
 }
 
-func (pl *mixPlacement) Ranges() cosmos.Ranges { return pl.ranges }
-
 // loadAt is a partition's load a part of the way through a phase.
 func (pl *mixPlacement) loadAt(i int, part float64, partition int, multiple float64) load {
 	var l load
@@ -41,15 +39,6 @@ func (pl *mixPlacement) heldRU(i int, part float64, partition int) float64 {
 		}
 	}
 	return ru
-}
-
-// judged yields the phases that could be the first to break a limit.
-func (pl *mixPlacement) judged(yield func(int, *phase) bool) {
-	for i := range pl.phases {
-		if ph := &pl.phases[i]; !ph.Warmup && !ph.outdone && !yield(i, ph) {
-			return
-		}
-	}
 }
 
 func (pl *mixPlacement) Estimate() Estimate {

@@ -120,6 +120,15 @@ func sampleInTurn(c *design.Container, parts []sampled, samples int) []*mix {
 	return mixes
 }
 
+// judged yields the phases that could be the first to break a limit.
+func (p *mixProfile) judged(yield func(int, *phase) bool) {
+	for i := range p.phases {
+		if ph := &p.phases[i]; !ph.Warmup && !ph.outdone && !yield(i, ph) {
+			return
+		}
+	}
+}
+
 func (p *mixProfile) firstPhaseOf(mix int) int {
 	return slices.IndexFunc(p.phases, func(ph phase) bool { return ph.mix == mix })
 }

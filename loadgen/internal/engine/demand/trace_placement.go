@@ -41,7 +41,7 @@ type placedMinute struct {
 type partitionSums struct {
 	burst
 	// heldRU is held to the budget, and heldSquares sums the squares of its charges.
-	heldRU, heldSquares, requests float64
+	heldRU, heldSquares float64
 	// peak is the most RU in 5 s, and latest that of the latest 5 s, which begin at since.
 	peak, latest float64
 	since        time.Duration
@@ -141,7 +141,6 @@ func (s *partitionSums) add(at time.Duration, visit cosmos.Visit, op *scenario.O
 		s.heldRU += ru
 		s.heldSquares += ru * ru
 	}
-	s.requests += float64(visit.Pages)
 	if at-s.since >= peakSeconds*time.Second {
 		s.since, s.latest = at.Truncate(peakSeconds*time.Second), 0
 	}
@@ -188,8 +187,6 @@ func (pl *tracePlacement) arrivalsAt(m *minute, partition int) tracedArrivals {
 	}
 	return a
 }
-
-func (pl *tracePlacement) Ranges() cosmos.Ranges { return pl.ranges }
 
 // Rates takes more load as smaller budgets, since another speed would change the shape of a trace's peaks.
 func (pl *tracePlacement) Rates(offer cosmos.Offer, multiple float64, _ bool) iter.Seq[*outcome.Rates] {

@@ -168,7 +168,7 @@ func (r *recorder) close() {
 		r.renames = r.renames || !hottest.given && score > matters*m.scores[0] && hottest.ru < float32(score)
 	}
 	if score > matters*m.scores[0] {
-		m.keepPlacesOver(matters)
+		m.keepPlacesThatMatter()
 	}
 	r.kept = append(r.kept, m)
 	all := slices.Clone(r.kept)
@@ -178,8 +178,8 @@ func (r *recorder) close() {
 // matters is the share of a minute's load from which a value's place does.
 const matters = 0.02
 
-// keepPlacesOver takes the values with over some share of the RU to grow with the traffic, even if they pass.
-func (m *minute) keepPlacesOver(share float64) {
+// keepPlacesThatMatter takes the values with over that share of the RU to grow with the traffic, even if they pass.
+func (m *minute) keepPlacesThatMatter() {
 	byValue, total := map[uint64]float64{}, 0.0
 	for i := range m.events {
 		total += float64(m.events[i].ru)
@@ -189,7 +189,7 @@ func (m *minute) keepPlacesOver(share float64) {
 	}
 	for i := range m.events {
 		e := &m.events[i]
-		e.passes = e.passes && byValue[e.position[0]] <= share*total
+		e.passes = e.passes && byValue[e.position[0]] <= matters*total
 	}
 }
 

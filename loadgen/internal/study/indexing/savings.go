@@ -134,18 +134,14 @@ func wanted(c *design.Container) (paths []pathJSON, composites [][]pathJSON, lac
 	}
 	// The service always indexes these two, and a policy may not name them.
 	used = slices.DeleteFunc(used, func(path sql.Path) bool { return path == "" || path == "/id" || path == "/_ts" })
-	var texts []string
-	for _, path := range used {
-		ending := "/?"
+	texts := list.Map(used, func(path sql.Path) string {
 		if strings.HasSuffix(policyPath(path), sql.AnyElement) {
-			ending = "/*" // the elements may be objects
+			return policyPath(path) + "/*" // the elements may be objects
 		}
-		texts = append(texts, policyPath(path)+ending)
-	}
-	paths = []pathJSON{}
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
-		paths = append(paths, pathJSON{Path: text})
-	}
+		return policyPath(path) + "/?"
+	})
+	slices.Sort(texts)
+	paths = list.Map(slices.Compact(texts), func(text string) pathJSON { return pathJSON{Path: text} })
 	composites = list.Map(slices.Sorted(maps.Keys(lacking)), func(name string) []pathJSON { return lacking[name] })
 	return paths, composites, lacksPaths
 }
