@@ -35,13 +35,15 @@ func TestLoadIsJudgedByPartitionAndMinute(t *testing.T) {
 		"a spike may exceed it": {threeMinutes(true, load{DemandRU: 600 * 60}), nil},
 		"a cool partition does not hide a hot one": {
 			threeMinutes(false, load{}, load{DemandRU: 600 * 60}),
-			[]result.Reason{{Code: result.ReasonOverBudget, Phase: "day", Minute: 2, Partition: new(1), Value: 600, Limit: 500}},
+			[]result.Reason{{
+				Code: result.ReasonOverBudget, Phase: "day", Minute: 2, Partition: new(1), Value: 600, Limit: 500,
+			}},
 		},
 		"a quiet minute does not hide 429s, and the worst partition is named": {
 			threeMinutes(false, load{Requests: 1000, Throttled: 100}, load{Requests: 1000, Throttled: 250}),
 			[]result.Reason{{
-				Code: result.ReasonThrottled, Phase: "day", Minute: 2, Partition: new(1), OtherPartitions: 1, Value: 0.25,
-				Limit: 0.05,
+				Code: result.ReasonThrottled, Phase: "day", Minute: 2, Partition: new(1), OtherPartitions: 1,
+				Value: 0.25, Limit: 0.05,
 			}},
 		},
 	} {

@@ -76,7 +76,8 @@ func TestARunOverrulesTheLongRunOnlyBeyondChance(t *testing.T) {
 		"two failures of two":       {writes{count: 2, failed: 2}, nil},
 		"most operations fail":      {writes{count: 1000, failed: 900}, []result.ReasonCode{result.ReasonFailed}},
 		"fourteen times the budget": {
-			writes{count: 42_000, throttled: 400_000, failed: 38_000}, []result.ReasonCode{result.ReasonThrottled, result.ReasonOverBudget, result.ReasonFailed},
+			writes{count: 42_000, throttled: 400_000, failed: 38_000},
+			[]result.ReasonCode{result.ReasonThrottled, result.ReasonOverBudget, result.ReasonFailed},
 		},
 		// 2,500 writes are off by 500 RU, or half a second. Four of those and a second come on top of the limit.
 		"a lag by chance": {writes{count: 2500, lag: 7900 * time.Millisecond}, nil},
@@ -92,7 +93,8 @@ func TestARunOverrulesTheLongRunOnlyBeyondChance(t *testing.T) {
 
 func TestABurstBankIsJudgedOverItsWholeSpike(t *testing.T) {
 	overloaded := writes{count: 8400, throttled: 50_000, failed: 2400}
-	for emptyMinutes, want := range map[int][]result.ReasonCode{2: nil, 50: {result.ReasonThrottled, result.ReasonFailed}} {
+	wanted := map[int][]result.ReasonCode{2: nil, 50: {result.ReasonThrottled, result.ReasonFailed}}
+	for emptyMinutes, want := range wanted {
 		ran := runOf(traffic.Span{Name: "sale", End: time.Hour, Spike: true}, cosmos.Offer{Burst: true})
 		for i := range ran.Windows {
 			writes{count: 8400}.fill(&ran.Windows[i])

@@ -70,7 +70,8 @@ func TestLuckCountsPlacementsAndRanksButDoesNotFail(t *testing.T) {
 	// Any two of three values overload a partition that they share.
 	found := false
 	for _, format := range []string{"a", "b", "c", "d", "e", "f"} {
-		text := scenariotest.Writes("{throughput: 4000, partitions: 4}", "{distinct: 3, format: '"+format+"{n}'}", 200, "")
+		field := "{distinct: 3, format: '" + format + "{n}'}"
+		text := scenariotest.Writes("{throughput: 4000, partitions: 4}", field, 200, "")
 		keys, passes := evaluate(t, text), 0
 		for renaming := range uint64(20) {
 			if keepsLimits(t, text, 1, renaming+1) {
@@ -89,7 +90,8 @@ func TestLuckCountsPlacementsAndRanksButDoesNotFail(t *testing.T) {
 	if !found {
 		t.Error("no naming passed, so luck was never seen beside a pass")
 	}
-	named := evaluate(t, scenariotest.Writes("{throughput: 4000, partitions: 4}", "{values: [contoso, a, player-abc]}", 200, ""))[0]
+	const values = "{values: [contoso, a, player-abc]}"
+	named := evaluate(t, scenariotest.Writes("{throughput: 4000, partitions: 4}", values, 200, ""))[0]
 	if !named.Pass || named.Luck.Passes != 20 {
 		t.Errorf("named values should keep their hash: pass %v, luck %+v", named.Pass, named.Luck)
 	}

@@ -60,7 +60,8 @@ func TestASkewedKeyTakesLongerByItsHottestPartition(t *testing.T) {
 	factor := 0.1*42 + 0.9
 	scenariotest.Within(t, "the skew", p.New.Skew, factor, 0.03)
 	scenariotest.Within(t, "the hours", *p.TotalHours, 11.11*factor, 0.03)
-	if len(p.Warnings) != 1 || p.Warnings[0].Hazard != result.HazardFull || p.Warnings[0].Value[0].String() != "contoso" {
+	if len(p.Warnings) != 1 || p.Warnings[0].Hazard != result.HazardFull ||
+		p.Warnings[0].Value[0].String() != "contoso" {
 		t.Errorf("the warnings are %+v", p.Warnings)
 	}
 }

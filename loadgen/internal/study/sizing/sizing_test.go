@@ -37,7 +37,8 @@ func TestCostsFollowPricesAndRegions(t *testing.T) {
 	scenariotest.Within(t, "autoscale", cost.Autoscale, peak/100*0.015*730, 0.005)
 	scenariotest.Within(t, "autoscale when idle", cost.AutoscaleIdle, 300.0/100*0.015*730, 0.001)
 	scenariotest.Within(t, "serverless", *cost.Serverless, 2000*3600*730/1e6, 0.001)
-	three := evaluate(t, scenariotest.Writes("{throughput: 4000, regions: 3}", "{values: [a]}", 200, prices))[0].Sizing.Cost
+	inThreeRegions := scenariotest.Writes("{throughput: 4000, regions: 3}", "{values: [a]}", 200, prices)
+	three := evaluate(t, inThreeRegions)[0].Sizing.Cost
 	if ratio := three.Manual / cost.Manual; ratio < 2.999 || ratio > 3.001 || three.Serverless != nil {
 		t.Errorf("in three regions the cost is %+v", three)
 	}
@@ -61,12 +62,13 @@ func TestSizingAddsPartitionsAndNamesObstacles(t *testing.T) {
 	if obstacle := keys[0].Sizing.Obstacle; obstacle == nil || obstacle.Kind != result.ObstacleValue {
 		t.Errorf("one value has the obstacle %+v", obstacle)
 	}
-	queries := strings.Replace(scenariotest.Writes("{throughput: 400}", "{distinct: 9000}", 150, "client: {retries: 0}"),
-		"create, ru: 10", "query, where: v, ru_per_partition: 100", 1)
+	writes := scenariotest.Writes("{throughput: 400}", "{distinct: 9000}", 150, "client: {retries: 0}")
+	queries := strings.Replace(writes, "create, ru: 10", "query, where: v, ru_per_partition: 100", 1)
 	if obstacle := evaluate(t, queries)[1].Sizing.Obstacle; obstacle == nil || obstacle.Kind != result.ObstacleFanOut {
 		t.Errorf("a fan-out has the obstacle %+v", obstacle)
 	}
-	obstacle := evaluate(t, scenariotest.Writes("{throughput: 400}", "{distinct: 9}", 20, "limits: {p99: 2ms}"))[0].Sizing.Obstacle
+	tooStrict := scenariotest.Writes("{throughput: 400}", "{distinct: 9}", 20, "limits: {p99: 2ms}")
+	obstacle := evaluate(t, tooStrict)[0].Sizing.Obstacle
 	if obstacle == nil ||
 		obstacle.Kind != result.ObstacleLimits {
 		t.Errorf("an impossible p99 has the obstacle %+v", obstacle)
