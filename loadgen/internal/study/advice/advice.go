@@ -203,7 +203,9 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 		for s.Lists(key.Name) {
 			key.Name += "-2"
 		}
-		picked = append(picked, design.New(s, f.Design.Source, s.PlainDesign(key)))
+		renamed := s.PlainDesign(key)
+		renamed.Plain = f.Design.Listed.Plain // a plain design would not follow the scenario's steps
+		picked = append(picked, design.New(s, f.Design.Source, renamed))
 		leads[f.idea.lead]++
 	}
 	return picked

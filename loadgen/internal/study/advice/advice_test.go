@@ -73,3 +73,19 @@ func TestWhereNoKeyPassesTheProposalsNeedOnlyThroughput(t *testing.T) {
 	}
 	scenariotest.Within(t, "the need", *best.Sizing.RUNeeded, 4100, 0.03)
 }
+
+func TestAProposalIsStudiedWithTheScenariosSteps(t *testing.T) {
+	best := proposals(t, `
+container: {throughput: 4000}
+items: {fields: {tenantId: {distinct: 1000}}}
+operations:
+  add: {kind: create, ru: 10, then: [audit]}
+  audit: {kind: create, ru: 10}
+load: [{for: 10s, rate: 100}]
+keys: {by-tenant: /tenantId}
+`)[0]
+	// 100 writes of 10 RU, and as many steps, come to 2,000 RU/s.
+	if need := *best.Sizing.RUNeeded; need < 2000 {
+		t.Errorf("%s needs only %g RU/s", best.Expression, need)
+	}
+}
