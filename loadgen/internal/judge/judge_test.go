@@ -31,7 +31,8 @@ func TestRanking(t *testing.T) {
 			[]int{1, 0, 2}, 1, result.DecidedByTenTimes,
 		},
 		"max load": {
-			[]result.Merit{{Cost: 100, MaxLoad: 20}, {Cost: 100, MaxLoad: inf}}, []int{1, 0}, 1, result.DecidedByMaxLoad,
+			[]result.Merit{{Cost: 100, MaxLoad: 20}, {Cost: 100, MaxLoad: inf}},
+			[]int{1, 0}, 1, result.DecidedByMaxLoad,
 		},
 		"charges": {
 			[]result.Merit{{Cost: 100, RUPerOperation: 7}, {Cost: 100, RUPerOperation: 5}},
