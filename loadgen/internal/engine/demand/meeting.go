@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -32,7 +33,7 @@ func (c contenders) heaviest(leastRU float64) []contender {
 	slices.SortFunc(all, func(a, b contender) int {
 		return cmp.Or(cmp.Compare(b.ru, a.ru), cmp.Compare(a.position[0], b.position[0]))
 	})
-	return all[:min(len(all), most)]
+	return list.First(all, most)
 }
 
 // worstMeeting is WorstMeeting for the stretch whose two heaviest values draw most.
@@ -75,10 +76,8 @@ func worstMeeting(stretches []contenders, ranges cosmos.Ranges, periods int, lea
 func (p *alignedProfile) WorstMeeting(ranges cosmos.Ranges, periods int, leastRU float64) uint64 {
 	var stretches []contenders
 	for _, own := range p.profiles {
-		for i := range own.phases {
-			if ph := &own.phases[i]; !ph.Warmup && !ph.outdone {
-				stretches = append(stretches, own.mixes[ph.mix].contenders(ph))
-			}
+		for _, ph := range own.judged {
+			stretches = append(stretches, own.mixes[ph.mix].contenders(ph))
 		}
 	}
 	return worstMeeting(stretches, ranges, periods, leastRU)

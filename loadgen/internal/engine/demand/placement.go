@@ -3,7 +3,6 @@ package demand
 import (
 	"iter"
 	"math"
-	"sync"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -15,11 +14,9 @@ type mixPlacement struct {
 	where
 	// stages holds one for each mix and row.
 	stages [][]stage
-	// turns holds the *mixPlacement of a moving key after each number of turns that was asked about.
-	turns sync.Map
+	// turns holds the placement of a moving key after each number of turns that was asked about.
+	turns memo[int, *mixPlacement]
 }
-
-func (pl *mixPlacement) Ranges() cosmos.Ranges { return pl.ranges }
 
 // loadAt is a partition's load a part of the way through a phase.
 func (pl *mixPlacement) loadAt(i int, part float64, partition int, multiple float64) load {
@@ -42,15 +39,6 @@ func (pl *mixPlacement) heldRU(i int, part float64, partition int) float64 {
 		}
 	}
 	return ru
-}
-
-// judged yields the phases that could be the first to break a limit.
-func (pl *mixPlacement) judged(yield func(int, *phase) bool) {
-	for i := range pl.phases {
-		if ph := &pl.phases[i]; !ph.Warmup && !ph.outdone && !yield(i, ph) {
-			return
-		}
-	}
 }
 
 func (pl *mixPlacement) Estimate() Estimate {
