@@ -84,7 +84,8 @@ func TestLoggedRangesHold(t *testing.T) {
 		}
 	}
 	small := modelled(t, logScenario(t, log, "24000"), noSizing...).Key("current")
-	if words := prose.ReasonSentence(reason(t, small, result.ReasonOverBudget)); !strings.Contains(words, "Azure's range 8") {
+	overBudget := reason(t, small, result.ReasonOverBudget)
+	if words := prose.ReasonSentence(overBudget); !strings.Contains(words, "Azure's range 8") {
 		t.Error(words)
 	}
 	scattered := logOf(logHeader, 40, func(s int) string { return logRow(s, "Create", fmt.Sprint("t", s), s%2, 5) })

@@ -14,8 +14,8 @@ import (
 // fromRecording returns the scenario for a file that the proxy wrote.
 func (f *initFlags) fromRecording(ctx context.Context, p *process) (string, error) {
 	if f.Anonymize || f.describesRows() {
-		return "", errors.New(f.from + " is a recording, which says what its rows are and whose SQL is kept as it is; " +
-			"leave out --anonymize and the flags about rows and columns")
+		return "", errors.New(f.from + " is a recording, which says what its rows are " +
+			"and whose SQL is kept as it is; leave out --anonymize and the flags about rows and columns")
 	}
 	summary, err := recording.Read(ctx, f.from, f.table.Container)
 	if err != nil {

@@ -59,7 +59,8 @@ func (f *targetFlags) defineServer() {
 		"from above 0 to 1; auto fits them to the server's speed")
 	flags.StringVar(&f.throttle, "throttle", "",
 		"take 429s and charges from `SOURCE`: model (the governor, and the default on loopback) or server")
-	flags.StringVar(&f.emulator.Image, "image", "", "start the emulator from the image `REF` in place of the pinned one")
+	flags.StringVar(&f.emulator.Image, "image", "",
+		"start the emulator from the image `REF` in place of the pinned one")
 	definePull(flags, &f.emulator.Pull)
 	flags.IntVar(&f.concurrency, "concurrency", defaultConcurrency, "keep at most `N` requests on the wire")
 	f.accountFlags = defineAccountFlags(flags)

@@ -55,9 +55,11 @@ func privateSample() *result.Result {
 		k := &r.Keys[i]
 		k.Expression = `{cases: {contoso: "contoso_{user}"}}`
 		k.ByOperation[0].Name, k.ByPhase[1].Name = "contoso-report", "contosoSale"
-		k.HotValues = append(k.HotValues, result.HotValue{Value: []result.Value{sample.Text("contoso_margie"), "5550123"}},
+		k.HotValues = append(k.HotValues,
+			result.HotValue{Value: []result.Value{sample.Text("contoso_margie"), "5550123"}},
 			result.HotValue{Value: []result.Value{sample.Text("contoso"), result.MissingValue}})
-		k.Reasons = append(k.Reasons, result.Reason{Code: result.ReasonFailed, Phase: "contosoSale", Operation: "contoso-report"})
+		k.Reasons = append(k.Reasons,
+			result.Reason{Code: result.ReasonFailed, Phase: "contosoSale", Operation: "contoso-report"})
 		if k.Exit != nil {
 			k.Exit.To = "split-contoso"
 		}

@@ -83,7 +83,8 @@ func TestNoRowPassesBesideAFigureOverItsLimit(t *testing.T) {
 func TestAFailingRowKeepsItsRunsFigures(t *testing.T) {
 	r, k := overLimits()
 	k.Covered, k.LongRun = asRun(), withinLimits()
-	k.Pass, k.Reasons = false, []result.Reason{{Code: result.ReasonThrottled, Value: 0.07, Limit: 0.05, AgainstLongRun: true}}
+	k.Pass = false
+	k.Reasons = []result.Reason{{Code: result.ReasonThrottled, Value: 0.07, Limit: 0.05, AgainstLongRun: true}}
 	r.Verdict = result.Verdict{Basis: result.BasisModel}
 	text := readable(t, r)["terminal"]
 	sample.WantParts(t, text, "FAIL 7% 0.4%", "by more than chance")
@@ -112,7 +113,8 @@ func TestAPassingCopyShowsTheLagThatWasJudged(t *testing.T) {
 	r, k := overLimits()
 	r.Scenario.Limits.LagSeconds = new(2.0)
 	posts := result.Key{Name: "posts", Pass: true, Role: &result.Role{}}
-	feed := result.Key{Name: "feed", Pass: true, Role: &result.Role{CopyOf: "posts"}, LongRun: &result.Covered{LagSeconds: new(1.0)}}
+	feed := result.Key{Name: "feed", Pass: true, Role: &result.Role{CopyOf: "posts"}}
+	feed.LongRun = &result.Covered{LagSeconds: new(1.0)}
 	feed.Lag, feed.Covered = &result.Latency{P99: 3000, Max: 3000}, &result.Covered{LagSeconds: new(3.0)}
 	k.Containers = []result.Key{posts, feed}
 	for _, form := range []string{".md", ".html"} {

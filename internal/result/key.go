@@ -1,6 +1,7 @@
 package result
 
-// Key is one candidate key's outcome. Its own Figures are those of Verdict.Basis.
+// Key is the outcome of a candidate key, of a design, or of one of a design's Containers. Its own Figures are those of
+// Verdict.Basis.
 type Key struct {
 	Name string `json:"name"`
 	// Expression is the key as the scenario writes it, on one line, or the names of a design's containers.

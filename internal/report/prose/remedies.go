@@ -56,12 +56,13 @@ var hindranceWords = map[result.Hindrance]string{
 	result.OnePartition:      "There is only one partition.",
 	result.OverCeiling:       "One partition is asked for more than the 10,000 RU/s that any can be given.",
 	result.NoSaving:          "It saves little or nothing over changing the RU/s.",
-	result.NoBetterPolicy:    "No other policy is known to save 1% of the RU. With items.sample, loadgen can tell more.",
-	result.NoFanOut:          "No read that a second key could serve takes a fifth of the RU by fanning out.",
-	result.NoLargeValue:      "No value that the scenario names stands out under this key.",
-	result.KeyAtFault:        "It keeps the key, which fails at any throughput.",
-	result.FewestPartitions:  "A new container would need as many.",
-	result.NoOtherKey:        "No other key was found that would pass.",
+	result.NoBetterPolicy: "No other policy is known to save 1% of the RU. " +
+		"With items.sample, loadgen can tell more.",
+	result.NoFanOut:         "No read that a second key could serve takes a fifth of the RU by fanning out.",
+	result.NoLargeValue:     "No value that the scenario names stands out under this key.",
+	result.KeyAtFault:       "It keeps the key, which fails at any throughput.",
+	result.FewestPartitions: "A new container would need as many.",
+	result.NoOtherKey:       "No other key was found that would pass.",
 }
 
 // Remedies puts a container's fixes in words.

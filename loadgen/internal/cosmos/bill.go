@@ -4,16 +4,11 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
 )
 
-// Prices are what Azure asks, in one region.
-type Prices struct {
-	Currency             string
-	ManualPer100RUHour   float64
-	AutoscalePer100RU    float64
-	ServerlessPerMillion float64
-	StoragePerGBMonth    float64
-}
+// Prices are what Azure asks, in one region. A result stores them all, so they are defined there.
+type Prices result.Prices
 
 // ListPrices are the US list prices of 2022.
 var ListPrices = Prices{

@@ -6,7 +6,8 @@ import (
 )
 
 func TestAPickIsAmongAllItemsWhereNoneHasItsValues(t *testing.T) {
-	// The second cohort has a tenth of the items, and all that have the values. Of ln 2 expected, half the time none is.
+	// The second cohort has a tenth of the items, and all that have the values.
+	// Of ln 2 expected, half the time none is.
 	for having, want := range map[float64]float64{1e-8: 0.1, math.Ln2: 0.55, 50: 1} {
 		items := []float64{900, 100}
 		preferIfAny(items, []float64{0, having})

@@ -69,7 +69,8 @@ func TestEverySettingIsDrawnOrExcused(t *testing.T) {
 	for name, section := range setting.Sections() {
 		for _, s := range section.Settings {
 			if drawn := used[name+"."+s.Name]; drawn == (s.NotDrawn != "") {
-				t.Errorf("%s.%s must be either drawn or have x-not-drawn in the schema; drawn: %t", name, s.Name, drawn)
+				t.Errorf("%s.%s must be either drawn by Draw, and worked out by package reference, or have "+
+					"x-not-drawn in the schema; drawn: %t", name, s.Name, drawn)
 			}
 		}
 	}
