@@ -3,9 +3,11 @@ package main
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -41,6 +43,22 @@ var goldenCommands = map[string]string{
 	"compare-html":     "compare --format html --output $OUT/changes.html " + comparedFiles,
 	// The first release wrote these shards, against the fake gateway.
 	"merge": "merge --out $OUT testdata/shards",
+}
+
+// longGoldens are held beside each command's terminal text and Markdown: one of each form for each kind of result.
+var longGoldens = []string{
+	"blog/blog.html",
+	"blog/blog.json",
+	"compare-html/changes.html",
+	"merge/small.json",
+	"rekey/iot-rekey-device-to-device_day.html",
+	"report-anonymize/small-model-anonymized.json",
+	"report-governed/small-governed.html",
+	"tenants/index.html",
+	"tenants/tenants.html",
+	"tenants/tenants.json",
+	"tenants/tenants.xml",
+	"trace/replay.json",
 }
 
 func TestGoldenCommands(t *testing.T) {
@@ -121,17 +139,22 @@ func (r transcript) expectGolden(t *testing.T, name string) {
 		t.Skip("the command ran, but the golden files are from amd64, and other processors round differently")
 	}
 	dir := filepath.Join("testdata", "golden", name)
+	held := maps.Clone(r.files)
+	maps.DeleteFunc(held, func(file, _ string) bool {
+		isShort := file == terminalFile || filepath.Ext(file) == ".md"
+		return !isShort && !slices.Contains(longGoldens, name+"/"+file)
+	})
 	if *update {
-		r.store(t, dir)
+		writeFolder(t, dir, held)
 	}
 	golden := readFolder(t, dir)
-	for file := range r.files {
+	for file := range held {
 		if _, ok := golden[file]; !ok {
 			t.Errorf("%s has no golden file in %s", file, dir)
 		}
 	}
 	for file, want := range golden {
-		got := r.files[file]
+		got := held[file]
 		if got == want || file == terminalFile && foldSpace(got) == foldSpace(want) {
 			continue
 		}
@@ -140,7 +163,7 @@ func (r transcript) expectGolden(t *testing.T, name string) {
 	}
 }
 
-func (r transcript) store(t *testing.T, dir string) {
+func writeFolder(t *testing.T, dir string, files map[string]string) {
 	t.Helper()
 	if err := os.RemoveAll(dir); err != nil {
 		t.Fatal(err)
@@ -148,7 +171,7 @@ func (r transcript) store(t *testing.T, dir string) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for file, text := range r.files {
+	for file, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
