@@ -177,7 +177,7 @@ func (c *Container) windowAlignments() []Alignment {
 	}
 	slices.Sort(cuts)
 	var alignments []Alignment
-	ends := append(cuts[1:], 1)
+	ends := slices.Concat(cuts[1:], []float64{1})
 	for i, from := range cuts {
 		to := ends[i]
 		alignments = append(alignments, Alignment{Now: period.at((from + to) / 2), From: from, Share: to - from})
