@@ -90,9 +90,27 @@ func (s *SpreadSample) AllDiffer(least int) bool {
 // Total is the weight of all the samples.
 func (s *SpreadSample) Total() float64 { return s.total }
 
-// Spread gives a place to the first-level values that came at least so often. The others fall evenly, since their
-// places would add only the sample's own noise.
+// hasMetMost reports whether the values that came less often than that are few. If they were many, most of their
+// samples would have come just once.
+func (s *SpreadSample) hasMetMost(leastHits int) bool {
+	once, again := 0, 0
+	for _, hits := range s.hits {
+		if hits == 1 {
+			once++
+		} else if hits < leastHits {
+			again += hits
+		}
+	}
+	const few = 16
+	return once <= again && once+again <= few
+}
+
+// Spread gives a place to the first-level values that came at least so often. The others, unless they are few, fall
+// evenly, since their places would add only the sample's own noise.
 func (s *SpreadSample) Spread(leastHits int) Spread {
+	if s.hasMetMost(leastHits) {
+		leastHits = 1
+	}
 	spread := Spread{Even: 1}
 	places, names := map[Position]int{}, map[uint64]Value{}
 	for _, sample := range s.samples {

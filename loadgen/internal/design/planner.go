@@ -42,6 +42,8 @@ type Planner struct {
 	// routers holds one for each container, or nil for those that are left out, and counters one for counting results.
 	routers  []*Router
 	counters []*finder
+	// namers holds one for each container that has a full value.
+	namers []*Namer
 	// stored is the data of any of its containers, all of which are on the same day.
 	stored  *traffic.Stored
 	stepper *traffic.Stepper
@@ -80,7 +82,11 @@ func (d *Design) NewPlanner() *Planner {
 
 func (p *plan) newPlanner(containers []*Container) *Planner {
 	planner := &Planner{plan: p, counters: make([]*finder, len(containers))}
-	for _, c := range containers {
+	for i, c := range containers {
+		planner.namers = append(planner.namers, nil)
+		if today := p.containers[i]; len(today.full()) > 0 {
+			planner.namers[i] = today.NewNamer()
+		}
 		var router *Router
 		if c != nil {
 			router = c.newOwnRouter()

@@ -41,6 +41,12 @@ func (p *Planner) write(op *traffic.Op, async bool) {
 	}
 }
 
+// refuses reports whether a change adds to a value that is full. It then never reaches the feed.
+func (p *Planner) refuses(index int, change *traffic.Action) bool {
+	namer := p.namers[index]
+	return namer != nil && change.Inserts && p.containers[index].full()[namer.Position(&change.Item)]
+}
+
 // addWrite adds a write to its owner, which pays more for a replace or a delete if it has an index to feed.
 func (p *Planner) addWrite(owner int, r *Request, keyKnown bool) {
 	indexed := slices.ContainsFunc(p.Containers,
@@ -61,7 +67,7 @@ func (p *Planner) addWrite(owner int, r *Request, keyKnown bool) {
 // copyChange adds the work of keeping a container's copies, and theirs, up with one change.
 func (p *Planner) copyChange(op *traffic.Op, source int, change traffic.Action) {
 	for index := range p.Containers {
-		if p.Containers[index].Source != source {
+		if p.Containers[index].Source != source || p.refuses(source, &change) {
 			continue
 		}
 		// Each copy reads the whole feed, whatever it keeps of it.

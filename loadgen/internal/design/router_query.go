@@ -93,8 +93,12 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 	item := &r.askings[0].item
 	parts := partsOf(r.namer.levels, item)
 	determined := r.callers[op.Operation][item.Type()].determined
-	if found.loaded <= 1 && r.asksByUnique() {
+	switch {
+	case !r.asksByUnique():
+	case found.loaded <= 1:
 		determined = scenario.AllFields // it finds just the item that it took the value from
+	case r.askings[0].modelled.Items <= 1:
+		determined = scenario.AllFields &^ scenario.IDField.Set() // the stated matches belong with that item
 	}
 	apartByType := parts.fields().Has(scenario.TypeField) && r.findsSeveralTypes()
 	if parts.random || found.scans || apartByType || !determined.Covers(parts.fields()) {

@@ -111,17 +111,21 @@ func (s *spreadSampler) sampleCohort(
 	window := b.loads
 	window.Type = cohort.Type
 	fresh, freshDays := s.stored.JustWritten(window)
+	justWritten := s.stored.JustWrittenAs(window)
 	// A value that follows from others cannot be given to an item, and no value can be given to a row.
 	given := b.loads.Fields & s.givable
 	items := make([]traffic.Item, 0, samples)
 	for range samples {
 		s.drawn++
 		quantile := traffic.AgeQuantile(s.drawn)
-		age := window.Newest + (freshDays-window.Newest)*quantile/fresh
-		if quantile >= fresh {
-			age = cohort.AgeAt(newest + (oldest-newest)*(quantile-fresh)/(1-fresh))
+		var item traffic.Item
+		if part := quantile / fresh; part < 1 {
+			age := window.Newest + (freshDays-window.Newest)*part
+			item = justWritten(part).Sample(s.drawn, s.now.DaysEarlier(age))
+		} else {
+			age := cohort.AgeAt(newest + (oldest-newest)*(quantile-fresh)/(1-fresh))
+			item = cohort.WithDaysParent(population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn))
 		}
-		item := cohort.WithDaysParent(population.Sample(s.drawn, s.now.DaysEarlier(age)).Scattered(s.drawn))
 		if s.whole&b.loads.Fields == 0 && !s.stored.Fits(&item, s.whole) {
 			continue
 		}

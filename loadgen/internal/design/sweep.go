@@ -21,8 +21,11 @@ func foundOn(s *scenario.Scenario, operation int, day *traffic.Stored) traffic.F
 	if plain {
 		sweep.Only, sweep.AfterDays = first.only(), first.afterDays()
 	}
-	sweep.Empties = plain && sweep.Picks != 0 && sweep.Only == nil && first.Window.Path == "" && sweep.Limit == 0
 	var found traffic.Found
+	if plain && first.Window.Path == "" && sweep.Limit == 0 && q.Query.Matches == nil && !q.Query.Aggregate {
+		found.AllOf = sweep.Picks
+	}
+	sweep.Empties = found.AllOf != 0 && sweep.Only == nil
 	reached, ofValues := 0.0, 0.0
 	day.Examples(operation, q.Operation, samples, func(op *traffic.Op) {
 		matches := f.Results(op)

@@ -14,10 +14,11 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 // or the items that they are added to change, it adds one for each era.
 func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
-	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && (w.fanning != nil || w.joinsFavourites()) {
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && (w.fanning != nil || w.feeds != 0 || w.joinsFavourites()) {
 		ends = eraEnds
 	}
 	start := 0.0
+	var largest *Item
 	for _, end := range ends {
 		era, middle := cohort, (start+end)/2
 		era.From, era.To = horizon*start, horizon*end
@@ -36,12 +37,18 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 			}
 			own := era
 			own.Population, own.anchors, own.view = population, population.anchors, l.view
-			conditions := slices.Concat(l.conditions, b.spelt(w), b.runaway(&era, population, w, middle))
+			conditions := slices.Concat(l.conditions, b.spelt(w))
 			if passing, share := population.Where(conditions); len(conditions) > 0 && share > 0 {
 				own.Population = passing
 			}
 			own.PerDay *= parents.share * b.moreResults(w, middle)
-			if own.PerDay > 0 {
+			switch {
+			case own.PerDay == 0:
+			case b.hasRunAway(&era, w, middle):
+				largest = cmp.Or(largest, new(own.Sample(0, b.start)))
+				own.Population, own.anchors = newOffspring(own.Population, largest, w), nil
+				b.data.Cohorts = append(b.data.Cohorts, &own)
+			default:
 				b.data.Cohorts = append(b.data.Cohorts, b.byResults(&own, w, middle)...)
 			}
 		}

@@ -43,7 +43,7 @@ func literalsOf(branches []scenario.Branch, f scenario.FieldID) (values []cosmos
 // moreResults is how many times as many items a flow writes for each query, a part of the way to the horizon, as it
 // does at the typical part.
 func (b *builder) moreResults(w *typed, part float64) float64 {
-	if w == nil || w.fanning == nil || w.feeds || b.draft == nil {
+	if w == nil || w.fanning == nil || w.feeds != 0 || b.draft == nil {
 		return 1
 	}
 	query := w.anchor.index
@@ -80,20 +80,4 @@ func (b *builder) byResults(c *Cohort, w *typed, part float64) []*Cohort {
 		own.PerDay *= c.PerDay / total
 	}
 	return parts
-}
-
-// runaway keeps a day's new items to one value, where a query adds an item for each that it finds. A value then grows
-// as the square of its size, so the largest takes all from about when those items outnumber the rest.
-func (b *builder) runaway(c *Cohort, population *declared, w *typed, part float64) (one scenario.Conditions) {
-	if w == nil || !w.feeds || b.draft == nil {
-		return nil
-	}
-	if day := b.dayAt(part); w.perDay*c.DaysWorth(day.Day) < min(b.own.Items.Existing, day.Items) {
-		return nil
-	}
-	largest := population.Sample(0, 0)
-	for f := range w.fanning.Picks.All() {
-		one = append(one, scenario.Condition{Field: f, OneOf: []cosmos.Value{largest.Value(f)}})
-	}
-	return one
 }

@@ -22,9 +22,10 @@ type way struct {
 	effect effect
 	// sweeping is set for a step that takes each result away from a query that finds more among more items.
 	sweeping sweeping
-	// fanning is set for an insert for each result of such a query, and feeds if the query will find the new item.
+	// fanning is set for an insert for each result of such a query.
 	fanning *Sweep
-	feeds   bool
+	// feeds is set for an insert for each result of a query that will find the new item too, by these fields.
+	feeds scenario.FieldSet
 }
 
 // freshField is the field of a natural id of which each new item of a type has a value of its own, or NoField.
@@ -106,7 +107,10 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 	if shared := after.same & r.inherits(&f.operations[operation]); shared != 0 {
 		own.anchor, own.same = after.anchor, shared
 		if after.fanning != nil && shared.Covers(after.fanning.Picks) {
-			own.fanning, own.feeds = after.fanning, after.feeds && after.anchor.reachesAny(r)
+			own.fanning = after.fanning
+		}
+		if shared.Covers(after.feeds) && after.anchor.reachesAny(r) {
+			own.feeds = after.feeds
 		}
 	}
 	f.add(own, times)
@@ -128,12 +132,15 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 	}
 	for _, step := range f.operations[operation].Then {
 		repeats := float64(step.Times)
-		own.sweeping, own.fanning, own.feeds = sweeping{}, nil, false
+		own.sweeping, own.fanning, own.feeds = sweeping{}, nil, 0
 		if step.Times == 0 && f.changesData(step.Operation) {
 			found := f.results(operation, &f.operations[step.Operation])
 			repeats = found.Results
-			if f.operations[step.Operation].Inserts() > 0 && found.Sweep != nil {
-				own.fanning, own.feeds = found.Sweep, found.Sweep.bySize(r)
+			if f.operations[step.Operation].Inserts() > 0 {
+				own.fanning = found.Sweep
+				if r.picksBySize(found.AllOf) {
+					own.feeds = found.AllOf
+				}
 			}
 			if found.Sweep.isDoneBy(&f.operations[step.Operation]) {
 				// A sweep that finds nothing today may do so later.

@@ -15,6 +15,8 @@ type Found struct {
 	Results float64
 	// Sweep is nil where the results do not follow the number of stored items, as one order's lines do not.
 	Sweep *Sweep
+	// AllOf is set where it returns every item that has its own item's values of these fields.
+	AllOf scenario.FieldSet
 }
 
 // Sweep says what a query takes out of the data, if each of its results is deleted.
@@ -75,11 +77,13 @@ func (b *builder) addWorkedOff(itemType int, worker picking) {
 	}
 }
 
-// bySize reports whether a query empties values, and the larger ones more often. One that draws its values anew does
-// not look at their size.
-func (s *Sweep) bySize(query *recipe) bool {
-	drawn := query.view.items.Dependents(query.view.pinned | query.view.growing)
-	return s.Empties && s.Picks&drawn == 0
+// bySize reports whether a query empties values, and the larger ones more often.
+func (s *Sweep) bySize(query *recipe) bool { return s.Empties && query.picksBySize(s.Picks) }
+
+// picksBySize reports whether the recipe meets the values of some fields as often as items have them. One that draws
+// them anew does not look at their size.
+func (r *recipe) picksBySize(fields scenario.FieldSet) bool {
+	return fields&r.view.items.Dependents(r.view.pinned|r.view.growing) == 0
 }
 
 // strata parts the items into those that the sweep passes over, and those that it takes.

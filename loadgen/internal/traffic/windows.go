@@ -152,11 +152,27 @@ func (s *Stored) justInserted(f *Filter) (items float64) {
 		return 0
 	}
 	for _, in := range s.stamped() {
-		if in.inserts && in.itemType == f.Type && in.busyPerDay[f.Phase] > 0 {
-			items += in.busyPerDay[f.Phase] * in.drawn.Items * in.drawn.shareOfFilter(f)
-		}
+		items += in.insertsPerDay(f)
 	}
 	return items * days * s.mostOfBusy(f.Phase) * life.On(s.Day)
+}
+
+// insertsPerDay is its busy rate of new items that pass a filter.
+func (in stamped) insertsPerDay(f *Filter) float64 {
+	if !in.inserts || in.itemType != f.Type || in.busyPerDay[f.Phase] == 0 {
+		return 0
+	}
+	return in.busyPerDay[f.Phase] * in.drawn.Items * in.drawn.shareOfFilter(f)
+}
+
+// JustWrittenAs returns what a window's items look like where the load has just written them, by a chance from 0 to 1.
+func (s *Stored) JustWrittenAs(f Filter) func(chance float64) Population {
+	writers := s.stamped()
+	rates := list.Map(writers, func(in stamped) float64 { return in.insertsPerDay(&f) })
+	return func(chance float64) Population {
+		population, _ := writers[weighted(rates, chance)].drawn.Passing(f.Conditions)
+		return population
+	}
 }
 
 // JustWritten returns the share of a window's items of a type that the load has just written, and their oldest age.

@@ -143,16 +143,20 @@ func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
 		func(f *throttleOdds) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) })
 }
 
-// requests is a row's requests a second at a partition, and those of them that get a 429.
-func (m *moment) requests(row, partition int) (all, throttled float64) {
-	at := &m.stage(row)[partition]
-	first, f := m.sent[row]*at.requests, m.oddsOf(at, partition)
-	operation := operationOf(row)
+// rowFlow is a second of one row at one partition.
+type rowFlow struct{ requests, throttled, demandRU, servedRU float64 }
+
+func (m *moment) flowAt(row, partition int) rowFlow {
+	operation, at, sent := operationOf(row), &m.stage(row)[partition], m.sent[row]
+	f := m.oddsOf(at, partition)
 	if row == asyncRow(operation) && !m.mixes[m.phase.mix].operations[operation].asyncSteps {
-		return first, 0 // a copier waits its turn, and gives nothing up
+		f = &throttleOdds{} // a copier waits its turn, and gives nothing up
 	}
-	throttled = m.sent[row] * at.refusable() * f.refusals
-	return first*(1-f.failed) + throttled, throttled
+	throttled := sent * at.refusable() * f.refusals
+	return rowFlow{
+		requests: sent*at.requests*(1-f.failed) + throttled, throttled: throttled,
+		demandRU: at.ru * m.sent[lookupRow(operation)], servedRU: at.ru * sent * (1 - f.failed),
+	}
 }
 
 // rates is one second of the moment, as the judge takes it.
@@ -169,13 +173,13 @@ func (m *moment) rates() *outcome.Rates {
 		}
 		for row := lookupRow(operation); row <= asyncRow(operation); row++ {
 			for partition, at := range m.stage(row) {
-				var requests, throttled float64
+				var flow rowFlow
 				if row != asyncRow(operation) {
-					requests, throttled = m.requests(row, partition)
+					flow = m.flowAt(row, partition)
 				}
-				own.Requests += requests
-				own.Throttled += throttled
-				r.Partitions[partition].Add(op, requests, throttled, at.ru*own.Operations)
+				own.Requests += flow.requests
+				own.Throttled += flow.throttled
+				r.Partitions[partition].Add(op, flow.requests, flow.throttled, at.ru*own.Operations)
 			}
 		}
 		alone.addEndings(operation, own)

@@ -161,19 +161,14 @@ func (m *moment) addRequests(t *outcome.Tally, start, length time.Duration) {
 	}
 }
 
-// rowFlow is a second of one row at one partition.
-type rowFlow struct{ requests, throttled, demandRU, servedRU float64 }
-
 // flowsOf returns a row's flow at each partition. A few recent items are throttled as the few that they are. But in a
 // run that outlasts them others take their place, so their flow is shared out as it falls over time.
 func (m *moment) flowsOf(row int) []rowFlow {
 	operation, flows := operationOf(row), make([]rowFlow, len(m.stage(row)))
 	var all rowFlow
-	for partition, at := range m.stage(row) {
-		own := &flows[partition]
-		own.requests, own.throttled = m.requests(row, partition)
-		own.demandRU = at.ru * m.sent[lookupRow(operation)]
-		own.servedRU = at.ru * m.sent[row] * (1 - m.oddsOf(&at, partition).failed)
+	for partition := range flows {
+		own := m.flowAt(row, partition)
+		flows[partition] = own
 		all.requests += own.requests
 		all.throttled += own.throttled
 		all.demandRU += own.demandRU

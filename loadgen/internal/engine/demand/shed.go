@@ -55,6 +55,9 @@ func (m *moment) keptAt(i int, part float64, partition int) (l load) {
 // oddsOf returns the odds of one stage's requests at a partition, which are no better than if they were alone.
 func (m *moment) oddsOf(l *stageLoad, partition int) *throttleOdds {
 	shared := &m.odds[partition]
+	if shared.byCompany != nil {
+		shared = new(shared.byCompany.of(m.kept(l, partition)))
+	}
 	if l.following == 0 {
 		return shared
 	}

@@ -230,7 +230,7 @@ func (s *spike) countedNoise(own line, elapsed float64, inHand reserve) throttle
 		return throttleOdds{}
 	}
 	if odds.failed < s.negligible {
-		f.delayed, f.failed = f.delayed+f.failed, 0
+		f.delayed, f.failed, f.byCompany = f.delayed+f.failed, 0, nil
 	}
 	return f
 }

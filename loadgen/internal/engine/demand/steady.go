@@ -30,6 +30,11 @@ func (l *load) add(other load, times float64) {
 // the same mean, variance and skew as the load has.
 func (l load) jump() float64 { return l.ru3 / l.ru2 }
 
+// piecedShare is the share of the requests that fare as the pieces of a jump do.
+func (l load) piecedShare(jump float64) float64 {
+	return min(1, l.following/max(l.requests, math.SmallestNonzeroFloat32)/jump*pieces/(pieces-1))
+}
+
 // steady says what becomes of requests at a partition whose load lasts for ever.
 //
 // Two numbers decide that: the grain, which is a request's charge over the budget, and the pressure. Each point of a
@@ -112,11 +117,6 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) throttleOdds {
 		return throttleOdds{}
 	}
 	column := min(max(grainsPerDoubling*math.Log2(grain), finestGrain), coarsest)
-	f := s.between(wholeJumps, column, slack/slackStep)
-	// Among fine jumps it makes no difference.
-	if pieced := min(1, l.following/l.requests/jump*pieces/(pieces-1)); pieced > 0.1 && column > finestGrain {
-		f = mixed(f, s.between(piecedJumps, column, slack/slackStep), pieced, linear)
-	}
 
 	// Budgets come by the whole second, which hides some of a backlog. The cell has no even flow, and may be coarser.
 	cellGrain := math.Exp2(column / grainsPerDoubling)
@@ -126,13 +126,24 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) throttleOdds {
 	more := math.Exp(decay / grain * (inCell - here))
 	// What is given up is about the part of the load that is over budget at times, which shrinks with the grain.
 	finer := min(1, grain/cellGrain)
-	f.failed *= more * finer
-	f.delayed = min(f.delayed*more, 1-f.failed)
-	f.refusals = min(f.refusals*more, float64(s.policy.Retries+1))
-	f.steepness = decay / jump
-	if s.policy.Retries == 0 {
-		f.refusals = f.failed
+	oddsIn := func(r regime) throttleOdds {
+		f := s.between(r, column, slack/slackStep)
+		f.failed *= more * finer
+		f.delayed = min(f.delayed*more, 1-f.failed)
+		f.refusals = min(f.refusals*more, float64(s.policy.Retries+1))
+		f.steepness = decay / jump
+		if s.policy.Retries == 0 {
+			f.refusals = f.failed
+		}
+		return f
 	}
+	// Among fine jumps it makes no difference.
+	if l.piecedShare(jump) <= 0.1 || column == finestGrain {
+		return oddsIn(wholeJumps)
+	}
+	byCompany := &oddsByCompany{lone: oddsIn(wholeJumps), pieced: oddsIn(piecedJumps), jump: jump}
+	f := byCompany.of(l)
+	f.byCompany = byCompany
 	return f
 }
 

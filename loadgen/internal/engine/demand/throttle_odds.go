@@ -16,6 +16,22 @@ type throttleOdds struct {
 	waits *waits
 	// steepness is how fast the odds of a 429 grow with each RU that comes just before a request. It is 0 if unknown.
 	steepness float64
+	// byCompany is set where many of the requests come right after others of their operation.
+	byCompany *oddsByCompany
+}
+
+// oddsByCompany holds the odds of a lone request, and those of the pieces of a jump of so many RU, which refuse
+// each other.
+type oddsByCompany struct {
+	lone, pieced throttleOdds
+	jump         float64
+}
+
+// of returns the odds of some load's requests.
+func (c *oddsByCompany) of(l load) throttleOdds {
+	f := mixed(c.lone, c.pieced, l.piecedShare(c.jump), linear)
+	f.steepness = c.lone.steepness
+	return f
 }
 
 // Waits are counted in buckets that grow by the square root of two, from 2 ms to over two minutes.
