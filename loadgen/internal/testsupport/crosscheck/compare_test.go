@@ -92,12 +92,12 @@ func (c *comparison) compareCharges() {
 }
 
 func (c *comparison) compareDemand(got *result.Key, want *reference.ContainerDay, full bool) {
-	demand, seconds := want.Demand(), c.outcome.Seconds
-	total := want.TotalDemand()
+	total, seconds := want.TotalDemand(), c.outcome.Seconds
 	c.near("a container's demand", want.Name, got.DemandRU/seconds, total)
-	if !want.Placed || len(got.Partitions) != len(demand) {
+	if !want.Placed || len(got.Partitions) != want.Partitions {
 		return
 	}
+	demand := want.Demand()
 	for i, partition := range got.Partitions {
 		// A result has only the RU that a partition served, which is all that it was asked if it refused little.
 		// A value that is full has its writes refused.
@@ -260,20 +260,20 @@ func (c *comparison) causeToFail() string {
 // surelyPasses reports whether the key passes with the tolerance to spare.
 func (c *comparison) surelyPasses() bool {
 	const most = (1 - tolerance) * cosmos.MaxPartitionRU
-	for i, today := range c.outcome.Today.Containers {
-		last := cmp.Or(c.outcome.Horizon, c.outcome.Today).Containers[i]
+	fills := func(l reference.Largest) bool { return l.GB.High > (1-tolerance)*cosmos.MaxLogicalBytes/cosmos.GB }
+	failsAsSet := func(day *reference.ContainerDay) bool {
+		return !day.Settings.Unstated() && (day.MayHave.Low != day.MayHave.High || !day.SurelyPasses(1-tolerance))
+	}
+	needsTooMuch := func(day *reference.ContainerDay) bool {
 		ceiling := most
-		if last.Settings.Offer.Mode == cosmos.Serverless {
+		if day.Settings.Offer.Mode == cosmos.Serverless {
 			ceiling = (1 - tolerance) * cosmos.ServerlessPartitionRU
 		}
-		switch {
-		case c.outcome.Largest[i].GB.High > (1-tolerance)*cosmos.MaxLogicalBytes/cosmos.GB,
-			slices.ContainsFunc([]*reference.ContainerDay{today, last}, func(day *reference.ContainerDay) bool {
-				return day.Need().High > ceiling*float64(day.Partitions)
-			}),
-			!today.Settings.Unstated() && (today.MayHave.Low != today.MayHave.High || !today.SurelyPasses(1-tolerance)):
-			return false
-		}
+		// The high end is never under the low one, which is mostly known by now.
+		return day.LeastNeed() > ceiling*float64(day.Partitions) || day.Need().High > ceiling*float64(day.Partitions)
 	}
-	return len(c.outcome.Flaws) == 0
+	// What is quickest to tell comes first.
+	today, last := c.outcome.Today.Containers, cmp.Or(c.outcome.Horizon, c.outcome.Today).Containers
+	return len(c.outcome.Flaws) == 0 && !slices.ContainsFunc(c.outcome.Largest, fills) &&
+		!slices.ContainsFunc(today, failsAsSet) && !slices.ContainsFunc(slices.Concat(last, today), needsTooMuch)
 }
