@@ -47,9 +47,12 @@ type ContainerDay struct {
 	expiring float64
 	// stretches holds what there is to play under each view.
 	stretches map[int][]stretch
-	// peaks holds the RU/s of each hour and partition. It and need are empty until they are asked for.
-	peaks [][]float64
-	need  Range
+	// The rest are empty until they are asked for. peaks holds the RU/s of each hour and partition, and byHeat lists
+	// the moments by what their hottest partition is asked.
+	peaks  [][]float64
+	byHeat []int
+	demand []float64
+	need   Range
 }
 
 func newContainerDay(day *Day, c *container) *ContainerDay {
@@ -138,7 +141,12 @@ func (d *Day) OperationRU(name string) Range {
 }
 
 // Demand is the mean RU/s that first attempts ask of each partition.
-func (c *ContainerDay) Demand() []float64 { return c.demandOf(c.day.callsOf(c.day.views)) }
+func (c *ContainerDay) Demand() []float64 {
+	if c.demand == nil {
+		c.demand = c.demandOf(c.day.callsOf(c.day.views))
+	}
+	return c.demand
+}
 
 // TotalDemand is that of all its partitions.
 func (c *ContainerDay) TotalDemand() Range {

@@ -30,7 +30,12 @@ type stretch struct {
 	rare []rareCall
 	// pace divides the budgets, for a trace that cannot be made busier.
 	pace float64
+	// asked is by part and partition, and is nil until it is needed.
+	asked []sums
 }
+
+// sums adds up some charges, and their squares.
+type sums struct{ ru, squares float64 }
 
 func (s *stretch) parts() int { return s.partOf(&arrival{at: s.seconds}) + 1 }
 
@@ -65,12 +70,12 @@ func (c *ContainerDay) stretchesOf(viewIndex int) []stretch {
 			repeats = int(min(math.Ceil(steadyCalls/calls/seconds), mostSpikes))
 		}
 		var plays []stretch
+		around := c.spikeLoadOf(d.moments[viewIndex], phase)
 		for range repeats {
 			room := make([]arrival, 0, int(1.05*calls*seconds))
 			plays = append(plays, stretch{
 				arrivals: slices.AppendSeq(room, d.arrivals(d.moments[viewIndex], phase, rate, seconds, random)),
-				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, pace: 1,
-				spikeLoad: c.spikeLoadOf(d.moments[viewIndex], phase),
+				seconds:  seconds, byMinute: phase.Spike, spike: phase.Spike, pace: 1, spikeLoad: around,
 			})
 		}
 		plays[0].again = plays[1:]
@@ -106,6 +111,20 @@ func (c *ContainerDay) viewFor(d doubt) int {
 	if len(c.day.moments) <= 1 {
 		return 0
 	}
+	if c.byHeat == nil {
+		c.byHeat = c.momentsByHeat()
+	}
+	order := c.byHeat
+	switch {
+	case d == strict:
+		return order[len(order)-1]
+	case c.container.longestPeriod() > 0 || c.day.fewFor.Seconds() >= shortestSteady:
+		return order[len(order)*2/3]
+	}
+	return order[0]
+}
+
+func (c *ContainerDay) momentsByHeat() []int {
 	order := make([]int, len(c.day.moments))
 	hottest := make([]float64, len(order))
 	for i, sampled := range c.day.moments {
@@ -116,13 +135,7 @@ func (c *ContainerDay) viewFor(d doubt) int {
 		}
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(hottest[a], hottest[b]) })
-	switch {
-	case d == strict:
-		return order[len(order)-1]
-	case c.container.longestPeriod() > 0 || c.day.fewFor.Seconds() >= shortestSteady:
-		return order[len(order)*2/3]
-	}
-	return order[0]
+	return order
 }
 
 // holds reports whether a stretch keeps to the limits where each partition has so many RU/s.
@@ -137,22 +150,25 @@ func (c *ContainerDay) holds(s *stretch, provisioned []float64, d doubt) bool {
 	// The manual takes a spike as busy as one in 20, which lies between all its plays together and the worst of them.
 	tallies := c.playSpike(s, budgets, d)
 	c.addRare(&tallies[0], s, budgets, d)
+	breaks := func(t tally) bool { return c.breaksLimit(&t, d) }
 	for i := range s.again {
+		if d == strict && slices.ContainsFunc(tallies, breaks) {
+			return false
+		}
 		further := c.playSpike(&s.again[i], budgets, d)
 		if d == strict {
-			tallies = append(tallies, further...)
+			tallies = further
 			continue
 		}
 		for minute := range further {
 			tallies[minute].addTimes(&further[minute], 1)
 		}
 	}
-	return !slices.ContainsFunc(tallies, func(t tally) bool { return c.breaksLimit(&t, d) })
+	return !slices.ContainsFunc(tallies, breaks)
 }
 
-func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {
-	type sums struct{ ru, squares float64 }
-	demand := make([]sums, s.parts()*len(budgets))
+func (c *ContainerDay) askedIn(s *stretch) []sums {
+	demand := make([]sums, s.parts()*c.Partitions)
 	for i := range s.arrivals {
 		// The play shows the 429s that exempt work causes the rest, unless a bank outlasts it.
 		if c.day.world.operations[s.arrivals[i].operation].Exempt && !c.Settings.Offer.Burst {
@@ -161,17 +177,24 @@ func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {
 		for _, r := range s.arrivals[i].call {
 			if r.container == c.container.index {
 				ru := r.ru * float64(r.pages)
-				sum := &demand[s.partOf(&s.arrivals[i])*len(budgets)+r.partition]
+				sum := &demand[s.partOf(&s.arrivals[i])*c.Partitions+r.partition]
 				sum.ru += ru
 				sum.squares += ru * ru
 			}
 		}
 	}
+	return demand
+}
+
+func (c *ContainerDay) overBudget(s *stretch, budgets []float64, d doubt) bool {
+	if s.asked == nil {
+		s.asked = c.askedIn(s)
+	}
 	seconds := s.seconds
 	if s.byMinute {
 		seconds = min(seconds, 60)
 	}
-	for i, sum := range demand {
+	for i, sum := range s.asked {
 		if sum.ru+float64(d)*math.Sqrt(sum.squares) > budgets[i%len(budgets)]*seconds {
 			return true
 		}

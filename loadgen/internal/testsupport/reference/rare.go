@@ -38,11 +38,16 @@ func (d *Day) takeRare(s *stretch, sampled view, phase *scenario.Phase, rate flo
 
 // addRare adds the harm that a steady stretch's rare calls do to its tally.
 func (c *ContainerDay) addRare(t *tally, s *stretch, budgets []float64, d doubt) {
+	if len(s.rare) == 0 {
+		return
+	}
+	// They differ only in their first call.
+	rest := s.rare[0].stretch
+	rest.arrivals = rest.arrivals[1:]
+	without := c.play(&rest, budgets, d)
 	for i := range s.rare {
 		rare := &s.rare[i]
-		without := rare.stretch
-		without.arrivals = without.arrivals[1:]
 		t.addTimes(&c.play(&rare.stretch, budgets, d)[0], rare.expected)
-		t.addTimes(&c.play(&without, budgets, d)[0], -rare.expected)
+		t.addTimes(&without[0], -rare.expected)
 	}
 }
