@@ -134,19 +134,20 @@ func (c *caller) point(t touch) call {
 	if t.kind == scenario.Read && made != nil {
 		return made
 	}
-	own := c.requestFor(t.item, c.homeOf(t), cmp.Or(op.RU, c.charge(t, c.homeOf(t))))
+	home := c.homeOf(t)
+	own := c.requestFor(t.item, home, cmp.Or(op.RU, c.charge(t, home)))
 	if c.isRefused(t, own) {
 		return nil
 	}
 	own.ru += c.surcharge(t)
-	return c.copied(append(made, own), t, c.homeOf(t))
+	return c.copied(append(made, own), t, home)
 }
 
 // isRefused reports whether a write adds to a value that is full today. Later days are projected as if it still took
 // items, and a replay counts what its rows ask.
 func (c *caller) isRefused(t touch, write request) bool {
-	isFull := c.containers[write.container].logical[write.value] >= cosmos.MaxLogicalBytes
-	return t.kind == scenario.Create && isFull && c.now == 0 && c.rows == nil
+	return t.kind == scenario.Create && c.now == 0 && c.rows == nil &&
+		c.containers[write.container].logical[write.value] >= cosmos.MaxLogicalBytes
 }
 
 // lookUp is the query that finds an item whose key the caller cannot name, or nil.
@@ -161,8 +162,11 @@ func (c *caller) lookUp(t touch) call {
 	if k.namesKey(c.homeOf(t)) {
 		return nil
 	}
-	found := t.item.clone()
-	found.bytes = cmp.Or(op.Bytes, found.bytes)
+	found := t.item
+	if op.Bytes > 0 {
+		found = found.clone()
+		found.bytes = op.Bytes
+	}
 	return c.ask(op, []knowledge{k}, answer{matches: []*item{found}, weight: 1})
 }
 
@@ -292,7 +296,8 @@ func (c *caller) membersOf(phase *scenario.Phase, op *scenario.Operation) []touc
 
 // batch is one request if its items share a key value, and else a single write for each.
 func (c *caller) batch(op *scenario.Operation, members []touch) call {
-	var singles, copies call
+	var copies call
+	singles := make(call, 0, len(members))
 	for _, t := range members {
 		owner := c.ownerOf(t.item)
 		ru := cmp.Or(op.RU/float64(len(members)), t.operation.RU, c.charge(t, owner))

@@ -20,14 +20,9 @@ func (w *world) idIsTaken(it *item) bool {
 	if len(w.Items.Types[it.kind].ID.Parts) == 0 {
 		return false
 	}
-	namesakes := w.store.having(it.kind, scenario.IDField, it.values[scenario.IDField])
-	return slices.ContainsFunc(namesakes, func(o *item) bool {
-		for f := range w.Items.IDWithin.All() {
-			if o.values[f] != it.values[f] {
-				return false
-			}
-		}
-		return !o.gone
+	same := scenario.IDField.Set() | w.Items.IDWithin
+	return slices.ContainsFunc(w.candidates(it.kind, []knowledge{{like: it, known: same}}), func(other *item) bool {
+		return !other.gone && other.isLike(it, same)
 	})
 }
 

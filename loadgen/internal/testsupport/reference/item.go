@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -34,13 +35,36 @@ func (it *item) clone() *item {
 	return &twin
 }
 
+func (it *item) isLike(other *item, in scenario.FieldSet) bool {
+	for f := range in.All() {
+		if it.values[f] != other.values[f] {
+			return false
+		}
+	}
+	return true
+}
+
+func (it *item) lacksAny(fields scenario.FieldSet) bool {
+	for f := range fields.All() {
+		if it.values[f].Kind == cosmos.Missing {
+			return true
+		}
+	}
+	return false
+}
+
+func firstOf(fields scenario.FieldSet) scenario.FieldID {
+	return scenario.FieldID(bits.TrailingZeros64(uint64(fields)))
+}
+
 // writer draws fields as one operation does in one phase. With neither, it draws those of the items that exist.
 type writer struct {
 	skews []scenario.Skew
 	// overridden holds the fields whose skews are not those of items.fields.
 	overridden scenario.FieldSet
-	// decks has one for each field, and for each value that the field lies within.
-	decks map[fieldValue]*deck
+	// decks has one for each field. A field that lies within another has one for each of that one's values instead.
+	decks       []deck
+	decksWithin map[fieldValue]*deck
 }
 
 type writerKey struct {
@@ -61,7 +85,7 @@ func (w *world) writerOf(phase *scenario.Phase, op *scenario.Operation, kind int
 	if op != nil {
 		overrides = slices.Concat(overrides, op.Overrides)
 	}
-	made := &writer{decks: map[fieldValue]*deck{}}
+	made := &writer{decks: make([]deck, len(w.Items.Fields)), decksWithin: map[fieldValue]*deck{}}
 	for _, field := range w.Items.Fields {
 		made.skews = append(made.skews, field.Skew)
 	}
@@ -126,7 +150,7 @@ func (w *world) drawFields(it *item, by *writer, fields scenario.FieldSet) {
 		}
 	}
 	if len(itemType.ID.Parts) > 0 {
-		it.values[scenario.IDField] = cosmos.Text(string(w.spell(&itemType.ID, it, realClock)))
+		it.values[scenario.IDField] = cosmos.Text(w.spell(&itemType.ID, it, realClock))
 	}
 }
 
@@ -145,22 +169,23 @@ func (w *world) drawField(it *item, by *writer, f scenario.FieldID) cosmos.Value
 		return w.deal(it, by, f)
 	}
 	source := fieldValue{f, it.values[field.From]}
-	if _, known := w.values.derived[source]; !known {
-		w.values.derived[source] = w.deal(it, by, f)
+	value, known := w.values.derived[source]
+	if !known {
+		value = w.deal(it, by, f)
+		w.values.derived[source] = value
 	}
-	return w.values.derived[source]
+	return value
 }
 
 func (w *world) deal(it *item, by *writer, f scenario.FieldID) cosmos.Value {
 	field, skew := &w.Items.Fields[f], &by.skews[f]
-	key := fieldValue{field: f}
+	cards := &by.decks[f]
 	if field.Within != scenario.NoField {
-		key.value = it.values[field.Within]
-	}
-	cards := by.decks[key]
-	if cards == nil {
-		cards = &deck{}
-		by.decks[key] = cards
+		key := fieldValue{f, it.values[field.Within]}
+		if cards = by.decksWithin[key]; cards == nil {
+			cards = &deck{}
+			by.decksWithin[key] = cards
+		}
 	}
 	cool := w.coolCount(field, skew, it)
 	return w.valueAt(cards.deal(deckSize(skew, cool), w.random), field, skew, cool, it)

@@ -36,37 +36,41 @@ func (w *world) positionOf(it *item, c *container, through lens) cosmos.Position
 	}
 	*p = place{known: true, lens: through}
 	for i := range c.Key.Levels {
-		level := &c.Key.Levels[i]
-		template := &level.Else
-		if level.By != scenario.NoField {
-			template = level.For(it.values[level.By])
-		}
+		template := templateFor(&c.Key.Levels[i], it)
 		p.position[i] = w.hashOf(w.keyValue(template, it, through), template, through)
 	}
 	return p.position
+}
+
+func templateFor(level *scenario.Level, it *item) *scenario.Template {
+	if level.By == scenario.NoField {
+		return &level.Else
+	}
+	return level.For(it.values[level.By])
 }
 
 func (w *world) keyValue(t *scenario.Template, it *item, through lens) cosmos.Value {
 	if t.Path {
 		return it.values[t.Parts[0].Field]
 	}
-	return cosmos.Text(string(w.spell(t, it, through)))
+	return cosmos.Text(w.spell(t, it, through))
 }
 
 func (w *world) hashOf(value cosmos.Value, t *scenario.Template, through lens) uint64 {
-	hash := cosmos.PositionOf(value)[0]
+	w.text = cosmos.AppendEncoded(w.text[:0], value)
+	hash := cosmos.HashEncoded(w.text)
 	if through.salt != 0 && w.spellsUnknownNames(t) {
 		return cosmos.Rehash(hash, through.salt)
 	}
 	return hash
 }
 
-func (w *world) spell(t *scenario.Template, it *item, through lens) []byte {
-	text := make([]byte, 0, 64)
+func (w *world) spell(t *scenario.Template, it *item, through lens) string {
+	w.text = w.text[:0]
 	for _, part := range t.Parts {
-		text = w.appendPart(text, part, it, through)
+		w.text = w.appendPart(w.text, part, it, through)
 	}
-	return text
+	return string(w.text)
 }
 
 func (w *world) appendPart(text []byte, part scenario.Part, it *item, through lens) []byte {
@@ -117,10 +121,15 @@ func (w *world) spellsUnknownNames(t *scenario.Template) bool {
 func templatesOf(levels []scenario.Level) []*scenario.Template {
 	var templates []*scenario.Template
 	for i := range levels {
-		templates = append(templates, &levels[i].Else)
-		for j := range levels[i].Cases {
-			templates = append(templates, &levels[i].Cases[j].Template)
-		}
+		templates = append(templates, templatesOfLevel(&levels[i])...)
+	}
+	return templates
+}
+
+func templatesOfLevel(level *scenario.Level) []*scenario.Template {
+	templates := []*scenario.Template{&level.Else}
+	for i := range level.Cases {
+		templates = append(templates, &level.Cases[i].Template)
 	}
 	return templates
 }

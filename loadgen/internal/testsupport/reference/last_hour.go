@@ -113,8 +113,10 @@ type claim struct {
 }
 
 func (c claim) valuesOf(it *item) (values arguments) {
-	for i, f := range slices.Collect(c.fields.All()) {
+	i := 0
+	for f := range c.fields.All() {
 		values[i] = it.values[f]
+		i++
 	}
 	return values
 }

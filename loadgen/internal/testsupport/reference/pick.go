@@ -1,10 +1,6 @@
 package reference
 
-import (
-	"slices"
-
-	"cosmos-loadgen/loadgen/internal/input/scenario"
-)
+import "cosmos-loadgen/loadgen/internal/input/scenario"
 
 // pick returns the item that an operation is about. It has the given fields.
 func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scenario.FieldSet) *item {
@@ -43,21 +39,23 @@ func (w *world) pick(phase *scenario.Phase, op *scenario.Operation, fields scena
 // pickDrawn draws an operation's overridden fields for wanted, and finds a stored item that has those values, if any.
 func (w *world) pickDrawn(phase *scenario.Phase, op *scenario.Operation, suits func(int) bool) (found, wanted *item) {
 	const tries = 50
-	fields := slices.Collect((w.writerOf(phase, op, 0).overridden &^ w.multiplied()).All())
-	if len(fields) == 0 || op.Pick.Zipf > 0 {
+	fields := w.writerOf(phase, op, 0).overridden &^ w.multiplied()
+	if fields == 0 || op.Pick.Zipf > 0 {
 		return nil, nil
 	}
 	wanted = w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now, 0, nil)
-	having := func(kind int) []*item { return w.store.having(kind, fields[0], wanted.values[fields[0]]) }
-	differs := func(it *item) bool {
-		return slices.ContainsFunc(fields, func(f scenario.FieldID) bool { return it.values[f] != wanted.values[f] })
+	first := firstOf(fields)
+	having, weights := make([][]*item, len(w.Items.Types)), make([]float64, len(w.Items.Types))
+	for kind := range having {
+		having[kind] = w.store.having(kind, first, wanted.values[first])
+		weights[kind] = weightIf(suits(kind), len(having[kind]))
 	}
 	for range tries {
-		kind := w.choose(len(w.Items.Types), func(kind int) float64 { return weightIf(suits(kind), len(having(kind))) })
+		kind := w.choose(len(w.Items.Types), func(kind int) float64 { return weights[kind] })
 		if kind < 0 {
 			break
 		}
-		if it := having(kind)[w.random.IntN(len(having(kind)))]; !it.gone && !differs(it) {
+		if it := having[kind][w.random.IntN(len(having[kind]))]; !it.gone && it.isLike(wanted, fields&^first.Set()) {
 			return it, wanted
 		}
 	}

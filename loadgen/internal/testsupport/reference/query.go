@@ -103,8 +103,7 @@ func (c *caller) questionOf(op *scenario.Operation, pick func(scenario.FieldSet)
 func having(pick func(scenario.FieldSet) *item) func(scenario.FieldSet) *item {
 	const tries = 50
 	return func(fields scenario.FieldSet) (it *item) {
-		lacks := func(f scenario.FieldID) bool { return it.values[f].Kind == cosmos.Missing }
-		for try := 0; try == 0 || try < tries && slices.ContainsFunc(slices.Collect(fields.All()), lacks); try++ {
+		for try := 0; try == 0 || try < tries && it.lacksAny(fields); try++ {
 			it = pick(fields)
 		}
 		return it
@@ -281,28 +280,27 @@ func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer)
 				c.visit(visited, &alternatives[i], asked, c.lens)
 			}
 		}
-		held := 0.0
-		counts, bytes := make([]float64, partitions), make([]float64, partitions)
-		top, inTop := 0.0, make([]float64, partitions)
+		held, top := 0.0, 0.0
+		in := make([]struct{ count, bytes, top float64 }, partitions)
 		for _, it := range a.matches {
 			if c.holds(asked, it) {
 				partition := asked.layout.find(c.positionOf(it, asked, c.lens))
 				if op.Query.OrderBy != scenario.NoField && held*a.weight < float64(op.Query.Offset+op.Query.Limit) {
 					top++
-					inTop[partition]++
+					in[partition].top++
 				}
 				held++
-				counts[partition]++
-				bytes[partition] += asked.bytesOf(it)
+				in[partition].count++
+				in[partition].bytes += asked.bytesOf(it)
 			}
 		}
-		for partition := range partitions {
+		work := workOf(op, asked)
+		work.Matches = held * a.weight
+		for partition, own := range in {
 			if visited[partition] {
-				work := workOf(op, asked)
-				work.Matches = held * a.weight
-				work.ItemBytes = bytes[partition] / max(1, counts[partition])
-				work.OfTop = inTop[partition] / max(1, top)
-				pages, ru := work.At(counts[partition] / max(1, held))
+				work.ItemBytes = own.bytes / max(1, own.count)
+				work.OfTop = own.top / max(1, top)
+				pages, ru := work.At(own.count / max(1, held))
 				requests = append(requests, request{
 					container: asked.index, partition: partition, pages: pages, ru: ru, items: a.matches,
 				})

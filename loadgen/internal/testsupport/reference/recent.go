@@ -61,7 +61,7 @@ func (w *world) pickRecent(phase *scenario.Phase, op *scenario.Operation, suits 
 	// It looks for an item that has the values which its overrides draw. A rare value is left on the first item.
 	const tries = 20
 	for try := 0; try < tries && fields != 0; try++ {
-		if by := (claim{fields: fields}); by.valuesOf(it) == by.valuesOf(wanted) {
+		if it.isLike(wanted, fields) {
 			return it
 		}
 		it = oneOfWindow()

@@ -73,6 +73,8 @@ type world struct {
 	now     float64
 	written int
 	random  *rand.Rand
+	// text is room to spell or hash one value in.
+	text []byte
 
 	// frozen marks a horizon that only the traffic has reached.
 	frozen            bool

@@ -36,7 +36,7 @@ func (k *knowledge) namesKey(c *container) bool {
 		if !k.known.Covers(level.By.Set()) {
 			return false
 		}
-		if t := k.templates(level)[0]; t.IsRandom() || !k.known.Covers(t.Fields()) {
+		if t := templateFor(level, k.like); t.IsRandom() || !k.known.Covers(t.Fields()) {
 			return false
 		}
 	}
@@ -48,7 +48,7 @@ func (k *knowledge) templates(level *scenario.Level) []*scenario.Template {
 	if k.known.Has(level.By) {
 		return []*scenario.Template{level.For(k.like.values[level.By])}
 	}
-	return templatesOf([]scenario.Level{*level})
+	return templatesOfLevel(level)
 }
 
 // mayBeIn reports whether a container can hold such items.

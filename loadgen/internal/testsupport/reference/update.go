@@ -168,11 +168,8 @@ func (w *world) targetOf(by writerKey, items []*item) *item {
 		return w.anyOf(items, anything)
 	}
 	wanted := w.newItem(by, w.now, 0, nil)
-	all := slices.Collect(fields.All())
-	if by.operation.Pick.Recent == 0 {
-		items = w.store.having(by.kind, all[0], wanted.values[all[0]])
+	if first := firstOf(fields); by.operation.Pick.Recent == 0 {
+		items = w.store.having(by.kind, first, wanted.values[first])
 	}
-	return w.anyOf(items, func(it *item) bool {
-		return !slices.ContainsFunc(all, func(f scenario.FieldID) bool { return it.values[f] != wanted.values[f] })
-	})
+	return w.anyOf(items, func(it *item) bool { return it.isLike(wanted, fields) })
 }
