@@ -78,8 +78,8 @@ func (c *ContainerDay) hourlyPeaks() [][]float64 {
 			rate := Range{rateAt(done), rateAt(done + minute)}
 			for a := range d.arrivals(c.viewAt(now), phase, rate, min(minute, end-start-done), random) {
 				span := int((start + done + a.at) / peakSeconds)
-				for _, r := range a.call {
-					if r.container == c.container.index {
+				for i := range a.call {
+					if r := &a.call[i]; r.container == c.container.index {
 						spent[span*c.Partitions+r.partition] += r.ru * float64(r.pages)
 					}
 				}

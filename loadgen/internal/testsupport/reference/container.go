@@ -14,6 +14,8 @@ import (
 type container struct {
 	*scenario.NamedContainer
 	index int
+	// moves marks a key whose values lie elsewhere under another lens.
+	moves bool
 	// logical holds the bytes of each key value, and most is the largest that any has been.
 	logical map[cosmos.Position]float64
 	most    float64

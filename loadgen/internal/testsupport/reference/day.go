@@ -164,8 +164,8 @@ func sum(figures []float64) float64 {
 func (c *ContainerDay) demandOf(calls iter.Seq[weighed]) []float64 {
 	demand := make([]float64, c.Partitions)
 	for made := range calls {
-		for _, r := range made.call {
-			if r.container == c.container.index {
+		for i := range made.call {
+			if r := &made.call[i]; r.container == c.container.index {
 				demand[r.partition] += made.rate * r.ru * float64(r.pages)
 			}
 		}

@@ -24,14 +24,15 @@ type item struct {
 	gone bool
 	// family is set for a recent item, and makes all that were written with it.
 	family func() []*item
-	// places remembers where it lies in each container.
-	places []place
+	// Its place in the first container is remembered here, where it is quickest to reach, and the others apart.
+	place       place
+	otherPlaces []place
 }
 
 func (it *item) clone() *item {
 	twin := *it
 	twin.values = slices.Clone(it.values)
-	twin.places = nil
+	twin.place, twin.otherPlaces = place{}, nil
 	return &twin
 }
 
@@ -99,16 +100,26 @@ func (w *world) writerOf(phase *scenario.Phase, op *scenario.Operation, kind int
 
 // newItem makes an item as an operation writes it. The shared fields come from another item.
 func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet, other *item) *item {
+	return w.writeOver(w.blankItem(), by, written, shared, other)
+}
+
+// wantedBy makes an item that is only looked at, for the values that an operation draws. The next one takes its place.
+func (w *world) wantedBy(by writerKey) *item {
+	clear(w.wanted.values)
+	return w.writeOver(w.wanted, by, w.now, 0, nil)
+}
+
+func (w *world) blankItem() *item { return &item{values: make([]cosmos.Value, len(w.Items.Fields))} }
+
+func (w *world) writeOver(it *item, by writerKey, written float64, shared scenario.FieldSet, other *item) *item {
 	itemType := &w.Items.Types[by.kind]
-	it := &item{
-		kind: by.kind, bytes: itemType.Bytes, indexed: itemType.Indexed, written: written,
-		values: make([]cosmos.Value, len(w.Items.Fields)), luck: w.random.Uint32(),
-	}
+	it.kind, it.written, it.luck = by.kind, written, w.random.Uint32()
+	it.bytes, it.indexed = itemType.Bytes, itemType.Indexed
 	if by.operation != nil {
 		it.bytes, it.indexed = by.operation.Shape(itemType)
 	}
 	w.written++
-	it.values[scenario.IDField] = cosmos.Text(w.uniqueName())
+	it.values[scenario.IDField] = w.uniqueName("", "")
 	if w.Items.Typed() {
 		it.values[scenario.TypeField] = cosmos.Text(itemType.Name)
 	}
@@ -118,7 +129,10 @@ func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet,
 }
 
 // uniqueName is no serial number, since those do not fall evenly into the buckets of a CRC.
-func (w *world) uniqueName() string { return strconv.FormatUint(w.random.Uint64(), 16) }
+func (w *world) uniqueName(prefix, suffix string) cosmos.Value {
+	w.text = strconv.AppendUint(append(w.text[:0], prefix...), w.random.Uint64(), 16)
+	return cosmos.Text(string(append(w.text, suffix...)))
+}
 
 // copyFields gives an item some fields of another. It returns those that it set.
 func (w *world) copyFields(it, other *item, shared scenario.FieldSet) scenario.FieldSet {
@@ -164,7 +178,7 @@ func (w *world) drawField(it *item, by *writer, f scenario.FieldID) cosmos.Value
 	case field.Kind == scenario.FieldIsSequence:
 		return cosmos.Num(float64(w.written))
 	case field.Kind == scenario.FieldIsUnique:
-		return cosmos.Text(field.Prefix + w.uniqueName() + field.Suffix)
+		return w.uniqueName(field.Prefix, field.Suffix)
 	case field.From == scenario.NoField:
 		return w.deal(it, by, f)
 	}

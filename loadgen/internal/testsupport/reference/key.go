@@ -27,10 +27,16 @@ type place struct {
 }
 
 func (w *world) positionOf(it *item, c *container, through lens) cosmos.Position {
-	if it.places == nil {
-		it.places = make([]place, len(w.containers))
+	if !c.moves {
+		through = realClock
 	}
-	p := &it.places[c.index]
+	p := &it.place
+	if c.index > 0 {
+		if it.otherPlaces == nil {
+			it.otherPlaces = make([]place, len(w.containers)-1)
+		}
+		p = &it.otherPlaces[c.index-1]
+	}
 	if p.known && p.lens == through {
 		return p.position
 	}
@@ -162,10 +168,10 @@ func (c *container) longestPeriod() time.Duration { return longestPeriod(c.Key.L
 
 // isFixed reports whether the manual says where the values of some levels lie, at all times.
 func (w *world) isFixed(levels []scenario.Level) bool {
-	for _, t := range templatesOf(levels) {
-		if w.hasUnknownNames(t) {
-			return false
-		}
-	}
-	return longestPeriod(levels) == 0 && !slices.ContainsFunc(w.operations, w.returnsTheSame)
+	return !w.moves(levels) && !slices.ContainsFunc(w.operations, w.returnsTheSame)
+}
+
+// moves reports whether a lens changes where the values of some levels lie.
+func (w *world) moves(levels []scenario.Level) bool {
+	return slices.ContainsFunc(templatesOf(levels), w.hasUnknownNames) || longestPeriod(levels) > 0
 }

@@ -43,7 +43,7 @@ func (w *world) pickDrawn(phase *scenario.Phase, op *scenario.Operation, suits f
 	if fields == 0 || op.Pick.Zipf > 0 {
 		return nil, nil
 	}
-	wanted = w.newItem(writerKey{phase, op, w.drawKind(op)}, w.now, 0, nil)
+	wanted = w.wantedBy(writerKey{phase, op, w.drawKind(op)})
 	first := firstOf(fields)
 	having, weights := make([][]*item, len(w.Items.Types)), make([]float64, len(w.Items.Types))
 	for kind := range having {

@@ -165,7 +165,7 @@ func (c *caller) amongWanted(it *item, alternatives []knowledge) *item {
 }
 
 func (w *world) knowledgeOfType(op *scenario.Operation) knowledge {
-	k := knowledge{like: &item{values: make([]cosmos.Value, len(w.Items.Fields))}, timed: scenario.NoField}
+	k := knowledge{like: w.blankItem(), timed: scenario.NoField}
 	if op.Type != scenario.AnyType {
 		k.like.kind = op.Type
 		k.like.values[scenario.TypeField] = cosmos.Text(w.Items.Types[op.Type].Name)
@@ -294,6 +294,7 @@ func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer)
 				in[partition].bytes += asked.bytesOf(it)
 			}
 		}
+		requests = slices.Grow(requests, countTrue(visited))
 		work := workOf(op, asked)
 		work.Matches = held * a.weight
 		for partition, own := range in {
@@ -308,6 +309,15 @@ func (c *caller) ask(op *scenario.Operation, alternatives []knowledge, a answer)
 		}
 	}
 	return requests
+}
+
+func countTrue(marks []bool) (count int) {
+	for _, marked := range marks {
+		if marked {
+			count++
+		}
+	}
+	return count
 }
 
 func workOf(op *scenario.Operation, c *container) cosmos.Query {

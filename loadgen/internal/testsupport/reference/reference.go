@@ -73,6 +73,8 @@ type world struct {
 	now     float64
 	written int
 	random  *rand.Rand
+	// wanted is room for the item of wantedBy.
+	wanted *item
 	// text is room to spell or hash one value in.
 	text []byte
 
@@ -134,6 +136,10 @@ func newWorld(s *scenario.Scenario, listed *scenario.Design) (*world, error) {
 		flowsIn:    map[*scenario.Phase][]flow{},
 		owed:       map[debt]int{},
 		random:     rand.New(rand.NewPCG(s.Seed, 0)),
+	}
+	w.wanted = w.blankItem()
+	for _, c := range w.containers {
+		c.moves = w.moves(c.Key.Levels)
 	}
 	if s.Trace != nil {
 		var err error

@@ -145,7 +145,12 @@ func (w *world) anyOf(items []*item, fits func(*item) bool) *item {
 			return it
 		}
 	}
-	fitting := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.gone || !fits(it) })
+	var fitting []*item
+	for _, it := range items {
+		if !it.gone && fits(it) {
+			fitting = append(fitting, it)
+		}
+	}
 	if len(fitting) == 0 {
 		return nil
 	}

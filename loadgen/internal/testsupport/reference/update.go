@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
@@ -61,7 +62,7 @@ func (w *world) drawWanted(f *flow, by claim) arguments {
 	if by.fields == 0 {
 		return arguments{}
 	}
-	return by.valuesOf(w.newItem(writerKey{f.phase, f.operation, by.kind}, w.now, 0, nil))
+	return by.valuesOf(w.wantedBy(writerKey{f.phase, f.operation, by.kind}))
 }
 
 // resizeExisting gives a flow's size to the existing items that it picks in so many seconds. New ones have their mark.
@@ -85,15 +86,20 @@ func (w *world) resizeExisting(f *flow, seconds float64) {
 
 // resizeAmong lets so many updates pick among the items that have each list of values.
 func (w *world) resizeAmong(by claim, updates map[arguments]float64, bytes float64) {
-	items, stored := w.store.byKind[by.kind], map[arguments]float64{}
-	values := make([]arguments, len(items))
-	for i, it := range items {
-		values[i] = by.valuesOf(it)
-		stored[values[i]] += weightIf(!it.gone, 1)
-	}
+	items := w.store.byKind[by.kind]
+	stored := sync.OnceValue(func() map[arguments]float64 {
+		counts := map[arguments]float64{}
+		for _, it := range items {
+			counts[by.valuesOf(it)] += weightIf(!it.gone, 1)
+		}
+		return counts
+	})
 	for i := 0; i < len(items) && items[i].written < 0; i++ {
 		it := items[i]
-		if !it.gone && it.bytes != bytes && w.random.Float64() < -math.Expm1(-updates[values[i]]/stored[values[i]]) {
+		if it.gone || it.bytes == bytes {
+			continue
+		}
+		if values := by.valuesOf(it); w.random.Float64() < -math.Expm1(-updates[values]/stored()[values]) {
 			w.weigh(it, -1)
 			it.bytes = bytes
 			w.weigh(it, +1)
@@ -167,7 +173,7 @@ func (w *world) targetOf(by writerKey, items []*item) *item {
 	if fields == 0 {
 		return w.anyOf(items, anything)
 	}
-	wanted := w.newItem(by, w.now, 0, nil)
+	wanted := w.wantedBy(by)
 	if first := firstOf(fields); by.operation.Pick.Recent == 0 {
 		items = w.store.having(by.kind, first, wanted.values[first])
 	}

@@ -42,6 +42,8 @@ type valueTables struct {
 	zipfSums map[float64][]float64
 	// derived holds a field's value for each value of the field that it comes from.
 	derived map[fieldValue]cosmos.Value
+	// names holds one copy of each drawn name for all items, which makes them quicker to compare.
+	names map[string]string
 }
 
 type fieldValue struct {
@@ -50,7 +52,18 @@ type fieldValue struct {
 }
 
 func newValueTables() valueTables {
-	return valueTables{zipfSums: map[float64][]float64{}, derived: map[fieldValue]cosmos.Value{}}
+	return valueTables{
+		zipfSums: map[float64][]float64{}, derived: map[fieldValue]cosmos.Value{}, names: map[string]string{},
+	}
+}
+
+func (t valueTables) named(text []byte) cosmos.Value {
+	name, known := t.names[string(text)]
+	if !known {
+		name = string(text)
+		t.names[name] = name
+	}
+	return cosmos.Text(name)
 }
 
 // rankAt returns which of so many ranks lies at a quantile, counting from 0.
@@ -109,16 +122,17 @@ func (w *world) valueAt(quantile float64, field *scenario.Field, skew *scenario.
 	if field.Range != nil {
 		return cosmos.Num((field.Range.Low + float64(rank)) / field.Range.Divisor)
 	}
-	number := strconv.Itoa(rank + 1)
+	w.text = append(w.text[:0], field.Prefix...)
+	if field.Within != scenario.NoField {
+		w.text = append(it.values[field.Within].AppendText(w.text), '.')
+	}
+	w.text = strconv.AppendInt(w.text, int64(rank+1), 10)
 	if field.Lifetime > 0 {
 		// Each rank retires at its own time, so that they do not all start afresh together.
 		generation := it.written/field.Lifetime.Seconds() + float64(rank)/float64(cool)
-		number += "." + strconv.Itoa(int(math.Floor(generation)))
+		w.text = strconv.AppendInt(append(w.text, '.'), int64(math.Floor(generation)), 10)
 	}
-	if field.Within != scenario.NoField {
-		number = string(it.values[field.Within].AppendText(nil)) + "." + number
-	}
-	return cosmos.Text(field.Prefix + number + field.Suffix)
+	return w.values.named(append(w.text, field.Suffix...))
 }
 
 func (w *world) listedAt(quantile float64, skew *scenario.Skew) cosmos.Value {
