@@ -186,7 +186,7 @@ func (c *caller) sample(through lens, views int) view {
 }
 
 func (c *caller) calls(phase *scenario.Phase, op *scenario.Operation, count int) []call {
-	var calls []call
+	calls := make([]call, 0, count)
 	c.phase = phase
 	for requests := 0; len(calls) < count && requests < count*requestsACall; {
 		c.instant = c.drawInstant()

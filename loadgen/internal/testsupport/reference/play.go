@@ -13,10 +13,12 @@ type play struct {
 	doubt   doubt
 	budgets []budget
 	second  int
-	// retries holds the refused requests by the second in which they come back.
-	retries map[int][]attempt
-	// spare is a list of them that has been dealt with.
-	spare []attempt
+	// retries holds the refused requests that come back in the next second, in the one after it, and so on.
+	retries [][]attempt
+	// spare holds lists of them that have been dealt with.
+	spare [][]attempt
+	// maxWait is the client's, in seconds.
+	maxWait float64
 	// behind holds each partition's feed work that has been refused. A copier goes on in order, and never gives up.
 	behind  [][]attempt
 	tallies []tally
@@ -26,9 +28,11 @@ type play struct {
 
 type attempt struct {
 	*request
-	arrival   int
-	pagesLeft int
-	refusals  int
+	// operation and tally are those of its arrival.
+	arrival, operation int
+	tally              *tally
+	pagesLeft          int
+	refusals           int
 	// waited is for this page, and delay for all of them.
 	waited, delay float64
 }
@@ -68,7 +72,8 @@ func (t *tally) addTimes(other *tally, times float64) {
 }
 
 func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
-	p := &play{ContainerDay: c, stretch: s, doubt: d, retries: map[int][]attempt{}, ends: make([]end, len(s.arrivals))}
+	p := &play{ContainerDay: c, stretch: s, doubt: d, ends: make([]end, len(s.arrivals))}
+	p.maxWait = c.day.world.Client.MaxWait.Seconds()
 	for _, ru := range perSecond {
 		b := newBudget(ru, c.Settings.Offer.Burst)
 		// While a bank lasts, its ceiling decides and the throughput does not. So the doubt has to move that too.
@@ -102,7 +107,8 @@ func (c *ContainerDay) play(s *stretch, perSecond []float64, d doubt) []tally {
 
 // goOn sends a call's further turns, until one has to wait or has failed.
 func (p *play) goOn(index int, now float64) {
-	made, ended := p.stretch.arrivals[index].call, &p.ends[index]
+	arrived := &p.stretch.arrivals[index]
+	made, ended := arrived.call, &p.ends[index]
 	for ended.sent < len(made) && ended.waiting == 0 && !ended.failed {
 		turn, delay := made[ended.sent].turn, ended.delay
 		for ; ended.sent < len(made) && made[ended.sent].turn == turn; ended.sent++ {
@@ -113,7 +119,10 @@ func (p *play) goOn(index int, now float64) {
 			if r.role == awaited {
 				ended.waiting++
 			}
-			p.send(attempt{request: r, arrival: index, pagesLeft: r.pages, delay: delay}, now)
+			p.send(&attempt{
+				request: r, arrival: index, operation: arrived.operation, tally: &p.tallies[p.stretch.partOf(arrived)],
+				pagesLeft: r.pages, delay: delay,
+			}, now)
 		}
 	}
 }
@@ -124,15 +133,17 @@ func (p *play) nextSecond(random *rand.Rand) {
 	for i := range p.budgets {
 		p.budgets[i].nextSecond()
 	}
-	due := p.retries[p.second]
-	delete(p.retries, p.second)
-	random.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
-	for _, a := range due {
-		p.send(a, float64(p.second))
-		p.goOn(a.arrival, float64(p.second))
+	var due []attempt
+	if len(p.retries) > 0 {
+		due, p.retries = p.retries[0], p.retries[1:]
 	}
-	if cap(due) > cap(p.spare) {
-		p.spare = due
+	random.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+	for i := range due {
+		p.send(&due[i], float64(p.second))
+		p.goOn(due[i].arrival, float64(p.second))
+	}
+	if due != nil {
+		p.spare = append(p.spare, due[:0])
 	}
 	for partition := range p.behind {
 		for len(p.behind[partition]) > 0 && p.admit(&p.behind[partition][0]) {
@@ -154,42 +165,48 @@ func (p *play) admit(a *attempt) bool {
 	return a.pagesLeft == 0
 }
 
-func (p *play) send(a attempt, now float64) {
+func (p *play) send(a *attempt, now float64) {
 	ended := &p.ends[a.arrival]
-	if p.admit(&a) {
+	if p.admit(a) {
 		if a.role == awaited {
 			ended.delay = max(ended.delay, a.delay)
 			ended.waiting--
 		}
 		return
 	}
-	back := p.second + p.budgets[a.partition].wait()
+	wait := p.budgets[a.partition].wait()
+	back := p.second + wait
 	a.refusals++
 	a.waited += float64(back) - now
 	a.delay += float64(back) - now
-	client := p.day.world.Client
 	switch {
 	case a.role == feed:
-		p.behind[a.partition] = append(p.behind[a.partition], a)
-	case a.refusals <= client.Retries && a.waited <= client.MaxWait.Seconds():
-		if p.retries[back] == nil {
-			p.retries[back], p.spare = p.spare[:0], nil
-		}
-		p.retries[back] = append(p.retries[back], a)
+		p.behind[a.partition] = append(p.behind[a.partition], *a)
+	case a.refusals <= p.day.world.Client.Retries && a.waited <= p.maxWait:
+		p.retryIn(wait, a)
 	case a.role == awaited:
 		ended.failed = true
 	}
+}
+
+func (p *play) retryIn(seconds int, a *attempt) {
+	for len(p.retries) < seconds {
+		var room []attempt
+		if last := len(p.spare) - 1; last >= 0 {
+			room, p.spare = p.spare[last], p.spare[:last]
+		}
+		p.retries = append(p.retries, room)
+	}
+	p.retries[seconds-1] = append(p.retries[seconds-1], *a)
 }
 
 func (p *play) countRequest(a *attempt, refused bool) {
 	if a.role == feed && p.doubt == lenient {
 		return // the manual does not say whether a copier's 429s count
 	}
-	made := &p.stretch.arrivals[a.arrival]
-	t := &p.tallies[p.stretch.partOf(made)]
-	t.throttled[made.operation].add(refused)
-	if p.day.world.operations[made.operation].CountsForPartition() {
-		t.throttledAt[a.partition].add(refused)
+	a.tally.throttled[a.operation].add(refused)
+	if p.day.world.operations[a.operation].CountsForPartition() {
+		a.tally.throttledAt[a.partition].add(refused)
 	}
 }
 

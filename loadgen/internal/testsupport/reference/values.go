@@ -42,6 +42,8 @@ type valueTables struct {
 	zipfSums map[float64][]float64
 	// derived holds a field's value for each value of the field that it comes from.
 	derived map[fieldValue]cosmos.Value
+	// cool holds the listed values that are not hot.
+	cool map[*scenario.Skew][]scenario.Share
 	// names holds one copy of each drawn name for all items, which makes them quicker to compare.
 	names map[string]string
 }
@@ -53,7 +55,8 @@ type fieldValue struct {
 
 func newValueTables() valueTables {
 	return valueTables{
-		zipfSums: map[float64][]float64{}, derived: map[fieldValue]cosmos.Value{}, names: map[string]string{},
+		zipfSums: map[float64][]float64{}, derived: map[fieldValue]cosmos.Value{},
+		cool: map[*scenario.Skew][]scenario.Share{}, names: map[string]string{},
 	}
 }
 
@@ -138,7 +141,10 @@ func (w *world) valueAt(quantile float64, field *scenario.Field, skew *scenario.
 func (w *world) listedAt(quantile float64, skew *scenario.Skew) cosmos.Value {
 	listed := skew.Values
 	if len(skew.Hot) > 0 {
-		listed = skew.Cool()
+		if w.values.cool[skew] == nil {
+			w.values.cool[skew] = skew.Cool()
+		}
+		listed = w.values.cool[skew]
 	}
 	sum := 0.0
 	for _, value := range listed {
