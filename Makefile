@@ -71,12 +71,8 @@ perf: build ## Measure loadgen's own speed and memory into bin/perf.txt; FLAGS=-
 	go test ./loadgen/internal/tools/perf -run '^$$' -bench . -benchtime 1x -count 6 -timeout 0 $(FLAGS) > bin/perf.txt || { cat bin/perf.txt; exit 1; }
 	go run golang.org/x/perf/cmd/benchstat $(BASE) bin/perf.txt
 
-CROSSCHECK = go test ./loadgen/internal/testsupport/crosscheck -count=1 -timeout 60m -v -loadgen "$(CURDIR)/$(LOADGEN)"
-
 crosscheck: build ## Hold loadgen to the brute-force reference, and its engines to each other, on drawn scenarios; FLAGS=-first=N draws others
-	$(CROSSCHECK) -run TestAgainstTheReference -scenarios 300 $(FLAGS)
-	$(CROSSCHECK) -run TestTheEnginesAgree -scenarios 40 $(FLAGS)
-	$(CROSSCHECK) -run TestRelations -scenarios 2 $(FLAGS)
+	go test ./loadgen/internal/testsupport/crosscheck -count=1 -timeout 60m -v -full -loadgen "$(CURDIR)/$(LOADGEN)" $(FLAGS)
 
 SCREENSHOT = $(CHROMIUM) --headless --no-sandbox --log-level=3 --hide-scrollbars
 

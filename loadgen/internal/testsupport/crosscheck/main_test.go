@@ -25,6 +25,7 @@ var (
 	binary    = flag.String("loadgen", "", "the loadgen to check; by default it is built from the checkout")
 	firstSeed = flag.Int("first", 1, "the first seed")
 	seedCount = flag.Int("scenarios", 0, "how many seeds each test draws; by default a few")
+	full      = flag.Bool("full", false, "draw as many seeds as make crosscheck does")
 	keepIn    = flag.String("keep", "", "a folder to keep the scenarios and results in")
 	toShrink  = flag.Int("shrink", -1, "how many misses are shrunk; by default one, if the test fails")
 )
@@ -79,30 +80,33 @@ var lookAtSources = sync.OnceValue(func() error {
 	return errors.Join(errs...)
 })
 
-// eachSeed calls check for each seed, on all cores. Without the flag there are as many as byDefault.
-func eachSeed(t *testing.T, byDefault int, check func(seed int)) (count int) {
+// cores lets as many seeds be checked at once as there are cores. The tests run side by side and share them, so that
+// none idles while a test waits for its last seed.
+var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// eachSeed calls check for each seed, on all cores. There are few seeds, or many under -full.
+func eachSeed(t *testing.T, few, many int, check func(seed int)) (count int) {
 	t.Helper()
 	if err := lookAtSources(); err != nil {
 		t.Fatal(err)
 	}
-	count = byDefault
-	if *seedCount > 0 {
+	switch {
+	case *seedCount > 0:
 		count = *seedCount
+	case *full:
+		count = many
+	default:
+		count = few
 	}
-	seeds := make(chan int)
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for seed := range seeds {
-				check(seed)
-			}
+	var checks sync.WaitGroup
+	for i := range count {
+		cores <- struct{}{}
+		checks.Go(func() {
+			defer func() { <-cores }()
+			check(*firstSeed + i)
 		})
 	}
-	for i := range count {
-		seeds <- *firstSeed + i
-	}
-	close(seeds)
-	workers.Wait()
+	checks.Wait()
 	return count
 }
 

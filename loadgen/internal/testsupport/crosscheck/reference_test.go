@@ -90,9 +90,10 @@ func (s *score) String() string {
 }
 
 func TestAgainstTheReference(t *testing.T) {
+	t.Parallel()
 	s := &score{compared: map[string]int{}, missed: map[string][]int{}, firstMiss: map[int]string{}}
-	// These are the fewest scenarios of which one is that share.
-	count := eachSeed(t, 1/mostMissing, func(seed int) {
+	// The few are the fewest scenarios of which one is that share.
+	count := eachSeed(t, 1/mostMissing, 300, func(seed int) {
 		c, err := compare(generator.Draw(seed, generator.Everything), fmt.Sprint("seed-", seed))
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
