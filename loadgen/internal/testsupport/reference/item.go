@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -23,15 +24,38 @@ type item struct {
 	gone bool
 	// family is set for a recent item, and makes all that were written with it.
 	family func() []*item
-	// places remembers where it lies in each container.
-	places []place
+	// Its place in the first container is remembered here, where it is quickest to reach, and the others apart.
+	place       place
+	otherPlaces []place
 }
 
 func (it *item) clone() *item {
 	twin := *it
 	twin.values = slices.Clone(it.values)
-	twin.places = nil
+	twin.place, twin.otherPlaces = place{}, nil
 	return &twin
+}
+
+func (it *item) isLike(other *item, in scenario.FieldSet) bool {
+	for f := range in.All() {
+		if it.values[f] != other.values[f] {
+			return false
+		}
+	}
+	return true
+}
+
+func (it *item) lacksAny(fields scenario.FieldSet) bool {
+	for f := range fields.All() {
+		if it.values[f].Kind == cosmos.Missing {
+			return true
+		}
+	}
+	return false
+}
+
+func firstOf(fields scenario.FieldSet) scenario.FieldID {
+	return scenario.FieldID(bits.TrailingZeros64(uint64(fields)))
 }
 
 // writer draws fields as one operation does in one phase. With neither, it draws those of the items that exist.
@@ -39,8 +63,9 @@ type writer struct {
 	skews []scenario.Skew
 	// overridden holds the fields whose skews are not those of items.fields.
 	overridden scenario.FieldSet
-	// decks has one for each field, and for each value that the field lies within.
-	decks map[fieldValue]*deck
+	// decks has one for each field. A field that lies within another has one for each of that one's values instead.
+	decks       []deck
+	decksWithin map[fieldValue]*deck
 }
 
 type writerKey struct {
@@ -61,7 +86,7 @@ func (w *world) writerOf(phase *scenario.Phase, op *scenario.Operation, kind int
 	if op != nil {
 		overrides = slices.Concat(overrides, op.Overrides)
 	}
-	made := &writer{decks: map[fieldValue]*deck{}}
+	made := &writer{decks: make([]deck, len(w.Items.Fields)), decksWithin: map[fieldValue]*deck{}}
 	for _, field := range w.Items.Fields {
 		made.skews = append(made.skews, field.Skew)
 	}
@@ -75,16 +100,26 @@ func (w *world) writerOf(phase *scenario.Phase, op *scenario.Operation, kind int
 
 // newItem makes an item as an operation writes it. The shared fields come from another item.
 func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet, other *item) *item {
+	return w.writeOver(w.blankItem(), by, written, shared, other)
+}
+
+// wantedBy makes an item that is only looked at, for the values that an operation draws. The next one takes its place.
+func (w *world) wantedBy(by writerKey) *item {
+	clear(w.wanted.values)
+	return w.writeOver(w.wanted, by, w.now, 0, nil)
+}
+
+func (w *world) blankItem() *item { return &item{values: make([]cosmos.Value, len(w.Items.Fields))} }
+
+func (w *world) writeOver(it *item, by writerKey, written float64, shared scenario.FieldSet, other *item) *item {
 	itemType := &w.Items.Types[by.kind]
-	it := &item{
-		kind: by.kind, bytes: itemType.Bytes, indexed: itemType.Indexed, written: written,
-		values: make([]cosmos.Value, len(w.Items.Fields)), luck: w.random.Uint32(),
-	}
+	it.kind, it.written, it.luck = by.kind, written, w.random.Uint32()
+	it.bytes, it.indexed = itemType.Bytes, itemType.Indexed
 	if by.operation != nil {
 		it.bytes, it.indexed = by.operation.Shape(itemType)
 	}
 	w.written++
-	it.values[scenario.IDField] = cosmos.Text(w.uniqueName())
+	it.values[scenario.IDField] = w.uniqueName("", "")
 	if w.Items.Typed() {
 		it.values[scenario.TypeField] = cosmos.Text(itemType.Name)
 	}
@@ -94,7 +129,10 @@ func (w *world) newItem(by writerKey, written float64, shared scenario.FieldSet,
 }
 
 // uniqueName is no serial number, since those do not fall evenly into the buckets of a CRC.
-func (w *world) uniqueName() string { return strconv.FormatUint(w.random.Uint64(), 16) }
+func (w *world) uniqueName(prefix, suffix string) cosmos.Value {
+	w.text = strconv.AppendUint(append(w.text[:0], prefix...), w.random.Uint64(), 16)
+	return cosmos.Text(string(append(w.text, suffix...)))
+}
 
 // copyFields gives an item some fields of another. It returns those that it set.
 func (w *world) copyFields(it, other *item, shared scenario.FieldSet) scenario.FieldSet {
@@ -126,7 +164,7 @@ func (w *world) drawFields(it *item, by *writer, fields scenario.FieldSet) {
 		}
 	}
 	if len(itemType.ID.Parts) > 0 {
-		it.values[scenario.IDField] = cosmos.Text(string(w.spell(&itemType.ID, it, realClock)))
+		it.values[scenario.IDField] = cosmos.Text(w.spell(&itemType.ID, it, realClock))
 	}
 }
 
@@ -140,27 +178,28 @@ func (w *world) drawField(it *item, by *writer, f scenario.FieldID) cosmos.Value
 	case field.Kind == scenario.FieldIsSequence:
 		return cosmos.Num(float64(w.written))
 	case field.Kind == scenario.FieldIsUnique:
-		return cosmos.Text(field.Prefix + w.uniqueName() + field.Suffix)
+		return w.uniqueName(field.Prefix, field.Suffix)
 	case field.From == scenario.NoField:
 		return w.deal(it, by, f)
 	}
 	source := fieldValue{f, it.values[field.From]}
-	if _, known := w.values.derived[source]; !known {
-		w.values.derived[source] = w.deal(it, by, f)
+	value, known := w.values.derived[source]
+	if !known {
+		value = w.deal(it, by, f)
+		w.values.derived[source] = value
 	}
-	return w.values.derived[source]
+	return value
 }
 
 func (w *world) deal(it *item, by *writer, f scenario.FieldID) cosmos.Value {
 	field, skew := &w.Items.Fields[f], &by.skews[f]
-	key := fieldValue{field: f}
+	cards := &by.decks[f]
 	if field.Within != scenario.NoField {
-		key.value = it.values[field.Within]
-	}
-	cards := by.decks[key]
-	if cards == nil {
-		cards = &deck{}
-		by.decks[key] = cards
+		key := fieldValue{f, it.values[field.Within]}
+		if cards = by.decksWithin[key]; cards == nil {
+			cards = &deck{}
+			by.decksWithin[key] = cards
+		}
 	}
 	cool := w.coolCount(field, skew, it)
 	return w.valueAt(cards.deal(deckSize(skew, cool), w.random), field, skew, cool, it)
