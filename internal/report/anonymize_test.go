@@ -10,9 +10,9 @@ import (
 
 	"cosmos-loadgen/internal/report/anonymize"
 	"cosmos-loadgen/internal/report/migrate"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 const privateScenario = `# Ask Northwind before sharing.

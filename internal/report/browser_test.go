@@ -20,9 +20,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 // browser is a tab of Chromium that notes what its pages ask for and complain of.

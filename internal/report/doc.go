@@ -7,5 +7,4 @@
 //	anonymize  what may be shared
 //	store      reading and writing files
 //	migrate    results of earlier releases
-//	sample     results for tests
 package report

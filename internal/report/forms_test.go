@@ -8,9 +8,9 @@ import (
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/render/terminal"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 // outputs is every form of the result, by extension.

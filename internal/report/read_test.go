@@ -14,9 +14,9 @@ import (
 	"cosmos-loadgen/internal/report/anonymize"
 	"cosmos-loadgen/internal/report/render/html"
 	"cosmos-loadgen/internal/report/render/terminal"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func saved(t *testing.T, content string) string {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 // overLimits is a result whose one key passes, with 7% of 429s, 0.4% failed and a p99 of 900 ms in its run. The limits

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/internal/setting"
+	"cosmos-loadgen/internal/testsupport/sample"
 	"cosmos-loadgen/scenarios"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"cosmos-loadgen/internal/report/migrate"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 // ranked has passing keys a, b and c, in that order, whose lives cost so much.

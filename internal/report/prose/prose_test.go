@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"cosmos-loadgen/internal/list"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestEveryReasonHasItsOwnWords(t *testing.T) {

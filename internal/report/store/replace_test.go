@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestEveryOutputIsKnownAsOurOwn(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"cosmos-loadgen/internal/report/sample"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestAStoredResultRendersToTheSameBytes(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	hdrhistogram "github.com/HdrHistogram/hdrhistogram-go"
 
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestTheLibraryReadsTheHistogramLogBack(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestTheReportSaysWhatAReviewNeeds(t *testing.T) {

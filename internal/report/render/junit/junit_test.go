@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"cosmos-loadgen/internal/report/sample"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestJUnitFailsOnlyTheGate(t *testing.T) {

@@ -3,7 +3,7 @@ package markdown
 import (
 	"testing"
 
-	"cosmos-loadgen/internal/report/sample"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestMarkdownTableHasARowForEachKey(t *testing.T) {

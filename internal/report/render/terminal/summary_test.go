@@ -7,7 +7,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"cosmos-loadgen/internal/console"
-	"cosmos-loadgen/internal/report/sample"
+	"cosmos-loadgen/internal/testsupport/sample"
 )
 
 func TestTerminalFitsAndAligns(t *testing.T) {
