@@ -161,7 +161,7 @@ func checkFigures(t *testing.T, b *browser, r *result.Result) {
 		want := map[string]float64{
 			"429 rate": 100 * float64(k.ThrottledRequests) / float64(k.Requests),
 			"Failed":   100 * float64(k.FailedOperations) / float64(k.Operations),
-			"p50 ms":   k.Latency.P50, "p99 ms": k.Latency.P99, "RU an op": k.DemandRU / float64(k.Operations),
+			"p99 ms":   k.Latency.P99, "RU an op": k.DemandRU / float64(k.Operations),
 			"Fan-out": 100 * k.FanOutShare, "Headroom": *k.Sizing.Headroom,
 		}
 		if k.Sizing.RUNeeded != nil {

@@ -2,9 +2,6 @@ package result
 
 import "slices"
 
-// RanksByLife reports whether keys were ranked by a new container's life.
-func RanksByLife(r *Result) bool { return r.Verdict.RankedBy == ByLifeCost }
-
 // Undecided reports whether the figures that a verdict would rest on are void, partial or absent. A governed
 // live run that goes wrong leaves the model's verdict standing.
 func Undecided(r *Result) bool {

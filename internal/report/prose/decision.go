@@ -11,7 +11,7 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// decision is the headline of a result that has a best key, and was ranked by a new container's life.
+// decision is the headline of a result that has a best key.
 func decision(r *result.Result, best, chosen *result.Key) (answer, reason string) {
 	equals, noun := equalKeys(r), Noun(r)
 	switch {
@@ -67,19 +67,25 @@ func maxLoad(k *result.Key) float64 {
 	return result.OrInfinity(k.Sizing.MaxLoad)
 }
 
-// rankedCost is what a key is ranked by: its life's cost or, without sizing, its RU an operation.
+// rankedCost is what a key is ranked by: its life's cost, or else its RU/s needed, or else its RU an operation.
 func rankedCost(k *result.Key) float64 {
-	if k.Life == nil {
-		return k.RUPerOperation()
+	switch {
+	case k.Life != nil:
+		return k.Life.Cost
+	case k.Sizing != nil:
+		return cmp.Or(result.NeedAtHorizon(k), &k.Sizing.Need).Throughput()
 	}
-	return k.Life.Cost
+	return k.RUPerOperation()
 }
 
 func rankedCostText(r *result.Result, k *result.Key) string {
-	if k.Life == nil {
-		return format.RU(rankedCost(k))
+	switch {
+	case k.Life != nil:
+		return Money(r, rankedCost(k))
+	case k.Sizing != nil:
+		return format.RUPerSecond(rankedCost(k))
 	}
-	return Money(r, rankedCost(k))
+	return format.RU(rankedCost(k))
 }
 
 // LifeSpan is the time that a life's cost covers, as it follows an amount.
@@ -91,8 +97,11 @@ func LifeSpan(r *result.Result) string {
 }
 
 func costClause(r *result.Result, k *result.Key) string {
-	if k.Life == nil {
+	switch {
+	case k.Sizing == nil:
 		return "an operation costs " + rankedCostText(r, k)
+	case k.Life == nil:
+		return "the container needs " + rankedCostText(r, k) + " " + DayText(r.Scenario.HorizonDays)
 	}
 	subject := "a new container costs "
 	if len(k.Containers) > 0 {

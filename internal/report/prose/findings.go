@@ -122,11 +122,7 @@ func Fixes(r *result.Result, k *result.Key) []string {
 		steps = designFixes(r, k)
 	}
 	if best := result.NamedKey(r, r.Verdict.Best); best != nil && !result.Undecided(r) {
-		step := "The " + Noun(r) + " " + format.ShortName(best.Name) + " passes as it is"
-		if cost := result.MonthlyCost(r, best, result.StatedNeed); cost != nil && !result.RanksByLife(r) {
-			step += ", and needs " + Money(r, *cost) + " a month"
-		}
-		steps = append(steps, step+".")
+		steps = append(steps, "The "+Noun(r)+" "+nameOf(best)+" passes as it is.")
 	}
 	return list.NonEmpty(steps...)
 }

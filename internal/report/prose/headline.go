@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -48,25 +47,8 @@ func VerdictParts(r *result.Result) (answer, reason string) {
 		return "No " + Noun(r) + " passes", ReasonClause(result.Reason{Code: result.ReasonUnproven})
 	case best == nil:
 		return "No " + Noun(r) + " passes", closestToPassing(r, chosen)
-	case result.RanksByLife(r):
-		return decision(r, best, chosen)
-	case chosen == nil:
-		return format.ShortName(best.Name) + " is the best key", "it " + passText(r, best) + runnerUp(r, best)
-	case chosen == best:
-		return "The chosen key, " + format.ShortName(best.Name) + ", is the best",
-			"it " + passText(r, best) + runnerUp(r, best)
-	case !chosen.Pass:
-		return "The chosen key, " + format.ShortName(chosen.Name) + ", fails",
-			fmt.Sprintf("%s; the best key is %s, which %s",
-				firstClause(chosen), format.ShortName(best.Name), passText(r, best))
 	}
-	relation := "ranks below"
-	if slices.Contains(r.Verdict.Ties, chosen.Name) {
-		relation = "ties with"
-	}
-	return "The chosen key, " + format.ShortName(chosen.Name) + ", passes",
-		fmt.Sprintf("it %s, and %s %s, which %s",
-			needText(r, chosen), relation, format.ShortName(best.Name), needText(r, best))
+	return decision(r, best, chosen)
 }
 
 func firstClause(k *result.Key) string {
@@ -76,43 +58,6 @@ func firstClause(k *result.Key) string {
 		return ReasonClause(first)
 	}
 	return "the result gives no reason"
-}
-
-func passText(r *result.Result, k *result.Key) string {
-	return "keeps every limit and " + needText(r, k)
-}
-
-// needText is the figure that the model's first revision ranked a passing key by.
-func needText(r *result.Result, k *result.Key) string {
-	if k.Sizing == nil || k.Sizing.RUNeeded == nil {
-		return "costs " + format.RU(k.RUPerOperation()) + " an operation"
-	}
-	text := "needs " + format.RUPerSecond(*k.Sizing.RUNeeded)
-	if later := result.NeedAtHorizon(k); later != nil && later.RUNeeded != nil &&
-		*later.RUNeeded != *k.Sizing.RUNeeded {
-		text += fmt.Sprintf(" (%s in %s)", format.Count(*later.RUNeeded), format.Days(r.Scenario.HorizonDays))
-	}
-	return text
-}
-
-func runnerUp(r *result.Result, best *result.Key) string {
-	if len(r.Verdict.Ties) > 0 {
-		return ", in a tie with " + format.List(list.Map(r.Verdict.Ties, format.ShortName))
-	}
-	for _, k := range result.RankedKeys(r) {
-		if k == best || !k.Pass {
-			continue
-		}
-		text := fmt.Sprintf("; the runner-up, %s, %s", format.ShortName(k.Name), needText(r, k))
-		if result.FailsSomePlacements(k) {
-			text += " and " + PlacementsText(k.Luck)
-		}
-		return text
-	}
-	if len(r.Keys) == 1 {
-		return "; no other key was tried"
-	}
-	return "; no other key passes"
 }
 
 // PlacementsText says in how many placements of its values a key passes.
@@ -135,7 +80,7 @@ func nearestToPassing(r *result.Result) *result.Key {
 func closestToPassing(r *result.Result, chosen *result.Key) string {
 	if nearest := nearestToPassing(r); nearest != nil {
 		text := fmt.Sprintf("%s comes closest, and would pass%s", nameOf(nearest), passingLayoutText(nearest))
-		if cost := result.MonthlyCost(r, nearest, result.StatedNeed); cost != nil && result.RanksByLife(r) {
+		if cost := result.MonthlyCost(r, nearest, result.StatedNeed); cost != nil {
 			text += ", for " + AtLeast(&nearest.Sizing.Need) + Money(r, *cost) + " a month"
 		}
 		return text
@@ -184,8 +129,6 @@ func Roles(r *result.Result, k *result.Key) []string {
 		roles = append(roles, "tie")
 	case result.NamedKey(r, r.Verdict.Best) == k:
 		roles = append(roles, "best")
-	case slices.Contains(r.Verdict.Ties, k.Name) && !result.RanksByLife(r):
-		roles = append(roles, "tie")
 	}
 	if len(k.Fragile) > 0 && k.Pass {
 		roles = append(roles, "fragile")
@@ -197,26 +140,18 @@ func Roles(r *result.Result, k *result.Key) []string {
 }
 
 // KeyOutcome is the key's result in a word.
-func KeyOutcome(r *result.Result, k *result.Key) string {
-	switch {
-	case r.Target.Kind == result.TargetProxy:
-		return "seen"
-	case result.Undecided(r):
-		return "void"
-	case k.Pass:
-		return "pass"
-	}
-	return "fail"
-}
+func KeyOutcome(r *result.Result, k *result.Key) string { return outcome(r, k.Pass) }
 
 // GateOutcome is the gate's outcome in a word.
-func GateOutcome(r *result.Result) string {
+func GateOutcome(r *result.Result) string { return outcome(r, r.Passed()) }
+
+func outcome(r *result.Result, passes bool) string {
 	switch {
 	case r.Target.Kind == result.TargetProxy:
 		return "seen"
 	case result.Undecided(r):
 		return "void"
-	case r.Passed():
+	case passes:
 		return "pass"
 	}
 	return "fail"

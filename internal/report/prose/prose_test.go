@@ -62,15 +62,15 @@ func TestEveryReasonHasItsOwnWords(t *testing.T) {
 
 func TestHeadline(t *testing.T) {
 	for want, change := range map[string]func(*result.Result){
-		"bucketed is the best key: it keeps every limit and needs 18,000 RU/s (54,000 in 3 years); the runner-up, " +
-			"by-player, needs": func(*result.Result) {},
-		"in a tie with by-player.": func(r *result.Result) {
+		"bucketed is the best key: the container needs 54,000 RU/s in 3 years, against 72,000 RU/s " +
+			"under by-player.": func(*result.Result) {},
+		"under by-player; that is a tie.": func(r *result.Result) {
 			r.Verdict.Ties = []string{"by-player"}
 		},
 		"The chosen key, bucketed, is the best": func(r *result.Result) {
 			r.Verdict.Chosen = new("bucketed")
 		},
-		"The chosen key, by-player, passes: it needs 24,000": func(r *result.Result) {
+		"The chosen key, by-player, passes: it ranks below bucketed": func(r *result.Result) {
 			r.Verdict.Chosen = new("by-player")
 		},
 		"The chosen key, by-board, fails: partition 1 has 49.8%": func(r *result.Result) {

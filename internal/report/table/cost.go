@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,21 +9,21 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// needToBuy is a new container's need. The model's first revision knew only that of the scenario's layout.
-func needToBuy(k *result.Key) *result.Need {
-	if k.Sizing != nil && k.Sizing.NewContainer != nil {
-		return k.Sizing.NewContainer
+// onlyNeed is the need on the scenario's container, where no new one was sized that could stand for it.
+func onlyNeed(k *result.Key) *result.Need {
+	if result.NewNeed(k) != nil {
+		return nil
 	}
 	return result.StatedNeed(k)
 }
 
 // StatedCost is the bill of the scenario's container under each key, as it is set and at its need.
 func StatedCost(r *result.Result) Table {
-	if !result.RanksByLife(r) || !result.AnyKey(r, func(k result.Key) bool { return !result.Unstated(r, &k) }) {
+	if !result.AnyKey(r, func(k result.Key) bool { return !result.Unstated(r, &k) }) {
 		return Table{}
 	}
 	return keyTable(r, slices.Concat([]keyColumn{presentColumn(r)}, billColumns(r, result.StatedNeed),
-		[]keyColumn{placementsColumn()}))
+		[]keyColumn{placementsColumn(), provisioningColumn(onlyNeed)}))
 }
 
 func presentColumn(r *result.Result) keyColumn {
@@ -33,22 +34,18 @@ func presentColumn(r *result.Result) keyColumn {
 
 // Cost is each key's bill in every mode on a new container, and how to get that from Azure.
 func Cost(r *result.Result) Table {
-	columns := billColumns(r, needToBuy)
-	if !result.RanksByLife(r) {
-		columns = append(columns, placementsColumn())
-	}
-	how := newColumn("How to get it", "from Azure", func(k *result.Key) Cell {
-		if needToBuy(k) == nil {
-			return Cell{Text: Blank}
-		}
-		return Cell{Text: prose.OfContainers(k, func(c *result.Key) string {
-			if needToBuy(c) == nil {
+	return keyTable(r, append(billColumns(r, result.NewNeed), provisioningColumn(result.NewNeed)))
+}
+
+func provisioningColumn(need func(*result.Key) *result.Need) keyColumn {
+	return newColumn("How to get it", "from Azure", func(k *result.Key) Cell {
+		return Cell{Text: cmp.Or(prose.OfContainers(k, func(c *result.Key) string {
+			if need(c) == nil {
 				return ""
 			}
-			return prose.ProvisioningText(needToBuy(c))
-		})}
-	})
-	return keyTable(r, append(columns, how.alignedLeft()))
+			return prose.ProvisioningText(need(c))
+		}), Blank)}
+	}).alignedLeft()
 }
 
 func placementsColumn() keyColumn {

@@ -29,14 +29,6 @@ func summaryColumns(r *result.Result) []keyColumn {
 		source += "; p99 measured"
 	}
 	ran := grouped(where+source, runColumns(r)...)
-	needed := optionalColumn("RU/s", "needed", result.StatedNeed, neededCell)
-	if !result.RanksByLife(r) {
-		needs := grouped("What it needs, modelled", needed, monthlyColumn(r, "Monthly", "cost", result.StatedNeed),
-			headroomColumn(r), untilFullColumn())
-		return append(ran, needs...)
-	}
-	// The median decides nothing, and makes room for what does.
-	ran = slices.DeleteFunc(ran, func(c keyColumn) bool { return c.Top == "p50" })
 	// Designs may differ in just their throughput, which the cost of new containers does not show.
 	unset := func(k result.Key) bool { return k.Sizing == nil || k.Sizing.PresentCost == nil }
 	if result.HasDesigns(r) && !result.AnyKey(r, unset) {
@@ -44,8 +36,9 @@ func summaryColumns(r *result.Result) []keyColumn {
 		present.Top = "As set,"
 		ran = append(ran, grouped("Modelled", present)...)
 	}
-	return slices.Concat(ran, grouped("Its need, modelled", needed, headroomColumn(r)),
-		grouped(fresh, lifeCostColumn(r), maxLoadColumn(), untilFullColumn()))
+	need := grouped("Its need, modelled", optionalColumn("RU/s", "needed", result.StatedNeed, neededCell),
+		monthlyColumn(r, "Monthly", "cost", onlyNeed), headroomColumn(r))
+	return slices.Concat(ran, need, grouped(fresh, lifeCostColumn(r), maxLoadColumn(), untilFullColumn()))
 }
 
 func runColumns(r *result.Result) []keyColumn {
@@ -58,7 +51,6 @@ func runColumns(r *result.Result) []keyColumn {
 			ran := Cell{Text: format.Percent(k.FailedShare()), Breach: result.Breaks(k, result.ReasonFailed)}
 			return ran.unless(prose.FailedStanding(r, k))
 		}),
-		newColumn("p50", "ms", func(k *result.Key) Cell { return Cell{Text: latencyText(k.Latency, k.Latency.P50)} }),
 		newColumn("p99", "ms", func(k *result.Key) Cell {
 			ran := Cell{Text: latencyText(k.Latency, k.Latency.P99), Breach: result.Breaks(k, result.ReasonLatency)}
 			return ran.unless(prose.P99Standing(r, k))
@@ -120,6 +112,9 @@ func lifeCostColumn(r *result.Result) keyColumn {
 
 func maxLoadColumn() keyColumn {
 	return optionalColumn("Max", "load", sizingOf, func(s *result.Sizing) Cell {
+		if s.NewContainer == nil {
+			return Cell{Text: Blank}
+		}
 		most := result.OrInfinity(s.MaxLoad)
 		return Cell{Text: prose.MaxLoadText(most), Breach: most < 1}
 	})

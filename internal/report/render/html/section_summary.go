@@ -68,7 +68,7 @@ func summaryNote(r *result.Result) string {
 		return text + " Designs are ranked by the cost of new containers, each billed in its own mode" +
 			prose.IfAllMonth(r) + ". Needs and costs are sums over a design's containers; headroom and max load " +
 			"are those of the tightest. Past the max load no throughput is enough."
-	case result.RanksByLife(r):
+	case result.AnyKey(r, func(k result.Key) bool { return k.Life != nil }):
 		text += " Keys are ranked by the cost of a new container, billed as " + mode + prose.IfAllMonth(r) +
 			". Past the max load no throughput is enough."
 	default:
