@@ -18,6 +18,7 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/study/survey"
@@ -93,10 +94,9 @@ func writeSurvey(w io.Writer, j *job.Job, sample *survey.Survey) {
 		if s.Trace != nil && s.Trace.Log != nil && !slices.Contains(columns.LogLevels, field.Name) {
 			continue // the log's other columns tell of the requests
 		}
-		var top []string
-		for _, share := range field.Top {
-			top = append(top, valueText(share.Value)+" "+format.Percent(share.Share))
-		}
+		top := list.Map(field.Top, func(s scenario.Share) string {
+			return valueText(s.Value) + " " + format.Percent(s.Share)
+		})
 		rows = append(rows, []string{field.Name, format.Count(field.Distinct), strings.Join(top, ", ")})
 	}
 	console.WriteTable(w, rows)

@@ -17,6 +17,7 @@ import (
 
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/fit"
@@ -207,10 +208,7 @@ func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
 	for _, link := range profile.Links[:min(len(profile.Links), mostLinks)] {
 		say("%s determines %s.", link.From.Name, link.To.Name)
 	}
-	var keys []string
-	for _, key := range profile.Keys() {
-		keys = append(keys, key.Expression)
-	}
+	keys := list.Map(profile.Keys(), func(key fit.Key) string { return key.Expression })
 	say("Keys to try: %s", strings.Join(keys, ", "))
 	switch {
 	case profile.Replays(f.Options):

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/fit"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 	columns "cosmos-loadgen/loadgen/internal/input/table"
@@ -20,11 +21,7 @@ func (f *initFlags) sortFiles() error {
 		return nil
 	}
 	f.own = &fit.Own{}
-	var errs []error
-	for _, path := range f.files {
-		errs = append(errs, f.addFile(path))
-	}
-	switch err := errors.Join(errs...); {
+	switch err := errors.Join(list.Map(f.files, f.addFile)...); {
 	case err != nil:
 		return err
 	case f.from == "":

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Kind is a node's shape. Its numbers are part of a scenario's digest.
@@ -58,12 +60,7 @@ func (n *Node) Get(name string) *Node {
 	if n == nil {
 		return nil
 	}
-	for _, e := range n.Entries {
-		if e.Key.Text == name {
-			return e.Value
-		}
-	}
-	return nil
+	return list.Find(n.Entries, func(e Entry) bool { return e.Key.Text == name }).Value
 }
 
 // InWrittenOrder sorts a map's entries so that those that << brought in stand where it does.

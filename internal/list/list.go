@@ -1,6 +1,8 @@
 // Package list holds the operations on slices that the standard library lacks.
 package list
 
+import "slices"
+
 // Map keeps a nil slice nil, because the result file tells null from [].
 func Map[T, U any](items []T, f func(T) U) []U {
 	if items == nil {
@@ -15,13 +17,15 @@ func Map[T, U any](items []T, f func(T) U) []U {
 
 // NonEmpty drops the sentences that did not apply.
 func NonEmpty(texts ...string) []string {
-	var out []string
-	for _, text := range texts {
-		if text != "" {
-			out = append(out, text)
-		}
+	return Where(texts, func(text string) bool { return text != "" })
+}
+
+// Find returns the first item that passes a test, or the zero value.
+func Find[T any](items []T, passes func(T) bool) (found T) {
+	if i := slices.IndexFunc(items, passes); i >= 0 {
+		return items[i]
 	}
-	return out
+	return found
 }
 
 // Where returns the items that pass a test, or nil if none does.

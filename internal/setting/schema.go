@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/scenarios"
 )
 
@@ -38,12 +39,7 @@ func (m *members) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 }
 
 func (m members) get(name string) *schema {
-	for _, member := range m {
-		if member.Name == name {
-			return member
-		}
-	}
-	return &schema{}
+	return cmp.Or(list.Find(m, func(s *schema) bool { return s.Name == name }), &schema{})
 }
 
 func readSchema() map[string]Section {

@@ -49,10 +49,5 @@ func (s Section) Names() []string {
 
 // Get returns a setting, which is zero if the section has none of that name.
 func (s Section) Get(name string) Setting {
-	for _, setting := range s.Settings {
-		if setting.Name == name {
-			return setting
-		}
-	}
-	return Setting{}
+	return list.Find(s.Settings, func(s Setting) bool { return s.Name == name })
 }

@@ -88,15 +88,7 @@ func (c *Comparison) miss(scenario string) {
 
 // Regressions counts the changes for the worse that gate.
 func (c *Comparison) Regressions() int {
-	count := 0
-	for _, s := range c.Scenarios {
-		for _, change := range s.Changes {
-			if change.Regression() {
-				count++
-			}
-		}
-	}
-	return count
+	return list.Sum(c.Scenarios, func(s ScenarioChange) int { return len(list.Where(s.Changes, Change.Regression)) })
 }
 
 func (c *Comparison) add(before, after []*result.Result, tolerance float64) {

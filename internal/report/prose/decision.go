@@ -49,13 +49,8 @@ func equalKeys(r *result.Result) []*result.Key {
 	if r.Verdict.DecidedBy != result.DecidedByNothing || len(passing) < 2 {
 		return nil
 	}
-	equals := slices.Clone(passing[:2])
-	for _, k := range passing[2:] {
-		if k.BehindBy == result.DecidedByNothing {
-			equals = append(equals, k)
-		}
-	}
-	return equals
+	equal := func(k *result.Key) bool { return k.BehindBy == result.DecidedByNothing }
+	return slices.Concat(passing[:2], list.Where(passing[2:], equal))
 }
 
 func needAtTenTimes(k *result.Key) float64 { return float64(k.Merit.NeedAtTenTimes) }

@@ -22,20 +22,13 @@ func SetupText(r *result.Result) string {
 	if !result.HasDesigns(r) {
 		return ContainerText(r.Scenario.Container)
 	}
-	containers := 0
-	for i := range r.Keys {
-		containers += len(result.EachContainer(&r.Keys[i]))
-	}
+	containers := len(result.RankedContainers(r))
 	return format.Quantity(len(r.Keys), "design") + ", " + format.Quantity(containers, "container") + " in all"
 }
 
 // SettingsText describes how one container of a design is set.
 func SettingsText(r *result.Result, container *result.Key) string {
-	settings := result.SettingsOf(r, container)
-	if settings.Unstated {
-		return format.ShortName(settings.Mode) + ", sized to its need"
-	}
-	return ContainerText(settings)
+	return ContainerText(result.SettingsOf(r, container))
 }
 
 // HoldsText says which items one of a design's containers holds.

@@ -101,12 +101,7 @@ func ObstacleText(o *result.Obstacle) string {
 
 // ownFixes says what would mend one container.
 func ownFixes(r *result.Result, k *result.Key) []string {
-	var steps []string
-	for _, reason := range WorstReasons(k) {
-		if step := fixFor(k, reason); !slices.Contains(steps, step) {
-			steps = append(steps, step)
-		}
-	}
+	steps := list.Distinct(list.Map(WorstReasons(k), func(reason result.Reason) string { return fixFor(k, reason) }))
 	if k.SavedByThroughput() {
 		if cost := result.MonthlyCost(r, k, result.StatedNeed); cost != nil {
 			steps = append(steps, "That costs "+Money(r, *cost)+" a month.")
@@ -130,14 +125,12 @@ func Fixes(r *result.Result, k *result.Key) []string {
 func fixFor(k *result.Key, reason result.Reason) string {
 	fields := format.List(list.Map(reason.Fields, format.ShortName))
 	switch {
-	case reason.Code.AboutLoad():
+	case reason.Code.AboutLoad(), reason.Code == result.ReasonRefused:
 		return loadFix(k)
 	case reason.Code == result.ReasonAtBudget && reason.Limit == 0:
 		return "State container.throughput, or export the log with its refused requests."
 	case reason.Code == result.ReasonAtBudget:
 		return "Export the log with its refused requests, to learn how much more it needs."
-	case reason.Code == result.ReasonRefused:
-		return loadFix(k)
 	case reason.Code == result.ReasonSplitBatch:
 		return "Build the key only from fields that all items of a batch share."
 	case reason.Code == result.ReasonIDsCollide:

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"cosmos-loadgen/internal/format"
@@ -24,13 +23,12 @@ func refusalTexts(r *result.Result) []string {
 	var texts []string
 	for i := range r.Keys {
 		for _, q := range r.Keys[i].Queries {
-			text := "Query " + format.ShortName(q.Operation) + ": " + QueryClause(q) + "."
-			if q.Index == result.IndexRefuses && !slices.Contains(texts, text) {
-				texts = append(texts, text)
+			if q.Index == result.IndexRefuses {
+				texts = append(texts, "Query "+format.ShortName(q.Operation)+": "+QueryClause(q)+".")
 			}
 		}
 	}
-	return texts
+	return list.Distinct(texts)
 }
 
 var indexUseWords = map[result.IndexUse]string{

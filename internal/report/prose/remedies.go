@@ -71,7 +71,7 @@ func Remedies(all *result.Remedies) RemediesView {
 	today := &r.Keys[0]
 	view := RemediesView{Today: todayText(all)}
 	if !today.Pass && !all.Unbuilt {
-		view.Problem = strings.Join(list.NonEmpty(WhyItFails(today), CauseText(today)), " ")
+		view.Problem = sentences(WhyItFails(today), CauseText(today))
 	}
 	for i := range all.Fixes {
 		if fix := &all.Fixes[i]; fix.Entry == "" {
@@ -179,7 +179,6 @@ func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {
 	if fix.OneOffCost > 0 {
 		view.OneOff = Money(r, fix.OneOffCost)
 	}
-	var cautions []string
 	switch move := fix.Move; {
 	case move != nil && move.TotalHours != nil:
 		view.Time = format.Hours(*move.TotalHours)
@@ -187,8 +186,7 @@ func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {
 			format.RUPerSecond(move.Old.Throughput), format.RUPerSecond(move.New.Throughput))
 	case move != nil:
 		view.Time = format.Hours(move.PausedHours) + ", paused"
-		cautions = append(cautions,
-			"The old container has no RU/s to spare for the move, so the traffic must pause or lessen.")
+		view.Caution = "The old container has no RU/s to spare for the move, so the traffic must pause or lessen."
 	case fix.Splits:
 		view.Time = "4 to 6 hours"
 	case all.Unbuilt:
@@ -196,10 +194,7 @@ func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {
 	case fix.Kind == result.FixLeanIndex:
 		view.Time = "in the background"
 	}
-	if len(fix.Key.Fragile) > 0 {
-		cautions = append(cautions, FragileText(fix.Key))
-	}
-	view.Caution = strings.Join(cautions, " ")
+	view.Caution = sentences(view.Caution, FragileText(fix.Key))
 	return view
 }
 

@@ -23,10 +23,7 @@ func SharingText(k *result.Key) string {
 			"but shares %s with other load",
 			ValuePhrase(hot.Value), format.Percent(hot.Share), PartitionName(k, hot.Partition)))
 	}
-	together := 0.0
-	for _, h := range sharers {
-		together += h.Share
-	}
+	together := list.Sum(sharers, func(h result.HotValue) float64 { return h.Share })
 	names := list.Map(sharers, func(h result.HotValue) string { return ValuePhrase(h.Value) })
 	return format.Sentence(fmt.Sprintf("%s share %s, and together draw %s of the RU asked for; "+
 		"each alone would fit", format.List(names), PartitionName(k, hot.Partition), format.Percent(together)))

@@ -32,3 +32,6 @@ const (
 
 // ObservedSlack is how far over its share the service served in the one published experiment.
 const ObservedSlack = 0.14
+
+// ServiceProperties are added to an item by the service. An export has them, and a write does not.
+var ServiceProperties = []string{"_rid", "_self", "_etag", "_attachments", "_ts", "_lsn"}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 )
 
 // Ranges holds where each physical partition starts, in hash order. The first starts at zero.
@@ -42,15 +43,7 @@ func (r Ranges) Find(p Position) int {
 	if r[guess][0] < p[0] && (int(guess)+1 == len(r) || p[0] < r[guess+1][0]) {
 		return int(guess)
 	}
-	low, high := 0, len(r)
-	for high-low > 1 {
-		if middle := (low + high) / 2; p.Less(r[middle]) {
-			high = middle
-		} else {
-			low = middle
-		}
-	}
-	return low
+	return sort.Search(len(r)-1, func(i int) bool { return p.Less(r[i+1]) })
 }
 
 // Cover returns the first and last partition that hold keys starting with the first depth levels of prefix.

@@ -6,6 +6,7 @@ package cosmos
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"strconv"
 )
 
@@ -77,6 +78,11 @@ func (v Value) JSON() string {
 func ValueOfJSON(text string) Value {
 	var parsed any = struct{}{}
 	_ = json.Unmarshal([]byte(text), &parsed) // text that is not JSON leaves it as it is
+	return ValueOf(parsed)
+}
+
+// ValueOf is ValueOfJSON for JSON that has been parsed.
+func ValueOf(parsed any) Value {
 	switch parsed := parsed.(type) {
 	case nil:
 		return Value{Kind: Null}
@@ -86,6 +92,9 @@ func ValueOfJSON(text string) Value {
 		}
 		return Value{Kind: False}
 	case float64:
+		if math.IsInf(parsed, 0) {
+			return Value{} // SQL can spell such a number, and JSON cannot
+		}
 		return Num(parsed)
 	case string:
 		return Text(parsed)

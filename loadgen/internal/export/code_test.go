@@ -78,7 +78,9 @@ func checksOf(t *testing.T, d *design.Design, source string) []check {
 		item, document := &op.Actions[0].Item, object{}
 		for f, field := range d.Scenario.Items.Fields {
 			if field.Name != "" {
-				place(document, field.Path(), item.Value(scenario.FieldID(f)))
+				if value := item.Value(scenario.FieldID(f)); value.Kind != cosmos.Missing {
+					scenario.SetProperty(document, field.Path(), plain(value))
+				}
 			}
 		}
 		for _, c := range d.Containers {

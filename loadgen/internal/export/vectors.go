@@ -64,7 +64,9 @@ func (t *trial) value(f scenario.FieldID) cosmos.Value {
 	case t.fields[f].Kind == scenario.FieldIsTime:
 		value = trialTimes[t.row%len(trialTimes)]
 	}
-	place(t.document, t.fields[f].Path(), value)
+	if value.Kind != cosmos.Missing {
+		scenario.SetProperty(t.document, t.fields[f].Path(), plain(value))
+	}
 	return value
 }
 
@@ -97,22 +99,6 @@ func (t *trial) part(part scenario.Part) string {
 	default:
 		return part.Text
 	}
-}
-
-// place puts a value in a document, unless it is missing.
-func place(document object, path []string, value cosmos.Value) {
-	if value.Kind == cosmos.Missing {
-		return
-	}
-	for _, name := range path[:len(path)-1] {
-		inner, ok := document[name].(object)
-		if !ok {
-			inner = object{}
-			document[name] = inner
-		}
-		document = inner
-	}
-	document[path[len(path)-1]] = plain(value)
 }
 
 func plain(value cosmos.Value) json.RawMessage { return json.RawMessage(value.JSON()) }

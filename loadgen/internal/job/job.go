@@ -52,12 +52,7 @@ func New(s *scenario.Scenario, load float64) (*Job, error) {
 
 // Design returns the design of that name, or nil.
 func (j *Job) Design(name string) *design.Design {
-	for _, d := range j.Designs {
-		if d.Name == name {
-			return d
-		}
-	}
-	return nil
+	return list.Find(j.Designs, func(d *design.Design) bool { return d.Name == name })
 }
 
 // Schedule is the job's phases at full size.

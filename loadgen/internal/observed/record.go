@@ -111,10 +111,7 @@ func (r *Record) Pace() result.Pace {
 // Problems says why the run is not valid, if it is not. One that was cut short is not held to its intended rate.
 func (r *Record) Problems(complete bool) []note.Note {
 	var problems []note.Note
-	var unsent int64
-	for _, d := range r.Designs {
-		unsent += d.Unsent
-	}
+	unsent := list.Sum(r.Designs, func(d *DesignRecord) int64 { return d.Unsent })
 	pace := r.Pace()
 	if pace.SendLagP99Millis > outcome.Millis(maxLagP99.Microseconds()) {
 		problems = append(problems, note.SendLag.With(

@@ -34,8 +34,8 @@ func addContainers(key *result.Key, s *study.Study) {
 func Outline(d *design.Design, sample *outcome.Outcome) []result.Key {
 	var containers []result.Key
 	for i, c := range d.Containers {
-		container := result.Key{Name: c.Name, Expression: c.Key.Expression}
-		container.ByOperation = Figures(sample.Only(i)).ByOperation
+		container := describeFindings(&study.Findings{}, sample.Only(i), nil)
+		container.Name, container.Expression = c.Name, c.Key.Expression
 		container.Role = cmp.Or(describeRole(c, d), &result.Role{Settings: describeContainer(&c.Scenario.Container)})
 		containers = append(containers, container)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -45,14 +46,9 @@ func Figures(o *outcome.Outcome) result.Figures {
 }
 
 func utilization(o *outcome.Outcome) float64 {
-	provisioned := 0.0
-	for _, layout := range o.Layouts() {
-		provisioned += layout.Provisioned() * o.Measured().Seconds()
-	}
-	if provisioned == 0 {
-		return 0
-	}
-	return outcome.Round(o.Detail.ServedRU/provisioned, 6)
+	seconds := o.Measured().Seconds()
+	provisioned := list.Sum(o.Layouts(), func(layout cosmos.Layout) float64 { return layout.Provisioned() * seconds })
+	return outcome.Round(result.Ratio(o.Detail.ServedRU, provisioned), 6)
 }
 
 // addOperations adds each operation that ran, and the figures that are sums over them.

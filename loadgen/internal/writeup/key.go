@@ -24,7 +24,7 @@ func describeKey(s *study.Study) result.Key {
 	return key
 }
 
-// describeFindings takes nil for a long run that is not beside a run.
+// describeFindings makes every result.Key. It takes nil for a long run that is not beside a run.
 func describeFindings(s *study.Findings, ran, longRun *outcome.Outcome) result.Key {
 	splits := slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return r.Code == result.ReasonSplitBatch })
 	key := result.Key{Figures: Figures(ran), Engine: string(study.Exact), Atomic: !splits}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/judge"
@@ -84,14 +85,9 @@ func addShards(files []ShardFile) (*observed.Record, error) {
 }
 
 func (f *ShardFile) names() observed.Names {
-	names := observed.Names{Operations: make([][]string, len(f.Keys))}
-	for _, phase := range f.Scenario.Phases {
-		names.Phases = append(names.Phases, phase.Name)
+	operations := func(key result.Key) []string {
+		return list.Map(key.ByOperation, func(op result.OperationFigures) string { return op.Name })
 	}
-	for i, key := range f.Keys {
-		for _, op := range key.ByOperation {
-			names.Operations[i] = append(names.Operations[i], op.Name)
-		}
-	}
-	return names
+	phases := list.Map(f.Scenario.Phases, func(phase result.Phase) string { return phase.Name })
+	return observed.Names{Phases: phases, Operations: list.Map(f.Keys, operations)}
 }

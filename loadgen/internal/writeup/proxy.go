@@ -9,10 +9,13 @@ import (
 
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/observed"
+	"cosmos-loadgen/loadgen/internal/study"
 )
 
 // OfProxy returns a result for each container that the proxy saw in use.
@@ -21,11 +24,11 @@ func OfProxy(seen observed.Traffic, endpoint string, run result.Run) []*result.R
 	stems := map[string]int{}
 	for _, c := range seen.Containers {
 		o := c.Outcome
-		key := result.Key{
-			Name:  cmp.Or(strings.TrimPrefix(strings.Join(c.Key, ""), "/"), "none"),
-			Paths: c.Key, Expression: strings.Join(c.Key, ", "), Atomic: true,
-			Reasons: listed(judge.Load(o.Tally)), Figures: Figures(o),
-		}
+		key := describeFindings(&study.Findings{}, o, nil)
+		key.Name = cmp.Or(strings.TrimPrefix(strings.Join(c.Key, ""), "/"), "none")
+		key.Paths, key.Expression = c.Key, strings.Join(c.Key, ", ")
+		key.Reasons = listed(judge.Load(o.Tally))
+		key.Engine = "" // the figures are the application's
 		if len(c.Key) > 1 {
 			key.Expression = "[" + key.Expression + "]"
 		}
@@ -56,7 +59,7 @@ func OfProxy(seen observed.Traffic, endpoint string, run result.Run) []*result.R
 
 func describeObserved(c *observed.Container) result.Scenario {
 	o := c.Outcome
-	s, offer := o.Scenario, o.Layout.Offer
+	s := o.Scenario
 	operations := document.BlockMap()
 	for i, op := range s.Operations {
 		settings := document.Map().Add("kind", document.Plain(op.Kind))
@@ -69,10 +72,9 @@ func describeObserved(c *observed.Container) result.Scenario {
 	root.Add("operations", operations)
 	return result.Scenario{
 		Name: "proxy-" + strings.ReplaceAll(c.Name, "/", "-"), Text: document.Layout{}.Write(root), Load: 1,
-		Container: result.Container{
-			Mode: string(offer.Mode), Throughput: offer.Throughput, Partitions: len(o.Layout.Ranges),
-			Consistency: string(s.Container.Consistency), Burst: offer.Burst, Slack: offer.Slack, Regions: 1,
-		},
+		Container: describeContainer(&scenario.Container{
+			Offer: o.Layout.Offer, Ranges: o.Layout.Ranges, Consistency: s.Container.Consistency, Regions: 1,
+		}),
 		Phases: describePhases(o.Schedule),
 		Limits: result.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
 	}
@@ -80,13 +82,8 @@ func describeObserved(c *observed.Container) result.Scenario {
 
 // fanOuts names the queries that go to every partition, even where there is only one so far.
 func fanOuts(operations []result.OperationFigures) []note.Note {
-	var names []string
-	for _, op := range operations {
-		if op.Route == result.RouteAll {
-			names = append(names, op.Name)
-		}
-	}
-	return listing(note.FanOuts, names)
+	wide := list.Where(operations, func(op result.OperationFigures) bool { return op.Route == result.RouteAll })
+	return listing(note.FanOuts, list.Map(wide, func(op result.OperationFigures) string { return op.Name }))
 }
 
 // listing is a note that lists some names, if there are any.

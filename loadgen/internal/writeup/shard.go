@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -99,11 +100,7 @@ func (f *ShardFile) differenceFrom(other *ShardFile) string {
 		differs("loadgen's version", func(f *ShardFile) any { return f.Run.ToolVersion }),
 		differs("the chosen key", func(f *ShardFile) any { return f.Verdict.Chosen }),
 		differs("the keys", func(f *ShardFile) any {
-			var names []string
-			for _, key := range f.Keys {
-				names = append(names, key.Name)
-			}
-			return names
+			return list.Map(f.Keys, func(key result.Key) string { return key.Name })
 		}),
 		differs("the partitions, their throughput or the schedule", func(f *ShardFile) any {
 			var layouts []cosmos.Layout

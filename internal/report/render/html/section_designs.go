@@ -53,12 +53,9 @@ func designsViewOf(r *result.Result) *designsView {
 // boxesFedBy draws the containers that a source feeds, or without one the owners. depth ends the circle that a
 // damaged result could hold.
 func boxesFedBy(r *result.Result, design *result.Key, source string, depth int) []containerBox {
-	var fed []*result.Key
-	for _, c := range result.EachContainer(design) {
-		if prose.SourceOf(c) == source && depth >= 0 {
-			fed = append(fed, c)
-		}
-	}
+	fed := list.Where(result.EachContainer(design), func(c *result.Key) bool {
+		return prose.SourceOf(c) == source && depth >= 0
+	})
 	return list.Map(fed, func(c *result.Key) containerBox {
 		return containerBox{
 			Name: c.Name, Key: c.Expression, Holds: prose.HoldsText(design, c), Settings: prose.SettingsText(r, c),

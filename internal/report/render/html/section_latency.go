@@ -9,6 +9,7 @@ import (
 	hdrhistogram "github.com/HdrHistogram/hdrhistogram-go"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/render/chart"
 	"cosmos-loadgen/internal/result"
@@ -59,13 +60,7 @@ func latencyViewOf(r *result.Result) latencyView {
 }
 
 func nonEmptyPlots(plots ...plot) []plot {
-	var out []plot
-	for _, p := range plots {
-		if len(p.Legend) > 0 {
-			out = append(out, p)
-		}
-	}
-	return out
+	return list.Where(plots, func(p plot) bool { return len(p.Legend) > 0 })
 }
 
 // decodedRun is one key's Figures, ready to chart. Its histogram is nil without samples.
@@ -110,17 +105,15 @@ func latencyLimit(r *result.Result) *chart.Tick {
 }
 
 // latencyAxis holds every sample and the limit.
-func latencyAxis(r *result.Result, sets ...[]decodedRun) chart.Axis {
+func latencyAxis(r *result.Result, runs []decodedRun) chart.Axis {
 	least, most := 1.0, 10.0
 	if limit := latencyLimit(r); limit != nil {
 		most = max(most, limit.At*1.5)
 	}
-	for _, runs := range sets {
-		for _, run := range runs {
-			if run.histogram != nil {
-				least = min(least, toMillis(run.histogram.ValueAtPercentile(1)))
-				most = max(most, toMillis(run.histogram.Max()))
-			}
+	for _, run := range runs {
+		if run.histogram != nil {
+			least = min(least, toMillis(run.histogram.ValueAtPercentile(1)))
+			most = max(most, toMillis(run.histogram.Max()))
 		}
 	}
 	return chart.Logarithmic(max(least, 0.01), most, func(ms float64) string {
@@ -173,14 +166,10 @@ func throttlePoints(t result.Timeline) []chart.Point {
 	return points
 }
 
-func throttleAxis(r *result.Result, sets ...[]decodedRun) chart.Axis {
+func throttleAxis(r *result.Result, runs []decodedRun) chart.Axis {
 	most := max(0.01, 1.5*r.Scenario.Limits.Throttled)
-	for _, runs := range sets {
-		for _, run := range runs {
-			for _, point := range throttlePoints(run.Timeline) {
-				most = max(most, point.Y)
-			}
-		}
+	for _, run := range runs {
+		most = max(most, highest(chart.Series{Points: throttlePoints(run.Timeline)}))
 	}
 	return chart.Linear(min(most, 1), format.Percent)
 }

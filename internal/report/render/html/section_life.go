@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/render/chart"
 	"cosmos-loadgen/internal/result"
@@ -79,13 +80,9 @@ func lifePlot(r *result.Result) plot {
 }
 
 func highest(series ...chart.Series) float64 {
-	most := 0.0
-	for _, s := range series {
-		for _, point := range s.Points {
-			most = max(most, point.Y)
-		}
-	}
-	return most
+	return list.Most(series, func(s chart.Series) float64 {
+		return list.Most(s.Points, func(p chart.Point) float64 { return p.Y })
+	})
 }
 
 // lifeEnd is the day on which a key breaks or fills, which may be never, and the legend's words for its life.

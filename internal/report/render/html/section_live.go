@@ -1,6 +1,8 @@
 package html
 
 import (
+	"slices"
+
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/table"
 	"cosmos-loadgen/internal/result"
@@ -35,7 +37,8 @@ func liveViewOf(r *result.Result) *liveView {
 				"not those of the verdict."
 		}
 	}
-	latency, throttle := latencyAxis(r, live, model), throttleAxis(r, live, model)
+	both := slices.Concat(live, model)
+	latency, throttle := latencyAxis(r, both), throttleAxis(r, both)
 	view.Latency = latencyView{
 		Plots: nonEmptyPlots(throttlePlot(r, result.LivePhases(r), live, throttle, counted),
 			throttlePlot(r, result.LivePhases(r), model, throttle, forecast),

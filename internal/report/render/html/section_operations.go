@@ -45,10 +45,7 @@ func operationTables(r *result.Result) []operationTable {
 }
 
 func operationTableOf(r *result.Result, keys []*result.Key, operations []result.OperationFigures) operationTable {
-	var t operationTable
-	for _, k := range keys {
-		t.Keys = append(t.Keys, labelOf(r, k))
-	}
+	t := operationTable{Keys: list.Map(keys, func(k *result.Key) keyLabel { return labelOf(r, k) })}
 	for _, op := range operations {
 		cells := list.Map(keys, func(k *result.Key) operationCell {
 			return operationCellOf(result.OperationOf(k, op.Name))

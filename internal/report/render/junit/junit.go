@@ -113,12 +113,10 @@ func checkedLimits(r *result.Result) []result.ReasonCode {
 	}
 	for i := range r.Keys {
 		for _, reason := range r.Keys[i].Reasons {
-			if !slices.Contains(codes, reason.Code) {
-				codes = append(codes, reason.Code)
-			}
+			codes = append(codes, reason.Code)
 		}
 	}
-	return codes
+	return list.Distinct(codes)
 }
 
 func limitCase(r *result.Result, k *result.Key, code result.ReasonCode) junitCase {

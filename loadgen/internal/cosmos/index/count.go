@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -22,7 +23,7 @@ type Count struct {
 // Total is the sum of the three.
 func (c Count) Total() int { return c.Values + c.System + c.Composite }
 
-var systemProperties = []string{"id", "_ts", "_etag", "_rid", "_self", "_attachments", "_lsn"}
+var systemProperties = append([]string{"id"}, cosmos.ServiceProperties...)
 
 // Count counts what the policy indexes of a JSON object. A document counts the same with or without the properties
 // that the service adds to it.

@@ -86,7 +86,7 @@ func TestDeepNestingEnds(t *testing.T) {
 func TestShape(t *testing.T) {
 	q := mustParse(t, `SELECT DISTINCT SUM(l.qty), udf.Tax(l.qty) FROM o JOIN l IN o.lines
 		WHERE ST_WITHIN(o.at, @area) GROUP BY l.sku ORDER BY o.a DESC, o["b"] OFFSET 40 LIMIT @n`)
-	same(t, "flags", []bool{q.Distinct, q.Join, q.GroupBy, q.Rank}, []bool{true, true, true, false})
+	same(t, "group by", q.GroupBy, true)
 	same(t, "aggregates", q.Aggregates, []Aggregate{{"SUM", "/lines/[]/qty"}})
 	same(t, "order", q.OrderBy, []Order{{"/a", true}, {"/b", false}})
 	same(t, "unknown cost", q.UnknownCost, []string{"udf.Tax", "ST_WITHIN"})
@@ -94,8 +94,7 @@ func TestShape(t *testing.T) {
 	same(t, "counts", []any{q.Top == nil, offset, q.Limit.Param}, []any{true, 40.0, "@n"})
 
 	q = mustParse(t, `SELECT (SELECT DISTINCT TOP 1 VALUE COUNT(1) FROM l IN o.lines) FROM o`)
-	same(t, "within an item", q.Aggregates != nil || q.Top != nil || q.Join || q.Distinct, false)
-	same(t, "rank", mustParse(t, language[6]).Rank, true)
+	same(t, "within an item", q.Aggregates != nil || q.Top != nil, false)
 }
 
 func TestParameters(t *testing.T) {

@@ -13,11 +13,10 @@ type Query struct {
 	Uses []Use
 
 	OrderBy            []Order
-	Rank               bool     // ORDER BY RANK
 	Top, Offset, Limit *Operand // nil where absent
 
-	Aggregates              []Aggregate // over items; not those within one item's array
-	Distinct, GroupBy, Join bool
+	Aggregates []Aggregate // over items; not those within one item's array
+	GroupBy    bool
 
 	// UnknownCost names the vector, full-text, spatial and user-defined functions that are called.
 	UnknownCost []string

@@ -82,9 +82,6 @@ func (s *scope) from(q *selectQuery) (first *node, conditions []*node) {
 		if container && src.Subquery == nil && src.Each == "" && len(src.Steps) == 0 {
 			s.query.insertion = insertionIn(q, alias)
 		}
-		if s.overItems && (i > 0 || src.Each != "") {
-			s.query.Join = true
-		}
 	}
 	return first, conditions
 }
@@ -148,11 +145,10 @@ func (s *scope) shape(q *selectQuery) {
 		return
 	}
 	out := s.query
-	out.Distinct = out.Distinct || q.Distinct
 	out.GroupBy = out.GroupBy || q.GroupBy != nil
 	out.Top, out.Offset, out.Limit = cmp.Or(top, out.Top), cmp.Or(offset, out.Offset), cmp.Or(limit, out.Limit)
 	if order != nil {
-		out.OrderBy, out.Rank = order, q.Rank
+		out.OrderBy = order
 	}
 }
 

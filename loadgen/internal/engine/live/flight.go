@@ -3,6 +3,7 @@ package live
 import (
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
@@ -51,10 +52,7 @@ type call struct {
 
 func (dr *designRun) newFlight(op *traffic.Op) *flight {
 	f := &flight{design: dr, op: op, accesses: dr.planner.Place(op)}
-	visits := 0
-	for _, access := range f.accesses {
-		visits += len(access.Visits)
-	}
+	visits := list.Sum(f.accesses, func(access *design.Access) int { return len(access.Visits) })
 	f.Begin(f.accesses...)
 	f.legs = make([]leg, 0, visits)
 	for i, access := range f.accesses {

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
@@ -134,24 +134,7 @@ func parseKey(header string) []cosmos.Value {
 	if header == "" || !decode([]byte(header), &levels) {
 		return nil
 	}
-	return keyOf(levels)
-}
-
-func keyOf(levels []any) []cosmos.Value {
-	key := make([]cosmos.Value, len(levels))
-	for i, level := range levels {
-		switch level := level.(type) {
-		case string:
-			key[i] = cosmos.Text(level)
-		case float64:
-			key[i] = cosmos.Num(level)
-		case bool:
-			key[i] = cosmos.ValueOfJSON(fmt.Sprint(level))
-		case nil:
-			key[i].Kind = cosmos.Null
-		}
-	}
-	return key
+	return list.Map(levels, cosmos.ValueOf)
 }
 
 func (c *call) addMember(m member, body []byte) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -36,7 +37,7 @@ func ownBytes(document []byte) int {
 	}
 	var properties map[string]jsontext.Value
 	decode(compact, &properties)
-	for _, name := range scenario.ServiceProperties {
+	for _, name := range cosmos.ServiceProperties {
 		if value, has := properties[name]; has {
 			size -= len(`,"":`) + len(name) + len(value)
 		}
@@ -185,11 +186,7 @@ func (c *call) work() cosmos.Query {
 
 // charge is the RU of a placed call.
 func (c *call) charge() float64 {
-	sum := 0.0
-	for _, visit := range c.access.Visits {
-		sum += visit.Charge()
-	}
-	return sum
+	return list.Sum(c.access.Visits, func(v cosmos.Visit) float64 { return v.Charge() })
 }
 
 func chargeText(ru float64) string { return strconv.FormatFloat(outcome.Round(ru, 2), 'f', -1, 64) }

@@ -8,6 +8,7 @@ import (
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/governor"
+	"cosmos-loadgen/loadgen/internal/input/keytext"
 	"cosmos-loadgen/loadgen/internal/input/recording"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/observed"
@@ -152,22 +153,14 @@ func (l *ledger) operationOf(c *call) int {
 	}
 	if _, known := l.operations[identity]; !known {
 		s := l.tally.Scenario
-		index := l.tally.AddOperation(scenario.Operation{Name: l.unusedName(name), Kind: c.kind, Limits: s.Limits})
+		name = keytext.Numbered(name, func(name string) bool { return slices.Contains(s.OperationNames(), name) })
+		index := l.tally.AddOperation(scenario.Operation{Name: name, Kind: c.kind, Limits: s.Limits})
 		l.operations[identity], l.queries[index] = index, shape
 		if c.scans() {
 			l.scans = append(l.scans, s.Operations[index].Name)
 		}
 	}
 	return l.operations[identity]
-}
-
-func (l *ledger) unusedName(wanted string) string {
-	name := wanted
-	taken := func(op scenario.Operation) bool { return op.Name == name }
-	for n := 2; slices.ContainsFunc(l.tally.Scenario.Operations, taken); n++ {
-		name = fmt.Sprint(wanted, "-", n)
-	}
-	return name
 }
 
 // ticket counts a call's demand once, and corrects it when a retry is served for another charge.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -99,7 +100,7 @@ func (c *call) queriedKeys() (keys [][]cosmos.Value, depth int) {
 		return [][]cosmos.Value{c.key}, len(c.key)
 	}
 	for _, key := range route.Keys {
-		keys = append(keys, keyOf(key[:depth]))
+		keys = append(keys, list.Map(key[:depth], cosmos.ValueOf))
 	}
 	return keys, depth
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
@@ -54,12 +55,8 @@ func (p *Profile) scopeOf(id *Field) []*Field {
 			pairs = append(pairs, []*Field{other, f})
 		}
 	}
-	for _, scope := range append(scopes, pairs...) {
-		if telling(id, scope) && uniqueWithin(id, scope) {
-			return scope
-		}
-	}
-	return nil
+	fits := func(scope []*Field) bool { return telling(id, scope) && uniqueWithin(id, scope) }
+	return list.Find(append(scopes, pairs...), fits)
 }
 
 // telling reports whether ids repeat too often for a field to part them all by chance.

@@ -103,12 +103,7 @@ func (p *Profile) noteStrangeQueries(properties map[string]bool) {
 
 // fieldAt returns the field at just that path, or nil. In a query, letter case counts.
 func (p *Profile) fieldAt(path sql.Path) *Field {
-	for _, f := range p.Fields {
-		if scenario.PathOf(strings.Split(f.Name, ".")) == path {
-			return f
-		}
-	}
-	return nil
+	return list.Find(p.Fields, func(f *Field) bool { return scenario.PathOf(strings.Split(f.Name, ".")) == path })
 }
 
 // ownFields are those that the container's key and the queries use. Some may be nil.

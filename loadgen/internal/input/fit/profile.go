@@ -13,6 +13,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/azurelog"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -181,10 +182,7 @@ func (p *Profile) note(format string, args ...any) {
 // field returns the field of that name, or nil.
 func (p *Profile) field(name string) *Field {
 	column := p.File.Find(name)
-	if i := slices.IndexFunc(p.Fields, func(f *Field) bool { return f.column == column }); i >= 0 {
-		return p.Fields[i]
-	}
-	return nil
+	return list.Find(p.Fields, func(f *Field) bool { return f.column == column })
 }
 
 // ItemBytes is the size of an item: the mean of a size column, or else of the rows as JSON.

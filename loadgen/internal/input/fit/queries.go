@@ -99,10 +99,7 @@ func (d *draft) addQueries(operations *document.Node, share float64, taken []str
 	operations.Remark("The queries' shares are guesses. Add your point reads and updates too, as in",
 		"open: {kind: read, share: 20%, knows: [id]}")
 	for _, q := range d.own.Queries {
-		name := q.Name
-		for n := 2; table.Match(taken, name) >= 0; n++ {
-			name = fmt.Sprint(q.Name, "-", n)
-		}
+		name := keytext.Numbered(q.Name, func(name string) bool { return table.Match(taken, name) >= 0 })
 		taken = append(taken, name)
 		text := document.Text(q.Text)
 		if q.Generalized {

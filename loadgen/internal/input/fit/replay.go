@@ -6,18 +6,15 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 // cutGaps sets max_gap where long idle gaps make up most of the rows' time, and returns the seconds that are left.
 func (d *draft) cutGaps() float64 {
 	const longGap = time.Hour
-	var stamps []float64
-	for _, value := range d.Time.sample {
-		if value.Kind == cosmos.Number {
-			stamps = append(stamps, value.Num/1000)
-		}
-	}
+	times := list.Where(d.Time.sample, func(value cosmos.Value) bool { return value.Kind == cosmos.Number })
+	stamps := list.Map(times, func(millis cosmos.Value) float64 { return millis.Num / 1000 })
 	slices.Sort(stamps)
 	seconds := d.Time.times.seconds()
 	idle := 0.0

@@ -267,6 +267,6 @@ func (p *Profile) isProperty(f *Field) bool {
 	if p.AzureLog {
 		return table.Match(table.LogLevels, f.Name) >= 0
 	}
-	system := slices.Contains([]string{"_rid", "_self", "_etag", "_attachments", "_lsn"}, f.Name)
+	system := slices.Contains(cosmos.ServiceProperties, f.Name) && f.Name != "_ts"
 	return !system && f != p.Operation && f != p.Size && f != p.RU && f != p.field("id")
 }

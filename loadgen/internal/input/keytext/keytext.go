@@ -3,6 +3,7 @@
 package keytext
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -38,4 +39,13 @@ func Joined(parts ...string) string {
 // Bucketed is the key that spreads each value of a field over so many buckets, by a hash of another field.
 func Bucketed(field, by, buckets string) string {
 	return document.Text("{" + field + "}-{hash(" + by + ", " + buckets + ")}").String()
+}
+
+// Numbered is the first of name, name-2, name-3 and so on that is not taken.
+func Numbered(name string, taken func(string) bool) string {
+	numbered := name
+	for n := 2; taken(numbered); n++ {
+		numbered = fmt.Sprint(name, "-", n)
+	}
+	return numbered
 }

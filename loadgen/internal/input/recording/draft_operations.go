@@ -18,10 +18,7 @@ func (d *draft) addOperations(root *document.Node) {
 	d.names = map[*operation]string{}
 	taken := map[string]bool{}
 	for _, op := range operations {
-		name := d.nameOf(op)
-		for n := 2; taken[name]; n++ {
-			name = fmt.Sprint(d.nameOf(op), "-", n)
-		}
+		name := keytext.Numbered(d.nameOf(op), func(name string) bool { return taken[name] })
 		d.names[op], taken[name] = name, true
 	}
 	root.Remark("", "SCALE UP: the shares are the test's mix. knows lists only what a request named; add what else",

@@ -156,11 +156,7 @@ func (s *Summary) operationOf(row *Row) *operation {
 	if request.New {
 		op.inserts++
 	}
-	for _, path := range request.Changes {
-		if !slices.Contains(op.Changes, path) {
-			op.Changes = append(op.Changes, path)
-		}
-	}
+	op.Changes = list.Distinct(slices.Concat(op.Changes, request.Changes))
 	if request.SQL != op.SQL || op.rows == 1 {
 		op.addText(request.SQL)
 	}

@@ -10,7 +10,7 @@ import (
 	"os"
 	"sync"
 
-	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
 // File is what a Writer needs of a file.
@@ -80,7 +80,7 @@ func (w *Writer) Write(rows []Row, batch bool) error {
 func appendLine(lines *bytes.Buffer, row Row) {
 	encoder := json.NewEncoder(lines)
 	encoder.SetEscapeHTML(false)
-	for _, name := range scenario.ServiceProperties {
+	for _, name := range cosmos.ServiceProperties {
 		delete(row.Item, name)
 	}
 	delete(row.Item, requestProperty)

@@ -18,11 +18,11 @@ type Design struct {
 	Operations map[int]Operation
 }
 
-// PlainDesign puts all the items in the scenario's container, under a key.
-func (s *Scenario) PlainDesign(key Key) *Design {
+// KeyDesign puts all the items in the scenario's container, under a key.
+func (s *Scenario) KeyDesign(key Key) *Design {
 	all := slices.Repeat([]bool{true}, len(s.Items.Types))
 	only := NamedContainer{Key: key, Container: s.Container, Types: all, Source: NoContainer, Indexed: -1}
-	return &Design{Name: key.Name, IsKey: true, Plain: true, Containers: []NamedContainer{only}}
+	return &Design{Name: key.Name, IsKey: true, Plain: !s.HasSteps(), Containers: []NamedContainer{only}}
 }
 
 // NoContainer stands for none of a design's containers.

@@ -2,14 +2,9 @@ package scenario
 
 import (
 	"encoding/json"
-	"io"
 	"math"
-	"os"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
@@ -18,6 +13,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/index"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
+	"cosmos-loadgen/loadgen/internal/input/table"
 )
 
 // Indexing is a container's indexing policy. The zero value stands for one that is not stated: it indexes every
@@ -87,7 +83,7 @@ func (p *parser) readIndexing(n *document.Node) Indexing {
 	case p.isScalar(n):
 		source = n.Text
 		var err error
-		if policy, err = readText(p.beside(n.Text)); err != nil {
+		if policy, err = table.ReadText(p.beside(n.Text)); err != nil {
 			p.fail(n, "cannot read the indexing policy: %v", err)
 			return Indexing{}
 		}
@@ -102,15 +98,6 @@ func (p *parser) readIndexing(n *document.Node) Indexing {
 	ix.JSON, _ = json.Marshal(ix.JSON) // it has just been parsed, and only loses its layout
 	p.named.Write(ix.JSON)
 	return ix
-}
-
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes))
 }
 
 func asJSON(n *document.Node) string {

@@ -100,7 +100,7 @@ func (s *Scenario) ParseKey(name, expression string) (*Design, error) {
 	p := newParser(name, s)
 	var key *Design
 	if n := p.readYAML(expression); n != nil {
-		key = p.readKey(name, n)
+		key = s.KeyDesign(p.readLevels(name, n))
 	}
 	if len(p.errs) > 0 {
 		return nil, p.errs
@@ -110,17 +110,11 @@ func (s *Scenario) ParseKey(name, expression string) (*Design, error) {
 
 func (p *parser) readKeys(n *document.Node) {
 	for _, e := range p.entries(n, MaxKeys) {
-		p.scenario.Designs = append(p.scenario.Designs, p.readKey(e.Key.Text, e.Value))
+		p.scenario.Designs = append(p.scenario.Designs, p.scenario.KeyDesign(p.readLevels(e.Key.Text, e.Value)))
 	}
 	if n != nil && n.Kind == document.MapKind && len(n.Entries) == 0 {
 		p.fail(n, "keys lists no key to try")
 	}
-}
-
-func (p *parser) readKey(name string, n *document.Node) *Design {
-	d := p.scenario.PlainDesign(p.readLevels(name, n))
-	d.Plain = !p.scenario.HasSteps()
-	return d
 }
 
 func (p *parser) readLevels(name string, n *document.Node) Key {

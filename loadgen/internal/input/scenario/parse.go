@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/setting"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
@@ -112,12 +113,9 @@ func (p *parser) readScenario(root *document.Node) {
 }
 
 func (p *parser) readGuessed(n *document.Node) {
-	s, guessable := p.scenario, setting.In(setting.Top).Get("guessed").Words
-	for _, item := range p.list(n) {
-		if guess := choice(p, item, guessable...); !slices.Contains(s.Guessed, guess) {
-			s.Guessed = append(s.Guessed, guess)
-		}
-	}
+	guessable := setting.In(setting.Top).Get("guessed").Words
+	guess := func(item *document.Node) string { return choice(p, item, guessable...) }
+	p.scenario.Guessed = list.Distinct(list.Map(p.list(n), guess))
 }
 
 func parseSeed(text string) (uint64, error) {

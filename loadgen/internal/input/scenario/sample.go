@@ -16,9 +16,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/table"
 )
 
-// ServiceProperties are added by the service. An export has them, and a write does not.
-var ServiceProperties = []string{"_rid", "_self", "_etag", "_attachments", "_ts", "_lsn"}
-
 // sampled is one of the user's own documents, as compact JSON.
 type sampled struct {
 	text     []byte
@@ -83,7 +80,7 @@ func newSampled(object json.RawMessage) sampled {
 	var properties map[string]json.RawMessage
 	_ = json.Unmarshal(object, &properties)
 	maps.DeleteFunc(properties, func(name string, _ json.RawMessage) bool {
-		return slices.Contains(ServiceProperties, name)
+		return slices.Contains(cosmos.ServiceProperties, name)
 	})
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

@@ -134,6 +134,14 @@ func (s *Scenario) Note(notes ...note.Note) {
 // Lists reports whether the scenario has a key or a design of that name.
 func (s *Scenario) Lists(name string) bool { return slices.Contains(s.KeyNames(), name) }
 
+// UnusedName lengthens a name until no key or design has it.
+func (s *Scenario) UnusedName(name string) string {
+	for s.Lists(name) {
+		name += "-2"
+	}
+	return name
+}
+
 // KeyNames lists the keys in the scenario's order.
 func (s *Scenario) KeyNames() []string {
 	return list.Map(s.Designs, func(d *Design) string { return d.Name })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/document"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -111,15 +112,7 @@ func (p *parser) readOverride(n *document.Node, field *Field) Override {
 }
 
 func (f *Field) addNamed(shares []Share) {
-	known := map[cosmos.Value]bool{}
-	for _, value := range f.Named {
-		known[value] = true
-	}
-	for _, share := range shares {
-		if !known[share.Value] {
-			f.Named = append(f.Named, share.Value)
-		}
-	}
+	f.Named = list.Distinct(slices.Concat(f.Named, list.Map(shares, func(s Share) cosmos.Value { return s.Value })))
 }
 
 func (p *parser) readShares(n *document.Node) []Share {

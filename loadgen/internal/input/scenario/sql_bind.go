@@ -8,6 +8,7 @@ import (
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 )
 
@@ -149,7 +150,7 @@ func (b *binder) valuesOf(f FieldID, equality sql.Equality) []Binding {
 		}
 	}
 	addLiteral := func(literal any) {
-		value := valueOfLiteral(literal)
+		value := cosmos.ValueOf(literal)
 		if f == TypeField {
 			name := &document.Node{Line: b.at.Line, Text: string(value.AppendText(nil)), Quoted: true}
 			b.oneOf(name, "type", b.scenario.Items.typeNames())

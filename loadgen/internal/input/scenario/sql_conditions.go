@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"encoding/json"
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -53,15 +52,10 @@ func (b *binder) isOrdered(f FieldID) bool {
 func literalsOf(operands []sql.Operand) (values []cosmos.Value, all bool) {
 	for _, operand := range operands {
 		if literal, ok := operand.Value(nil); ok {
-			values = append(values, valueOfLiteral(literal))
+			values = append(values, cosmos.ValueOf(literal))
 		}
 	}
 	return values, len(values) == len(operands)
-}
-
-func valueOfLiteral(literal any) cosmos.Value {
-	text, _ := json.Marshal(literal) // the parser's values are those of JSON
-	return cosmos.ValueOfJSON(string(text))
 }
 
 // listCondition is a list of values as a condition, for a list that makes no branches. It takes literals only.

@@ -133,13 +133,4 @@ func ParseDuration(text string) (time.Duration, error) {
 }
 
 // literal reads a field's value.
-func literal(n *document.Node) cosmos.Value {
-	switch value := n.Value().(type) {
-	case float64:
-		return cosmos.Num(value)
-	case string:
-		return cosmos.Text(value)
-	default:
-		return cosmos.ValueOfJSON(n.ValueText())
-	}
-}
+func literal(n *document.Node) cosmos.Value { return cosmos.ValueOf(n.Value()) }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -67,18 +66,4 @@ func lacksDocument(err error) error {
 		return errors.New("no document follows this action")
 	}
 	return err
-}
-
-// bulkDocuments keeps the whole documents among the lines of a file that has been read without fault.
-func bulkDocuments(lines []json.RawMessage) (documents []json.RawMessage) {
-	for i := 0; i+1 < len(lines); i++ {
-		records, _ := outlineRecords(lines[i])
-		if records[0].get("index") != nil || records[0].get("create") != nil {
-			documents = append(documents, lines[i+1])
-		}
-		if records[0].get("delete") == nil {
-			i++
-		}
-	}
-	return documents
 }

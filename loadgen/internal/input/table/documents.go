@@ -1,39 +1,32 @@
 package table
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 )
 
 // Documents returns the rows of a JSON file whole, with their arrays. It holds the file in memory.
-func (f *File) Documents() ([]json.RawMessage, error) {
+func (f *File) Documents() (documents []json.RawMessage, err error) {
 	if !f.format.json {
 		return nil, fmt.Errorf("%s: this is a table, and documents must be JSON", f.Path)
 	}
-	in, err := openInput(f.Path)
+	rows, err := f.Open()
 	if err != nil {
 		return nil, err
 	}
-	var documents []json.RawMessage
-	for decoder := json.NewDecoder(in.text); err == nil; {
-		var value json.RawMessage
-		if err = decoder.Decode(&value); err == nil {
-			documents = appendDocuments(documents, value, f.format.envelope)
+	var text bytes.Buffer
+	rows.in.text = io.TeeReader(rows.in.text, &text)
+	for rows.Next() {
+		// A row is no whole document if it is an array of cells, or stands under its id.
+		row := text.Bytes()[rows.json.objectStart:rows.json.decoder.InputOffset()]
+		if bytes.HasSuffix(row, []byte("}")) && !strings.HasSuffix(f.format.envelope, eachMember) {
+			documents = append(documents, bytes.Clone(row))
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		if f.format.prefaced {
-			documents = documents[min(1, len(documents)):]
-		}
-		if f.format.bulk {
-			documents = bulkDocuments(documents)
-		}
-		return documents, in.file.Close()
-	}
-	return nil, errors.Join(fmt.Errorf("%s: %w", f.Path, err), in.file.Close())
+	return documents, rows.Close()
 }
 
 // NeedsRowsOption reports whether other rows would be read without Options.Rows.
@@ -43,23 +36,4 @@ func (f *File) NeedsRowsOption() bool {
 	}
 	form, err := sniff(f.Path, Options{})
 	return err != nil || form.envelope != f.format.envelope || form.bulk || form.prefaced
-}
-
-// appendDocuments appends the objects that a value holds at a dotted path.
-func appendDocuments(documents []json.RawMessage, value json.RawMessage, path string) []json.RawMessage {
-	var elements []json.RawMessage
-	var properties map[string]json.RawMessage
-	switch {
-	case json.Unmarshal(value, &elements) == nil:
-		for _, element := range elements {
-			documents = appendDocuments(documents, element, path)
-		}
-	case json.Unmarshal(value, &properties) != nil:
-	case path == "":
-		documents = append(documents, value)
-	default:
-		name, rest, _ := strings.Cut(path, ".")
-		documents = appendDocuments(documents, properties[name], rest)
-	}
-	return documents
 }

@@ -22,6 +22,8 @@ type jsonRows struct {
 	*Rows
 	decoder *jsontext.Decoder
 	unwrapper
+	// objectStart is where in the text the latest row that is an object begins.
+	objectStart int64
 	// wrapped is room for one value of extended JSON.
 	wrapped []byte
 	// changes counts the updates and deletes of a bulk file, which are no whole documents.
@@ -61,6 +63,9 @@ func (j *jsonRows) readObject(prefix string) error {
 	const mostNesting = 128 // as in Cosmos DB
 	if j.decoder.StackDepth() > mostNesting {
 		return errors.New("this row is nested more than 128 deep")
+	}
+	if prefix == "" {
+		j.objectStart = j.decoder.InputOffset() - int64(len("{"))
 	}
 	for first := true; ; first = false {
 		token, err := j.decoder.ReadToken()

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Kind is what a file looks like, if it holds no rows.
@@ -112,23 +114,15 @@ var (
 // isText tells lines of code or words from a table, once the likeliest header has been found among them.
 func isText(head []byte, form format) bool {
 	records := firstRecords(head, form.delimiter)
-	var texts, stamped, fitting, braces int
-	count := func(total *int, holds bool) {
-		if holds {
-			*total++
-		}
-	}
-	for _, r := range records {
-		line := strings.Join(r.cells, string(form.delimiter))
-		count(&texts, likeText.MatchString(line))
-		count(&stamped, timeOfDay.MatchString(line))
-		count(&fitting, filled(form.header) > 1 && form.fits(r.cells))
-		count(&braces, strings.TrimSpace(line) == "}")
-	}
-	most := func(lines int) bool { return 2*lines > len(records) }
-	header := strings.Join(form.header, string(form.delimiter))
-	headless := most(fitting) && holdsData(form.header)
-	isLog := most(stamped) && timeOfDay.MatchString(header) && !headless
-	isCodeOrProse := braces > 0 || most(texts) && likeText.MatchString(form.header[0])
-	return isLog || isCodeOrProse && !most(fitting)
+	joined := func(cells []string) string { return strings.Join(cells, string(form.delimiter)) }
+	lines := list.Map(records, func(r record) string { return joined(r.cells) })
+	mostly := func(like *regexp.Regexp) bool { return 2*len(list.Where(lines, like.MatchString)) > len(lines) }
+
+	fitting := list.Where(records, func(r record) bool { return form.fits(r.cells) })
+	isTable := filled(form.header) > 1 && 2*len(fitting) > len(records)
+	headless := isTable && holdsData(form.header)
+	isLog := mostly(timeOfDay) && timeOfDay.MatchString(joined(form.header)) && !headless
+	closesBlock := slices.ContainsFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "}" })
+	isCodeOrProse := closesBlock || mostly(likeText) && likeText.MatchString(form.header[0])
+	return isLog || isCodeOrProse && !isTable
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -76,11 +78,7 @@ func (o *outline) get(path ...string) *outline {
 		if o == nil {
 			return nil
 		}
-		i := slices.IndexFunc(o.children, func(child *outline) bool { return strings.EqualFold(child.name, name) })
-		if i < 0 {
-			return nil
-		}
-		o = o.children[i]
+		o = list.Find(o.children, func(child *outline) bool { return strings.EqualFold(child.name, name) })
 	}
 	return o
 }

@@ -188,10 +188,7 @@ func (r *Rows) Value(column int) cosmos.Value {
 	case c.kind == nullCell:
 		return cosmos.Value{Kind: cosmos.Null}
 	case c.kind == flagCell, c.kind == bareCell && of.Holds == Flags:
-		if strings.EqualFold(c.text, "true") {
-			return cosmos.Value{Kind: cosmos.True}
-		}
-		return cosmos.Value{Kind: cosmos.False}
+		return cosmos.ValueOf(strings.EqualFold(c.text, "true"))
 	case c.kind == numberCell, c.kind == bareCell && of.Holds == Numbers:
 		if number, ok := r.number(column); ok && number == 0 {
 			return cosmos.Num(0) // -0 would hash elsewhere

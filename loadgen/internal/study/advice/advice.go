@@ -59,7 +59,9 @@ type adviser struct {
 // Advise searches for better keys than the listed ones: fields, pairs, hierarchies, time buckets and bucket counts.
 func Advise(ctx context.Context, listed []*design.Design, options study.Options) (*Advice, error) {
 	s, first := listed[0].Scenario, listed[0].Containers[0]
-	base := design.New(s, first.Source, s.PlainDesign(*first.Key)).Containers[0]
+	whole := s.KeyDesign(*first.Key)
+	whole.Plain = true // only its items are looked at, so steps do not matter
+	base := design.New(s, first.Source, whole).Containers[0]
 	a := &adviser{ctx: ctx, base: base, options: options}
 	fields, times := usefulFields(a.base)
 	plain, err := a.screenAll(plainIdeas(s, fields, times), 0, 0.25, func(i idea) (screening, error) {
@@ -200,12 +202,8 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 		if listed || !buckets && (len(picked) >= shortlisted || leads[f.idea.lead] >= 2) {
 			continue
 		}
-		for s.Lists(key.Name) {
-			key.Name += "-2"
-		}
-		renamed := s.PlainDesign(key)
-		renamed.Plain = f.Design.Listed.Plain // a plain design would not follow the scenario's steps
-		picked = append(picked, design.New(s, f.Design.Source, renamed))
+		key.Name = s.UnusedName(key.Name)
+		picked = append(picked, design.New(s, f.Design.Source, s.KeyDesign(key)))
 		leads[f.idea.lead]++
 	}
 	return picked

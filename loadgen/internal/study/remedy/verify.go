@@ -20,9 +20,7 @@ func (c *Case) read(r *Remedy) (*scenario.Scenario, error) {
 	if r.Kind == result.FixMode {
 		name = string(r.containers[0].mode)
 	}
-	for written.Lists(name) {
-		name += "-2"
-	}
+	name = written.UnusedName(name)
 	containers := document.BlockMap()
 	for _, own := range r.containers {
 		containers.Add(own.name, own.written())

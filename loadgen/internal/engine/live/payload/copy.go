@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
@@ -22,7 +23,7 @@ func ParseDocument(text []byte) (Document, error) {
 	if json.Unmarshal(text, &d) != nil || d.valueAt([]string{"id"}).Kind != cosmos.String {
 		return nil, errNotAnItem
 	}
-	for _, name := range scenario.ServiceProperties {
+	for _, name := range cosmos.ServiceProperties {
 		delete(d, name)
 	}
 	return d, nil
@@ -49,11 +50,7 @@ func (d Document) valueAt(path []string) cosmos.Value {
 
 // KeyOf returns the key value that a document has in the writer's container.
 func (w *Writer) KeyOf(d Document) []cosmos.Value {
-	key := make([]cosmos.Value, len(w.key.Levels))
-	for i := range key {
-		key[i] = d.valueAt(w.key.Levels[i].Property)
-	}
-	return key
+	return list.Map(w.key.Levels, func(level scenario.Level) cosmos.Value { return d.valueAt(level.Property) })
 }
 
 // AddressOf returns where a document lies in the writer's container.
