@@ -11,7 +11,7 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// decision is the headline of a result that has a best key, and was ranked by a new container's life.
+// decision is the headline of a result that has a best key.
 func decision(r *result.Result, best, chosen *result.Key) (answer, reason string) {
 	equals, noun := equalKeys(r), Noun(r)
 	switch {
@@ -49,13 +49,8 @@ func equalKeys(r *result.Result) []*result.Key {
 	if r.Verdict.DecidedBy != result.DecidedByNothing || len(passing) < 2 {
 		return nil
 	}
-	equals := slices.Clone(passing[:2])
-	for _, k := range passing[2:] {
-		if k.BehindBy == result.DecidedByNothing {
-			equals = append(equals, k)
-		}
-	}
-	return equals
+	equal := func(k *result.Key) bool { return k.BehindBy == result.DecidedByNothing }
+	return slices.Concat(passing[:2], list.Where(passing[2:], equal))
 }
 
 func needAtTenTimes(k *result.Key) float64 { return float64(k.Merit.NeedAtTenTimes) }
@@ -67,19 +62,25 @@ func maxLoad(k *result.Key) float64 {
 	return result.OrInfinity(k.Sizing.MaxLoad)
 }
 
-// rankedCost is what a key is ranked by: its life's cost or, without sizing, its RU an operation.
+// rankedCost is what a key is ranked by: its life's cost, or else its RU/s needed, or else its RU an operation.
 func rankedCost(k *result.Key) float64 {
-	if k.Life == nil {
-		return k.RUPerOperation()
+	switch {
+	case k.Life != nil:
+		return k.Life.Cost
+	case k.Sizing != nil:
+		return cmp.Or(result.NeedAtHorizon(k), &k.Sizing.Need).Throughput()
 	}
-	return k.Life.Cost
+	return k.RUPerOperation()
 }
 
 func rankedCostText(r *result.Result, k *result.Key) string {
-	if k.Life == nil {
-		return format.RU(rankedCost(k))
+	switch {
+	case k.Life != nil:
+		return Money(r, rankedCost(k))
+	case k.Sizing != nil:
+		return format.RUPerSecond(rankedCost(k))
 	}
-	return Money(r, rankedCost(k))
+	return format.RU(rankedCost(k))
 }
 
 // LifeSpan is the time that a life's cost covers, as it follows an amount.
@@ -91,8 +92,11 @@ func LifeSpan(r *result.Result) string {
 }
 
 func costClause(r *result.Result, k *result.Key) string {
-	if k.Life == nil {
+	switch {
+	case k.Sizing == nil:
 		return "an operation costs " + rankedCostText(r, k)
+	case k.Life == nil:
+		return "the container needs " + rankedCostText(r, k) + " " + DayText(r.Scenario.HorizonDays)
 	}
 	subject := "a new container costs "
 	if len(k.Containers) > 0 {
