@@ -5,6 +5,7 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -20,9 +21,8 @@ type Container struct {
 	plan  *plan
 	index int
 
-	stored *traffic.Stored
-	// matches holds the *cosmos.Matches of each matchesKey.
-	matches *sync.Map
+	stored  *traffic.Stored
+	matches *memo.Map[matchesKey, *cosmos.Matches]
 	// spreadSamples is the most matches that are placed for one, and spreadFinder is only ever read, to sample them.
 	spreadSamples int
 	spreadFinder  func() *finder
@@ -40,7 +40,7 @@ func newContainer(s *scenario.Scenario, source traffic.Source, key *scenario.Key
 
 func withFreshCaches(c Container) *Container {
 	c.full = sync.OnceValue(c.findFull)
-	c.matches, c.spreadSamples = new(sync.Map), mostSpreadSamples
+	c.matches, c.spreadSamples = new(memo.Map[matchesKey, *cosmos.Matches]), mostSpreadSamples
 	c.spreadFinder = sync.OnceValue(func() *finder { return newFinder(c.Scenario, c.stored, &c) })
 	c.positions = sync.OnceValue(c.samplePositions)
 	return &c

@@ -4,7 +4,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
-	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
 // finder asks the stored data what queries find. It reuses buffers, so each goroutine needs its own.
@@ -20,43 +19,12 @@ type finder struct {
 	asked   map[draw.Key]bool
 	// loaded holds the work that each asking does for each type.
 	loaded []float64
-	// counted holds what filters find that take nothing from the picked item or the clock.
-	counted map[constantFilter]traffic.Amount
-}
-
-type constantFilter struct {
-	stored     *traffic.Stored
-	itemType   int
-	fields     scenario.FieldSet
-	values     draw.Key
-	conditions *scenario.Condition
-}
-
-// countStored is Stored.Count. Among many cohorts that is slow, so a filter whose values are all spelt is counted once.
-func (f *finder) countStored(data *traffic.Stored, filter *traffic.Filter, spelt scenario.FieldSet) traffic.Amount {
-	windowed := filter.Newest > 0 || filter.Oldest < stock.Never
-	if windowed || filter.Differs != 0 || !spelt.Covers(filter.Fields) || f.scenario.Trace != nil ||
-		filter.Item.Enclosing(filter.Fields) != filter.Fields {
-		return data.Count(filter)
-	}
-	key := constantFilter{stored: data, itemType: filter.Type, fields: filter.Fields}
-	key.values = filter.Item.Signature(filter.Fields)
-	if len(filter.Conditions) > 0 {
-		key.conditions = &filter.Conditions[0]
-	}
-	found, known := f.counted[key]
-	if !known {
-		found = data.Count(filter)
-		f.counted[key] = found
-	}
-	return found
 }
 
 func newFinder(s *scenario.Scenario, stored *traffic.Stored, container *Container) *finder {
 	f := &finder{
 		scenario: s, stored: stored, container: container, queries: make([]query, len(s.Operations)),
 		askings: traffic.Scratch[asking](), asked: map[draw.Key]bool{}, loaded: traffic.Scratch[float64](),
-		counted: map[constantFilter]traffic.Amount{},
 	}
 	for i := range s.Operations {
 		if op := &s.Operations[i]; op.Kind == scenario.Query {

@@ -224,7 +224,7 @@ func (f *finder) count(q *query, a *asking, op *traffic.Op, byType []float64) (s
 			continue
 		}
 		filter.Type = t
-		found := f.countStored(f.stored, &filter, a.spelt)
+		found := f.stored.Count(&filter)
 		if churn.Sources != 0 {
 			// The picked item's own source is sure to be among those that have led to its values.
 			lump := filter

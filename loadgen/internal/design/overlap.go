@@ -42,7 +42,7 @@ func (f *finder) countBoth(data *traffic.Stored, q *query, a, other *asking, op 
 	for t := range items.Types {
 		if f.asksFor(q, a, t) && f.asksFor(q, other, t) {
 			filter.Type = t
-			both += f.countStored(data, &filter, a.spelt|other.spelt).Items
+			both += data.Count(&filter).Items
 		}
 	}
 	if a.findsPicked && other.findsPicked {

@@ -72,10 +72,9 @@ func (r *Router) whereMatchesLie(op *traffic.Op, call *Call, parts keyParts) *co
 		return nil
 	}
 	c, all := r.container, slices.Clone(r.sought)
-	known, _ := c.matches.LoadOrStore(key, cosmos.NewMatches(func() *cosmos.Spread {
-		return c.sampleSpread(key, all, now, least)
-	}))
-	r.matches[key] = known.(*cosmos.Matches)
+	r.matches[key] = c.matches.Get(key, func() *cosmos.Matches {
+		return cosmos.NewMatches(func() *cosmos.Spread { return c.sampleSpread(key, all, now, least) })
+	})
 	return r.matches[key]
 }
 

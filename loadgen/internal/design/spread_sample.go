@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -25,7 +25,7 @@ func (c *Container) ForSample(operations int) *Container {
 		return c
 	}
 	coarser := *c
-	coarser.spreadSamples, coarser.matches = operations/operationsEach, new(sync.Map)
+	coarser.spreadSamples, coarser.matches = operations/operationsEach, new(memo.Map[matchesKey, *cosmos.Matches])
 	return &coarser
 }
 

@@ -52,7 +52,7 @@ func (d *declared) BucketShare(item *Item, whole scenario.FieldSet, f scenario.F
 		by.parent = item.drawCell(parent)
 		by.within = true
 	}
-	shares := d.buckets.get(by, func() followedShares { return d.followToBuckets(item, by) })
+	shares := d.buckets.Get(by, func() followedShares { return d.followToBuckets(item, by) })
 	return max(own, shares.at[item.bucket(f, item.cell(f), buckets)]+shares.rest/float64(buckets))
 }
 
@@ -102,7 +102,7 @@ func (c *counted) BucketShare(item *Item, whole scenario.FieldSet, f scenario.Fi
 		return own + (1-own)/float64(buckets)
 	}
 	by := bucketing{field: f, buckets: buckets, whole: whole}
-	counts := c.buckets.get(by, func() bucketCounts { return c.countBuckets(by) })
+	counts := c.buckets.Get(by, func() bucketCounts { return c.countBuckets(by) })
 	value := hashValues(item.row, whole)
 	bytes := c.Probability(item, whole) * float64(len(c.rows)) * c.meanBytes(item, whole)
 	sure := counts.inBucket[value.For(item.bucket(f, item.cell(f), buckets))]

@@ -6,6 +6,7 @@ import (
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
@@ -21,8 +22,8 @@ type counted struct {
 	// sampled is the share of the trace's rows that the sample has.
 	sampled   float64
 	commonest func() []cosmos.Value
-	tallies   memo[scenario.FieldSet, *tally]
-	buckets   memo[bucketing, bucketCounts]
+	tallies   memo.Map[scenario.FieldSet, *tally]
+	buckets   memo.Map[bucketing, bucketCounts]
 }
 
 func newCounted(v *view, key draw.Key, rows []sizedRow, sampled float64) *counted {
@@ -124,7 +125,7 @@ type tally struct {
 }
 
 func (c *counted) tallyOf(fields scenario.FieldSet) *tally {
-	return c.tallies.get(fields, func() *tally { return c.newTally(fields) })
+	return c.tallies.Get(fields, func() *tally { return c.newTally(fields) })
 }
 
 func (c *counted) newTally(fields scenario.FieldSet) *tally {

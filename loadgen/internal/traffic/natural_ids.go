@@ -167,14 +167,21 @@ func (d *Data) partOfHorizonOn(day float64) float64 {
 
 // fittingOn is fitting for the day's items.
 func (s *Stored) fittingOn(room *idRoom, item *Item) float64 {
-	own, all := 0.0, 0.0
-	for _, c := range s.wholeDay.Present {
-		if room.holds(c.Cohort) {
-			own += c.Items * c.shareOf(c.Population, item, room.fields)
-			all += c.Items
+	find := func() float64 {
+		own, all := 0.0, 0.0
+		for _, c := range s.wholeDay.Present {
+			if room.holds(c.Cohort) {
+				own += c.Items * c.shareOf(c.Population, item, room.fields)
+				all += c.Items
+			}
 		}
+		return room.fitting(own, all, s.partOfHorizonOn(s.Day))
 	}
-	return room.fitting(own, all, s.partOfHorizonOn(s.Day))
+	sharing := Filter{Type: room.itemType, Item: item, Fields: room.fields, Oldest: stock.Never}
+	if common, worthKeeping := s.asCommon(&sharing); worthKeeping {
+		return s.fittings.Get(common, find)
+	}
+	return find()
 }
 
 // Crowd is the items of one type that share some values, and with them a limited number of ids.

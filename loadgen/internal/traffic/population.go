@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
@@ -17,7 +18,7 @@ type declared struct {
 	fresh scenario.FieldID
 	// anchors is nil unless the items take some fields from others in their batch.
 	anchors *anchors
-	buckets memo[bucketing, followedShares]
+	buckets memo.Map[bucketing, followedShares]
 }
 
 // followedShares holds the share that a field's likeliest values bring to each bucket, or to each value that comes

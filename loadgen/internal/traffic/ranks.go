@@ -32,7 +32,7 @@ type rankedType struct {
 
 // rankingFor returns that of an operation.
 func (s *Stored) rankingFor(op *scenario.Operation) *ranking {
-	return s.rankings.get(op, func() *ranking { return s.newRanking(op) })
+	return s.rankings.Get(op, func() *ranking { return s.newRanking(op) })
 }
 
 func (s *Stored) newRanking(op *scenario.Operation) *ranking {

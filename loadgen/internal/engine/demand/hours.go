@@ -212,7 +212,7 @@ func (pl *mixPlacement) turned(turns int) *mixPlacement {
 	if turns == 0 && pl.draw == 0 {
 		return pl
 	}
-	return pl.turns.get(turns, func() *mixPlacement {
+	return pl.turns.Get(turns, func() *mixPlacement {
 		later := where{ranges: pl.ranges, renaming: pl.renaming, draw: uint64(turns)}
 		if pl.moves() {
 			later.renaming += uint64(turns * pl.movesAnHour() / pl.turnsAnHour())

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -15,7 +16,7 @@ type mixPlacement struct {
 	// stages holds one for each mix and row.
 	stages [][]stage
 	// turns holds the placement of a moving key after each number of turns that was asked about.
-	turns memo[int, *mixPlacement]
+	turns memo.Map[int, *mixPlacement]
 }
 
 // loadAt is a partition's load a part of the way through a phase.

@@ -9,6 +9,7 @@ import (
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -27,7 +28,7 @@ type mixProfile struct {
 	days   func() []sampledDay
 	steady *steady
 	// spikes holds the odds of each minuteShape that has been run.
-	spikes *memo[minuteShape, throttleOdds]
+	spikes *memo.Map[minuteShape, throttleOdds]
 	// hours are the distinct hours of the measured phases, as they repeat.
 	hours []hour
 }
@@ -63,7 +64,7 @@ func sampleProfile(
 ) (*mixProfile, error) {
 	s := c.Scenario
 	p := &mixProfile{container: c, scenario: s, steady: steadyFor(s.Client)}
-	p.spikes = new(memo[minuteShape, throttleOdds])
+	p.spikes = new(memo.Map[minuteShape, throttleOdds])
 	// Phases with the same skews share a mix, which is sampled at the sum of their rates.
 	var parts []sampled
 	for i, span := range c.Source.Schedule(traffic.Pace{Load: load, Scale: 1}) {

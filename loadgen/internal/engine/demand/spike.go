@@ -198,7 +198,7 @@ func (s *spike) overload(minute int, inHand reserve) throttleOdds {
 		carried: levelOf(max(0, inHand.ahead)), backlog: levelOf(max(0, -inHand.ahead)), bank: levelOf(inHand.bank),
 		grain: levelOf(math.Exp2(math.Round(math.Log2(s.grain())))), burst: levelOf(s.fluid.burst),
 	}
-	return m.spikes.get(shape, func() throttleOdds { return shape.run(m.scenario.Client) })
+	return m.spikes.Get(shape, func() throttleOdds { return shape.run(m.scenario.Client) })
 }
 
 // lineAfter is the load that follows a minute, taken to stay as it begins.

@@ -8,6 +8,7 @@ import (
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
@@ -41,7 +42,7 @@ func (l load) piecedShare(jump float64) float64 {
 // grid of the two is run through a queue once, when it is first needed, and all cases near it share the answer.
 type steady struct {
 	policy cosmos.RetryPolicy
-	cells  memo[cell, func() throttleOdds]
+	cells  memo.Map[cell, func() throttleOdds]
 }
 
 type cell struct {
@@ -65,10 +66,10 @@ const pieces = 6
 const wholeSeconds = 0.58
 
 // steadyByPolicy lets all the designs of a process share their grids.
-var steadyByPolicy memo[cosmos.RetryPolicy, *steady]
+var steadyByPolicy memo.Map[cosmos.RetryPolicy, *steady]
 
 func steadyFor(policy cosmos.RetryPolicy) *steady {
-	return steadyByPolicy.get(policy, func() *steady { return &steady{policy: policy} })
+	return steadyByPolicy.Get(policy, func() *steady { return &steady{policy: policy} })
 }
 
 const (
@@ -232,7 +233,7 @@ func overloadCell(doubling float64, row int) cell {
 
 func (s *steady) at(c cell) throttleOdds {
 	once := func() func() throttleOdds { return sync.OnceValue(func() throttleOdds { return s.work(c) }) }
-	return s.cells.get(c, once)()
+	return s.cells.Get(c, once)()
 }
 
 // work finds a cell's odds. Odds too small to be counted go on falling as they did in the two cells before it.

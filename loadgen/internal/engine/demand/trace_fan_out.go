@@ -16,7 +16,7 @@ type fanOut struct {
 }
 
 func (pl *tracePlacement) fanOutOf(matches *cosmos.Matches) *fanOut {
-	return pl.fanOuts.get(matches, func() *fanOut { return pl.newFanOut(matches) })
+	return pl.fanOuts.Get(matches, func() *fanOut { return pl.newFanOut(matches) })
 }
 
 func (pl *tracePlacement) newFanOut(matches *cosmos.Matches) *fanOut {

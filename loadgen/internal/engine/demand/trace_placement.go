@@ -11,6 +11,7 @@ import (
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
@@ -23,7 +24,7 @@ type tracePlacement struct {
 	// evenly. evens marks that one.
 	evened  func() *tracePlacement
 	evens   bool
-	fanOuts memo[*cosmos.Matches, *fanOut]
+	fanOuts memo.Map[*cosmos.Matches, *fanOut]
 }
 
 // placedMinute is a minute's demand on each partition.

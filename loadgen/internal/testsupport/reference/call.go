@@ -242,7 +242,7 @@ func (c *caller) copied(made call, t touch, source *container) call {
 		}
 		// Each copy reads the whole feed, whatever it keeps of it.
 		bytes, _ := t.shapeAt(source)
-		writes := c.writeCopy(t, target)
+		writes := slices.DeleteFunc(c.writeCopy(t, target), func(r request) bool { return c.isRefused(t, r) })
 		for _, r := range append(writes, c.requestFor(t.item, source, cosmos.FeedRU(bytes))) {
 			r.role = feed
 			made = append(made, r)
