@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
@@ -90,5 +92,22 @@ func TestDoubtfulSettingsDrawAWarning(t *testing.T) {
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s with %q warns %q, want %q", c.growth, c.new, got, c.want)
 		}
+	}
+}
+
+// The first order is likely to double without end once 1,900 items have been added, in the year's third week. It
+// then gets all the rest.
+func TestAQueryThatAddsWhatItFindsLetsOneValueRunAway(t *testing.T) {
+	for _, key := range []string{"/order", "/tenant", `"{hash(order, 1000)}"`} {
+		c := scenariotest.Container(t, `
+items: {existing: 10000, size: 1KB, fields: {tenant: {distinct: 1000}, order: {unique: true}}}
+operations:
+  lines: {kind: query, where: [order], share: 100%, then: [{do: add, times: results}]}
+  add: {kind: create}
+load: [{for: 10s, rate: 1}]
+growth: {per_day: 100, horizon: 365d}
+keys: {key: `+key+"}")
+		largest := list.Most(c.LargePartitions(), func(p design.LogicalPartition) float64 { return p.BytesOn(365) })
+		scenariotest.Within(t, "the largest value of "+key, largest, (36_500-1900)*cosmos.KB, 0.03)
 	}
 }

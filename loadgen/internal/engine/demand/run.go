@@ -161,8 +161,17 @@ func (m *moment) addRequests(t *outcome.Tally, start, length time.Duration) {
 	}
 }
 
-// flowsOf returns a row's flow at each partition. A few recent items are throttled as the few that they are. But in a
-// run that outlasts them others take their place, so their flow is shared out as it falls over time.
+// mixOverRun is the phase's mix for an operation. In a run that outlasts its few recent items, others take their place.
+func (m *moment) mixOverRun(operation int) *mix {
+	typical := m.mixes[m.phase.mix]
+	if fewFor := typical.operations[operation].fewFor; fewFor == 0 || fewFor >= m.phases[len(m.phases)-1].End {
+		return typical
+	}
+	return m.inTurn()[m.phase.mix]
+}
+
+// flowsOf returns a row's flow at each partition. A few recent items are throttled as the few that they are, but their
+// flow is shared out as it falls over the run.
 func (m *moment) flowsOf(row int) []rowFlow {
 	operation, flows := operationOf(row), make([]rowFlow, len(m.stage(row)))
 	var all rowFlow
@@ -174,11 +183,11 @@ func (m *moment) flowsOf(row int) []rowFlow {
 		all.demandRU += own.demandRU
 		all.servedRU += own.servedRU
 	}
-	fewFor := m.mixes[m.phase.mix].operations[operation].fewFor
-	if fewFor == 0 || fewFor >= m.phases[len(m.phases)-1].End {
+	overRun := m.mixOverRun(operation)
+	if overRun == m.mixes[m.phase.mix] {
 		return flows
 	}
-	inTurn := m.inTurn()[m.phase.mix].placed(m.where)[row]
+	inTurn := overRun.placed(m.where)[row]
 	var total stageLoad
 	for i := range inTurn {
 		total.add(&inTurn[i], 1)
@@ -215,7 +224,7 @@ func (e *expectation) addEnds(phase, operation int, count float64) {
 	successes := whole(count) - failed
 	window.Operations[operation].Add(outcome.Counts{Operations: whole(count), Failed: failed})
 	for i, m := range e.moments {
-		own, part := m.mixes[m.phase.mix].operations[operation], e.outcome.Containers[i]
+		own, part := m.mixOverRun(operation).operations[operation], e.outcome.Containers[i]
 		if full := whole(count * own.full); full > 0 {
 			part.Errors[outcome.CausePartitionFull] += full
 		}

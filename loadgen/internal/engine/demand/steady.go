@@ -56,10 +56,14 @@ const (
 	// Under budget, each jump is one request or else comes in pieces, of which the later ones may be refused.
 	wholeJumps regime = iota
 	piecedJumps
+	// firstPieces counts only the first piece of each jump, which comes by chance, as a lone request does.
+	firstPieces
 	overloaded
 )
 
 const pieces = 6
+
+func (r regime) pieced() bool { return r == piecedJumps || r == firstPieces }
 
 // wholeSeconds is how many standard deviations of a second's load are hidden by budgets that come by the whole second.
 // This is Siegmund's correction.
@@ -138,11 +142,16 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) throttleOdds {
 		}
 		return f
 	}
+	lone := oddsIn(wholeJumps)
+	// One request that takes many seconds of the budget is waited out at once. Its pieces refuse others again and again.
+	if grain > 1 && l.following > 0 {
+		lone = mixed(lone, oddsIn(firstPieces), min(1, l.following/jumpRU/(pieces-1)), linear)
+	}
 	// Among fine jumps it makes no difference.
 	if l.piecedShare(jump) <= 0.1 || column == finestGrain {
-		return oddsIn(wholeJumps)
+		return lone
 	}
-	byCompany := &oddsByCompany{lone: oddsIn(wholeJumps), pieced: oddsIn(piecedJumps), jump: jump}
+	byCompany := &oddsByCompany{lone: lone, pieced: oddsIn(piecedJumps), jump: jump}
 	f := byCompany.of(l)
 	f.byCompany = byCompany
 	return f
@@ -179,7 +188,7 @@ func (s *steady) between(r regime, column, row float64) throttleOdds {
 	}
 	// Cells of pieces take longer to run, so they lie further apart.
 	step := 1.0
-	if r == piecedJumps {
+	if r.pieced() {
 		step = 2
 	}
 	left := step * math.Floor(column/step)
@@ -272,7 +281,7 @@ func (s *steady) run(c cell) throttleOdds {
 	used := utilization(float64(c.pressure) * slackStep * min(1, grain))
 	before, counted, after := cellRequests/50, cellRequests, cellRequests/50
 	chance := 1.0
-	if c.regime == piecedJumps {
+	if c.regime.pieced() {
 		before, counted, after = before/3, counted/3, after/3
 	}
 	if c.regime == overloaded {
@@ -298,12 +307,12 @@ func (s *steady) run(c cell) throttleOdds {
 	for _, requests := range []int{before, counted, after} {
 		arrivals = appendArrivals(arrivals, requests, grain, gap, chance)
 	}
-	if c.regime == piecedJumps {
+	if c.regime.pieced() {
 		arrivals, before, counted = inPieces(arrivals), before*pieces, counted*pieces
 	}
 	var count retryCounts
 	q := queue{budget: unitBudget(0), policy: s.policy, done: func(i int, p retryResult) {
-		if before <= i && i < before+counted {
+		if before <= i && i < before+counted && (c.regime != firstPieces || i%pieces == 0) {
 			count.add(p, 1)
 		}
 	}}

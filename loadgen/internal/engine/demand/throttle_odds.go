@@ -29,9 +29,7 @@ type oddsByCompany struct {
 
 // of returns the odds of some load's requests.
 func (c *oddsByCompany) of(l load) throttleOdds {
-	f := mixed(c.lone, c.pieced, l.piecedShare(c.jump), linear)
-	f.steepness = c.lone.steepness
-	return f
+	return mixed(c.lone, c.pieced, l.piecedShare(c.jump), linear)
 }
 
 // Waits are counted in buckets that grow by the square root of two, from 2 ms to over two minutes.
@@ -105,16 +103,18 @@ func worse(a, b throttleOdds) throttleOdds {
 }
 
 // mixed returns the odds that lie a part of the way from a to b, each figure by the given kind of mean.
+// They are as steep as a.
 func mixed(a, b throttleOdds, part float64, mean func(x, y, part float64) float64) throttleOdds {
 	nearer, other := a.waits, b.waits
 	if part > 0.5 {
 		nearer, other = other, nearer
 	}
 	return throttleOdds{
-		refusals: mean(a.refusals, b.refusals, part),
-		failed:   mean(a.failed, b.failed, part),
-		delayed:  mean(a.delayed, b.delayed, part),
-		waits:    cmp.Or(nearer, other),
+		refusals:  mean(a.refusals, b.refusals, part),
+		failed:    mean(a.failed, b.failed, part),
+		delayed:   mean(a.delayed, b.delayed, part),
+		waits:     cmp.Or(nearer, other),
+		steepness: a.steepness,
 	}
 }
 

@@ -98,3 +98,25 @@ keys: {id: /id}
 `)[0]
 	scenariotest.Within(t, "the RU/s needed", *key.Sizing.RUNeeded, 4*1500, 0.04)
 }
+
+// Each clear blocks the partition for the 11 s that its deletes are retried, which is 1.1% of the time. Its deletes
+// are most of the requests, and mostly refused, but a lone read meets only that 1.1%.
+func TestALoneRequestDoesNotFareAsAStepsRepeatsDo(t *testing.T) {
+	t.Parallel()
+	key := studytest.Keys(t, study.Demand, `
+container: {throughput: 400, partitions: 1}
+items: {existing: 9000, fields: {user: {distinct: 90}}}
+operations:
+  get: {kind: read, knows: [id, user], share: 100%}
+  clear: {kind: query, where: [user], then: [{do: remove, times: 100}], limits: none}
+  remove: {kind: delete, knows: [id, user], ru: 100}
+load: [{for: 240h, rate: 0.05, plus: {clear: 0.001}}]
+keys: {key: /user}
+`)[0]
+	// A read that comes at any time in those seconds is refused once in each that is left.
+	const blocked, mostRefusals = 0.011, 11
+	reads := key.ByOperation[0]
+	if each := float64(reads.ThrottledRequests) / float64(reads.Operations); each < blocked || each > blocked*mostRefusals {
+		t.Errorf("a read gets %.4f 429s", each)
+	}
+}
