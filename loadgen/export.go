@@ -128,9 +128,13 @@ func (e *exportFlags) write(heading []string, chosen *study.Study) (string, erro
 		return export.CSharp.Keys(heading, chosen.Design), nil
 	}
 	containers, err := export.Containers(chosen)
-	heading = append(heading, "Its figures are modelled. Review it, and preview the deployment, before you apply it.")
-	if e.form == "bicep" {
-		return export.Bicep(heading, containers), err
+	if err != nil {
+		return "", err
 	}
-	return export.Terraform(heading, containers), err
+	heading = append(heading, "Its figures are modelled. Review it, and preview the deployment, before you apply it.")
+	deployment := export.Deployment{Heading: heading, Containers: containers}
+	if e.form == "bicep" {
+		return deployment.Bicep()
+	}
+	return deployment.Terraform()
 }

@@ -25,37 +25,34 @@ type object = map[string]any
 
 // Container is one container to create.
 type Container struct {
-	name  string
-	paths []string
-	mode  cosmos.Mode
+	Name, Symbol string
+	Paths        []string
+	Mode         cosmos.Mode
 	// It must be created at createAt to get its partitions, and then needs throughput.
 	createAt, throughput float64
-	// ttl is in seconds. At -1 only items with a ttl of their own expire, and at 0 none does.
-	ttl    float64
-	policy object
-	// source is the place of the container that this is a global secondary index of, or scenario.NoContainer.
-	source int
-	// notes say what the definition cannot. Users' text in them is quoted, so each is one line.
-	notes []string
+	// TTL is in seconds. At -1 only items with a ttl of their own expire, and at 0 none does.
+	TTL    float64
+	Policy object
+	// Source is the container that this is a global secondary index of, or nil.
+	Source *Container
+	// Notes say what the definition cannot. Users' text in them is quoted, so each is one line.
+	Notes []string
 }
 
 // Containers returns the new containers that a sized design needs today.
 func Containers(whole *study.Study) ([]Container, error) {
-	var containers []Container
-	for _, part := range whole.Containers {
-		d := part.Container
-		c := Container{
-			name: containerName(whole.Design, d), paths: d.Key.Paths(), mode: d.Scenario.Container.Offer.Mode,
-			source: scenario.NoContainer,
-		}
+	containers := make([]Container, len(whole.Containers))
+	for i, part := range whole.Containers {
+		c, d := &containers[i], part.Container
 		if part.Sizing == nil || part.Sizing.NewContainer.Obstacle != nil {
 			return nil, fmt.Errorf("no throughput is enough for %s, so there is nothing to deploy", d.Name)
 		}
-		c.describeRole(whole.Design, d)
+		name := containerName(whole.Design, d)
+		*c = Container{Name: name, Symbol: symbol(name, i), Paths: d.Key.Paths(), Mode: d.Scenario.Container.Offer.Mode}
+		c.describeRole(whole.Design, d, containers)
 		c.buy(part.Sizing)
 		c.expire(d)
 		c.index(d)
-		containers = append(containers, c)
 	}
 	return containers, nil
 }
@@ -69,11 +66,11 @@ func containerName(whole *design.Design, c *design.Container) string {
 }
 
 func (c *Container) note(text string, args ...any) {
-	c.notes = append(c.notes, fmt.Sprintf(text, args...))
+	c.Notes = append(c.Notes, fmt.Sprintf(text, args...))
 }
 
-func (c *Container) describeRole(whole *design.Design, d *design.Container) {
-	if strings.ContainsAny(c.name, `/\?#`) || strings.HasSuffix(c.name, " ") {
+func (c *Container) describeRole(whole *design.Design, d *design.Container, all []Container) {
+	if strings.ContainsAny(c.Name, `/\?#`) || strings.HasSuffix(c.Name, " ") {
 		c.note(`Rename it: Azure allows no /, \, ? or # in a name, and no space at its end.`)
 	}
 	if slices.ContainsFunc(d.Key.Levels, func(level scenario.Level) bool { return level.Computed() }) {
@@ -89,7 +86,7 @@ func (c *Container) describeRole(whole *design.Design, d *design.Container) {
 	}
 	switch {
 	case role.Index:
-		c.source = role.Source
+		c.Source = &all[role.Source]
 		c.note("A global secondary index, which the account must have enabled. The service keeps it.")
 	case !role.Owns():
 		c.note("A copy of %+q, which the application keeps from that container's change feed.",
@@ -104,26 +101,26 @@ func (c *Container) describeRole(whole *design.Design, d *design.Container) {
 
 func (c *Container) buy(sized *sizing.Sizing) {
 	need := sized.NewContainer
-	if c.mode == cosmos.Serverless && need.Cost.Serverless != nil {
+	if c.Mode == cosmos.Serverless && need.Cost.Serverless != nil {
 		c.note("It needs a serverless account, and has no throughput.")
 		return
 	}
-	if c.mode == cosmos.Serverless {
-		c.mode = cosmos.Manual
+	if c.Mode == cosmos.Serverless {
+		c.Mode = cosmos.Manual
 		c.note("Serverless cannot serve this load.")
 	}
 	c.throughput, c.createAt = need.Throughput(), need.CreateAt
-	if c.source != scenario.NoContainer && c.mode != cosmos.Autoscale {
-		c.mode = cosmos.Autoscale
-		c.throughput = c.mode.RoundUp(c.throughput)
+	if c.Source != nil && c.Mode != cosmos.Autoscale {
+		c.Mode = cosmos.Autoscale
+		c.throughput = c.Mode.RoundUp(c.throughput)
 		c.createAt = c.throughput
-		if c.mode.Partitions(c.throughput, 0) != need.Created() {
-			c.createAt = float64(need.Created()) * c.mode.RUPerNewPartition()
+		if c.Mode.Partitions(c.throughput, 0) != need.Created() {
+			c.createAt = float64(need.Created()) * c.Mode.RUPerNewPartition()
 		}
 		c.note("Such an index takes only autoscale, so its bill will differ from the report's.")
 	}
 	c.note("Modelled need today: %s, %s, on %s.",
-		format.RUPerSecond(c.throughput), c.mode, format.Quantity(need.Created(), "partition"))
+		format.RUPerSecond(c.throughput), c.Mode, format.Quantity(need.Created(), "partition"))
 	if c.createAt == 0 {
 		c.createAt = c.throughput
 		c.note("Throughput cannot buy those partitions: they come from the stored data.")
@@ -134,7 +131,7 @@ func (c *Container) buy(sized *sizing.Sizing) {
 	}
 }
 
-func (c *Container) isResized() bool { return c.createAt != c.throughput }
+func (c Container) isResized() bool { return c.createAt != c.throughput }
 
 // expire sets a default only where all the types share it, since it would delete the items of the others.
 func (c *Container) expire(d *design.Container) {
@@ -146,10 +143,10 @@ func (c *Container) expire(d *design.Container) {
 	}
 	seconds := func(t scenario.Type) float64 { return float64((t.TTL + time.Second - 1) / time.Second) }
 	if !slices.ContainsFunc(held, func(t scenario.Type) bool { return t.TTL != held[0].TTL }) {
-		c.ttl = seconds(held[0])
+		c.TTL = seconds(held[0])
 		return
 	}
-	c.ttl = -1
+	c.TTL = -1
 	for _, t := range held {
 		if t.TTL > 0 {
 			c.note(`The application writes "ttl": %.0f in each item of the type %+q.`, seconds(t), t.Name)
@@ -160,15 +157,15 @@ func (c *Container) expire(d *design.Container) {
 func (c *Container) index(d *design.Container) {
 	var stated any
 	_ = json.Unmarshal(indexing.Modelled(d), &stated) // the scenario has parsed it
-	c.policy = object{"indexingMode": "consistent"}
+	c.Policy = object{"indexingMode": "consistent"}
 	tidied, _ := tidy(stated).(object)
-	maps.Copy(c.policy, tidied)
-	mode := strings.ToLower(fmt.Sprint(c.policy["indexingMode"]))
-	c.policy["indexingMode"] = mode
-	if mode != "none" && c.policy["includedPaths"] == nil && c.policy["excludedPaths"] == nil {
-		c.policy["includedPaths"] = []any{object{"path": "/*"}}
+	maps.Copy(c.Policy, tidied)
+	mode := strings.ToLower(fmt.Sprint(c.Policy["indexingMode"]))
+	c.Policy["indexingMode"] = mode
+	if mode != "none" && c.Policy["includedPaths"] == nil && c.Policy["excludedPaths"] == nil {
+		c.Policy["includedPaths"] = []any{object{"path": "/*"}}
 	}
-	if c.policy["vectorIndexes"] != nil || c.policy["fullTextIndexes"] != nil {
+	if c.Policy["vectorIndexes"] != nil || c.Policy["fullTextIndexes"] != nil {
 		c.note("Add the vectorEmbeddingPolicy or fullTextPolicy that its indexes need; a scenario holds neither.")
 	}
 }
@@ -192,55 +189,51 @@ func tidy(value any) any {
 	return value
 }
 
-func (c *Container) keyKind() string {
-	if len(c.paths) > 1 {
+// KeyKind is the kind of its partition key.
+func (c *Container) KeyKind() string {
+	if len(c.Paths) > 1 {
 		return "MultiHash"
 	}
 	return "Hash"
 }
 
-// properties are the container as Resource Manager takes it. creating names the flag of a first deployment.
-func (c *Container) properties(all []Container, creating string) object {
+// Properties are the container as Resource Manager takes it. creating names the flag of a first deployment.
+func (c *Container) Properties(creating string) object {
 	resource := object{
-		"id": c.name, "indexingPolicy": c.policy,
-		"partitionKey": object{"paths": anys(c.paths), "kind": c.keyKind(), "version": 2.0},
+		"id": c.Name, "indexingPolicy": c.Policy,
+		"partitionKey": object{"paths": anys(c.Paths), "kind": c.KeyKind(), "version": 2.0},
 	}
-	if c.ttl != 0 {
-		resource["defaultTtl"] = c.ttl
+	if c.TTL != 0 {
+		resource["defaultTtl"] = c.TTL
 	}
-	if c.source != scenario.NoContainer {
+	if c.Source != nil {
 		resource["materializedViewDefinition"] = object{
-			"sourceCollectionId": all[c.source].name, "definition": "SELECT * FROM c",
+			"sourceCollectionId": c.Source.Name, "definition": "SELECT * FROM c",
 		}
 	}
 	properties := object{"resource": resource}
-	switch c.mode {
+	switch c.Mode {
 	case cosmos.Manual:
-		properties["options"] = object{"throughput": c.bought(creating)}
+		properties["options"] = object{"throughput": c.Bought(creating)}
 	case cosmos.Autoscale:
-		properties["options"] = object{"autoscaleSettings": object{"maxThroughput": c.bought(creating)}}
+		properties["options"] = object{"autoscaleSettings": object{"maxThroughput": c.Bought(creating)}}
 	}
 	return properties
 }
 
-func (c *Container) bought(creating string) expression {
+// Bought is its throughput, as code.
+func (c *Container) Bought(creating string) expression {
 	if c.isResized() {
 		return expression(fmt.Sprintf("%s ? %.0f : %.0f", creating, c.createAt, c.throughput))
 	}
 	return expression(fmt.Sprintf("%.0f", c.throughput))
 }
 
-// resourceType is of a preview version for an index, which the stable one lacks.
-func (c *Container) resourceType() string {
+// ResourceType is of a preview version for an index, which the stable one lacks.
+func (c *Container) ResourceType() string {
 	const containers = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers@"
-	if c.source != scenario.NoContainer {
+	if c.Source != nil {
 		return containers + "2024-12-01-preview"
 	}
 	return containers + "2025-04-15"
 }
-
-func anyResized(containers []Container) bool {
-	return slices.ContainsFunc(containers, func(c Container) bool { return c.isResized() })
-}
-
-const creatingHelp = "Throughput at creation sets the partitions. Deploy once with true, then with false."

@@ -28,9 +28,22 @@ var (
 	notIdentifier = regexp.MustCompile(`\W+`)
 )
 
-func (s syntax) literal(value any, indent string) string {
-	inner := indent + "  "
-	var out strings.Builder
+var bicep = syntax{assign: ": ", quote: func(text string) string {
+	return "'" + escaped(text, `'\$`, func(r rune) string {
+		if strings.ContainsRune(`'\$`, r) {
+			return `\` + string(r)
+		}
+		return fmt.Sprintf(`\u{%X}`, r)
+	}) + "'"
+}}
+
+// An escaped $ or % starts no template, whatever stands around it.
+var hcl = syntax{assign: " = ", separator: ",", quote: func(text string) string {
+	return `"` + escaped(text, `"\$%`, unicodeEscape) + `"`
+}}
+
+func (s syntax) literal(value any) string {
+	var lines string
 	switch value := value.(type) {
 	case string:
 		return s.quote(value)
@@ -40,26 +53,29 @@ func (s syntax) literal(value any, indent string) string {
 		return "null"
 	case []any:
 		for _, element := range value {
-			out.WriteString(inner + s.literal(element, inner) + s.separator + "\n")
+			lines += "\n" + s.literal(element) + s.separator
 		}
-		return "[\n" + out.String() + indent + "]"
+		return "[" + indent("  ", lines) + "\n]"
 	case object:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			written := name
 			if !identifier.MatchString(name) || name == "for" {
 				written = s.quote(name)
 			}
-			out.WriteString(inner + written + s.assign + s.literal(value[name], inner) + "\n")
+			lines += "\n" + written + s.assign + s.literal(value[name])
 		}
-		return "{\n" + out.String() + indent + "}"
+		return "{" + indent("  ", lines) + "\n}"
 	default:
 		return fmt.Sprint(value)
 	}
 }
 
+// indent moves all lines but the first.
+func indent(by, text string) string { return strings.ReplaceAll(text, "\n", "\n"+by) }
+
 // symbol names a container in code. Its number keeps it from keywords and from its neighbours.
-func symbol(containers []Container, i int) string {
-	words := notIdentifier.ReplaceAllString(containers[i].name, "_")
+func symbol(name string, i int) string {
+	words := notIdentifier.ReplaceAllString(name, "_")
 	return strings.TrimRight(fmt.Sprint("container", i+1, "_", words), "_")
 }
 
