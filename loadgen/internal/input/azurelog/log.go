@@ -32,9 +32,8 @@ type Log struct {
 
 	columns columns
 	ranges  map[int]*logged
-	// servedIn holds each minute's RU, and alone each second's for the values whose range is not known.
+	// servedIn holds each minute's RU.
 	servedIn map[int64]float64
-	alone    map[*Value]map[int64]float64
 }
 
 // Value is one key value of the log.
@@ -42,6 +41,8 @@ type Value struct {
 	Levels []cosmos.Value
 	RU     float64
 	Range  int
+	// served holds each second's RU, where the range is not known.
+	served map[int64]float64
 }
 
 // logged is one range, or all the rows that name none.
@@ -108,7 +109,6 @@ func Read(file *table.File, timeColumn int) (*Log, error) {
 		id: file.Find(table.LogRange), requests: file.Find(table.LogRequests), refused: file.Find(table.LogRefused),
 		status: file.Find(table.LogStatus),
 	}}
-	l.alone = map[*Value]map[int64]float64{}
 	l.columns.levels = list.Where(list.Map(table.LogLevels, file.Find), func(column int) bool { return column >= 0 })
 	l.Levels = len(l.columns.levels)
 	// A query may have left the 429s out, so a column of statuses counts only once it shows one.

@@ -1,9 +1,11 @@
 package azurelog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -20,24 +22,17 @@ type Strain struct {
 
 // worst returns the range with the highest figure, or nil if none is above 0.
 func worst(ranges []*logged, figure func(*logged) float64) *Strain {
-	var found *Strain
-	count := 0
+	var strains []*Strain
 	for _, r := range ranges {
-		own := figure(r)
-		if own <= 0 {
-			continue
-		}
-		count++
-		if found == nil || own > found.Figure {
-			found = &Strain{Range: r.id, Figure: own}
-			if r.hottest != nil {
-				found.Value = r.hottest.Levels
-			}
+		if own := figure(r); own > 0 {
+			strains = append(strains, &Strain{Range: r.id, Value: cmp.Or(r.hottest, &Value{}).Levels, Figure: own})
 		}
 	}
-	if found != nil {
-		found.Others = count - 1
+	if strains == nil {
+		return nil
 	}
+	found := slices.MaxFunc(strains, func(a, b *Strain) int { return cmp.Compare(a.Figure, b.Figure) })
+	found.Others = len(strains) - 1
 	return found
 }
 
@@ -51,8 +46,8 @@ func (l *Log) partitions() []*logged {
 		return nil
 	}
 	all := l.inOrder()
-	if r := l.ranges[NoRange]; r != nil {
-		all[0] = &logged{id: NoRange, hottest: r.hottest, served: l.alone[r.hottest]}
+	if r := l.ranges[NoRange]; r != nil && r.hottest != nil {
+		all[0] = &logged{id: NoRange, hottest: r.hottest, served: r.hottest.served}
 	}
 	return all
 }
@@ -90,20 +85,17 @@ func (l *Log) Level() *Strain {
 		if len(stamps) < 3 {
 			return 0
 		}
+		served := list.Map(stamps, func(at int64) float64 { return r.served[at] })
 		// The first second of a burst may spend two budgets.
-		top := slices.Sorted(maps.Values(r.served))[(len(stamps)-1)*95/100]
+		top := slices.Sorted(slices.Values(served))[(len(stamps)-1)*95/100]
 		length := min(steps, len(stamps))
 		level := 0.0
 		for i := 0; i+length <= len(stamps); i++ {
-			low, high, sum := r.served[stamps[i]], 0.0, 0.0
-			for _, at := range stamps[i : i+length] {
-				low = min(low, r.served[at])
-				high = max(high, r.served[at])
-				sum += r.served[at]
-			}
+			stretch := served[i : i+length]
+			low, high := slices.Min(stretch), slices.Max(stretch)
 			unbroken := stamps[i+length-1]-stamps[i] == int64(length-1)*step
 			if unbroken && high-low <= band*(high+low) && high >= nearTop*top {
-				level = max(level, sum/float64(int64(length)*step))
+				level = max(level, list.Total(stretch)/float64(int64(length)*step))
 			}
 		}
 		if level < leastRate || level > cosmos.MaxPartitionRU*(1+cosmos.ObservedSlack) {

@@ -111,16 +111,22 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 	return m[key]
 }
 
+// addTo adds to an entry of a map, which it makes if need be.
+func addTo[K comparable](m *map[K]float64, key K, amount float64) {
+	if *m == nil {
+		*m = map[K]float64{}
+	}
+	(*m)[key] += amount
+}
+
 func (s *surveyor) count(row Row, at int64, name string, ru float64) *logged {
 	r := s.ranges[row.Range]
 	if r == nil {
-		r = &logged{
-			id: row.Range, served: map[int64]float64{}, minutes: map[int64]*tally{}, byName: map[string]*tally{},
-		}
+		r = &logged{id: row.Range, minutes: map[int64]*tally{}, byName: map[string]*tally{}}
 		s.ranges[row.Range] = r
 	}
 	if row.Range != NoRange {
-		r.served[at/second] += ru
+		addTo(&r.served, at/second, ru)
 	}
 	if ru > 0 {
 		row.Requests = max(1, row.Requests)
@@ -132,10 +138,7 @@ func (s *surveyor) count(row Row, at int64, name string, ru float64) *logged {
 		t.refused += row.Refused
 	}
 	if row.Refused > 0 {
-		if now.refusedByName == nil {
-			now.refusedByName = map[string]float64{}
-		}
-		now.refusedByName[name] += row.Refused
+		addTo(&now.refusedByName, name, row.Refused)
 		s.CountsRefusals = true
 	}
 	s.RU += ru
@@ -153,7 +156,7 @@ func (s *surveyor) place(r *logged, position cosmos.Position, levels []cosmos.Va
 	}
 	value.RU += ru
 	if r.id == NoRange {
-		s.noteAlone(value, at, ru)
+		addTo(&value.served, at/second, ru)
 	}
 	if r.hottest == nil || position.Less(r.low) {
 		r.low = position
@@ -168,14 +171,6 @@ func (s *surveyor) place(r *logged, position cosmos.Position, levels []cosmos.Va
 	if total := s.totals[position]; s.Hottest == nil || total > s.Hottest.RU {
 		s.Hottest = &Value{Levels: value.Levels, RU: total, Range: r.id}
 	}
-}
-
-// noteAlone follows a value whose range is not known.
-func (s *surveyor) noteAlone(value *Value, at int64, ru float64) {
-	if s.alone[value] == nil {
-		s.alone[value] = map[int64]float64{}
-	}
-	s.alone[value][at/second] += ru
 }
 
 func (s *surveyor) noteRepeat(at int64, position cosmos.Position, id int, name string) {

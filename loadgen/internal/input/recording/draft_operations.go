@@ -52,10 +52,9 @@ func (op *operation) returnsAllItFinds() bool {
 
 // chooseOperations keeps the commonest, with their steps.
 func (d *draft) chooseOperations() (kept []*operation, dropped int) {
-	for _, op := range d.byCount() {
-		if op.count == 0 {
-			continue
-		}
+	sent := list.Where(d.operations, func(op *operation) bool { return op.count > 0 })
+	slices.SortStableFunc(sent, func(a, b *operation) int { return b.count - a.count })
+	for _, op := range sent {
 		more := slices.Clone(kept)
 		for _, needed := range append([]*operation{op}, op.steps...) {
 			if !slices.Contains(more, needed) && (needed == op || !op.onlyCreates()) {

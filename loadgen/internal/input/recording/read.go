@@ -84,10 +84,7 @@ func eachRow(ctx context.Context, path string, visit func(*Row)) error {
 			continue
 		}
 		var row Row
-		envelope := struct {
-			Request *Request `json:"_request"`
-		}{&row.Request}
-		err := cmp.Or(json.Unmarshal(lines.Bytes(), &row.Item), json.Unmarshal(lines.Bytes(), &envelope))
+		err := cmp.Or(json.Unmarshal(lines.Bytes(), &row.Item), json.Unmarshal(lines.Bytes(), &row))
 		if err != nil {
 			return fmt.Errorf("%s:%d: this is not a row of a recording: %w", path, line, err)
 		}

@@ -45,9 +45,9 @@ type Request struct {
 
 // Row is one operation on one item.
 type Row struct {
-	Request Request
+	Request Request `json:"_request"`
 	// Item is a document, or as much of one as the request named.
-	Item map[string]any
+	Item map[string]any `json:"-"`
 }
 
 // Set puts a value at a path of the row's item, given as the names of its properties.

@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -220,11 +219,4 @@ func (s *Summary) whole() *itemType {
 		}
 	}
 	return sum
-}
-
-// byCount sorts the operations, the commonest first.
-func (s *Summary) byCount() []*operation {
-	return slices.SortedStableFunc(slices.Values(s.operations), func(a, b *operation) int {
-		return cmp.Compare(b.count, a.count)
-	})
 }

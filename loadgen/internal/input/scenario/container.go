@@ -98,15 +98,13 @@ func (p *parser) readRanges(n *document.Node, fallback int) cosmos.Ranges {
 		p.fail(n, "partitions lists %d widths; the most is %d", len(n.Items), MaxPartitions)
 	}
 	widths := make([]float64, len(n.Items))
-	shares := make([]*float64, len(n.Items))
 	for i, item := range n.Items {
 		widths[i] = p.part(item)
-		shares[i] = &widths[i]
 		if widths[i] == 0 {
 			p.fail(item, "a partition cannot have a width of 0%%")
 		}
 	}
-	p.normalize(n, "the partitions", shares)
+	normalize(p, n, "the partitions", widths, func(width *float64) *float64 { return width })
 	if len(widths) == 0 {
 		return cosmos.EvenRanges(fallback)
 	}

@@ -76,9 +76,7 @@ func (p *parser) readIndexing(n *document.Node) Indexing {
 	var policy []byte
 	source := "indexing"
 	switch {
-	case n == nil:
-		return Indexing{}
-	case n.Kind == document.MapKind:
+	case n != nil && n.Kind == document.MapKind:
 		policy = []byte(asJSON(n))
 	case p.isScalar(n):
 		source = n.Text

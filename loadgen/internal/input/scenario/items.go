@@ -77,7 +77,6 @@ func (p *parser) readItems(n *document.Node, ttl time.Duration) {
 
 	common := p.readType(n, Type{Share: 1, Bytes: cosmos.KB, Indexed: defaultIndexed, TTL: ttl, Has: AllFields})
 	sample := p.readSample(n.Get("sample"))
-	var shares []*float64
 	types := p.entries(n.Get("types"), maxTypes)
 	items.Types = make([]Type, len(types))
 	for i, e := range types {
@@ -85,11 +84,10 @@ func (p *parser) readItems(n *document.Node, ttl time.Duration) {
 		common.Name = e.Key.Text
 		common.Share = p.share(p.require(e.Value, "share"), math.NaN())
 		items.Types[i] = p.readType(e.Value, common)
-		shares = append(shares, &items.Types[i].Share)
 		p.shapeType(&items.Types[i], n, e.Value, sample)
 	}
 	if n.Get("types") != nil {
-		p.normalize(n.Get("types"), "the types", shares)
+		normalize(p, n.Get("types"), "the types", items.Types, func(t *Type) *float64 { return &t.Share })
 	}
 	if len(types) == 0 {
 		items.Types = []Type{common}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -79,15 +80,11 @@ type BatchSettings struct {
 
 // Shape returns the size and the indexed values of the operation's items of type t.
 func (o *Operation) Shape(t *Type) (bytes float64, indexed int) {
-	bytes = t.Bytes
-	indexed = t.Indexed
-	if o.Bytes > 0 {
-		bytes = o.Bytes
-	}
+	bytes = cmp.Or(o.Bytes, t.Bytes)
 	if o.Indexed >= 0 {
-		indexed = o.Indexed
+		return bytes, o.Indexed
 	}
-	return bytes, indexed
+	return bytes, t.Indexed
 }
 
 // Writes reports whether the operation changes items.

@@ -56,16 +56,14 @@ func (p *parser) readOperations(n, load *document.Node) {
 			mention(extra.Key.Text)
 		}
 	}
-	var shares []*float64
 	var lacking []int
 	for i, e := range entries {
-		shares = append(shares, &s.Operations[i].Share)
 		if e.Value.Get("share") == nil && !unshared[e.Key.Text] {
 			lacking = append(lacking, i)
 		}
 	}
-	if len(lacking) == 1 && !slices.ContainsFunc(shares, func(share *float64) bool { return *share > 0 }) {
-		*shares[lacking[0]] = 1
+	if len(lacking) == 1 && !slices.ContainsFunc(s.Operations, func(op Operation) bool { return op.Share > 0 }) {
+		s.Operations[lacking[0]].Share = 1
 		lacking = nil
 	}
 	for _, i := range lacking {
@@ -75,7 +73,7 @@ func (p *parser) readOperations(n, load *document.Node) {
 		}
 	}
 	if n != nil && n.Kind == document.MapKind && len(lacking) == 0 {
-		p.normalize(n, "the operations", shares)
+		normalize(p, n, "the operations", s.Operations, func(op *Operation) *float64 { return &op.Share })
 	}
 }
 

@@ -220,15 +220,15 @@ func (p *parser) oneOf(n *document.Node, what string, names []string) int {
 // shareTolerance lets three times 33.33% pass for a whole.
 const shareTolerance = 0.0005
 
-// normalize checks that shares make a whole, and scales them to make it exactly.
-func (p *parser) normalize(n *document.Node, what string, shares []*float64) {
-	sum := list.Sum(shares, func(share *float64) float64 { return *share })
+// normalize checks that the shares of some parts make a whole, and scales them to make it exactly.
+func normalize[T any](p *parser, n *document.Node, what string, parts []T, share func(*T) *float64) {
+	sum := list.Sum(parts, func(part T) float64 { return *share(&part) })
 	if math.Abs(sum-1) > shareTolerance && !n.Partial {
 		p.fail(n, "the shares of %s add up to %s, not 100%%", what, sumText(sum))
 		return
 	}
-	for _, share := range shares {
-		*share /= sum
+	for i := range parts {
+		*share(&parts[i]) /= sum
 	}
 }
 

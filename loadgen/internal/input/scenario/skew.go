@@ -116,21 +116,14 @@ func (f *Field) addNamed(shares []Share) {
 }
 
 func (p *parser) readShares(n *document.Node) []Share {
-	var shares []Share
-	for _, e := range p.entries(n, maxNamed) {
-		shares = append(shares, Share{literal(e.Key), p.part(e.Value)})
-	}
-	return shares
+	shareOf := func(e document.Entry) Share { return Share{literal(e.Key), p.part(e.Value)} }
+	return list.Map(p.entries(n, maxNamed), shareOf)
 }
 
 func (p *parser) readValues(n *document.Node) []Share {
 	if n.Kind == document.MapKind {
 		values := p.readShares(n)
-		shares := make([]*float64, len(values))
-		for i := range values {
-			shares[i] = &values[i].Share
-		}
-		p.normalize(n, "the values", shares)
+		normalize(p, n, "the values", values, func(value *Share) *float64 { return &value.Share })
 		return values
 	}
 	items := p.list(n)

@@ -78,10 +78,9 @@ func sniff(path string, options Options) (format, error) {
 	}
 	form := findHeader(head)
 	form.bareReturns = bareReturns
-	if form.header == nil {
-		return fail(1, "the file holds no rows")
-	}
 	switch {
+	case form.header == nil:
+		return fail(1, "the file holds no rows")
 	case isText(head, form):
 		return fail(1, notTable)
 	case options.Rows != "" && options.Rows != None:

@@ -93,7 +93,7 @@ func (j *jsonRows) readValue(name string) error {
 	case token.Kind() == '{':
 		return j.readObject(name + ".")
 	}
-	j.set(name, jsonCell(token))
+	j.set(name, jsonCell(token.Kind(), token.String()))
 	return nil
 }
 
@@ -112,9 +112,10 @@ func (j *jsonRows) readArray(name string) error {
 	return nil
 }
 
-func jsonCell(token jsontext.Token) cell {
-	text := token.String()
-	switch token.Kind() {
+func jsonCell(kind jsontext.Kind, text string) cell {
+	switch kind {
+	case '{':
+		return cell{}
 	case 'n':
 		return cell{nullCell, text}
 	case 't', 'f':

@@ -252,33 +252,20 @@ func (r *Rows) splitLogKey() {
 	if !strings.HasPrefix(text, "[") || !jsontext.Value(text).IsValid() {
 		return
 	}
-	decoder := jsontext.NewDecoder(strings.NewReader(text))
-	var levels []cell
-	for {
-		token, _ := decoder.ReadToken() // the text is valid
-		depth := decoder.StackDepth()
-		kind := token.Kind()
-		switch {
-		case depth == 0:
-			if r.learning {
-				r.file.log.keyArrays = true
-			}
-			r.cells[key] = cell{}
-			for i, level := range levels {
-				if i == 0 {
-					r.cells[key] = level
-				} else {
-					r.set(LogLevels[i], level)
-				}
-			}
-			return
-		case kind == '[' && depth == 1, kind == '{' && depth == 2:
-		case depth > 1 || len(levels) == len(LogLevels):
-			return
-		case kind == '}':
-			levels = append(levels, cell{})
-		default:
-			levels = append(levels, jsonCell(token))
+	levels := readOutline(jsontext.NewDecoder(strings.NewReader(text))).children
+	isNested := func(level *outline) bool { return level.is('[') || len(level.children) > 0 }
+	if len(levels) > len(LogLevels) || slices.ContainsFunc(levels, isNested) {
+		return
+	}
+	if r.learning {
+		r.file.log.keyArrays = true
+	}
+	r.cells[key] = cell{}
+	for i, level := range levels {
+		if value := jsonCell(level.kind, level.text); i == 0 {
+			r.cells[key] = value
+		} else {
+			r.set(LogLevels[i], value)
 		}
 	}
 }

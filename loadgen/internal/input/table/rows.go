@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -190,10 +191,8 @@ func (r *Rows) Value(column int) cosmos.Value {
 	case c.kind == flagCell, c.kind == bareCell && of.Holds == Flags:
 		return cosmos.ValueOf(strings.EqualFold(c.text, "true"))
 	case c.kind == numberCell, c.kind == bareCell && of.Holds == Numbers:
-		if number, ok := r.number(column); ok && number == 0 {
-			return cosmos.Num(0) // -0 would hash elsewhere
-		} else if ok {
-			return cosmos.Num(number)
+		if number, ok := r.number(column); ok {
+			return cosmos.Num(cmp.Or(number, 0)) // -0 would hash elsewhere
 		}
 	}
 	return cosmos.Text(c.text)
