@@ -68,11 +68,7 @@ func (t Table) withFigures(from, to int) Table {
 func (t Table) fits(width int) bool { return t.totalWidth(t.columnWidths(width)) <= width }
 
 func (t Table) totalWidth(columns []int) int {
-	total := len(t.Indent) + len(columnGap)*(len(columns)-1)
-	for _, width := range columns {
-		total += width
-	}
-	return total
+	return len(t.Indent) + list.Total(columns) + len(columnGap)*(len(columns)-1)
 }
 
 // columnWidths narrows the widest column of text until the table fits, or none can be narrowed further.

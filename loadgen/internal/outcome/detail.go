@@ -49,14 +49,6 @@ func (d *Detail) AddHotValues(access *design.Access, times float64) {
 	}
 }
 
-func (d *Detail) end(ticket Ticket, latency time.Duration, ending Ending) {
-	if ending == Failed {
-		Record(d.Failures, latency)
-		return
-	}
-	d.AddSuccesses(ticket.operation, ticket.window.Phase, latency, 1)
-}
-
 // AddSuccesses records so many successes of an operation in a phase.
 func (d *Detail) AddSuccesses(operation, phase int, latency time.Duration, count int64) {
 	RecordMany(made(&d.ByOperation[operation]), latency, count)

@@ -73,9 +73,5 @@ func (t *Timeline) extend(end time.Duration) {
 }
 
 func inPairs[N int64 | float64](columns []N) []N {
-	var sums []N
-	for pair := range slices.Chunk(columns, 2) {
-		sums = append(sums, list.Total(pair))
-	}
-	return sums
+	return list.Map(slices.Collect(slices.Chunk(columns, 2)), list.Total)
 }

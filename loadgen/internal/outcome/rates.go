@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -62,27 +63,20 @@ func (t *Tally) Rates(yield func(*Rates) bool) {
 
 // MinutesAndPhases is Rates, and after the minutes of each phase that has several, their sum.
 func (t *Tally) MinutesAndPhases(yield func(*Rates) bool) {
-	var sum *Rates
+	var all []*Rates
 	for r := range t.Rates {
-		if sum != nil && sum.Phase != r.Phase {
-			if !yield(sum) {
-				return
-			}
-			sum = nil
+		if r.Minute == 0 {
+			all = append(all, r)
+			continue
 		}
-		if r.Minute > 0 {
-			if sum == nil {
-				sum = t.noRates(r.Phase)
-			}
-			sum.add(r)
+		if len(all) == 0 || all[len(all)-1].Phase != r.Phase {
+			all = append(all, t.noRates(r.Phase))
 		}
-		if !yield(r) {
-			return
-		}
+		sum := len(all) - 1
+		all[sum].add(r)
+		all = slices.Insert(all, sum, r)
 	}
-	if sum != nil {
-		yield(sum)
-	}
+	slices.Values(all)(yield)
 }
 
 func (t *Tally) noRates(phase int) *Rates {

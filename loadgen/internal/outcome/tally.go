@@ -176,13 +176,10 @@ func (t *Tally) Served(ticket Ticket, now time.Duration, partition int, ru float
 		t.Partitions[partition].RU += ru
 		t.Operations[ticket.operation].RU += ru
 	}
-	if t.Detail == nil {
-		return
-	}
-	if t.windowAt(now) != nil {
+	if t.Detail != nil && t.windowAt(now) != nil {
 		t.Detail.ServedRU += ru
 	}
-	if ticket.Measured() {
+	if t.Detail != nil && ticket.Measured() {
 		Record(t.Detail.Service, took)
 	}
 }
@@ -245,15 +242,18 @@ func (t *Tally) End(ticket Ticket, now time.Duration, ending Ending) {
 	counts := &ticket.window.Operations[ticket.operation]
 	latency := now - ticket.scheduled
 	counts.Operations++
-	if t.Detail != nil {
-		t.Detail.end(ticket, latency, ending)
-	}
-	switch ending {
-	case Failed:
+	if ending == Failed {
 		counts.Failed++
+		if t.Detail != nil {
+			Record(t.Detail.Failures, latency)
+		}
 		return
-	case Missed:
+	}
+	if ending == Missed {
 		counts.Missed++
+	}
+	if t.Detail != nil {
+		t.Detail.AddSuccesses(ticket.operation, ticket.window.Phase, latency, 1)
 	}
 	if limit := t.Scenario.Operations[ticket.operation].Limits.P99; limit > 0 && latency > limit {
 		Record(counts.slow(), latency)

@@ -20,13 +20,8 @@ type Composite struct {
 }
 
 func (c *Composite) String() string {
-	terms := make([]string, len(c.Terms))
-	for i, term := range c.Terms {
-		terms[i] = string(term.Path) + " ASC"
-		if term.Descending {
-			terms[i] = string(term.Path) + " DESC"
-		}
-	}
+	direction := map[bool]string{false: " ASC", true: " DESC"}
+	terms := list.Map(c.Terms, func(term sql.Order) string { return string(term.Path) + direction[term.Descending] })
 	return "(" + strings.Join(terms, ", ") + ")"
 }
 

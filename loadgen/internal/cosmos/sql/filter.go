@@ -68,30 +68,21 @@ func alternatives(n *node) []Alternative {
 		if n.value != true {
 			return nil
 		}
-	}
-	if verdict, ok := literalEquality(n); ok && !verdict {
-		return nil
+	case comparison:
+		// Programs start a chain of ORs with a condition such as 1 = 0.
+		left, right := n.args[0], n.args[1]
+		if n.name == "=" && left.kind == literal && right.kind == literal && left.value != right.value {
+			return nil
+		}
 	}
 	return []Alternative{{Equal: equalities(n), Bounds: bounds(n), Tests: tests(n), Uses: uses(n)}}
 }
 
-// literalEquality decides a condition such as 1 = 0, with which programs start a chain of ORs.
-func literalEquality(n *node) (verdict, ok bool) {
-	if n.kind != comparison || n.name != "=" || n.args[0].kind != literal || n.args[1].kind != literal {
-		return false, false
-	}
-	return n.args[0].value == n.args[1].value, true
-}
-
 func terms(all []Alternative) int {
-	total := 0
-	for _, a := range all {
-		total += len(a.Bounds) + len(a.Tests) + len(a.Uses)
-		for _, e := range a.Equal {
-			total += len(e.OneOf) + len(e.Lists)
-		}
-	}
-	return total
+	return list.Sum(all, func(a Alternative) int {
+		operands := list.Sum(a.Equal, func(e Equality) int { return len(e.OneOf) + len(e.Lists) })
+		return operands + len(a.Bounds) + len(a.Tests) + len(a.Uses)
+	})
 }
 
 // both is the conjunction of two filters, and may reuse left.

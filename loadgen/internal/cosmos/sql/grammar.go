@@ -158,10 +158,7 @@ func parseSyntax(text string) (*selectQuery, error) {
 	}
 	tokens = slices.DeleteFunc(tokens, isComment)
 	stream := tokenStream(tokens)
-	peeker, err := lexer.Upgrade(&stream)
-	if err != nil {
-		return nil, err
-	}
+	peeker, _ := lexer.Upgrade(&stream) // it fails only where the stream does
 	parsed, err := parser.ParseFromLexer(peeker)
 	if err != nil {
 		return nil, syntaxError(err, tokens)

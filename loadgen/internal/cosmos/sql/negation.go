@@ -29,30 +29,25 @@ func tests(n *node) []Test {
 	if negative {
 		inner = n.args[0]
 	}
-	test := Test{}
 	switch {
 	case inner.isMembership() && inner.args[0].kind == array && negative:
-		return noneOf(equalities(inner)[0])
+		return noneOf(equalities(inner))
 	case !inner.onPath():
-		return nil
-	case inner.name == "!=" && !negative, (inner.name == "IN" || inner.name == "IS_NULL") && negative:
-		equal := *inner
-		if inner.name == "!=" {
-			equal.name = "="
-		}
-		return noneOf(equalities(&equal)[0])
+	case inner.name == "!=" && !negative:
+		return noneOf(equalTo(inner.args[0].path, inner.args[1:]...))
+	case (inner.name == "IN" || inner.name == "IS_NULL") && negative:
+		return noneOf(equalities(inner))
 	case inner.name == "IS_DEFINED" && negative:
-		test.Kind = IsUndefined
+		return []Test{{Path: inner.args[0].path, Kind: IsUndefined}}
 	case inner.name == "IS_DEFINED":
-		test.Kind = IsDefined
-	default:
-		return nil
+		return []Test{{Path: inner.args[0].path, Kind: IsDefined}}
 	}
-	test.Path = inner.args[0].path
-	return []Test{test}
+	return nil
 }
 
-func noneOf(e Equality) []Test { return []Test{{Path: e.Path, Kind: IsNoneOf, Operands: e.OneOf}} }
+func noneOf(equal []Equality) []Test {
+	return list.Map(equal, func(e Equality) Test { return Test{Path: e.Path, Kind: IsNoneOf, Operands: e.OneOf} })
+}
 
 var opposites = map[string]string{"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -78,16 +73,14 @@ func negated(n *node) *node {
 func unrouted(all []Alternative) []Alternative {
 	for i := range all {
 		a := &all[i]
-		a.Tests, a.Uses = slices.Clone(a.Tests), slices.Clone(a.Uses)
+		a.Tests = slices.Clone(a.Tests)
 		for _, e := range a.Equal {
 			if e.Lists == nil {
 				a.Tests = append(a.Tests, Test{Path: e.Path, Kind: IsOneOf, Operands: e.OneOf})
 			}
 		}
 		a.Equal = nil
-		for j := range a.Uses {
-			a.Uses[j].Access = max(a.Uses[j].Access, RangeScan)
-		}
+		a.Uses = list.Map(a.Uses, Use.negated)
 	}
 	return all
 }

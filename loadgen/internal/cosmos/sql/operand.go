@@ -1,7 +1,6 @@
 package sql
 
 import (
-	"encoding/json"
 	"math"
 	"strings"
 	"time"
@@ -10,23 +9,8 @@ import (
 // Undefined is the value of a property that an item lacks. As a key it also stands for any array or object.
 type Undefined struct{}
 
-// Params gives the parameters' values, by their names with the @. A value is anything that marshals to JSON.
+// Params gives the parameters' values, by their names with the @. Each is as JSON decodes it.
 type Params map[string]any
-
-// value gives a parameter as the service would decode it, so that an int equals the same number in the text.
-func (p Params) value(name string) (any, bool) {
-	value, ok := p[name]
-	switch value.(type) {
-	case nil, bool, float64, string, Undefined:
-		return value, ok
-	}
-	sent, err := json.Marshal(value)
-	var decoded any
-	if err == nil {
-		err = json.Unmarshal(sent, &decoded)
-	}
-	return decoded, err == nil
-}
 
 // Operand is what a path is compared with: a literal, a parameter, or an expression of those and the clock.
 type Operand struct {
@@ -97,7 +81,8 @@ func (n *node) evaluate(params Params) (any, bool) {
 	case n.kind == literal:
 		return n.value, true
 	case n.kind == parameter:
-		return params.value(n.name)
+		value, given := params[n.name]
+		return value, given
 	}
 	args := make([]any, len(n.args))
 	for i, arg := range n.args {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"cosmos-loadgen/internal/list"
 )
 
 // Path is a place in an item, from its root: /address/city, /tags/[] for any element, /tags/[0] for the first. A name
@@ -49,11 +51,7 @@ func (p Path) Element(i int) Path { return p + Path("/["+strconv.Itoa(i)+"]") }
 
 // Segments are the path's steps, as it writes them.
 func (p Path) Segments() []string {
-	segments := segmentPattern.FindAllString(string(p), -1)
-	for i := range segments {
-		segments[i] = segments[i][1:]
-	}
-	return segments
+	return list.Map(segmentPattern.FindAllString(string(p), -1), func(slashed string) string { return slashed[1:] })
 }
 
 func (p Path) inArray() bool { return strings.Contains(string(p), "/"+AnyElement) }

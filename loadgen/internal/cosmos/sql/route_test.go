@@ -11,7 +11,7 @@ import (
 
 func routeOf(t *testing.T, text string, key ...Path) string {
 	t.Helper()
-	params := Params{"@t": "x", "@u": "y", "@list": []any{"x", 2}, "@o": map[string]int{"id": 7}}
+	params := Params{"@t": "x", "@u": "y", "@list": []any{"x", 2.0}, "@o": map[string]any{"id": 7.0}}
 	route, err := mustParse(t, text).Route(key, params)
 	if err != nil {
 		t.Fatal(err)

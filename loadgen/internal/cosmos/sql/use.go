@@ -36,6 +36,9 @@ type Use struct {
 	Function string
 }
 
+// negated is the use under a NOT, which no seek can serve.
+func (u Use) negated() Use { return Use{u.Path, max(u.Access, RangeScan), u.Function} }
+
 var functionAccess = map[string]Access{
 	"STARTSWITH": RangeScan, "STRINGEQUALS": Seek,
 	"CONTAINS": IndexScan, "ENDSWITH": IndexScan, "REGEXMATCH": IndexScan,
@@ -54,9 +57,7 @@ func uses(n *node) []Use {
 			all = append(all, uses(arg)...)
 		}
 		if n.kind == not && n.args[0].kind != reference {
-			for i := range all {
-				all[i].Access = max(all[i].Access, RangeScan)
-			}
+			return list.Map(all, Use.negated)
 		}
 		return all
 	}
@@ -95,13 +96,10 @@ func indexedUses(n *node) []Use {
 }
 
 func comparisonAccess(n *node) Access {
-	switch n.name {
-	case "=", "IN":
+	switch {
+	case equalities(n) != nil:
 		return Seek
-	case "LIKE":
-		if _, plain := plainPattern(n); plain {
-			return Seek
-		}
+	case n.name == "LIKE":
 		return IndexScan
 	}
 	return RangeScan

@@ -12,11 +12,11 @@ import (
 type Leg struct {
 	cosmos.Visit
 	// Stage is that of its call.
-	Stage int
-	Full  bool
+	Stage       int
+	Full        bool
+	PagesServed int
 
-	pagesServed int
-	backoff     cosmos.Backoff
+	backoff cosmos.Backoff
 }
 
 // NewLeg returns a call's leg for one of its visits.
@@ -31,15 +31,12 @@ func (l *Leg) Retry(policy cosmos.RetryPolicy, wait time.Duration) bool {
 
 // Served counts a served page. The next page has its own retries.
 func (l *Leg) Served() {
-	l.pagesServed++
+	l.PagesServed++
 	l.backoff = cosmos.Backoff{}
 }
 
-// PagesServed counts the calls of Served.
-func (l *Leg) PagesServed() int { return l.pagesServed }
-
 // HasMorePages reports whether the service would have another page for the leg.
-func (l *Leg) HasMorePages() bool { return l.pagesServed < l.Pages }
+func (l *Leg) HasMorePages() bool { return l.PagesServed < l.Pages }
 
 // Operation follows the legs that an operation's caller waits for. Those of one stage go together, and once they have
 // all succeeded the next stage does: look-ups first, then the request itself, then its steps.

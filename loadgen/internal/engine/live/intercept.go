@@ -9,10 +9,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/server/account"
 )
 
-// Intercept puts the governor under the SDK, as an HTTP layer. It refuses a request as the leg's
+// intercept puts the governor under the SDK, as an HTTP layer. It refuses a request as the leg's
 // partition would. An emulator has one range, so of a fan-out only the first leg to be admitted reaches the server,
 // and the others get an empty page.
-func (g *leg) Intercept(request *http.Request) *http.Response {
+func (g *leg) intercept(request *http.Request) *http.Response {
 	if !g.HasMorePages() {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (g *leg) Intercept(request *http.Request) *http.Response {
 		return response
 	case verdict == governor.Throttled:
 		return account.Throttled(request, wait)
-	case carries && (g.PagesServed() == 0 || g.request.Continuation != ""):
+	case carries && (g.PagesServed == 0 || g.request.Continuation != ""):
 		return nil
 	default:
 		return account.Answer(request, http.StatusOK, []byte(`{"Documents":[],"_count":0}`))

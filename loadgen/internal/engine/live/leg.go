@@ -66,7 +66,7 @@ func (g *leg) attempt() {
 		}
 	}
 	if r.Governed {
-		g.request.Governor = g
+		g.request.Intercept = g.intercept
 	}
 	changes := cr.announce(g, sent)
 	reply := cr.remote.Send(r.ctx, &g.request)
@@ -199,7 +199,7 @@ func (g *leg) read(reply *account.Reply) (next, *account.Failure) {
 		g.emptyPages++
 	}
 	switch {
-	case g.request.Continuation != "" && (g.emptyPages > maxEmptyPages || g.PagesServed() >= maxPages):
+	case g.request.Continuation != "" && (g.emptyPages > maxEmptyPages || g.PagesServed >= maxPages):
 		return next{}, errEndlessPages
 	case g.request.Continuation != "" || f.design.run.Governed && g.HasMorePages():
 		return next{again: true}, nil

@@ -16,6 +16,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/server/account"
+	"cosmos-loadgen/loadgen/internal/server/gateway"
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
@@ -91,8 +92,6 @@ func (r *Runner) pace(progress func(share float64)) error {
 	if err != nil {
 		return err
 	}
-	timer := time.NewTimer(0)
-	defer timer.Stop()
 	var shown time.Duration
 	sleepUntil := func(at time.Duration) bool {
 		for now := r.now(); now < at && r.ctx.Err() == nil; now = r.now() {
@@ -101,11 +100,7 @@ func (r *Runner) pace(progress func(share float64)) error {
 				progress(float64(now) / float64(r.schedule.Duration()))
 				continue
 			}
-			timer.Reset(min(at-now, progressInterval))
-			select {
-			case <-timer.C:
-			case <-r.ctx.Done():
-			}
+			gateway.Pause(r.ctx, min(at-now, progressInterval))
 		}
 		return r.ctx.Err() == nil
 	}

@@ -110,8 +110,10 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 		return err
 	}
 	for _, dr := range r.designs {
-		if err := dr.prepare(ctx); err != nil {
-			return cmp.Or(ctx.Err(), err)
+		for _, cr := range dr.containers {
+			if err := cr.prepare(ctx); err != nil {
+				return cmp.Or(ctx.Err(), err)
+			}
 		}
 	}
 	return nil
@@ -129,19 +131,13 @@ func (dr *designRun) loadEverywhere(ctx context.Context, group *errgroup.Group, 
 	}
 }
 
-// prepare waits for each container, and sets its copiers at their start.
-func (dr *designRun) prepare(ctx context.Context) error {
-	for _, cr := range dr.containers {
-		if err := cr.await(ctx); err != nil {
-			return err
-		}
-		for _, c := range cr.copiers {
-			if err := c.prepare(ctx); err != nil {
-				return err
-			}
-		}
+// prepare waits for the container, and sets its copiers at their start.
+func (cr *containerRun) prepare(ctx context.Context) error {
+	err := cr.await(ctx)
+	for i := 0; i < len(cr.copiers) && err == nil; i++ {
+		err = cr.copiers[i].prepare(ctx)
 	}
-	return nil
+	return err
 }
 
 // await keeps a new container's refusals out of the run, where loading has not shown that it is ready.

@@ -105,7 +105,8 @@ func FitScale(designs []*design.Design, load, capacity float64) (float64, error)
 					work[at] += size
 				}
 				if role == design.Asked && pickers[i].needs(action) && action.Kind != scenario.Query {
-					copies := holders(designs[i], &action.Item)
+					holds := func(c *design.Container) bool { return c.Holds(&action.Item) }
+					copies := float64(len(list.Where(designs[i].Containers, holds)))
 					loading += copies * size
 					items += copies
 				} else if action.Inserts {
@@ -128,16 +129,6 @@ func FitScale(designs []*design.Design, load, capacity float64) (float64, error)
 		capacity*max(leastLoadingSeconds, loadingShare*schedule.Duration().Seconds())/loading,
 		maxItems/items)
 	return roundDown(min(1, scale)), stream.Close()
-}
-
-// holders counts the containers of a design that have an item.
-func holders(d *design.Design, item *traffic.Item) (count float64) {
-	for _, c := range d.Containers {
-		if c.Holds(item) {
-			count++
-		}
-	}
-	return count
 }
 
 // roundDown keeps one digit, or a half more where steps would be coarse, so that like servers give the same scale.

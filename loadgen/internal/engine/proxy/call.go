@@ -150,11 +150,7 @@ func (c *call) addMember(m member, body []byte) error {
 		m.id, m.document, m.shape = document.ID, body, c.container.shapeOf(body)
 	case scenario.Patch:
 		m.changes = patchedPaths(body)
-		for _, path := range m.changes {
-			if !c.container.policy.Indexed(path) {
-				m.unindexed++
-			}
-		}
+		m.unindexed = len(m.changes) - len(list.Where(m.changes, c.container.policy.Indexed))
 	default:
 		return errUnreadable
 	}

@@ -61,6 +61,7 @@ type container struct {
 	name, rid string
 	stored    *holding
 	key       []sql.Path
+	keyPaths  []string
 	policy    *index.Policy
 	layout    cosmos.Layout
 	governor  *governor.Governor
@@ -118,10 +119,7 @@ func (p *Proxy) containerAt(ctx context.Context, path []string) *container {
 	if known == nil {
 		known = p.askForContainer(ctx, path)
 	}
-	if known == nil {
-		return nil
-	}
-	if known.offer == nil && !p.askForOffer(ctx, known) {
+	if known == nil || known.offer == nil && !p.askForOffer(ctx, known) {
 		return nil
 	}
 	if known.container == nil || known.stale {
@@ -175,11 +173,12 @@ func (p *Proxy) askForOffer(ctx context.Context, known *entry) bool {
 func (p *Proxy) build(known *entry) {
 	c := &container{
 		name: known.database + "/" + known.ID, rid: known.RID, stored: &known.stored, policy: index.Default(),
-		began: p.config.Now(),
+		began: p.config.Now(), keyPaths: []string{},
 	}
 	for _, text := range known.Key.Paths[:min(len(known.Key.Paths), cosmos.MaxLevels)] {
 		path, _ := sql.ParsePath(text) // under a path that is not understood, no query's text names the key
 		c.key = append(c.key, path)
+		c.keyPaths = append(c.keyPaths, string(path))
 	}
 	var notes []note.Note
 	if known.Indexing.Kind() == '{' {
@@ -199,17 +198,9 @@ func (p *Proxy) build(known *entry) {
 	}
 	c.governor = governor.New(c.layout)
 	c.ledger = p.ledgerFor(c, notes)
-	key := cmp.Or(strings.Join(c.keyPaths(), ", "), "none")
+	key := cmp.Or(strings.Join(c.keyPaths, ", "), "none")
 	p.logf("%s: key %s, %s on %s. %s", c.name, key, format.RUPerSecond(c.layout.Provisioned()),
 		format.Quantity(len(c.layout.Ranges), "partition"), note.Join(notes))
-}
-
-func (c *container) keyPaths() []string {
-	paths := make([]string, len(c.key))
-	for i, path := range c.key {
-		paths[i] = string(path)
-	}
-	return paths
 }
 
 func sameLayout(a, b cosmos.Layout) bool {

@@ -26,15 +26,11 @@ const (
 
 // ledger counts what one container was asked, under one key and layout.
 type ledger struct {
-	name  string
-	key   []string
-	began time.Time
+	// Container gets its Outcome at the end.
+	observed.Container
 	tally *outcome.Tally
-	// operations holds each one's index by what identifies it, and queries the SQL of those that have some.
+	// operations holds each one's index by what identifies it.
 	operations map[string]int
-	queries    map[int]string
-	// scans names the queries that the index does not serve.
-	scans []string
 	// waiting holds the refused requests by their fingerprints, the oldest first.
 	waiting map[uint64][]attempt
 	swept   time.Duration
@@ -63,7 +59,7 @@ type attempt struct {
 // ledgerFor goes on with the ledger of a container that was deleted and made again, as tests do.
 func (p *Proxy) ledgerFor(c *container, notes []note.Note) *ledger {
 	for _, l := range p.ledgers {
-		if l.name == c.name && slices.Equal(l.key, c.keyPaths()) && sameLayout(l.tally.Layout, c.layout) {
+		if l.Name == c.name && slices.Equal(l.Key, c.keyPaths) && sameLayout(l.tally.Layout, c.layout) {
 			return l
 		}
 	}
@@ -73,9 +69,9 @@ func (p *Proxy) ledgerFor(c *container, notes []note.Note) *ledger {
 		s.Limits, s.Container.Consistency = given.Limits, given.Container.Consistency
 	}
 	l := &ledger{
-		name: c.name, key: c.keyPaths(), began: c.began,
+		Container:  observed.Container{Name: c.name, Key: c.keyPaths, Began: c.began, Queries: map[int]string{}},
 		tally:      outcome.NewOpen(s, "application", c.layout),
-		operations: map[string]int{}, queries: map[int]string{}, waiting: map[uint64][]attempt{},
+		operations: map[string]int{}, waiting: map[uint64][]attempt{},
 	}
 	if len(p.ledgers) < observed.MostReported {
 		p.ledgers = append(p.ledgers, l)
@@ -86,7 +82,7 @@ func (p *Proxy) ledgerFor(c *container, notes []note.Note) *ledger {
 }
 
 func (l *ledger) clock(now time.Time) time.Duration {
-	at := now.Sub(l.began)
+	at := now.Sub(l.Began)
 	l.tally.Extend(at)
 	return at
 }
@@ -129,10 +125,10 @@ func (l *ledger) giveUp(now time.Duration) {
 
 // operationOf names an operation when it is first met.
 func (l *ledger) operationOf(c *call) int {
-	identity, name := string(c.kind), string(c.kind)
+	identity, name, shape := string(c.kind), string(c.kind), ""
 	switch {
 	case c.kind == scenario.Query:
-		identity, name = fmt.Sprint(len(c.key), c.query.shape), c.query.name
+		identity, name, shape = fmt.Sprint(len(c.key), c.query.shape), c.query.name, c.query.shape
 		if len(c.key) > 0 && len(c.query.Uses) == 0 {
 			name += "-in-partition"
 		}
@@ -142,25 +138,21 @@ func (l *ledger) operationOf(c *call) int {
 	case c.kind == scenario.Batch && !c.atomic:
 		identity, name = "bulk", "bulk"
 	}
+	_, known := l.operations[identity]
+	if !known && len(l.operations) >= mostNamed && (c.kind == scenario.Query || c.kind == scenario.Patch) {
+		identity, name, shape = "other-"+string(c.kind), "other-"+string(c.kind), ""
+	}
 	if index, known := l.operations[identity]; known {
 		return index
 	}
-	shape := ""
-	if len(l.operations) >= mostNamed && (c.kind == scenario.Query || c.kind == scenario.Patch) {
-		identity, name = "other-"+string(c.kind), "other-"+string(c.kind)
-	} else if c.kind == scenario.Query {
-		shape = c.query.shape
+	s := l.tally.Scenario
+	name = keytext.Numbered(name, func(name string) bool { return slices.Contains(s.OperationNames(), name) })
+	index := l.tally.AddOperation(scenario.Operation{Name: name, Kind: c.kind, Limits: s.Limits})
+	l.operations[identity], l.Queries[index] = index, shape
+	if c.scans() {
+		l.Scans = append(l.Scans, name)
 	}
-	if _, known := l.operations[identity]; !known {
-		s := l.tally.Scenario
-		name = keytext.Numbered(name, func(name string) bool { return slices.Contains(s.OperationNames(), name) })
-		index := l.tally.AddOperation(scenario.Operation{Name: name, Kind: c.kind, Limits: s.Limits})
-		l.operations[identity], l.queries[index] = index, shape
-		if c.scans() {
-			l.scans = append(l.scans, s.Operations[index].Name)
-		}
-	}
-	return l.operations[identity]
+	return index
 }
 
 // ticket counts a call's demand once, and corrects it when a retry is served for another charge.

@@ -79,34 +79,29 @@ func (c *call) readQuery(cache *queryCache) error {
 	return nil
 }
 
-// queriedKeys returns the key values that a query visits, and how many levels each has. At 0 it visits everything.
-func (c *call) queriedKeys() (keys [][]cosmos.Value, depth int) {
-	levels := len(c.container.key)
-	if levels == 0 {
-		return nil, 0
-	}
+// queriedKeys returns the key values that a query visits, all of one depth. At a depth of 0 it visits everything.
+func (c *call) queriedKeys() [][]cosmos.Value {
+	levels, named := len(c.container.key), [][]cosmos.Value{c.key}
 	if len(c.key) == levels {
-		return [][]cosmos.Value{c.key}, levels
+		return named
 	}
 	route, err := c.query.Route(c.container.key, c.params)
 	if err != nil || route.All {
-		return [][]cosmos.Value{c.key}, len(c.key)
+		return named
 	}
 	if len(route.Keys) == 0 {
-		return [][]cosmos.Value{make([]cosmos.Value, levels)}, levels // one partition still has to say so
+		return [][]cosmos.Value{make([]cosmos.Value, levels)} // one partition still has to say so
 	}
-	depth = len(slices.MinFunc(route.Keys, func(a, b []any) int { return len(a) - len(b) }))
+	depth := len(slices.MinFunc(route.Keys, func(a, b []any) int { return len(a) - len(b) }))
 	if depth < len(c.key) {
-		return [][]cosmos.Value{c.key}, len(c.key)
+		return named
 	}
-	for _, key := range route.Keys {
-		keys = append(keys, list.Map(key[:depth], cosmos.ValueOf))
-	}
-	return keys, depth
+	return list.Map(route.Keys, func(key []any) []cosmos.Value { return list.Map(key[:depth], cosmos.ValueOf) })
 }
 
 func (c *call) routeQuery() {
-	keys, depth := c.queriedKeys()
+	keys := c.queriedKeys()
+	depth := len(keys[0])
 	step := design.Call{Work: cosmos.Work{Depth: depth}}
 	for i := 0; i < len(keys) && depth > 0; i++ {
 		addTarget(&step, keys[i])

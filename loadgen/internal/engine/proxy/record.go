@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"sync"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/cosmos/sql"
 	"cosmos-loadgen/loadgen/internal/input/recording"
@@ -30,7 +31,7 @@ func (p *Proxy) record(c *call) {
 		return
 	}
 	request := recording.Request{
-		Time: c.arrived.UTC(), Container: c.container.name, Key: c.container.keyPaths(),
+		Time: c.arrived.UTC(), Container: c.container.name, Key: c.container.keyPaths,
 		Operation: c.label, Kind: c.kind,
 	}
 	var rows []recording.Row
@@ -74,9 +75,7 @@ func (c *call) memberRow(request recording.Request, m *member) recording.Row {
 		row.Request.Kind, row.Request.Operation = m.kind, string(m.kind)
 	}
 	row.Request.New = m.kind == scenario.Upsert && (m.status == http.StatusCreated || m.status == 0 && !m.remembered)
-	for _, path := range m.changes {
-		row.Request.Changes = append(row.Request.Changes, string(path))
-	}
+	row.Request.Changes = list.Map(m.changes, func(path sql.Path) string { return string(path) })
 	var whole bool
 	row.Item, whole = asObject(m.document)
 	if whole {

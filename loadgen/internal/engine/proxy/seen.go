@@ -24,7 +24,7 @@ func (p *Proxy) Status() []Status {
 	defer p.mutex.Unlock()
 	var all []Status
 	for _, l := range p.ledgers {
-		status := Status{Name: l.name, Layout: l.tally.Layout, Totals: l.Totals}
+		status := Status{Name: l.Name, Layout: l.tally.Layout, Totals: l.Totals}
 		if hot := l.tally.Detail.HotValues(); len(hot) > 0 {
 			status.Hottest = &hot[0]
 		}
@@ -45,10 +45,8 @@ func (p *Proxy) Finish() observed.Traffic {
 			continue
 		}
 		l.giveUp(math.MaxInt64)
-		o := outcome.Of(l.tally, l.tally.Schedule.Duration())
-		seen.Containers = append(seen.Containers, observed.Container{
-			Name: l.name, Key: l.key, Began: l.began, Outcome: o, Queries: l.queries, Scans: l.scans,
-		})
+		l.Outcome = outcome.Of(l.tally, l.tally.Schedule.Duration())
+		seen.Containers = append(seen.Containers, l.Container)
 	}
 	return seen
 }

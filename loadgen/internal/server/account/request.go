@@ -21,8 +21,8 @@ type Request struct {
 	Query      *Query
 	// Continuation asks for a query's next page.
 	Continuation string
-	// Governor may be nil.
-	Governor Governor
+	// Intercept, if set, stands between the SDK and the network. It answers a request, or lets it through with nil.
+	Intercept func(*http.Request) *http.Response
 }
 
 // Item is a point operation, alone or in a batch.
@@ -41,12 +41,6 @@ type Query struct {
 	Limit int
 	// PageItems is the most results wanted in one page.
 	PageItems int32
-}
-
-// Governor stands between the SDK and the network.
-type Governor interface {
-	// Intercept returns the answer to a request, or nil to let it through to the server.
-	Intercept(*http.Request) *http.Response
 }
 
 // Reply is what became of a request.

@@ -118,8 +118,8 @@ func (t *transport) exchange(x *exchange, request *http.Request) (response *http
 	} else if !x.readsChanges {
 		request.Header[rangeHeader] = []string{x.request.Range}
 	}
-	if x.request.Governor != nil {
-		response = x.request.Governor.Intercept(request)
+	if x.request.Intercept != nil {
+		response = x.request.Intercept(request)
 	}
 	if response == nil {
 		x.reply.Forwarded = true

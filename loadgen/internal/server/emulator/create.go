@@ -28,10 +28,7 @@ func (e *Emulator) create(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	provider, ok := generic.(*testcontainers.DockerProvider)
-	if !ok {
-		return fmt.Errorf("testcontainers' provider is a %T, not Docker's", generic)
-	}
+	provider := generic.(*testcontainers.DockerProvider) // Podman's is one too
 	e.route, err = findRoute(ctx, e.docker, provider)
 	if err != nil {
 		return err

@@ -64,12 +64,13 @@ type Options struct {
 type Emulator struct {
 	Endpoint *url.URL // the gateway, on loopback unless the engine is elsewhere
 	Release  string   // as the emulator names it, such as EN20261123; empty if it does not
+	// Stop removes the container. It works after Start's context has ended, and may be called again.
+	Stop func() error
 
 	docker    *engine
 	route     route
 	name      string
 	container testcontainers.Container
-	stop      func() error
 }
 
 // Start returns once the emulator serves requests. After an error no container is left.
@@ -94,7 +95,7 @@ func Start(ctx context.Context, options Options) (*Emulator, error) {
 		return nil, err
 	}
 	e := &Emulator{docker: docker, name: "loadgen-emulator-" + strings.ToLower(rand.Text()[:10])}
-	e.stop = sync.OnceValue(e.remove)
+	e.Stop = sync.OnceValue(e.remove)
 	if err := e.boot(ctx, options); err != nil {
 		err = fmt.Errorf("the emulator did not start: %w\n%s", err, e.Diagnose())
 		return nil, errors.Join(unlessEnded(ctx, err), e.Stop())
@@ -194,9 +195,6 @@ func (e *Emulator) readRelease(ctx context.Context, probe *http.Client) string {
 	_, body, _ := gateway.Get(ctx, probe, health.String()+"/status", http.Header{})
 	return releasePattern.FindString(body)
 }
-
-// Stop removes the container. It works after Start's context has ended, and may be called again.
-func (e *Emulator) Stop() error { return e.stop() }
 
 func (e *Emulator) remove() error {
 	defer func() { _ = e.docker.Close() }()

@@ -46,7 +46,6 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 	}
 	rows := [][]string{{"scenario", "container", "key", "throughput", "cost"}}
 	totals := map[string]float64{}
-	var currencies []string
 	for i, run := range runs {
 		prices := run.Scenario.Prices
 		part := s.parts[run]
@@ -56,9 +55,6 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 				throughput = format.RUPerSecond(offer.Throughput) + " " + throughput
 			}
 			cost := containerCost(part, offer, demandRU)
-			if _, listed := totals[prices.Currency]; !listed {
-				currencies = append(currencies, prices.Currency)
-			}
 			totals[prices.Currency] += cost
 			rows = append(rows, []string{
 				run.Scenario.Name, name, strings.Join(paths, ", "), throughput, format.Money(cost, prices.Currency),
@@ -75,6 +71,7 @@ func (s *Session) writeEstimate(runs []*job.Run) {
 		}
 	}
 	console.WriteTable(s.Log, rows)
+	currencies := list.Distinct(list.Map(runs, func(run *job.Run) string { return run.Scenario.Prices.Currency }))
 	sums := list.Map(currencies, func(currency string) string { return format.Money(totals[currency], currency) })
 	fmt.Fprintf(s.Log, "Estimated cost: %s, at the scenarios' prices and regions. Azure bills throughput by the clock "+
 		"hour, so it can be an hour more.\n",
