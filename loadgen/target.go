@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/job"
+	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/server/account"
 	"cosmos-loadgen/loadgen/internal/server/emulator"
 	"cosmos-loadgen/loadgen/internal/server/session"
@@ -131,35 +133,55 @@ func (f *targetFlags) session(p *process, jobs []*job.Job) (*session.Session, er
 		s.Remote = p.isRemote(s.Config.Endpoint)
 	}
 	s.Config.Concurrency = f.concurrency
-	errs = append(errs, f.setLength(s), f.setThrottle(s), f.setContainers(s, jobs))
-	errs = append(errs, s.SetShard(f.shard, f.startAt, jobs))
+	errs = append(errs, f.setLength(s), f.setThrottle(s), f.setContainers(s, jobs), f.setShard(s, jobs))
 	for _, j := range jobs {
 		errs = append(errs, s.CheckDesigns(j))
 	}
 	return s, badInput(errors.Join(errs...))
 }
 
-func (f *targetFlags) setLength(s *session.Session) error {
+func (f *targetFlags) setLength(s *session.Session) (err error) {
 	if !f.flags.Changed("for") {
 		return nil
 	}
-	err := s.SetLength(f.length)
-	if err == nil && f.shard != "" {
+	s.Length, err = scenario.ParseDuration(f.length)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--for is %q; %w", f.length, err)
+	case s.Length < time.Second:
+		return fmt.Errorf("--for is %q; it must be 1s or more, since budgets are counted by the second", f.length)
+	case f.shard != "":
 		return errors.New("--for cannot go with --shard: merging gives a measured verdict, which needs the " +
 			"whole scenario")
 	}
-	return err
+	return nil
 }
 
-func (f *targetFlags) setThrottle(s *session.Session) error {
+// setThrottle takes --throttle and --scale. Where no throttle is named, a remote account or a user's database has the
+// server's.
+func (f *targetFlags) setThrottle(s *session.Session) (err error) {
 	throttle := result.Throttle(f.throttle)
 	if err := oneOf("--throttle", throttle, result.ThrottleModel, result.ThrottleServer); err != nil && throttle != "" {
 		return err
 	}
-	if err := s.SetThrottle(throttle, f.scale); err != nil || !s.Governed {
-		return err
+	s.Governed = throttle == result.ThrottleModel || throttle == "" && !s.Remote && s.Database == ""
+	if f.scale != "auto" {
+		s.Scale, err = strconv.ParseFloat(f.scale, 64)
+		if err != nil || !(s.Scale >= 1e-6 && s.Scale <= 1) {
+			return fmt.Errorf("--scale is %q; it must be auto, or a number from 0.000001 to 1", f.scale)
+		}
 	}
-	return f.refuse("--throttle server", "database")
+	switch {
+	case s.Governed:
+		return f.refuse("--throttle server", "database")
+	case s.Optional:
+		return errors.New("--throttle server needs a server: name the emulator or a URL as --target")
+	case s.Scale != 0 && s.Scale != 1:
+		return errors.New("--scale cannot shrink a server's own budgets; under --throttle server, use --load or a " +
+			"smaller container")
+	}
+	s.Scale = 1
+	return nil
 }
 
 func (f *targetFlags) setContainers(s *session.Session, jobs []*job.Job) error {
@@ -169,7 +191,7 @@ func (f *targetFlags) setContainers(s *session.Session, jobs []*job.Job) error {
 	if len(jobs) != 1 {
 		return fmt.Errorf("--database holds the containers of one scenario, and %d were named", len(jobs))
 	}
-	names := map[string]string{}
+	s.Containers = map[string]string{}
 	for _, pair := range f.containers {
 		key, name, _ := strings.Cut(pair, "=")
 		if name == "" {
@@ -178,9 +200,49 @@ func (f *targetFlags) setContainers(s *session.Session, jobs []*job.Job) error {
 		if err := checkKey(jobs[0].Scenario, "--containers", key); err != nil {
 			return err
 		}
-		names[key] = name
+		s.Containers[key] = name
 	}
-	return s.SetContainers(names, jobs[0].Scenario.KeyNames())
+	users := map[string]string{}
+	for _, key := range jobs[0].Scenario.KeyNames() {
+		name := s.ExistingName(key)
+		if other, taken := users[name]; taken {
+			return fmt.Errorf("the keys %s and %s would share the container %s, and so its throughput",
+				other, key, name)
+		}
+		users[name] = key
+	}
+	return nil
+}
+
+// setShard takes --shard and --start-at, which may be empty.
+func (f *targetFlags) setShard(s *session.Session, jobs []*job.Job) (err error) {
+	if f.startAt != "" {
+		s.StartAt, err = time.Parse(time.RFC3339, f.startAt)
+		switch {
+		case err != nil:
+			return fmt.Errorf("--start-at is %q; write a time with its zone, such as %s",
+				f.startAt, time.Now().Add(5*time.Minute).UTC().Format(time.RFC3339))
+		case time.Now().After(s.StartAt):
+			return fmt.Errorf("--start-at %s has passed", f.startAt)
+		case len(jobs) > 1:
+			return fmt.Errorf("--start-at starts one scenario, and %d were named", len(jobs))
+		}
+	}
+	if f.shard == "" {
+		return nil
+	}
+	shard := &s.Shard
+	_, _ = fmt.Sscanf(f.shard, "%d/%d", &shard.Index, &shard.Count) // what it leaves unread fails the next check
+	switch {
+	case fmt.Sprintf("%d/%d", shard.Index, shard.Count) != f.shard || shard.Index < 0 || shard.Index >= shard.Count ||
+		shard.Count > observed.MaxShards:
+		return fmt.Errorf("--shard is %q; write I/N, with I from 0 to N-1 and N at most %s",
+			f.shard, format.Count(observed.MaxShards))
+	case s.Database == "" || f.startAt == "":
+		return errors.New("--shard needs --database and --start-at, so that all shards meet the same containers " +
+			"at the same time")
+	}
+	return nil
 }
 
 // refuse is the error for flags that were given without what they need.

@@ -1,7 +1,6 @@
 package sql
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,9 +71,6 @@ func (q *Query) WithFilter(path Path, params ...string) (*Query, error) {
 }
 
 func (q *Query) checkNew(params []string) error {
-	if len(params) == 0 {
-		return errors.New("a filter needs a parameter")
-	}
 	for _, name := range params {
 		if !isToken(name, "Param") {
 			return fmt.Errorf("%q is not a parameter's name, such as @key", name)

@@ -15,21 +15,19 @@ import (
 )
 
 // Migration is a run of one design, during which a copier moves its items to another key.
-type Migration struct {
-	*Runner
-	copier *copier
-}
+type Migration struct{ copier *copier }
 
-// NewMigration takes a plan of two designs of one container each. The first gets the stream, and the second the copy.
-func NewMigration(plan Plan) *Migration {
+// Prepare takes a plan of two designs of one container each. The first gets the stream, and the second the copy.
+func (m *Migration) Prepare(plan Plan) *Runner {
 	to, containers := plan.Designs[1], plan.Containers[1]
 	plan.Designs, plan.Containers = plan.Designs[:1], plan.Containers[:1]
 	r := New(plan)
 	dr := r.designs[0]
 	old, tally := dr.containers[0], outcome.For(r.onServer(to, containers), r.schedule, outcome.New).Tally
-	c := r.addCopier(old, dr.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord()))
-	c.migrates = true
-	return &Migration{r, c}
+	target := dr.newContainerRun(to.Containers[0], containers[0], tally, observed.NewContainerRecord())
+	m.copier = r.addCopier(old, target)
+	m.copier.migrates = true
+	return r
 }
 
 // Rehearsal is what a migration did, and what it left in the new container.
@@ -50,7 +48,7 @@ func (r *Rehearsal) Faithful() bool { return r.Missing+r.Stale+r.Collided+r.Extr
 // Check compares the two containers after the run. It reads them by query, so that a fault of the feed shows.
 func (m *Migration) Check(ctx context.Context) (*Rehearsal, error) {
 	c := m.copier
-	found := &Rehearsal{Copied: c.Copied, CatchUp: m.copying.catchUp}
+	found := &Rehearsal{Copied: c.Copied, CatchUp: c.source.design.run.copying.catchUp}
 	arrived := map[payload.Address][sha256.Size]byte{}
 	err := c.target.scan(ctx, func(d payload.Document) { arrived[c.target.writer.AddressOf(d)] = digest(d) })
 	if err != nil {

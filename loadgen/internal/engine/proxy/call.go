@@ -35,8 +35,7 @@ type call struct {
 	// service and loadsMatches say what the index does for the query.
 	service      index.Service
 	loadsMatches bool
-	// scopes are the key values or prefixes that it names, and inScope what is stored there or else everywhere.
-	scopes  []uint64
+	// inScope is what is stored under the key values or prefixes that it names, or else everywhere.
 	inScope holding
 	// continued marks a query's later page, and results is its answer.
 	continued bool

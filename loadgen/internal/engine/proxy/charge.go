@@ -185,9 +185,7 @@ func (c *call) work() cosmos.Query {
 }
 
 // charge is the RU of a placed call.
-func (c *call) charge() float64 {
-	return list.Sum(c.access.Visits, func(v cosmos.Visit) float64 { return v.Charge() })
-}
+func (c *call) charge() float64 { return list.Sum(c.access.Visits, cosmos.Visit.Charge) }
 
 func chargeText(ru float64) string { return strconv.FormatFloat(outcome.Round(ru, 2), 'f', -1, 64) }
 

@@ -105,7 +105,6 @@ func (c *call) routeQuery() {
 	step := design.Call{Work: cosmos.Work{Depth: depth}}
 	for i := 0; i < len(keys) && depth > 0; i++ {
 		addTarget(&step, keys[i])
-		c.scopes = append(c.scopes, c.container.scopeOf(keys[i]))
 	}
 	switch {
 	case depth == 0:

@@ -21,15 +21,8 @@ type census [1 << 16]struct {
 	holding
 }
 
-// scopeOf identifies the items under some levels of a key value, which with none are all of a container's.
-func (c *container) scopeOf(prefix []cosmos.Value) uint64 {
-	var buffer [128]byte
-	name := append(buffer[:0], c.rid...)
-	for _, level := range prefix {
-		name = cosmos.AppendEncoded(name, level)
-	}
-	return xxhash.Sum64(name)
-}
+// scopeOf identifies the items under some levels of a key value, which are given encoded.
+func (c *container) scopeOf(prefix []byte) uint64 { return xxhash.Sum64String(c.rid + string(prefix)) }
 
 // count takes in an answered call's inserts and deletes.
 func (s *census) count(c *call) {
@@ -45,8 +38,10 @@ func (s *census) count(c *call) {
 			continue
 		}
 		c.container.stored.add(change, m.bytes)
-		for depth := range m.key {
-			scope := c.container.scopeOf(m.key[:depth+1])
+		var prefix []byte
+		for _, level := range m.key {
+			prefix = cosmos.AppendEncoded(prefix, level)
+			scope := c.container.scopeOf(prefix)
 			slot := &s[scope%uint64(len(s))]
 			// Where two meet, the one with several items keeps its place, since that is the dear one to scan.
 			if slot.scope != scope && slot.items <= 1 {
@@ -66,11 +61,13 @@ func (h *holding) add(items float64, bytesEach int) {
 
 // within is what a routed query has in its scope.
 func (s *census) within(c *call) holding {
-	if len(c.scopes) == 0 {
+	names := c.access.Calls[0].Names
+	if len(names) == 0 {
 		return *c.container.stored
 	}
 	var sum holding
-	for _, scope := range c.scopes {
+	for _, name := range names {
+		scope := c.container.scopeOf(name.Encoded)
 		if slot := &s[scope%uint64(len(s))]; slot.scope == scope {
 			sum.items += slot.items
 			sum.bytes += slot.bytes

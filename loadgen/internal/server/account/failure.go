@@ -74,9 +74,7 @@ func failureOf(err error) *Failure {
 	return &Failure{Cause: CauseNetwork, Detail: "the connection failed: " + excerpt(err.Error())}
 }
 
-func malformedAnswer() *Failure {
-	return &Failure{Cause: CauseGarbage, Detail: "the server's answer is not the JSON that Cosmos DB sends"}
-}
+var errMalformed = &Failure{Cause: CauseGarbage, Detail: "the server's answer is not the JSON that Cosmos DB sends"}
 
 func refusalOf(response *http.Response) *Failure {
 	f := &Failure{Cause: strconv.Itoa(response.StatusCode), Status: response.StatusCode}

@@ -75,7 +75,7 @@ func (a *Account) get(ctx context.Context, resourceType, parent, continuation st
 	defer func() { _ = response.Body.Close() }()
 	page := &feed{continuation: response.Header.Get(continuationHeader)}
 	if json.NewDecoder(response.Body).Decode(page) != nil {
-		return nil, malformedAnswer()
+		return nil, errMalformed
 	}
 	return page, nil
 }

@@ -74,12 +74,26 @@ func (c *Container) Send(ctx context.Context, request *Request) Reply {
 	return x.end(err)
 }
 
+// ReadChanges reads the next page of the container's change feed, from its beginning without a continuation. The SDK
+// asks the ranges in turn until one has changes, so a page without documents means that none has. The feed holds each
+// item's latest version, and no deletes. It also returns how many requests reached the server.
+func (c *Container) ReadChanges(ctx context.Context, continuation string, items int32) (reply Reply, forwarded int64) {
+	x := &exchange{Context: ctx, request: &Request{}, readsChanges: true}
+	page, err := c.client.ReadChangeFeed(x, &azcosmos.ChangeFeedOptions{
+		MaxItemCount: items, FeedRange: &azcosmos.FeedRange{MaxExclusive: "FF"}, Continuation: &continuation,
+	})
+	x.reply.Documents = page.Items
+	x.reply.Continuation = page.ContinuationToken
+	x.reply.Charge = float64(page.RequestCharge)
+	return x.end(err), x.forwarded
+}
+
 // end returns the reply, given what the SDK made of it.
 func (x *exchange) end(err error) Reply {
 	switch {
 	case err == nil || x.reply.Failure != nil:
 	case x.reply.Status != 0:
-		x.reply.Failure = malformedAnswer()
+		x.reply.Failure = errMalformed
 	default:
 		x.reply.Failure = failureOf(err)
 	}
@@ -111,7 +125,7 @@ func (c *Container) sendItem(x *exchange, item *Item) (err error) {
 		response, err = c.client.ReadItem(x, keyInHeader, item.ID, nil)
 	}
 	if err == nil && (item.Kind == scenario.Read || len(response.Value) > 0) && !json.Valid(response.Value) {
-		return malformedAnswer()
+		return errMalformed
 	}
 	return err
 }
@@ -155,7 +169,7 @@ func (c *Container) sendBatch(x *exchange) error {
 		}
 	}
 	if !response.Success {
-		return malformedAnswer()
+		return errMalformed
 	}
 	return nil
 }

@@ -132,8 +132,9 @@ func (e *Emulator) boot(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, options.StartTimeout,
 		fmt.Errorf("gave up after %s", format.Duration(options.StartTimeout)))
 	defer cancel()
-	ctx, stopWatching := e.whileRunning(ctx)
-	defer stopWatching()
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	go func() { giveUp(e.awaitExit(ctx)) }()
 
 	var err error
 	e.Endpoint, err = e.url(ctx, gatewayPort, options.StartTimeout)
@@ -158,20 +159,16 @@ func (e *Emulator) run(ctx context.Context, options Options) error {
 	return e.container.Start(ctx)
 }
 
-// whileRunning returns a context that also ends when the container exits.
-func (e *Emulator) whileRunning(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		untilExit := client.ContainerWaitOptions{Condition: container.WaitConditionNotRunning}
-		exit := e.docker.ContainerWait(ctx, e.name, untilExit)
-		select {
-		case <-exit.Result:
-			cancel(errors.New("the container exited"))
-		case err := <-exit.Error:
-			cancel(fmt.Errorf("lost sight of the container: %w", err))
-		}
-	}()
-	return ctx, func() { cancel(nil) }
+// awaitExit says why the container can no longer be taken to run.
+func (e *Emulator) awaitExit(ctx context.Context) error {
+	untilExit := client.ContainerWaitOptions{Condition: container.WaitConditionNotRunning}
+	exit := e.docker.ContainerWait(ctx, e.name, untilExit)
+	select {
+	case <-exit.Result:
+		return errors.New("the container exited")
+	case err := <-exit.Error:
+		return fmt.Errorf("lost sight of the container: %w", err)
+	}
 }
 
 // url waits for the port, which Docker Desktop maps a moment after the container has started.

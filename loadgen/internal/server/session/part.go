@@ -26,9 +26,9 @@ type Part struct {
 // partOf chooses what the server is sent of a job. A server that throttles gives the verdict, so it gets the whole.
 func (s *Session) partOf(ctx context.Context, j *job.Job) (Part, error) {
 	switch whole := j.Schedule().Duration(); {
-	case s.length > 0 && s.length < whole:
-		return partFrom(j, traffic.Shortened(j.Source, float64(s.length)/float64(whole))), nil
-	case s.length == 0 && s.Governed && whole > longestWhole:
+	case s.Length > 0 && s.Length < whole:
+		return partFrom(j, traffic.Shortened(j.Source, float64(s.Length)/float64(whole))), nil
+	case s.Length == 0 && s.Governed && whole > longestWhole:
 		busiest, err := traffic.Busiest(ctx, j.Source, j.Load)
 		if err != nil {
 			return Part{}, err

@@ -12,17 +12,14 @@ import (
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/live"
 	"cosmos-loadgen/loadgen/internal/job"
-	"cosmos-loadgen/loadgen/internal/observed"
 	"cosmos-loadgen/loadgen/internal/server/account"
 )
 
 // Rehearsal is a migration that a server has carried out.
 type Rehearsal struct {
 	*live.Rehearsal
-	// Record is the traffic on the old container, at Scale.
-	Record   *observed.Record
-	Scale    float64
-	governed bool
+	// Live is the traffic on the old container.
+	*job.Live
 }
 
 // Rehearse copies a job's first design to its second while a part of the job is played, and compares the two. The
@@ -41,16 +38,9 @@ func (s *Session) Rehearse(ctx context.Context, j *job.Job) (rehearsal Rehearsal
 		}
 		run.Studies = modelled.Studies
 	}
-	rehearsal.governed = s.Governed
-	inDatabase := func(database *account.Database) error {
-		part := s.parts[run]
-		plan, err := s.plan(ctx, part.Job, database)
-		if err != nil {
-			return err
-		}
-		migration := live.NewMigration(plan)
-		rehearsal.Scale = plan.Pace.Scale
-		rehearsal.Record, _, err = s.play(ctx, migration.Runner, j, part)
+	inDatabase := func(database *account.Database) (err error) {
+		var migration live.Migration
+		rehearsal.Live, err = s.play(ctx, database, run, migration.Prepare)
 		if err != nil {
 			return err
 		}
@@ -66,7 +56,7 @@ func (s *Session) Rehearse(ctx context.Context, j *job.Job) (rehearsal Rehearsal
 func (r Rehearsal) Write(w io.Writer) {
 	const measured = "measured"
 	throttling, timing := measured, measured
-	if r.governed {
+	if r.Governed {
 		throttling, timing = "modelled by the governor", "measured, under the governor's budgets"
 	}
 	traffic := r.Record.Designs[0].Outcome.Total()
@@ -87,19 +77,15 @@ func (r Rehearsal) Write(w io.Writer) {
 	if problems := r.Record.Problems(true); len(problems) > 0 {
 		fmt.Fprintln(w, "The times above are not to be trusted.", format.Printable(note.Join(problems)))
 	}
-	for _, fault := range []struct {
-		items int
-		what  string
-	}{
-		{r.Missing, "Never arrived"},
-		{r.Stale, "Not at the latest version"},
-		{r.Collided, "Lost to another item with the same id and new key"},
-		{r.Extra, "Only in the new container, since the feed carries no deletes and no change of key"},
-	} {
-		if fault.items > 0 {
-			fmt.Fprintf(w, "%s: %s (measured).\n", fault.what, format.Quantity(fault.items, "item"))
+	fault := func(items int, what string) {
+		if items > 0 {
+			fmt.Fprintf(w, "%s: %s (measured).\n", what, format.Quantity(items, "item"))
 		}
 	}
+	fault(r.Missing, "Never arrived")
+	fault(r.Stale, "Not at the latest version")
+	fault(r.Collided, "Lost to another item with the same id and new key")
+	fault(r.Extra, "Only in the new container, since the feed carries no deletes and no change of key")
 	if r.Faithful() {
 		fmt.Fprintln(w, "Every item arrived, at its latest version (measured).")
 	}

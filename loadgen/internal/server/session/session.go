@@ -38,10 +38,10 @@ type Session struct {
 	// Begin is called before anything is started or created, and can refuse that.
 	Begin func(context.Context) error
 	Log   io.Writer
+	// Length, if set, is the longest that a job is played, and StartAt is when the schedule begins.
+	Length  time.Duration
+	StartAt time.Time
 
-	// length, if set, is the longest that a job is played, and startAt is when the schedule begins.
-	length  time.Duration
-	startAt time.Time
 	// parts holds what the server is sent of each run.
 	parts   map[*job.Run]Part
 	account *account.Account
@@ -69,22 +69,14 @@ func (s *Session) withDatabase(ctx context.Context, work func(*account.Database)
 // runIn sends a run's part and adds what it measured to the run, also after an error. Where it measured nothing, it
 // leaves the run as it was.
 func (s *Session) runIn(ctx context.Context, database *account.Database, run *job.Run) error {
-	part := s.parts[run]
-	plan, err := s.plan(ctx, part.Job, database)
-	if err != nil {
+	played, err := s.play(ctx, database, run, live.New)
+	if played == nil || !played.Record.Measured() {
 		return err
 	}
-	record, start, err := s.play(ctx, live.New(plan), run.Job, part)
-	if !record.Measured() {
-		return err
-	}
-	run.Cut = err
-	run.Live = &job.Live{Server: s.Server, StartedAt: start.UTC(), Played: part.Played, Record: record}
-	run.Live.Busiest = part.Busiest
-	run.Live.Scale = plan.Pace.Scale
+	run.Live, run.Cut = played, err
 	// Part of a run cannot be set beside the whole.
 	if err == nil {
-		run.Live.Modelled = modelBeside(ctx, part.Job, record)
+		run.Live.Modelled = modelBeside(ctx, s.parts[run].Job, played.Record)
 	}
 	if problems := run.Invalid(); len(problems) > 0 {
 		err = errors.Join(err, errors.New("the run is not valid. "+note.Join(problems)))
@@ -92,31 +84,38 @@ func (s *Session) runIn(ctx context.Context, database *account.Database, run *jo
 	return err
 }
 
-// play loads a runner's containers, and sends its part of a job. The record holds after an error too.
+// play makes and loads a run's containers, and sends its part. What it returns is nil only if it never got to send.
 func (s *Session) play(
-	ctx context.Context, runner *live.Runner, whole *job.Job, part Part,
-) (*observed.Record, time.Time, error) {
-	name := whole.Scenario.Name
+	ctx context.Context, database *account.Database, run *job.Run, runnerOf func(live.Plan) *live.Runner,
+) (*job.Live, error) {
+	name, part := run.Scenario.Name, s.parts[run]
+	plan, err := s.plan(ctx, part.Job, database)
+	if err != nil {
+		return nil, err
+	}
+	runner := runnerOf(plan)
 	bar := meter.Start(s.Log, "Loading "+name)
-	err := runner.Load(ctx, bar.Set)
+	err = runner.Load(ctx, bar.Set)
 	bar.Stop()
 	if err != nil {
-		return &observed.Record{}, time.Time{}, err
+		return nil, err
 	}
 	start, err := s.start()
 	if err != nil {
-		return &observed.Record{}, time.Time{}, err
+		return nil, err
 	}
 	if part.Busiest {
 		fmt.Fprintf(s.Log, "%s lasts %s, so only its busiest stretches are played; --for plays all its phases\n",
-			format.Printable(name), format.Hours(whole.Duration().Hours()))
+			format.Printable(name), format.Hours(run.Job.Duration().Hours()))
 	}
 	fmt.Fprintf(s.Log, "Running %s for %v at %s of its load\n",
 		format.Printable(name), format.Duration(part.Duration()), format.Percent(runner.Pace.Scale))
 	bar = meter.Start(s.Log, "Running "+name)
-	record, err := runner.Run(ctx, start, bar.Set)
-	bar.Stop()
-	return record, start, err
+	defer bar.Stop()
+	played := &job.Live{Server: s.Server, StartedAt: start.UTC(), Played: part.Played, Busiest: part.Busiest}
+	played.Scale = plan.Pace.Scale
+	played.Record, err = runner.Run(ctx, start, bar.Set)
+	return played, err
 }
 
 // modelBeside runs the model on the stream and the layouts of a live run. An outcome is nil where that failed.
@@ -177,13 +176,13 @@ func (s *Session) container(
 	return database.CreateContainer(ctx, name, p.Key.Paths(), p.Layout().Offer, p.Scenario.Container.Indexing.JSON)
 }
 
-// existingName names the container in the user's database that a key is tried in.
-func (s *Session) existingName(key string) string { return cmp.Or(s.Containers[key], key) }
+// ExistingName names the container in the user's database that a key is tried in.
+func (s *Session) ExistingName(key string) string { return cmp.Or(s.Containers[key], key) }
 
 // containerName names the c-th container of a run's i-th design on the server.
 func (s *Session) containerName(i int, d *design.Design, c int) string {
 	if s.Database != "" {
-		return s.existingName(d.Name)
+		return s.ExistingName(d.Name)
 	}
 	name := fmt.Sprintf("%d-%.40s", i+1, format.FileStem(d.Name))
 	if label := d.Containers[c].Label(); label != "" {
@@ -210,16 +209,16 @@ func (s *Session) fitScale(ctx context.Context, j *job.Job, database *account.Da
 
 func (s *Session) start() (time.Time, error) {
 	switch now := time.Now(); {
-	case s.Governed && s.startAt.IsZero():
+	case s.Governed && s.StartAt.IsZero():
 		return now, nil
-	case s.startAt.IsZero():
+	case s.StartAt.IsZero():
 		// Loading has spent the server's budgets, so they get a whole second to recover.
 		return now.Truncate(time.Second).Add(2 * time.Second), nil
-	case now.After(s.startAt):
+	case now.After(s.StartAt):
 		return now, fmt.Errorf("modelling and loading ended %v after --start-at; give a later time",
-			now.Sub(s.startAt).Round(time.Millisecond))
+			now.Sub(s.StartAt).Round(time.Millisecond))
 	default:
-		fmt.Fprintf(s.Log, "Waiting %v for --start-at\n", format.Duration(s.startAt.Sub(now).Round(time.Second)))
-		return s.startAt, nil
+		fmt.Fprintf(s.Log, "Waiting %v for --start-at\n", format.Duration(s.StartAt.Sub(now).Round(time.Second)))
+		return s.StartAt, nil
 	}
 }
