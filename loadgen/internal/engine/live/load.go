@@ -133,11 +133,15 @@ func (dr *designRun) loadEverywhere(ctx context.Context, group *errgroup.Group, 
 
 // prepare waits for the container, and sets its copiers at their start.
 func (cr *containerRun) prepare(ctx context.Context) error {
-	err := cr.await(ctx)
-	for i := 0; i < len(cr.copiers) && err == nil; i++ {
-		err = cr.copiers[i].prepare(ctx)
+	if err := cr.await(ctx); err != nil {
+		return err
 	}
-	return err
+	for _, c := range cr.copiers {
+		if err := c.prepare(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // await keeps a new container's refusals out of the run, where loading has not shown that it is ready.
