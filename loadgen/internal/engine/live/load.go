@@ -110,8 +110,10 @@ func (r *Runner) Load(ctx context.Context, progress func(share float64)) error {
 		return err
 	}
 	for _, dr := range r.designs {
-		if err := dr.prepare(ctx); err != nil {
-			return cmp.Or(ctx.Err(), err)
+		for _, cr := range dr.containers {
+			if err := cr.prepare(ctx); err != nil {
+				return cmp.Or(ctx.Err(), err)
+			}
 		}
 	}
 	return nil
@@ -129,16 +131,14 @@ func (dr *designRun) loadEverywhere(ctx context.Context, group *errgroup.Group, 
 	}
 }
 
-// prepare waits for each container, and sets its copiers at their start.
-func (dr *designRun) prepare(ctx context.Context) error {
-	for _, cr := range dr.containers {
-		if err := cr.await(ctx); err != nil {
+// prepare waits for the container, and sets its copiers at their start.
+func (cr *containerRun) prepare(ctx context.Context) error {
+	if err := cr.await(ctx); err != nil {
+		return err
+	}
+	for _, c := range cr.copiers {
+		if err := c.prepare(ctx); err != nil {
 			return err
-		}
-		for _, c := range cr.copiers {
-			if err := c.prepare(ctx); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -21,8 +21,8 @@ type Request struct {
 	Query      *Query
 	// Continuation asks for a query's next page.
 	Continuation string
-	// Governor may be nil.
-	Governor Governor
+	// Intercept, if set, stands between the SDK and the network. It answers a request, or lets it through with nil.
+	Intercept func(*http.Request) *http.Response
 }
 
 // Item is a point operation, alone or in a batch.
@@ -41,12 +41,6 @@ type Query struct {
 	Limit int
 	// PageItems is the most results wanted in one page.
 	PageItems int32
-}
-
-// Governor stands between the SDK and the network.
-type Governor interface {
-	// Intercept returns the answer to a request, or nil to let it through to the server.
-	Intercept(*http.Request) *http.Response
 }
 
 // Reply is what became of a request.
@@ -80,12 +74,26 @@ func (c *Container) Send(ctx context.Context, request *Request) Reply {
 	return x.end(err)
 }
 
+// ReadChanges reads the next page of the container's change feed, from its beginning without a continuation. The SDK
+// asks the ranges in turn until one has changes, so a page without documents means that none has. The feed holds each
+// item's latest version, and no deletes. It also returns how many requests reached the server.
+func (c *Container) ReadChanges(ctx context.Context, continuation string, items int32) (reply Reply, forwarded int64) {
+	x := &exchange{Context: ctx, request: &Request{}, readsChanges: true}
+	page, err := c.client.ReadChangeFeed(x, &azcosmos.ChangeFeedOptions{
+		MaxItemCount: items, FeedRange: &azcosmos.FeedRange{MaxExclusive: "FF"}, Continuation: &continuation,
+	})
+	x.reply.Documents = page.Items
+	x.reply.Continuation = page.ContinuationToken
+	x.reply.Charge = float64(page.RequestCharge)
+	return x.end(err), x.forwarded
+}
+
 // end returns the reply, given what the SDK made of it.
 func (x *exchange) end(err error) Reply {
 	switch {
 	case err == nil || x.reply.Failure != nil:
 	case x.reply.Status != 0:
-		x.reply.Failure = malformedAnswer()
+		x.reply.Failure = errMalformed
 	default:
 		x.reply.Failure = failureOf(err)
 	}
@@ -117,7 +125,7 @@ func (c *Container) sendItem(x *exchange, item *Item) (err error) {
 		response, err = c.client.ReadItem(x, keyInHeader, item.ID, nil)
 	}
 	if err == nil && (item.Kind == scenario.Read || len(response.Value) > 0) && !json.Valid(response.Value) {
-		return malformedAnswer()
+		return errMalformed
 	}
 	return err
 }
@@ -161,7 +169,7 @@ func (c *Container) sendBatch(x *exchange) error {
 		}
 	}
 	if !response.Success {
-		return malformedAnswer()
+		return errMalformed
 	}
 	return nil
 }

@@ -64,12 +64,13 @@ type Options struct {
 type Emulator struct {
 	Endpoint *url.URL // the gateway, on loopback unless the engine is elsewhere
 	Release  string   // as the emulator names it, such as EN20261123; empty if it does not
+	// Stop removes the container. It works after Start's context has ended, and may be called again.
+	Stop func() error
 
 	docker    *engine
 	route     route
 	name      string
 	container testcontainers.Container
-	stop      func() error
 }
 
 // Start returns once the emulator serves requests. After an error no container is left.
@@ -94,7 +95,7 @@ func Start(ctx context.Context, options Options) (*Emulator, error) {
 		return nil, err
 	}
 	e := &Emulator{docker: docker, name: "loadgen-emulator-" + strings.ToLower(rand.Text()[:10])}
-	e.stop = sync.OnceValue(e.remove)
+	e.Stop = sync.OnceValue(e.remove)
 	if err := e.boot(ctx, options); err != nil {
 		err = fmt.Errorf("the emulator did not start: %w\n%s", err, e.Diagnose())
 		return nil, errors.Join(unlessEnded(ctx, err), e.Stop())
@@ -131,8 +132,9 @@ func (e *Emulator) boot(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, options.StartTimeout,
 		fmt.Errorf("gave up after %s", format.Duration(options.StartTimeout)))
 	defer cancel()
-	ctx, stopWatching := e.whileRunning(ctx)
-	defer stopWatching()
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	go func() { giveUp(e.awaitExit(ctx)) }()
 
 	var err error
 	e.Endpoint, err = e.url(ctx, gatewayPort, options.StartTimeout)
@@ -157,20 +159,16 @@ func (e *Emulator) run(ctx context.Context, options Options) error {
 	return e.container.Start(ctx)
 }
 
-// whileRunning returns a context that also ends when the container exits.
-func (e *Emulator) whileRunning(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		untilExit := client.ContainerWaitOptions{Condition: container.WaitConditionNotRunning}
-		exit := e.docker.ContainerWait(ctx, e.name, untilExit)
-		select {
-		case <-exit.Result:
-			cancel(errors.New("the container exited"))
-		case err := <-exit.Error:
-			cancel(fmt.Errorf("lost sight of the container: %w", err))
-		}
-	}()
-	return ctx, func() { cancel(nil) }
+// awaitExit says why the container can no longer be taken to run.
+func (e *Emulator) awaitExit(ctx context.Context) error {
+	untilExit := client.ContainerWaitOptions{Condition: container.WaitConditionNotRunning}
+	exit := e.docker.ContainerWait(ctx, e.name, untilExit)
+	select {
+	case <-exit.Result:
+		return errors.New("the container exited")
+	case err := <-exit.Error:
+		return fmt.Errorf("lost sight of the container: %w", err)
+	}
 }
 
 // url waits for the port, which Docker Desktop maps a moment after the container has started.
@@ -194,9 +192,6 @@ func (e *Emulator) readRelease(ctx context.Context, probe *http.Client) string {
 	_, body, _ := gateway.Get(ctx, probe, health.String()+"/status", http.Header{})
 	return releasePattern.FindString(body)
 }
-
-// Stop removes the container. It works after Start's context has ended, and may be called again.
-func (e *Emulator) Stop() error { return e.stop() }
 
 func (e *Emulator) remove() error {
 	defer func() { _ = e.docker.Close() }()
