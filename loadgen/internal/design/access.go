@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -133,10 +134,4 @@ func (a *Access) Reach(partitions int) (visits, widest int) {
 }
 
 // Charge is the first-attempt RU of a placed call.
-func (c *Call) Charge() float64 {
-	sum := 0.0
-	for _, visit := range c.Visits {
-		sum += visit.Charge()
-	}
-	return sum
-}
+func (c *Call) Charge() float64 { return list.Sum(c.Visits, cosmos.Visit.Charge) }

@@ -16,11 +16,8 @@ func (c *Container) Moves() bool { return c.Stay() > 0 }
 // take turns, where they get their load from fewer ones that retire, as repositories do from builds.
 func (c *Container) Stay() time.Duration {
 	stay, fields := c.Turnover(), c.Scenario.Items.Fields
-	for part := range c.Key.Levels[0].Parts() {
-		if part.Kind != scenario.PartField {
-			continue
-		}
-		fed := &fields[part.Field]
+	for whole := range possiblePartsOf(c.Key.Levels[:1]).whole.All() {
+		fed := &fields[whole]
 		for f := fed.From; f != scenario.NoField; f = fields[f].From {
 			if source := &fields[f]; source.Within == scenario.NoField && source.Skew.Distinct <= fed.Skew.Distinct {
 				stay = shorter(stay, source.Lifetime)
@@ -31,17 +28,11 @@ func (c *Container) Stay() time.Duration {
 }
 
 // Turnover is how long a value of the key's first level is in use, or 0 for good.
-func (c *Container) Turnover() (shortest time.Duration) {
-	items := &c.Scenario.Items
-	for part := range c.Key.Levels[0].Parts() {
-		switch part.Kind {
-		case scenario.PartPeriod:
-			shortest = shorter(shortest, part.Period.Longest())
-		case scenario.PartField:
-			for f := range items.Enclosing(part.Field.Set()).All() {
-				shortest = shorter(shortest, items.Fields[f].Lifetime)
-			}
-		}
+func (c *Container) Turnover() time.Duration {
+	items, parts := &c.Scenario.Items, possiblePartsOf(c.Key.Levels[:1])
+	shortest := parts.period
+	for f := range items.Enclosing(parts.whole).All() {
+		shortest = shorter(shortest, items.Fields[f].Lifetime)
 	}
 	return shortest
 }
@@ -60,18 +51,7 @@ func shorter(a, b time.Duration) time.Duration {
 }
 
 // Period returns the shortest by which the key buckets time, or "".
-func (c *Container) Period() scenario.Period { return periodOf(c.Key.Levels) }
-
-func periodOf(levels []scenario.Level) (shortest scenario.Period) {
-	for i := range levels {
-		for part := range levels[i].Parts() {
-			if part.Kind == scenario.PartPeriod && (shortest == "" || part.Period.Longest() < shortest.Longest()) {
-				shortest = part.Period
-			}
-		}
-	}
-	return shortest
-}
+func (c *Container) Period() scenario.Period { return possiblePartsOf(c.Key.Levels).unit }
 
 // RatesOf returns each operation's rate in a phase, at a multiple of the load, where they share so many a second.
 func RatesOf(s *scenario.Scenario, phase *scenario.Phase, shared, load float64) []float64 {
@@ -92,38 +72,15 @@ func NewSampler(phase int, rates []float64, now traffic.Millis, containers ...*C
 	sampler := containers[0].stored.NewSampler(phase, rates, now)
 	for _, c := range containers {
 		if c.holdsTime() {
-			sampler.Over = shorter(longest, c.shortestPeriod()/perPeriod)
+			sampler.Over = shorter(longest, possiblePartsOf(c.Key.Levels).period/perPeriod)
 		}
 	}
 	return sampler
 }
 
-func (c *Container) shortestPeriod() time.Duration {
-	if unit := c.Period(); unit != "" {
-		return unit.Longest()
-	}
-	return 0
-}
-
 func (c *Container) holdsTime() bool {
-	var fields scenario.FieldSet
-	for i := range c.Key.Levels {
-		for part := range c.Key.Levels[i].Parts() {
-			if part.Kind != scenario.PartPeriod {
-				fields |= part.Field.Set()
-			}
-		}
-	}
-	items := &c.Scenario.Items
-	for t := range items.Types {
-		fields = items.Types[t].WithID(fields)
-	}
-	for f := range fields.All() {
-		if items.Fields[f].Kind == scenario.FieldIsTime {
-			return true
-		}
-	}
-	return false
+	items, parts := &c.Scenario.Items, possiblePartsOf(c.Key.Levels)
+	return withIDs(items, parts.whole|parts.hashed)&fieldsOfKind(items, scenario.FieldIsTime) != 0
 }
 
 // Alignment is a part of the key's period through which the operations' windows cover the same periods.

@@ -37,16 +37,11 @@ func partOfPeriod(unit scenario.Period, moment time.Time) float64 {
 
 // termsOf returns those that some levels are in at the start: their shortest period, and their busiest lifetime.
 func (c *Container) termsOf(levels []scenario.Level) (terms []term) {
-	if unit := periodOf(levels); unit != "" {
-		terms = append(terms, periodAt(unit, c.Scenario.Start))
+	parts := possiblePartsOf(levels)
+	if parts.unit != "" {
+		terms = append(terms, periodAt(parts.unit, c.Scenario.Start))
 	}
-	var fields scenario.FieldSet
-	for i := range levels {
-		for part := range levels[i].Parts() {
-			fields |= part.Field.Set()
-		}
-	}
-	if life, found := c.busiestLife(fields); found {
+	if life, found := c.busiestLife(parts.fields()); found {
 		terms = append(terms, life)
 	}
 	return terms
@@ -76,7 +71,7 @@ func (c *Container) busiestLife(fields scenario.FieldSet) (busiest term, found b
 // for it. Stored items that fill only a few periods lie quite otherwise on them as the newest fills.
 func (c *Container) runMoments(alignments []Alignment) []Alignment {
 	const fewPeriods, shortPart = 8, 8
-	s, period := c.Scenario, c.shortestPeriod()
+	s, period := c.Scenario, possiblePartsOf(c.Key.Levels).period
 	if s.Trace != nil || alignments[0].Now == c.start() || !slices.ContainsFunc(s.Operations, c.meetsAnyAge) {
 		return nil
 	}

@@ -65,7 +65,7 @@ func (c *Container) NewNamer() *Namer {
 	return &Namer{
 		levels: c.Key.Levels, renaming: c.renaming, periods: map[scenario.Period]*periodNames{},
 		positions: traffic.Scratch[cosmos.Position](), names: traffic.Scratch[Name](), arena: traffic.Scratch[byte](),
-		name: traffic.Scratch[byte](), shares: traffic.Scratch[float64](),
+		name: traffic.Scratch[byte](), shares: traffic.Scratch[float64](), places: map[cosmos.Position]int{},
 	}
 }
 
@@ -174,12 +174,7 @@ func (n *Namer) spellShares(item *traffic.Item, knows *knowledge, depth int, mat
 // dropRepeats joins the values that several branches or types have named.
 func (n *Namer) dropRepeats() {
 	const fewValues = 16
-	if len(n.positions) > fewValues {
-		if n.places == nil {
-			n.places = map[cosmos.Position]int{}
-		}
-		clear(n.places)
-	}
+	clear(n.places)
 	kept := 0
 	for i, position := range n.positions {
 		place := -1

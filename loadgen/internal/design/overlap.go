@@ -53,9 +53,6 @@ func (f *finder) countBoth(data *traffic.Stored, q *query, a, other *asking, op 
 
 func (q *query) bothConditions(a, b *queryBranch) scenario.Conditions {
 	pair := [2]uint64{a.shape, b.shape}
-	if q.both == nil {
-		q.both = map[[2]uint64]scenario.Conditions{}
-	}
 	if _, known := q.both[pair]; !known {
 		q.both[pair] = slices.Concat(a.conditions, b.conditions)
 	}

@@ -71,3 +71,32 @@ func partsOf(levels []scenario.Level, item *traffic.Item) keyParts {
 	}
 	return parts
 }
+
+// possibleParts sums up what goes into any item's key value.
+type possibleParts struct {
+	whole, hashed, dated scenario.FieldSet
+	// unit is the shortest by which time is bucketed, and period its length. Both are zero if there is none.
+	unit   scenario.Period
+	period time.Duration
+}
+
+func (p possibleParts) fields() scenario.FieldSet { return p.whole | p.hashed | p.dated }
+
+func possiblePartsOf(levels []scenario.Level) (parts possibleParts) {
+	for i := range levels {
+		for part := range levels[i].Parts() {
+			switch part.Kind {
+			case scenario.PartField:
+				parts.whole |= part.Field.Set()
+			case scenario.PartHash:
+				parts.hashed |= part.Field.Set()
+			case scenario.PartPeriod:
+				parts.dated |= part.Field.Set()
+				if length := part.Period.Longest(); parts.period == 0 || length < parts.period {
+					parts.period, parts.unit = length, part.Period
+				}
+			}
+		}
+	}
+	return parts
+}

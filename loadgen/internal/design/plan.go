@@ -112,11 +112,6 @@ func (c *Container) Holds(item *traffic.Item) bool {
 	return c.plan == nil || c.plan.holds(c.index, item)
 }
 
-// holdsAll reports whether a container has every item of a type.
-func (p *plan) holdsAll(index, itemType int) bool {
-	return p.Containers[index].Types[itemType] && len(p.conditions(index, itemType)) == 0
-}
-
 // chooseReaders routes each read once, to a copy if that serves it more cheaply than the owners do.
 func (p *plan) chooseReaders() {
 	p.readsIn = slices.Repeat([]int{scenario.NoContainer}, len(p.operations))
@@ -168,8 +163,8 @@ func (p *plan) servesAll(index int, op *scenario.Operation) bool {
 
 // holdsFound reports whether a container has every item of a type that a read can find.
 func (p *plan) holdsFound(index, itemType int, op *scenario.Operation) bool {
-	if op.Kind != scenario.Query || !p.Containers[index].Types[itemType] {
-		return p.holdsAll(index, itemType)
+	if !p.Containers[index].Types[itemType] {
+		return false
 	}
 	for _, branch := range op.Branches(&p.written.Items) {
 		for _, held := range p.conditions(index, itemType) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -42,7 +43,7 @@ type Planner struct {
 	// routers holds one for each container, or nil for those that are left out, and counters one for counting results.
 	routers  []*Router
 	counters []*finder
-	// namers holds one for each container that has a full value.
+	// namers holds one for each container, as it is today.
 	namers []*Namer
 	// stored is the data of any of its containers, all of which are on the same day.
 	stored  *traffic.Stored
@@ -81,18 +82,14 @@ func (d *Design) NewPlanner() *Planner {
 }
 
 func (p *plan) newPlanner(containers []*Container) *Planner {
-	planner := &Planner{plan: p, counters: make([]*finder, len(containers))}
+	planner := &Planner{
+		plan: p, routers: make([]*Router, len(containers)), counters: make([]*finder, len(containers)),
+		namers: list.Map(p.containers, (*Container).NewNamer),
+	}
 	for i, c := range containers {
-		planner.namers = append(planner.namers, nil)
-		if today := p.containers[i]; len(today.full()) > 0 {
-			planner.namers[i] = today.NewNamer()
-		}
-		var router *Router
 		if c != nil {
-			router = c.newOwnRouter()
-			planner.stored = c.stored
+			planner.routers[i], planner.stored = c.newOwnRouter(), c.stored
 		}
-		planner.routers = append(planner.routers, router)
 		planner.accesses = append(planner.accesses, &Access{Planned: true})
 	}
 	return planner
@@ -124,13 +121,9 @@ func (p *Planner) Place(op *traffic.Op) []*Access {
 	return accesses
 }
 
-func (p *Planner) spec(op *traffic.Op) *scenario.Operation {
-	return &p.operations[op.Operation]
-}
-
 // expand adds an operation's own requests, and then its steps one after another.
 func (p *Planner) expand(op *traffic.Op, async bool) {
-	spec := p.spec(op)
+	spec := &p.operations[op.Operation]
 	if spec.Writes() {
 		p.write(op, async)
 	} else {
@@ -232,25 +225,12 @@ func (p *Planner) request(op *traffic.Op, index int, role Role, async bool, acti
 	return r
 }
 
-func (p *Planner) add(index int, r *Request) {
-	router := p.routers[index]
-	switch {
-	case router == nil:
-	case r.Role == Probe:
-		p.keep(index, r, router.routeEach(&r.Op))
-	default:
-		p.keep(index, r, router.Route(&r.Op))
+// add routes a request, and adds its calls to its container's access, with copies of what the router will overwrite.
+func (p *Planner) add(index int, r *Request, route func(*Router, *traffic.Op) *Access) {
+	if p.routers[index] == nil {
+		return
 	}
-}
-
-func (p *Planner) addKnown(index int, r *Request) {
-	if router := p.routers[index]; router != nil {
-		p.keep(index, r, router.routeKnown(&r.Op.Actions[0]))
-	}
-}
-
-// keep adds a request's calls to its container's access, with copies of what the router will overwrite.
-func (p *Planner) keep(index int, r *Request, routed *Access) {
+	routed := route(p.routers[index], &r.Op)
 	access := p.accesses[index]
 	if !r.Async || routed.Route == result.RouteSplit {
 		access.Route = result.Wider(access.Route, routed.Route)

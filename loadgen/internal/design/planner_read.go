@@ -15,7 +15,7 @@ func (p *Planner) read(op *traffic.Op, async bool) {
 		if action.Kind == scenario.Read && !p.holds(index, &item) {
 			role = Probe
 		}
-		p.add(index, p.request(op, index, role, async, action))
+		p.add(index, p.request(op, index, role, async, action), (*Router).Route)
 	}
 }
 
@@ -30,7 +30,7 @@ func askingFor(op *traffic.Op, item traffic.Item) traffic.Action {
 func (p *Planner) readers(op *traffic.Op) iter.Seq2[int, traffic.Item] {
 	return func(yield func(int, traffic.Item) bool) {
 		in := p.readsIn[op.Operation]
-		if p.spec(op).In != "" && !p.answers(in, op) {
+		if p.operations[op.Operation].In != "" && !p.answers(in, op) {
 			in = scenario.NoContainer
 		}
 		for index := range p.Containers {
@@ -54,7 +54,7 @@ func (p *Planner) answers(index int, op *traffic.Op) bool {
 
 // askedIn reports whether a caller must ask a container for an item, as far as it knows where that lies.
 func (p *Planner) askedIn(index int, op *traffic.Op) (traffic.Item, bool) {
-	spec, item := p.spec(op), &op.Actions[0].Item
+	spec, item := &p.operations[op.Operation], &op.Actions[0].Item
 	items, c := &p.written.Items, &p.Containers[index]
 	for _, asked := range p.branches[op.Operation] {
 		bound := item.Bound(asked.Bindings)

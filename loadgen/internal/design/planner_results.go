@@ -23,7 +23,7 @@ func (r resultSet) nth(query *traffic.Op, i uint64) uint64 {
 func (p *Planner) results(op *traffic.Op) resultSet {
 	// Results that stay for less than this are not hot for long enough to be throttled.
 	const shortStay = 5 * time.Second
-	spec := p.spec(op)
+	spec := &p.operations[op.Operation]
 	matches, newest := 0.0, 0.0
 	for index, item := range p.readers(op) {
 		if p.counters[index] == nil {

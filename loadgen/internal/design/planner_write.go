@@ -15,7 +15,7 @@ func (p *Planner) write(op *traffic.Op, async bool) {
 		for index, item := range p.readers(op) {
 			if index != owner {
 				probe := traffic.Action{Operation: first.Operation, Kind: scenario.Read, Item: item, Bytes: first.Bytes}
-				p.add(index, p.request(op, index, Probe, async, probe))
+				p.add(index, p.request(op, index, Probe, async, probe), (*Router).routeEach)
 				found = found || p.holds(index, &item)
 			}
 		}
@@ -43,8 +43,8 @@ func (p *Planner) write(op *traffic.Op, async bool) {
 
 // refuses reports whether a change adds to a value that is full. It then never reaches the feed.
 func (p *Planner) refuses(index int, change *traffic.Action) bool {
-	namer := p.namers[index]
-	return namer != nil && change.Inserts && p.containers[index].full()[namer.Position(&change.Item)]
+	full := p.containers[index].full()
+	return len(full) > 0 && change.Inserts && full[p.namers[index].Position(&change.Item)]
 }
 
 // addWrite adds a write to its owner, which pays more for a replace or a delete if it has an index to feed.
@@ -57,11 +57,11 @@ func (p *Planner) addWrite(owner int, r *Request, keyKnown bool) {
 			action.RU = Charge(s, action) + indexSurcharge(s, action)
 		}
 	}
+	route := (*Router).Route
 	if keyKnown && len(r.Op.Actions) == 1 {
-		p.addKnown(owner, r)
-		return
+		route = (*Router).routeKnown
 	}
-	p.add(owner, r)
+	p.add(owner, r, route)
 }
 
 // copyChange adds the work of keeping a container's copies, and theirs, up with one change.
@@ -75,7 +75,7 @@ func (p *Planner) copyChange(op *traffic.Op, source int, change traffic.Action) 
 		read := &feed.Op.Actions[0]
 		read.Kind, read.Inserts = scenario.Read, false
 		read.RU = FeedCharge(p.containers[source].Scenario, &read.Item, read.Bytes)
-		p.addKnown(source, feed)
+		p.add(source, feed, (*Router).routeKnown)
 		p.applyChange(op, index, change)
 	}
 }
@@ -106,5 +106,5 @@ func (p *Planner) writeCopy(op *traffic.Op, index int, change traffic.Action) {
 	if write := &copied.Op.Actions[0]; write.Kind != scenario.Delete {
 		write.Kind, write.RU = scenario.Upsert, CopyCharge(p.containers[index].Scenario, write)
 	}
-	p.addKnown(index, copied)
+	p.add(index, copied, (*Router).routeKnown)
 }

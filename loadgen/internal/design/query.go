@@ -75,6 +75,7 @@ func newQuery(s *scenario.Scenario, data *traffic.Data, op *scenario.Operation) 
 		Aggregate: settings.Aggregate, FromIndex: !settings.RateStated, RUPer1000Matches: settings.RUPer1000Matches,
 		Consistency: s.Container.Consistency, ByChance: true,
 	}}
+	q.both = map[[2]uint64]scenario.Conditions{}
 	q.work.Uncomposed = indexing.Stated() && Uncomposed(parsed, policy.Serve(parsed))
 	for i, c := range op.Branches(&s.Items) {
 		if i == 0 || c.Alternative != q.branches[i-1].Alternative {
@@ -108,13 +109,11 @@ func newQueryBranch(s *scenario.Scenario, op *scenario.Operation, parsed *sql.Qu
 	if len(c.Conditions)+len(c.Others) > 0 || c.Window.Path != "" {
 		own.shape = uint64(draw.Key(own.shape).For(uint64(c.Alternative)))
 	}
-	own.callers = newCallers(s, op, c.Knows)
-	for t := range own.callers {
-		own.callers[t].since = c.Window.Timed()
-		if c.Window.Open {
-			own.callers[t].since = scenario.NoField
-		}
+	since := c.Window.Timed()
+	if c.Window.Open {
+		since = scenario.NoField
 	}
+	own.callers = newCallers(s, op, c.Knows, since)
 	for _, use := range c.Others {
 		if policy.Serves(parsed, use) {
 			own.othersServed++
@@ -124,16 +123,13 @@ func newQueryBranch(s *scenario.Scenario, op *scenario.Operation, parsed *sql.Qu
 }
 
 func (b *queryBranch) noteLiterals(items *scenario.Items) {
-	b.literal, b.spelt = 0, 0
+	b.literal = 0
 	for _, binding := range b.Bindings {
-		if binding.Literal == nil {
-			continue
-		}
-		b.literal |= binding.Field.Set()
-		if kind := items.Fields[binding.Field].Kind; kind == scenario.FieldIsDrawn || kind == scenario.FieldIsColumn {
-			b.spelt |= binding.Field.Set()
+		if binding.Literal != nil {
+			b.literal |= binding.Field.Set()
 		}
 	}
+	b.spelt = b.literal & items.FieldsWhere(isShared)
 }
 
 // asksFor reports whether one branch of a query, with the values of item, finds items of the type t.

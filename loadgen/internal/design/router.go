@@ -66,18 +66,20 @@ func (c *Container) newOwnRouter() *Router {
 	r.access = Access{Calls: traffic.Scratch[Call](), Visits: traffic.Scratch[cosmos.Visit]()}
 	for i := range c.Scenario.Operations {
 		op := &c.Scenario.Operations[i]
-		r.callers = append(r.callers, newCallers(c.Scenario, op, op.Agreed()))
+		r.callers = append(r.callers, newCallers(c.Scenario, op, op.Agreed(), op.Query.Since))
 	}
 	return r
 }
 
 // newCallers returns one for each type.
-func newCallers(s *scenario.Scenario, op *scenario.Operation, knows scenario.FieldSet) []caller {
+func newCallers(
+	s *scenario.Scenario, op *scenario.Operation, knows scenario.FieldSet, since scenario.FieldID,
+) []caller {
 	suffix := op.Kind == scenario.Replace && op.Knows == scenario.AllFields
 	return list.Map(s.Items.Types, func(t scenario.Type) caller {
 		// A caller knows what type it asks for, and so which fields are missing.
 		fields := t.WithID(knows) | scenario.TypeField.Set() | ^t.Has
-		return caller{knowledge{fields: fields, suffix: suffix, since: op.Query.Since}, s.Items.Determined(fields)}
+		return caller{knowledge{fields: fields, suffix: suffix, since: since}, s.Items.Determined(fields)}
 	})
 }
 
@@ -111,10 +113,10 @@ func (r *Router) routeEach(op *traffic.Op) *Access {
 	return &r.access
 }
 
-// routeKnown routes an action whose caller has the whole item.
-func (r *Router) routeKnown(action *traffic.Action) *Access {
+// routeKnown routes an operation of one action, whose caller has the whole item.
+func (r *Router) routeKnown(op *traffic.Op) *Access {
 	r.reset()
-	r.access.Calls = append(r.access.Calls, r.itemCall(action, 0))
+	r.access.Calls = append(r.access.Calls, r.itemCall(&op.Actions[0], 0))
 	return &r.access
 }
 

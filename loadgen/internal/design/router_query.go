@@ -115,13 +115,7 @@ func (r *Router) queryOf(q *query, op *traffic.Op) Call {
 // asksByUnique reports whether a query asks for one value of a unique field, which it takes from its item.
 func (r *Router) asksByUnique() bool {
 	a := &r.askings[0]
-	fields := r.scenario.Items.Fields
-	for f := range fields {
-		if fields[f].Kind == scenario.FieldIsUnique && (a.Knows &^ a.literal).Has(scenario.FieldID(f)) {
-			return len(r.askings) == 1
-		}
-	}
-	return false
+	return len(r.askings) == 1 && a.Knows&^a.literal&r.unique != 0
 }
 
 func (r *Router) findsSeveralTypes() bool {

@@ -52,7 +52,7 @@ func (c *Container) Breaches() []result.Reason {
 	}
 	for i := range c.Scenario.Operations {
 		op := &c.Scenario.Operations[i]
-		if changed := c.changedParts(op) | c.changedOwner(op); changed != 0 {
+		if changed := c.changedParts(op, c.ownerField()); changed != 0 {
 			breaches = append(breaches,
 				result.Reason{Code: result.ReasonKeyChanges, Operation: op.Name, Fields: items.Names(changed)})
 		}
@@ -75,13 +75,9 @@ func (c *Container) mixesTypes() bool {
 
 func (c *Container) collide(a, b *scenario.Type) bool {
 	items, id := &c.Scenario.Items, a.ID.Fields()
-	if id == 0 || id.Has(scenario.TypeField) || !slices.Equal(a.ID.Parts, b.ID.Parts) {
+	shared := items.FieldsWhere(isShared) &^ scenario.TypeField.Set()
+	if id == 0 || !shared.Covers(id) || !slices.Equal(a.ID.Parts, b.ID.Parts) {
 		return false
-	}
-	for f := range id.All() {
-		if kind := items.Fields[f].Kind; kind != scenario.FieldIsDrawn && kind != scenario.FieldIsColumn {
-			return false
-		}
 	}
 	// A field is the same in both if their id gives it, or if both lack it.
 	same := items.Determined(items.Identity(a)|scenario.IDField.Set())&a.Has&b.Has | ^(a.Has | b.Has)
@@ -106,32 +102,30 @@ func (c *Container) collide(a, b *scenario.Type) bool {
 // MovesOn reports whether a change gives its item another key value, so that a copy must delete it and create it anew.
 func (c *Container) MovesOn(change *traffic.Action) bool {
 	op := &c.Scenario.Operations[change.Operation]
-	return op.Changes != 0 && !change.Inserts && change.Kind != scenario.Delete && c.changedParts(op) != 0
+	updates := !change.Inserts && change.Kind != scenario.Delete
+	return updates && op.Changes != 0 && c.changedParts(op, scenario.NoField) != 0
 }
 
-func (c *Container) changedParts(op *scenario.Operation) scenario.FieldSet {
+// changedParts returns those of the key's fields, and of one more, that an operation changes.
+func (c *Container) changedParts(op *scenario.Operation, also scenario.FieldID) (changed scenario.FieldSet) {
 	items := &c.Scenario.Items
-	var changed scenario.FieldSet
 	for t := range items.Types {
 		itemType := &items.Types[t]
 		if op.Reaches(items, t) && c.HoldsType(t) {
 			_, ever := c.partsFor(itemType)
-			changed |= ever.fields() & itemType.Has & items.Dependents(op.Changes&itemType.Has)
+			changed |= (ever.fields()&itemType.Has | also.Set()) & items.Dependents(op.Changes&itemType.Has)
 		}
 	}
 	return changed
 }
 
-// changedOwner returns the field that keeps items in this container, if an operation changes it. No update can move an
-// item to another container, any more than to another key value.
-func (c *Container) changedOwner(op *scenario.Operation) (changed scenario.FieldSet) {
-	items, role := &c.Scenario.Items, c.Role()
-	for t := 0; role != nil && role.Only != nil && t < len(items.Types); t++ {
-		if op.Reaches(items, t) && c.HoldsType(t) {
-			changed |= role.Only.Field.Set() & items.Dependents(op.Changes&items.Types[t].Has)
-		}
+// ownerField keeps items in this container, unless it is NoField. No update can move an item to another container, any
+// more than to another key value.
+func (c *Container) ownerField() scenario.FieldID {
+	if role := c.Role(); role != nil && role.Only != nil {
+		return role.Only.Field
 	}
-	return changed
+	return scenario.NoField
 }
 
 // partsFor returns the fields that every key value of a type holds in full, and the parts that any of them has.
