@@ -1,7 +1,5 @@
 package demand
 
-import "cosmos-loadgen/loadgen/internal/cosmos"
-
 // blend returns the stages that lie a part of the way from one mix's to another's. Charges grow from the one's to the
 // other's: a plain mean of their loads would have a few of the largest from the first day.
 func blend(from, to *mix, w where, part float64) []stage {
@@ -33,12 +31,6 @@ func blend(from, to *mix, w where, part float64) []stage {
 		}
 	}
 	return blended
-}
-
-// unplaced returns the mix on one partition.
-func (m *mix) unplaced() []stage {
-	m.once.Do(func() { m.whole = m.place(where{ranges: cosmos.EvenRanges(1)}) })
-	return m.whole
 }
 
 func (s stage) at(partition int) stageLoad {

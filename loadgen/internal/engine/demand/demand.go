@@ -13,6 +13,7 @@ import (
 	"iter"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -110,7 +111,8 @@ func NewProfiles(ctx context.Context, d *design.Design, load float64, samples in
 		if c.Scenario.Trace != nil {
 			profiles[i], err = recordTrace(ctx, c, load)
 		} else {
-			profiles[i], err = sampleAlignments(ctx, c, load, samples/min(len(d.Containers), 3))
+			profiles[i] = sampleAlignments(ctx, c, load, samples/min(len(d.Containers), 3))
+			err = ctx.Err()
 		}
 		if err != nil {
 			return nil, err
@@ -131,8 +133,6 @@ func isolate(hashes []uint64, split func(cosmos.Ranges) cosmos.Ranges) where {
 	}
 	cosmos.SortPositions(ranges)
 	w := where{ranges: split(slices.Compact(ranges))}
-	for _, start := range w.ranges {
-		w.kept = append(w.kept, slices.Contains(hashes, start[0]))
-	}
+	w.kept = list.Map(w.ranges, func(start cosmos.Position) bool { return slices.Contains(hashes, start[0]) })
 	return w
 }

@@ -21,13 +21,18 @@ const otherDraws = 20
 func sampleDraws(c *design.Container, typical *mix, at sampled, samples int) (draws []func() *mix) {
 	// The picks go to few values, which a small sample shows.
 	const smaller, fewest = 100, 1000
+	rates := slices.Clone(at.rates)
+	for operation, own := range typical.operations {
+		if own.fewFor == 0 {
+			rates[operation] = 0
+		}
+	}
 	for draw := 1; draw <= otherDraws && typical.fewFor() > 0; draw++ {
 		own := at
-		own.draw, own.typical = uint64(draw), typical
+		own.draw = uint64(draw)
 		draws = append(draws, sync.OnceValue(func() *mix {
-			// Only a context's end is an error, and a sample this small need not wait for that.
-			m, _ := sampleMix(context.Background(), c, own, max(fewest, samples/smaller))
-			return m
+			// A sample this small need not wait for a context's end.
+			return sampleMix(context.Background(), c, own, rates, max(fewest, samples/smaller))
 		}))
 	}
 	return draws

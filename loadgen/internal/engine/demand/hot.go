@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -73,6 +74,7 @@ func (s *sampler) finish() {
 		m.hot = append(m.hot, *value.hot)
 	}
 	m.ring = runningShares(ring)
+	m.unplaced = sync.OnceValue(func() []stage { return m.place(where{ranges: cosmos.EvenRanges(1)}) })
 }
 
 func (s *sampler) keepHottest() []*sampledValue {

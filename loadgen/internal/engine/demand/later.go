@@ -50,9 +50,8 @@ func sampleDays(c *design.Container, parts []sampled, samples int, today []*mix)
 	}
 	for _, day := range turningDays(c, parts, samples, today) {
 		days = append(days, sampledDay{day.progress, sync.OnceValue(func() []*mix {
-			// Only a context's end is an error, and a sample this small need not wait for that.
-			mixes, _ := sampleMixes(context.Background(), day.container, parts, samples/smaller)
-			return mixes
+			// A sample this small need not wait for a context's end.
+			return sampleMixes(context.Background(), day.container, parts, samples/smaller)
 		})})
 	}
 	return days

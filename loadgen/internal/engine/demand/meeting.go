@@ -73,9 +73,9 @@ func worstMeeting(stretches []contenders, ranges cosmos.Ranges, periods int, lea
 	return worst[horizons-1].renaming
 }
 
-func (p *alignedProfile) WorstMeeting(ranges cosmos.Ranges, periods int, leastRU float64) uint64 {
+func (p alignedProfile) WorstMeeting(ranges cosmos.Ranges, periods int, leastRU float64) uint64 {
 	var stretches []contenders
-	for _, own := range p.profiles {
+	for _, own := range p {
 		for _, ph := range own.judged {
 			stretches = append(stretches, own.mixes[ph.mix].contenders(ph))
 		}

@@ -28,9 +28,8 @@ type mix struct {
 	// lately holds its last few placements, which the months of a container's life ask for again and again.
 	lately []placedMix
 	mutex  sync.Mutex
-	// whole is its placement on one partition, once that has been needed.
-	whole []stage
-	once  sync.Once
+	// unplaced returns the mix on one partition.
+	unplaced func() []stage
 }
 
 type placedMix struct {

@@ -48,7 +48,7 @@ func (m *moment) moveTo(i int, part float64) {
 // meetForVerdict takes a phase as it is judged: a spike as it is written, and any other at its top, for ever.
 func (m *moment) meetForVerdict(i int) {
 	if ph := &m.phases[i]; ph.Spike {
-		m.meetSpike(i, true)
+		m.meetSpike(i, badLuck)
 	} else {
 		m.meetSteady(i, ph.top())
 	}
@@ -130,17 +130,6 @@ func (m *moment) anyLeg(row int, odds func(*throttleOdds) float64) float64 {
 // anyStage is anyLeg for a whole operation.
 func (m *moment) anyStage(operation int, odds func(*throttleOdds) float64) float64 {
 	return 1 - (1-m.anyLeg(lookupRow(operation), odds))*(1-m.anyLeg(mainRow(operation), odds))
-}
-
-// failed is the share of an operation that fails.
-func (m *moment) failed(operation int) float64 {
-	return 1 - (1-m.anyStage(operation, failedShare))*(1-m.mixes[m.phase.mix].operations[operation].full)
-}
-
-// waitsLonger is the share of an operation's successes that wait longer than that for a retry.
-func (m *moment) waitsLonger(operation int, wait time.Duration) float64 {
-	return m.anyStage(operation,
-		func(f *throttleOdds) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) })
 }
 
 // rowFlow is a second of one row at one partition.

@@ -1,7 +1,6 @@
 package demand
 
 import (
-	"iter"
 	"math"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -9,7 +8,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
 
-// mixPlacement is the Placement of generated traffic.
+// mixPlacement is a mixProfile on some ranges.
 type mixPlacement struct {
 	*mixProfile
 	where
@@ -105,23 +104,22 @@ func (pl *mixPlacement) hottestValueOn(m *mix, partition int) []cosmos.Value {
 	return nil
 }
 
-func (pl *mixPlacement) Rates(offer cosmos.Offer, multiple float64, onlyBusiest bool) iter.Seq[*outcome.Rates] {
-	return func(yield func(*outcome.Rates) bool) {
-		m := pl.newMoment(offer, multiple)
-		for i := range pl.phases {
-			ph := &pl.phases[i]
-			if ph.Warmup || onlyBusiest && ph.outdone {
-				continue
-			}
-			m.moveTo(i, ph.top())
-			if onlyBusiest && !ph.Spike && m.overBudget() {
-				clear(m.odds) // that is a breach already, and an overload is the slowest thing to work out
-			} else {
-				m.meetForVerdict(i)
-			}
-			if !yield(m.rates()) {
-				return
-			}
+// eachPhase yields the rates of the phases that Placement.Rates asks for, and reports whether more are wanted.
+func (m *moment) eachPhase(onlyBusiest bool, yield func(*outcome.Rates) bool) bool {
+	for i := range m.phases {
+		ph := &m.phases[i]
+		if ph.Warmup || onlyBusiest && ph.outdone {
+			continue
+		}
+		m.moveTo(i, ph.top())
+		if onlyBusiest && !ph.Spike && m.overBudget() {
+			clear(m.odds) // that is a breach already, and an overload is the slowest thing to work out
+		} else {
+			m.meetForVerdict(i)
+		}
+		if !yield(m.rates()) {
+			return false
 		}
 	}
+	return true
 }

@@ -17,6 +17,7 @@ import (
 type mixProfile struct {
 	container *design.Container
 	scenario  *scenario.Scenario
+	when      design.Alignment
 	phases    []phase
 	// mixes are those of the nearest day that was sampled. other, if set, are the next nearest's, which count for
 	// otherShare.
@@ -61,9 +62,9 @@ func (p *phase) lasts() bool { return !p.Warmup && !p.Spike }
 
 func sampleProfile(
 	ctx context.Context, c *design.Container, load float64, samples int, when design.Alignment,
-) (*mixProfile, error) {
+) *mixProfile {
 	s := c.Scenario
-	p := &mixProfile{container: c, scenario: s, steady: steadyFor(s.Client)}
+	p := &mixProfile{container: c, scenario: s, when: when, steady: steadyFor(s.Client)}
 	p.spikes = new(memo.Map[minuteShape, throttleOdds])
 	// Phases with the same skews share a mix, which is sampled at the sum of their rates.
 	var parts []sampled
@@ -84,30 +85,23 @@ func sampleProfile(
 		}
 		p.phases = append(p.phases, ph)
 	}
-	var err error
-	if p.mixes, err = sampleMixes(ctx, c, parts, samples); err != nil {
-		return nil, err
-	}
+	p.mixes = sampleMixes(ctx, c, parts, samples)
 	p.days = sync.OnceValue(func() []sampledDay { return sampleDays(c, parts, samples, p.mixes) })
 	p.inTurn = sync.OnceValue(func() []*mix { return sampleInTurn(c, parts, samples) })
 	p.markOutdone()
 	p.hours = distinctHours(p.phases)
-	return p, nil
+	return p
 }
 
-func sampleMixes(ctx context.Context, c *design.Container, parts []sampled, samples int) (mixes []*mix, err error) {
+func sampleMixes(ctx context.Context, c *design.Container, parts []sampled, samples int) []*mix {
 	const fullMixes = 3
 	c = c.ForSample(samples)
 	each := max(samples/10, min(samples, fullMixes*samples/len(parts)))
-	for _, part := range parts {
-		m, err := sampleMix(ctx, c, part, each)
-		if err != nil {
-			return nil, err
-		}
+	return list.Map(parts, func(part sampled) *mix {
+		m := sampleMix(ctx, c, part, part.rates, each)
 		m.draws = sampleDraws(c, m, part, each)
-		mixes = append(mixes, m)
-	}
-	return mixes, nil
+		return m
+	})
 }
 
 func sampleInTurn(c *design.Container, parts []sampled, samples int) []*mix {
@@ -117,8 +111,7 @@ func sampleInTurn(c *design.Container, parts []sampled, samples int) []*mix {
 	for i := range parts {
 		parts[i].inTurn = true
 	}
-	mixes, _ := sampleMixes(context.Background(), c, parts, samples/smaller)
-	return mixes
+	return sampleMixes(context.Background(), c, parts, samples/smaller)
 }
 
 // judged yields the phases that could be the first to break a limit.

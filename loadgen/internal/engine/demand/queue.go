@@ -41,7 +41,7 @@ type retry struct {
 	refusals int
 }
 
-// inherited is the index of a request that was waiting when the run began. Nobody is told what becomes of it.
+// inherited is the index of a request that was waiting when the run began.
 const inherited = -1
 
 // inherit starts a unit budget's queue with so many seconds of it waiting, in requests of one size. Each second serves
@@ -82,22 +82,16 @@ func (q *queue) run(arrivals []arrival) {
 func (q *queue) try(r retry, now time.Duration) {
 	wait, admitted := q.budget.Admit(now, r.ru)
 	if admitted {
-		q.end(r.index, retryResult{refusals: r.refusals, waited: now - r.at})
+		q.done(r.index, retryResult{refusals: r.refusals, waited: now - r.at})
 		return
 	}
 	r.refusals++
 	if !r.backoff.Retry(q.policy, wait) {
-		q.end(r.index, retryResult{refusals: r.refusals, waited: now - r.at, failed: true})
+		q.done(r.index, retryResult{refusals: r.refusals, waited: now - r.at, failed: true})
 		return
 	}
 	q.waiting = append(q.waiting, r)
 	q.wake = (now + wait).Truncate(time.Second) + cosmos.RefusalTime(0.5)
-}
-
-func (q *queue) end(index int, p retryResult) {
-	if index != inherited {
-		q.done(index, p)
-	}
 }
 
 // retryUntil sends the waiting requests again, in any order, as often as they are due by then.

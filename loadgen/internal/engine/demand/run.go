@@ -26,9 +26,7 @@ const (
 func Expect(d *design.Design, profiles []Profile) *outcome.Outcome {
 	e := &expectation{design: d, profiles: profiles}
 	e.expected = make([]float64, len(d.Scenario.Operations))
-	for range profiles {
-		e.reached = append(e.reached, make([]float64, len(e.expected)))
-	}
+	e.reached = list.Map(profiles, func(Profile) []float64 { return make([]float64, len(e.expected)) })
 	schedule := traffic.Schedule(list.Map(e.phases(), func(ph phase) traffic.Span { return ph.Span }))
 	e.outcome = outcome.For(d, schedule, outcome.NewByPhase)
 	for i := range schedule {
@@ -37,7 +35,7 @@ func Expect(d *design.Design, profiles []Profile) *outcome.Outcome {
 	for _, met := range e.met {
 		for i, m := range met.moments {
 			for mix, counts := range met.counts {
-				m.addRoutes(e.outcome.Containers[i], mix, counts, met.times[i])
+				m.addRoutes(e.outcome.Containers[i], mix, counts)
 			}
 		}
 	}
@@ -66,24 +64,21 @@ type metAlignment struct {
 	counts     [][]float64
 }
 
-func (e *expectation) phases() []phase { return e.profiles[0].(*alignedProfile).profiles[0].phases }
+func (e *expectation) phases() []phase { return e.profiles[0].(alignedProfile)[0].phases }
 
 // moveTo makes the alignments of some time into the run the current ones.
 func (e *expectation) moveTo(at time.Duration) {
 	var alignments []int
 	for i, c := range e.design.Containers {
-		own := e.profiles[i].(*alignedProfile).alignments
+		own := list.Map(e.profiles[i].(alignedProfile), func(p *mixProfile) design.Alignment { return p.when })
 		alignments = append(alignments, c.AlignmentAt(own, c.Scenario.Start.Add(at)))
 	}
 	place := slices.IndexFunc(e.met, func(met *metAlignment) bool { return slices.Equal(met.alignments, alignments) })
 	if place < 0 {
 		place = len(e.met)
 		placed := placeTogether(e.design, e.profiles, alignments)
-		met := &metAlignment{together: placed, alignments: alignments}
-		for range met.moments[0].mixes {
-			met.counts = append(met.counts, make([]float64, len(e.design.Scenario.Operations)))
-		}
-		e.met = append(e.met, met)
+		counts := list.Map(placed.moments[0].mixes, func(*mix) []float64 { return make([]float64, len(e.expected)) })
+		e.met = append(e.met, &metAlignment{together: placed, alignments: alignments, counts: counts})
 	}
 	e.metAlignment = e.met[place]
 }
@@ -92,7 +87,7 @@ func whole(x float64) int64 { return int64(math.Round(x)) }
 
 // stepsOf is how many parts of a phase are worked out, each as a steady load.
 func (e *expectation) stepsOf(ph *phase) time.Duration {
-	aligns := slices.ContainsFunc(e.profiles, func(p Profile) bool { return len(p.(*alignedProfile).profiles) > 1 })
+	aligns := slices.ContainsFunc(e.profiles, func(p Profile) bool { return len(p.(alignedProfile)) > 1 })
 	switch {
 	case ph.Spike:
 		return 1
@@ -116,7 +111,7 @@ func (e *expectation) addPhase(i int) {
 		e.moveTo(start + time.Duration(within*float64(length)))
 		for c, m := range e.moments {
 			if ph.Spike {
-				m.meetSpike(i, false)
+				m.meetSpike(i, meanLuck)
 			} else {
 				m.meetSteady(i, (float64(step)+0.5)/float64(steps))
 				m.settleLookups()
@@ -292,8 +287,8 @@ func (e *expectation) timeToFail() time.Duration {
 }
 
 // addRoutes adds what only single operations show: their routes, their visits and the hottest values.
-func (m *moment) addRoutes(t *outcome.Tally, mix int, counts []float64, now traffic.Millis) {
-	source, router := design.NewSampler(m.firstPhaseOf(mix), counts, now, m.container), m.container.NewRouter()
+func (m *moment) addRoutes(t *outcome.Tally, mix int, counts []float64) {
+	source, router := design.NewSampler(m.firstPhaseOf(mix), counts, m.when.Now, m.container), m.container.NewRouter()
 	for operation, count := range counts {
 		if count == 0 {
 			continue

@@ -50,26 +50,14 @@ type sampled struct {
 	when  design.Alignment
 	// inTurn samples a window of few recent items over time, and not at that moment.
 	inTurn bool
-	// draw, unless 0, samples such windows with other items than a typical mix has, and leaves the rest out.
-	draw    uint64
-	typical *mix
+	// draw, unless 0, samples such windows with other items than a typical mix has.
+	draw uint64
 }
 
 func (at *sampled) newSampler(containers ...*design.Container) *traffic.Sampler {
 	source := design.NewSampler(at.phase, at.rates, at.when.Now, containers...)
 	source.Origin, source.InTurn, source.Draw = at.when.StoredAt, at.inTurn, at.draw
 	return source
-}
-
-// wanted returns the rates of the operations that are to be sampled, and 0 for the others.
-func (at *sampled) wanted() []float64 {
-	rates := slices.Clone(at.rates)
-	for operation := range rates {
-		if at.draw != 0 && at.typical.operations[operation].fewFor == 0 {
-			rates[operation] = 0
-		}
-	}
-	return rates
 }
 
 // classSums adds up the figures of a class's calls.
@@ -109,8 +97,11 @@ type sampledCall struct {
 const noValue = -1
 
 // sampleMix samples about n operations under a phase's skews and at one moment, at the given rate for each kind.
-func sampleMix(ctx context.Context, c *design.Container, at sampled, n int) (*mix, error) {
-	rates := at.wanted()
+// Once the context has ended it samples no more, and the mix is of no use.
+func sampleMix(ctx context.Context, c *design.Container, at sampled, rates []float64, n int) *mix {
+	if ctx.Err() != nil {
+		return &mix{}
+	}
 	s := &sampler{
 		container: c, router: c.NewSamplingRouter(), mix: &mix{operations: make([]operationMix, len(rates))},
 		source:     at.newSampler(c),
@@ -127,11 +118,8 @@ func sampleMix(ctx context.Context, c *design.Container, at sampled, n int) (*mi
 	s.calls, s.values = make([]sampledCall, 0, int(spare*calls)), make([]sampledValue, 0, int(calls))
 	s.valueIndex = make(map[uint64]int32, n/4)
 	for operation, rate := range rates {
-		if rate == 0 {
+		if rate == 0 || ctx.Err() != nil {
 			continue
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
 		}
 		for work := 0; s.wantsMore(operation, work, wanted[operation]); {
 			work += s.add(s.source.Next(operation))
@@ -139,7 +127,7 @@ func sampleMix(ctx context.Context, c *design.Container, at sampled, n int) (*mi
 		s.weight[operation] = rate / s.sampled[operation]
 	}
 	s.finish()
-	return s.mix, nil
+	return s.mix
 }
 
 // wantsMore cuts short the sample of an operation that takes much work, once it could show a hot value.
@@ -320,9 +308,7 @@ func (s *sampler) valueOf(targets []cosmos.Position, names []design.Name) int32 
 	value.calls++
 	if value.calls == leastHotCalls {
 		value.hot = &hotValue{targets: slices.Clone(targets), name: cosmos.Decode(names[0].Encoded)[0]}
-		for _, name := range names {
-			value.hot.given = append(value.hot.given, name.Given)
-		}
+		value.hot.given = list.Map(names, func(name design.Name) bool { return name.Given })
 	}
 	if known && !names[0].Given {
 		s.mix.ringMoves = true

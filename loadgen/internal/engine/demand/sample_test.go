@@ -19,10 +19,7 @@ operations: {only: %s}
 load: [{for: 1min, rate: 1000}]
 keys: {key: /tenant}
 `, 1000*partitions, partitions, tenant, operation))
-	profile, err := sampleProfile(t.Context(), d, 1, 50_000, d.Alignments()[0])
-	if err != nil {
-		t.Fatal(err)
-	}
+	profile := sampleProfile(t.Context(), d, 1, 50_000, d.Alignments()[0])
 	placed, demand := profile.place(where{ranges: d.StatedLayout().Ranges}), make([]float64, partitions)
 	for partition := range demand {
 		demand[partition] = placed.heldRU(0, 0, partition)

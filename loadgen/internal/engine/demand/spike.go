@@ -38,12 +38,9 @@ func (z luck) margin(l load, length time.Duration) float64 {
 // secondsMargin is about how many requests a second a lasting load needs to spare, to keep its 429s under 5%.
 const secondsMargin = 1.1
 
-// meetSpike runs a spike as it is written. For a verdict it takes the worst minute of a busy one.
-func (m *moment) meetSpike(i int, forVerdict bool) {
-	at := meanLuck
-	if forVerdict {
-		at = badLuck
-	}
+// meetSpike runs a spike as it is written. For a verdict, which is at bad luck, it takes the worst minute.
+func (m *moment) meetSpike(i int, at luck) {
+	forVerdict := at == badLuck
 	m.recall(i, at)
 	m.moveTo(i, 0.5)
 	negligible := 0.0

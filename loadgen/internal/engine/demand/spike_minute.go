@@ -52,7 +52,7 @@ func (s *minuteShape) run(policy cosmos.RetryPolicy) throttleOdds {
 	var count retryCounts
 	budget := unitBudget(s.burst.value()).Resumed(s.carried.value(), s.bank.value())
 	q := queue{budget: budget, policy: policy, done: func(i int, p retryResult) {
-		if i < own {
+		if i != inherited && i < own {
 			count.add(p, 1)
 		}
 	}}

@@ -9,34 +9,35 @@ import (
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
-	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
 // together is the containers of one design at the same moment. They are taken to throttle independently.
 type together struct {
 	moments []*moment
-	// times holds the moment that stands for each container's alignment.
-	times []traffic.Millis
 	// latencies holds each mix's and operation's, for a design with steps. Without them it is the one container's.
 	latencies []func() []baseLatency
 }
 
-// failed is the share of an operation that fails.
-func (t *together) failed(operation int) float64 {
+// inAny is the share of an operation that something befalls in at least one container, given that share in each.
+func (t *together) inAny(share func(*moment) float64) float64 {
 	spared := 1.0
 	for _, m := range t.moments {
-		spared *= 1 - m.failed(operation)
+		spared *= 1 - share(m)
 	}
 	return 1 - spared
 }
 
+// failed is the share of an operation that fails.
+func (t *together) failed(operation int) float64 {
+	return t.inAny(func(m *moment) float64 {
+		return 1 - (1-m.anyStage(operation, failedShare))*(1-m.mixes[m.phase.mix].operations[operation].full)
+	})
+}
+
 // waitsLonger is the share of an operation's successes that wait longer than that for a retry.
 func (t *together) waitsLonger(operation int, wait time.Duration) float64 {
-	spared := 1.0
-	for _, m := range t.moments {
-		spared *= 1 - m.waitsLonger(operation, wait)
-	}
-	return 1 - spared
+	odds := func(f *throttleOdds) float64 { return min(1, f.slowerThan(wait)/max(1-f.failed, 1e-9)) }
+	return t.inAny(func(m *moment) float64 { return m.anyStage(operation, odds) })
 }
 
 func (t *together) baseLatency(operation int) baseLatency {
@@ -66,11 +67,9 @@ func (t *together) addEndings(operation int, own *outcome.OperationRates) {
 func placeTogether(d *design.Design, profiles []Profile, alignments []int) *together {
 	t := &together{}
 	for i, profile := range profiles {
-		aligned := profile.(*alignedProfile)
 		layout := d.Pools[i].Layout()
-		placed := aligned.profiles[alignments[i]].place(where{ranges: layout.Ranges})
+		placed := profile.(alignedProfile)[alignments[i]].place(where{ranges: layout.Ranges})
 		t.moments = append(t.moments, placed.newMoment(layout.Offer, 1))
-		t.times = append(t.times, aligned.alignments[alignments[i]].Now)
 	}
 	if d.Listed.Plain {
 		return t
@@ -79,7 +78,7 @@ func placeTogether(d *design.Design, profiles []Profile, alignments []int) *toge
 	for mix := range first.mixes {
 		phase := first.firstPhaseOf(mix)
 		t.latencies = append(t.latencies, sync.OnceValue(func() []baseLatency {
-			at := sampled{phase: phase, rates: first.phases[phase].to, when: design.Alignment{Now: t.times[0]}}
+			at := sampled{phase: phase, rates: first.phases[phase].to, when: design.Alignment{Now: first.when.Now}}
 			return sampleLatencies(d, at)
 		}))
 	}
@@ -137,7 +136,7 @@ func Endings(d *design.Design, profiles []Profile) iter.Seq[*outcome.Rates] {
 		for more := true; more && placeTogether(d, profiles, alignments).endings(yield); {
 			more = false
 			for i, profile := range profiles {
-				if alignments[i]+1 < len(profile.(*alignedProfile).profiles) {
+				if alignments[i]+1 < len(profile.(alignedProfile)) {
 					alignments[i]++
 					more = true
 				}
