@@ -46,18 +46,11 @@ func (b *Budget) Admit(now time.Duration, ru float64) (retryAfter time.Duration,
 	if now-b.second >= time.Second {
 		b.refill(now.Truncate(time.Second))
 	}
-	switch {
-	case b.balance > 0:
-		b.balance -= ru
-	case b.bank > 0 && b.spent < b.burstRate:
-		banked := min(ru, b.bank)
-		b.bank -= banked
-		b.balance -= ru - banked
-	default:
-		return b.wait(now), false
+	if b.balance > 0 || b.bank > 0 && b.spent < b.burstRate {
+		b.Settle(ru)
+		return 0, true
 	}
-	b.spent += ru
-	return 0, true
+	return b.wait(now), false
 }
 
 // Settle corrects the charge of an admitted request by so many RU, up or down. It refuses nothing.
