@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"sort"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
 // OldestDays is the age of the oldest item.
-func (s *Stored) OldestDays() (oldest float64) {
-	for _, c := range s.Present {
-		oldest = max(oldest, min(s.Day-c.From, c.TTLDays))
-	}
-	return oldest
+func (s *Stored) OldestDays() float64 {
+	return list.Most(s.Present, func(c *StoredCohort) float64 { return min(s.Day-c.From, c.TTLDays) })
 }
 
 func (c *StoredCohort) findAges() []float64 {

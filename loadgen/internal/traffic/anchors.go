@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -51,7 +50,6 @@ func (g *generator) newAnchors(r *recipe, same scenario.FieldSet, v *view) *anch
 		rest:      1,
 		drawn:     r.view.pinned | v.growing,
 	}
-	a.fresh = scenario.NoField
 	if a.areNew() && same.Has(r.types[0].fresh) {
 		a.fresh = r.types[0].fresh
 	}
@@ -102,7 +100,7 @@ func (a *anchors) skews() *view {
 	if a == nil || a.hotItems == nil && a.view.overridden() == 0 {
 		return nil
 	}
-	return cmp.Or(a.view.ungrown, a.view)
+	return a.view.today()
 }
 
 // keptShare is the share of the picks that agree with item on fields, which must be among the kept ones.
@@ -117,12 +115,7 @@ func (a *anchors) keptShare(item *Item, fields scenario.FieldSet) float64 {
 }
 
 func agree(a, b *Item, fields scenario.FieldSet) bool {
-	for f := range fields.All() {
-		if a.drawCell(f) != b.drawCell(f) {
-			return false
-		}
-	}
-	return true
+	return !anyField(fields, func(f scenario.FieldID) bool { return a.drawCell(f) != b.drawCell(f) })
 }
 
 // A parent whose natural id is hot is one item, so all its children take the same value of each other field.

@@ -1,10 +1,12 @@
 package traffic
 
 import (
+	"cmp"
 	"slices"
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
@@ -13,7 +15,7 @@ func (g *generator) Data(s *scenario.Scenario, results Results) *Data {
 	if g.original != nil {
 		return g.original.Data(s, results)
 	}
-	b := &builder{generator: g, own: s, results: results, found: map[asked]Found{}, days: map[float64]*Stored{}}
+	b := &builder{generator: g, own: s, results: results}
 	draft := b.build()
 	if !b.looksAhead || !draft.Changes() {
 		return draft
@@ -36,8 +38,8 @@ type builder struct {
 	data *Data
 	// existingToday is the items that exist, before anything is known of the load. days are the draft's.
 	existingToday *Stored
-	days          map[float64]*Stored
-	found         map[asked]Found
+	days          memo.Map[float64, *Stored]
+	found         memo.Map[asked, Found]
 }
 
 func (b *builder) build() *Data {
@@ -47,7 +49,7 @@ func (b *builder) build() *Data {
 		b.data.Cohorts = append(b.data.Cohorts, b.data.existing(t, new(b.data.lifeOf(t)), population))
 	}
 	b.existingToday = b.data.On(0)
-	flows := b.flowsOf(s.Operations, b.repeats)
+	flows := b.flowsOf(s.Operations)
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
 	b.data.stampings = b.stampings(flows)
 	b.data.chained = b.chains(func(query int) float64 { return b.foundOn(query, 0).Results })
@@ -60,7 +62,7 @@ func (b *builder) build() *Data {
 		b.addFlows(flows, b.wholeLoad().times(s.Growth.Load), 0)
 	default:
 		// A design's own steps come on top of what is stated for the scenario as it is written.
-		if r, inserts := b.statedRates(b.flowsOf(b.scenario.Operations, b.repeats), s.Growth.PerDay); inserts {
+		if r, inserts := b.statedRates(b.flowsOf(b.scenario.Operations), s.Growth.PerDay); inserts {
 			b.addFlows(flows, r, 0)
 		} else {
 			b.addFlows(flows, rates{weights: r.weights, insertsOnly: true}, s.Growth.PerDay)
@@ -85,13 +87,8 @@ func (b *builder) repeats(query int, step *scenario.Operation) Found {
 
 // typicalPart is half way to the horizon, or half a life before it where all items expire sooner.
 func (b *builder) typicalPart() float64 {
-	longest := 0.0
-	for _, t := range b.own.Items.Types {
-		if t.TTL == 0 {
-			return 0.5
-		}
-		longest = max(longest, scenario.Days(t.TTL))
-	}
+	ttlDays := func(t scenario.Type) float64 { return cmp.Or(scenario.Days(t.TTL), stock.Never) }
+	longest := list.Most(b.own.Items.Types, ttlDays)
 	return max(0.5, 1-longest/2/b.own.Growth.HorizonDays)
 }
 
@@ -102,11 +99,7 @@ type asked struct {
 }
 
 func (b *builder) foundOn(operation int, part float64) Found {
-	key := asked{operation, part}
-	if _, known := b.found[key]; !known {
-		b.found[key] = b.results(operation, b.dayAt(part))
-	}
-	return b.found[key]
+	return b.found.Get(asked{operation, part}, func() Found { return b.results(operation, b.dayAt(part)) })
 }
 
 // dayAt returns the draft's data a part of the way to the horizon. Without a draft that is the items that exist.
@@ -114,10 +107,7 @@ func (b *builder) dayAt(part float64) *Stored {
 	if b.draft == nil || part == 0 {
 		return b.existingToday
 	}
-	if b.days[part] == nil {
-		b.days[part] = b.draft.On(part * b.own.Growth.HorizonDays)
-	}
-	return b.days[part]
+	return b.days.Get(part, func() *Stored { return b.draft.On(part * b.own.Growth.HorizonDays) })
 }
 
 // typed is a flow's items a day of one type.

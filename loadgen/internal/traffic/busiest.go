@@ -64,7 +64,7 @@ func (g *generator) busiest() Source {
 
 // busiestExcerpt finds the busiestLength of a trace that has most rows.
 func busiestExcerpt(ctx context.Context, source Source, load float64) (Source, error) {
-	busiest := &excerpt{Source: source}
+	busiest := &excerpt{Source: source, length: busiestLength, share: 1}
 	var window []time.Duration
 	err := Each(ctx, source, Pace{Load: load, Scale: 1}, func(op *Op) {
 		window = append(window, op.At)
@@ -76,46 +76,4 @@ func busiestExcerpt(ctx context.Context, source Source, load float64) (Source, e
 		}
 	})
 	return &held{Source: busiest}, err
-}
-
-// excerpt is the rows of a trace that come within busiestLength of a time.
-type excerpt struct {
-	Source
-	from time.Duration
-	// rows is how many those are.
-	rows int
-}
-
-func (e *excerpt) Schedule(pace Pace) Schedule {
-	span := e.Source.Schedule(pace)[0]
-	span.End = busiestLength
-	span.Operations = float64(e.rows) * min(1, pace.Scale)
-	return Schedule{span}
-}
-
-func (e *excerpt) Open(pace Pace) (Stream, error) {
-	whole, err := e.Source.Open(pace)
-	if err != nil {
-		return nil, err
-	}
-	return &excerptStream{Stream: whole, from: e.from}, nil
-}
-
-type excerptStream struct {
-	Stream
-	from time.Duration
-	seq  uint64
-}
-
-func (s *excerptStream) Next(op *Op) bool {
-	for s.Stream.Next(op) {
-		if op.At < s.from {
-			continue
-		}
-		op.At -= s.from
-		op.Seq = s.seq
-		s.seq++
-		return op.At < busiestLength
-	}
-	return false
 }

@@ -27,9 +27,13 @@ type counted struct {
 }
 
 func newCounted(v *view, key draw.Key, rows []sizedRow, sampled float64) *counted {
-	c := &counted{view: v, key: key, rows: rows, sampled: sampled, bytesUpTo: runningBytes(rows)}
+	c := &counted{view: v, key: key, rows: rows, sampled: sampled}
+	uneven := slices.ContainsFunc(rows, func(r sizedRow) bool { return r.bytes != rows[0].bytes })
 	for _, r := range rows {
 		c.sum = c.sum.with(r.bytes)
+		if uneven {
+			c.bytesUpTo = append(c.bytesUpTo, c.sum.bytes)
+		}
 	}
 	c.commonest = sync.OnceValue(c.findCommonest)
 	return c
@@ -76,12 +80,8 @@ func (c *counted) Where(conditions scenario.Conditions) (Population, float64) {
 
 // singlesOut reports whether the fields hold the item's id or its time, which no other item shares.
 func (c *counted) singlesOut(item *Item, fields scenario.FieldSet) bool {
-	for f := range (fields & c.view.times).All() {
-		if item.row[f].Kind != cosmos.Missing {
-			return true
-		}
-	}
-	return fields.Has(scenario.IDField) || c.view.items.Identifies(&c.view.items.Types[0], fields)
+	timed := anyField(fields&c.view.times, func(f scenario.FieldID) bool { return item.row[f].Kind != cosmos.Missing })
+	return timed || fields.Has(scenario.IDField) || c.view.items.Identifies(&c.view.items.Types[0], fields)
 }
 
 func (c *counted) Probability(item *Item, fields scenario.FieldSet) float64 {

@@ -70,10 +70,7 @@ func newDistribution(field *scenario.Field, skew scenario.Skew) *distribution {
 	}
 	rest := max(0, skew.Rest())
 	if skew.Values != nil {
-		cool := skew.Cool()
-		for i, weight := range weigh(cool, skew.Zipf) {
-			d.list(cell{kind: namedCell, rank: index[cool[i].Value]}, rest*weight)
-		}
+		d.listAll(skew.Cool(), index, skew.Zipf, rest)
 		return d
 	}
 	others := skew.Distinct - uint64(len(skew.Hot))
@@ -94,18 +91,17 @@ func newDistribution(field *scenario.Field, skew scenario.Skew) *distribution {
 	return d
 }
 
-// weigh splits a whole among listed values: by their shares if they have any, else by rank.
-func weigh(values []scenario.Share, exponent float64) []float64 {
+// listAll splits a whole among listed values: by their shares if they have any, else by rank.
+func (d *distribution) listAll(values []scenario.Share, index map[cosmos.Value]uint64, exponent, whole float64) {
 	sum := list.Sum(values, func(value scenario.Share) float64 { return value.Share })
 	byRank := draw.NewZipf(uint64(len(values)), exponent)
-	weights := make([]float64, len(values))
 	for i, value := range values {
-		weights[i] = byRank.Probability(uint64(i))
+		weight := byRank.Probability(uint64(i))
 		if sum > 0 {
-			weights[i] = value.Share / sum
+			weight = value.Share / sum
 		}
+		d.list(cell{kind: namedCell, rank: index[value.Value]}, whole*weight)
 	}
-	return weights
 }
 
 func (d *distribution) list(value cell, share float64) {

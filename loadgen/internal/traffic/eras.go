@@ -14,7 +14,8 @@ var eraEnds = []float64{1.0 / 128, 1.0 / 32, 1.0 / 16, 0.125, 0.25, 0.375, 0.5, 
 // or the items that they are added to change, it adds one for each era.
 func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	ends, horizon := []float64{1}, b.own.Growth.HorizonDays
-	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || w != nil && (w.fanning != nil || w.feeds != 0 || w.joinsFavourites()) {
+	followsData := w != nil && (w.fanning != nil || w.feeds != 0 || w.joinsFavourites())
+	if b.data.Multiplies() || len(b.parentViews(w, 1)) > 1 || followsData {
 		ends = eraEnds
 	}
 	start := 0.0
@@ -56,19 +57,13 @@ func (b *builder) addEras(cohort Cohort, l look, w *typed) {
 	}
 }
 
-// viewShare is the share of some items whose fields are as in a view.
-type viewShare struct {
-	view  *view
-	share float64
-}
-
 // parentViews says what the items that a flow adds to look like, a part of the way to the horizon. It has one entry
 // without a view where there are none.
-func (b *builder) parentViews(w *typed, part float64) []viewShare {
+func (b *builder) parentViews(w *typed, part float64) []look {
 	if w == nil || w.anchor == nil {
-		return []viewShare{{share: 1}}
+		return []look{{share: 1}}
 	}
-	views := []viewShare{{w.anchor.view, 0}}
+	views := []look{{view: w.anchor.view}}
 	follows := w.anchor.picksAny() && w.anchor.view.pinned == 0
 	b.looksAhead = b.looksAhead || follows && b.overridesInserts(w.anchor)
 	total := 0.0
@@ -77,20 +72,20 @@ func (b *builder) parentViews(w *typed, part float64) []viewShare {
 		if !w.anchor.reaches(c.Type) {
 			continue
 		}
-		own := viewShare{cmp.Or(c.view, w.anchor.view), c.itemsOn(day)}
+		own := look{view: cmp.Or(c.view, w.anchor.view), share: c.itemsOn(day)}
 		total += own.share
 		// Overrides of other fields make no difference to what is added.
 		if own.view.pinned&w.same == 0 {
 			own.view = w.anchor.view
 		}
-		if at := slices.IndexFunc(views, func(v viewShare) bool { return v.view == own.view }); at >= 0 {
+		if at := slices.IndexFunc(views, func(v look) bool { return v.view == own.view }); at >= 0 {
 			views[at].share += own.share
 		} else {
 			views = append(views, own)
 		}
 	}
 	if total == 0 {
-		return []viewShare{{w.anchor.view, 1}}
+		return []look{{view: w.anchor.view, share: 1}}
 	}
 	for i := range views {
 		views[i].share /= total
@@ -100,14 +95,8 @@ func (b *builder) parentViews(w *typed, part float64) []viewShare {
 
 // overridesInserts reports whether any new item that a recipe can pick is written under overrides.
 func (b *builder) overridesInserts(picker *recipe) bool {
-	for _, recipes := range b.recipes {
-		if slices.ContainsFunc(recipes, func(r recipe) bool {
-			return picker.reachesAny(&r) && r.Inserts() > 0 && r.view.pinned != 0
-		}) {
-			return true
-		}
-	}
-	return false
+	overrides := func(r recipe) bool { return picker.reachesAny(&r) && r.Inserts() > 0 && r.view.pinned != 0 }
+	return slices.ContainsFunc(b.recipes, func(phase []recipe) bool { return slices.ContainsFunc(phase, overrides) })
 }
 
 // reachesAny reports whether the recipe can pick an item of a type that another writes.

@@ -18,9 +18,9 @@ type fixedValue struct {
 }
 
 // literalAt returns the literal that stands in for a field, or nil.
-func (it *Item) literalAt(f scenario.FieldID) *fixedValue {
-	if fixed := it.fixedAt(f); fixed != nil && fixed.literal != nil {
-		return fixed
+func (it *Item) literalAt(f scenario.FieldID) *cosmos.Value {
+	if fixed := it.fixedAt(f); fixed != nil {
+		return fixed.literal
 	}
 	return nil
 }
@@ -60,9 +60,7 @@ func (it Item) Taking(other *Item, fields scenario.FieldSet) Item {
 	}
 	for f := range other.Enclosing(fields).All() {
 		it = it.withCell(f, other.drawCell(f))
-		if fixed := other.literalAt(f); fixed != nil {
-			it.fixed.literal = fixed.literal
-		}
+		it.fixed.literal = other.literalAt(f)
 	}
 	return it
 }
@@ -80,12 +78,7 @@ func (it *Item) Enclosing(fields scenario.FieldSet) scenario.FieldSet {
 
 // Lacks reports whether any of the fields is missing.
 func (it *Item) Lacks(fields scenario.FieldSet) bool {
-	for f := range (fields & it.view.optional).All() {
-		if it.cell(f).kind == missingCell {
-			return true
-		}
-	}
-	return false
+	return anyField(fields&it.view.optional, func(f scenario.FieldID) bool { return it.cell(f).kind == missingCell })
 }
 
 // Signature is equal for items that agree on the fields.
@@ -94,10 +87,11 @@ func (it *Item) Signature(fields scenario.FieldSet) (key draw.Key) {
 		return hashValues(it.row, fields)
 	}
 	for f := range fields.All() {
-		key = key.For(it.drawCell(f).identity())
-		switch fixed := it.literalAt(f); {
-		case fixed != nil && fixed.cell.kind != namedCell:
-			key = hashValue(key, *fixed.literal)
+		value := it.drawCell(f)
+		key = key.For(value.identity())
+		switch literal := it.literalAt(f); {
+		case literal != nil && value.kind != namedCell:
+			key = hashValue(key, *literal)
 		case f == scenario.TypeField:
 			key = key.For(uint64(it.itemType))
 		}

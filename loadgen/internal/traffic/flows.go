@@ -46,35 +46,43 @@ const (
 	deletes
 )
 
+// effectsOf is how many items an operation inserts, updates and deletes, its steps aside.
+func effectsOf(op *scenario.Operation) (items [deletes + 1]float64) {
+	items[inserts] = op.Inserts()
+	switch {
+	case op.Kind == scenario.Delete:
+		items[deletes] = 1
+	case isUpdate(op.Kind):
+		items[updates] = 1 - op.Inserts()
+	}
+	return items
+}
+
 // phaseFlow is a flow's part in one phase.
 type phaseFlow struct {
 	way
 	count float64
 }
 
-// stepResults tells what a query finds, for a step that follows each result.
-type stepResults func(query int, step *scenario.Operation) Found
-
 // flowFinder follows a phase's operations, through their batches and steps, to the items that they add and remove.
 type flowFinder struct {
-	*generator
+	*builder
 	// operations are the scenario's, as a design may have changed them.
 	operations []scenario.Operation
-	results    stepResults
 	phase      int
 	found      []phaseFlow
 }
 
 // flowsOf returns those of the measured phases.
-func (g *generator) flowsOf(operations []scenario.Operation, results stepResults) []flow {
+func (b *builder) flowsOf(operations []scenario.Operation) []flow {
 	var flows []flow
 	places := map[way]int{}
-	for phase := range g.scenario.Phases {
-		finder := &flowFinder{generator: g, operations: operations, results: results, phase: phase}
+	for phase := range b.scenario.Phases {
+		finder := &flowFinder{builder: b, operations: operations, phase: phase}
 		for _, found := range finder.find() {
 			if _, seen := places[found.way]; !seen {
 				places[found.way] = len(flows)
-				flows = append(flows, flow{found.way, make([]float64, len(g.scenario.Phases))})
+				flows = append(flows, flow{found.way, make([]float64, len(b.scenario.Phases))})
 			}
 			flows[places[found.way]].counts[phase] += found.count
 		}
@@ -134,7 +142,7 @@ func (f *flowFinder) follow(operation int, times float64, after way) {
 		repeats := float64(step.Times)
 		own.sweeping, own.fanning, own.feeds = sweeping{}, nil, 0
 		if step.Times == 0 && f.changesData(step.Operation) {
-			found := f.results(operation, &f.operations[step.Operation])
+			found := f.repeats(operation, &f.operations[step.Operation])
 			repeats = found.Results
 			if f.operations[step.Operation].Inserts() > 0 {
 				own.fanning = found.Sweep
@@ -161,15 +169,7 @@ func (f *flowFinder) changesData(operation int) bool {
 }
 
 func (f *flowFinder) add(w way, times float64) {
-	var each [deletes + 1]float64
-	switch w.recipe.Kind {
-	case scenario.Delete:
-		each[deletes] = 1
-	case scenario.Replace, scenario.Patch, scenario.Upsert:
-		each[inserts], each[updates] = w.recipe.New, 1-w.recipe.New
-	default:
-		each[inserts] = w.recipe.Inserts()
-	}
+	each := effectsOf(w.recipe.Operation)
 	for w.effect = inserts; w.effect <= deletes; w.effect++ {
 		if count := times * each[w.effect]; count > 0 {
 			f.found = append(f.found, phaseFlow{w, count})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
@@ -62,7 +63,7 @@ func (d *Data) ChildrenOf(g Generation, children *Cohort) iter.Seq2[Timing, floa
 	const century, firstPart = 36_500, 1.0 / 4
 	return func(yield func(Timing, float64) bool) {
 		// The share changes fastest at first.
-		start := max(0, g.From)
+		parents, start := d.whole.parents(children), max(0, g.From)
 		from, span := start, firstPart*min(g.To-g.From, children.HorizonDays/16)
 		for ; from < children.To; span *= math.Sqrt2 {
 			timing := Generation{from, start + span}.Of(children.Timing)
@@ -70,7 +71,7 @@ func (d *Data) ChildrenOf(g Generation, children *Cohort) iter.Seq2[Timing, floa
 			if timing.From >= timing.To {
 				continue
 			}
-			share := d.whole.shareOfParents(g, children, timing)
+			share := g.shareOf(parents, timing)
 			if from > century {
 				timing.To, from = children.To, stock.Never
 			}
@@ -81,17 +82,13 @@ func (d *Data) ChildrenOf(g Generation, children *Cohort) iter.Seq2[Timing, floa
 	}
 }
 
-// shareOfParents is the mean share that a generation has of a cohort's stored parents.
-func (d *Data) shareOfParents(g Generation, children *Cohort, during Timing) (share float64) {
+// shareOf is the mean share that the generation has of some stored parents.
+func (g Generation) shareOf(parents []*Cohort, during Timing) (share float64) {
 	const points = 4
 	for point := 0.5; point < points; point++ {
 		day := during.From + (during.To-during.From)*point/points
-		var own, all float64
-		for c := range d.parents(children) {
-			own += c.PerDay * c.Left(day, g.From, g.To)
-			all += c.itemsOn(day)
-		}
-		share += own / max(1, all) / points
+		own := list.Sum(parents, func(c *Cohort) float64 { return c.PerDay * c.Left(day, g.From, g.To) })
+		share += own / max(1, itemsOn(parents, day)) / points
 	}
 	return share
 }

@@ -172,8 +172,8 @@ func (it *Item) InUse(fields scenario.FieldSet) (from, to Millis, ends bool) {
 
 // typed returns the values that need no spelling out.
 func (it *Item) typed(f scenario.FieldID, value cell) (cosmos.Value, bool) {
-	if fixed := it.literalAt(f); fixed != nil && value.kind != missingCell {
-		return *fixed.literal, true
+	if literal := it.literalAt(f); literal != nil && value.kind != missingCell {
+		return *literal, true
 	}
 	switch field := it.view.fields[f]; {
 	case value.kind == missingCell:

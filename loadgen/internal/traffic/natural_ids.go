@@ -188,12 +188,7 @@ func (s *Stored) fittingOn(room *idRoom, item *Item) float64 {
 type Crowd struct {
 	room     idRoom
 	data     *Data
-	own, all []dailyItems
-}
-
-type dailyItems struct {
-	Timing
-	perDay float64
+	own, all []*Cohort
 }
 
 // CrowdOf returns the one that a cohort's items with the item's values belong to, or nil. It looks among those that
@@ -211,9 +206,9 @@ func (d *Data) CrowdOf(of *Cohort, item *Item, fields scenario.FieldSet, known [
 		if !room.holds(c) {
 			continue
 		}
-		crowd.all = append(crowd.all, dailyItems{c.Timing, c.PerDay})
+		crowd.all = append(crowd.all, c)
 		for timing, share := range d.Shares(c, item, room.fields) {
-			crowd.own = append(crowd.own, dailyItems{timing, c.PerDay * share})
+			crowd.own = append(crowd.own, &Cohort{Timing: timing, PerDay: c.PerDay * share})
 		}
 	}
 	return crowd
@@ -227,8 +222,8 @@ func (c *Crowd) Fitting(day float64) float64 {
 	return c.room.fitting(itemsOn(c.own, day), itemsOn(c.all, day), c.data.partOfHorizonOn(day))
 }
 
-func itemsOn(all []dailyItems, day float64) float64 {
-	return list.Sum(all, func(d dailyItems) float64 { return d.perDay * d.Left(day, -stock.Never, day) })
+func itemsOn(cohorts []*Cohort, day float64) float64 {
+	return list.Sum(cohorts, func(c *Cohort) float64 { return c.itemsOn(day) })
 }
 
 // Fits reports whether the ids have room for a sampled item among those with its values of the fields.

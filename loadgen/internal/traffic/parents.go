@@ -28,23 +28,12 @@ func (a *anchors) dividesAmong(item *Item, fields scenario.FieldSet) bool {
 	if id == 0 || !a.view.items.Determined(fields).Covers(id) || id&a.drawn != 0 {
 		return false
 	}
-	for f := range id.All() {
-		if item.drawCell(f).kind != namedCell {
-			return true
-		}
-	}
-	return false
+	return anyField(id, func(f scenario.FieldID) bool { return item.drawCell(f).kind != namedCell })
 }
 
-// parents yields the cohorts that a cohort's items are added to.
-func (d *Data) parents(of *Cohort) iter.Seq[*Cohort] {
-	return func(yield func(*Cohort) bool) {
-		for _, c := range d.Cohorts {
-			if c.anchors == nil && of.anchors.recipe.reaches(c.Type) && !yield(c) {
-				return
-			}
-		}
-	}
+// parents returns the cohorts that a cohort's items are added to.
+func (d *Data) parents(of *Cohort) []*Cohort {
+	return list.Where(d.Cohorts, func(c *Cohort) bool { return c.anchors == nil && of.anchors.recipe.reaches(c.Type) })
 }
 
 // areNew reports whether each parent gets its children as it is written, or soon after, and none later.
@@ -53,7 +42,7 @@ func (a *anchors) areNew() bool { return a.recipe.Inserts() >= 1 }
 // parentsOf counts those that a day's items were added to, which may have gone since.
 func (d *Data) parentsOf(children *Cohort, day float64) (count float64) {
 	first := max(0, day-children.TTLDays)
-	for c := range d.parents(children) {
+	for _, c := range d.parents(children) {
 		if children.anchors.areNew() {
 			count += c.PerDay * children.Life.Left(day, max(0, c.From), c.To)
 			continue
@@ -153,7 +142,7 @@ func (d *Data) spellsOfStored(children *Cohort) (all []spell) {
 // those that have left by then.
 func (d *Data) spellsOfNew(children *Cohort) []spell {
 	perDay, horizon := 0.0, children.HorizonDays
-	for c := range d.parents(children) {
+	for _, c := range d.parents(children) {
 		if c.From == 0 {
 			perDay += c.PerDay
 		}
@@ -169,15 +158,15 @@ func (d *Data) spellsOfNew(children *Cohort) []spell {
 
 func (d *Data) pickShare(children *Cohort, from, to float64) (share float64) {
 	const points = 8
+	parents := d.parents(children)
 	for point := 0.5; point < points; point++ {
-		day, stored, survives := from+(to-from)*point/points, 0.0, 0.0
-		for c := range d.parents(children) {
-			stored += c.itemsOn(day)
+		day, survives := from+(to-from)*point/points, 0.0
+		for _, c := range parents {
 			if c.Exists() {
 				survives = max(survives, c.Life.Left(day, c.From, 0)/-c.From)
 			}
 		}
-		share += survives / max(1, stored) / points
+		share += survives / max(1, itemsOn(parents, day)) / points
 	}
 	return share
 }
@@ -200,11 +189,8 @@ func (c *StoredCohort) WithDaysParent(item Item) Item {
 	return item
 }
 
-// todaysParentsShare is the share of a cohort's items on a day that were added to parents that exist today.
+// todaysParentsShare is the share of a day's items, in a cohort with stored parents, whose parents exist today.
 func (d *Data) todaysParentsShare(c *Cohort, day float64) (share float64) {
-	if c.anchors.areNew() {
-		return 0
-	}
 	for _, spell := range d.whole.spellsOf(c) {
 		share += spell.share * c.Left(day, spell.from, min(day, spell.to))
 	}

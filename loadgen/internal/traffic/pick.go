@@ -62,18 +62,10 @@ func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
 	if known, ok := s.weights[among]; ok {
 		return known
 	}
-	weights := make([]float64, len(s.day.Present))
-	for i, c := range s.day.Present {
-		if r.reaches(c.Type) {
-			weights[i] = c.Items
-		}
-	}
+	weights := s.day.weigh(nil, func(c *Cohort) bool { return r.reaches(c.Type) })
 	having := slices.Clone(weights)
 	favour(having, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
 	preferIfAny(weights, having)
-	if s.weights == nil {
-		s.weights = map[pickedAmong][]float64{}
-	}
 	if len(s.weights) < mostKept {
 		s.weights[among] = weights
 	}

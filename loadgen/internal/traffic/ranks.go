@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
@@ -16,7 +17,6 @@ const fewItems = 4096
 
 // ranking is the items that an operation picks among on one day.
 type ranking struct {
-	items float64
 	// shares and byType have an entry for each type.
 	shares []float64
 	byType []rankedType
@@ -42,21 +42,12 @@ func (s *Stored) newRanking(op *scenario.Operation) *ranking {
 		if !op.Reaches(items, t) {
 			continue
 		}
-		own := rankedType{existing: make([]float64, len(s.Present)), arrived: make([]float64, len(s.Present))}
-		var old, arrived float64
-		for i, c := range s.Present {
-			switch {
-			case c.Type != t:
-			case c.Exists():
-				own.existing[i] = c.Items
-				old += c.Items
-			default:
-				own.arrived[i] = c.Items
-				arrived += c.Items
-			}
+		own := rankedType{
+			existing: s.weigh(nil, func(c *Cohort) bool { return c.Type == t && c.Exists() }),
+			arrived:  s.weigh(nil, func(c *Cohort) bool { return c.Type == t && !c.Exists() }),
 		}
+		old, arrived := list.Total(own.existing), list.Total(own.arrived)
 		r.shares[t] = old + arrived
-		r.items += old + arrived
 		own.ranks = draw.NewZipf(uint64(max(1, math.Round(old+arrived))), op.Pick.Zipf)
 		if op.Pick.Zipf > 0 {
 			// The favourites stay as they are today.
@@ -65,8 +56,8 @@ func (s *Stored) newRanking(op *scenario.Operation) *ranking {
 		own.old = uint64(math.Round(old))
 		r.byType[t] = own
 	}
-	for t := 0; t < len(r.shares) && r.items > 0; t++ {
-		r.shares[t] /= r.items
+	if all := list.Total(r.shares); all > 0 {
+		r.shares = list.Map(r.shares, func(own float64) float64 { return own / all })
 	}
 	return r
 }

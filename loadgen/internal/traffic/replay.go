@@ -39,9 +39,8 @@ type replay struct {
 	items       *counted
 	insertBytes float64
 	// sizes is nil unless the items' size is left to the rows.
-	sizes      *statedSizes
-	renewals   renewals
-	operations float64
+	sizes    *statedSizes
+	renewals renewals
 	// step is set where a log's rows are split into requests, and is the time that each is spread over.
 	step Millis
 }
@@ -62,10 +61,6 @@ func newReplay(parsed *scenario.Scenario, limit bounds) (*scenario.Scenario, Sou
 		}
 		s.Note(note.LateRows.With(format.Count(late), format.Count(t.Rows)))
 	}
-	r.operations = float64(t.Rows)
-	if t.Batch != scenario.NoColumn {
-		r.operations = float64(r.line.rows)
-	}
 	if splitsRows(t) {
 		var err error
 		if sample, err = r.split(); err != nil {
@@ -80,11 +75,13 @@ func newReplay(parsed *scenario.Scenario, limit bounds) (*scenario.Scenario, Sou
 	return s, r, nil
 }
 
+// operations counts a batch's rows as one, and each piece of a log's row.
+func (r *replay) operations() float64 { return float64(r.line.rows) }
+
 // copyToComplete copies the parts of a scenario that a trace's rows fill in.
 func copyToComplete(parsed *scenario.Scenario) *scenario.Scenario {
 	s := *parsed
-	trace := *parsed.Trace
-	s.Trace = &trace
+	s.Trace = new(*s.Trace)
 	s.Operations = slices.Clone(s.Operations)
 	s.Items.Types = slices.Clone(s.Items.Types)
 	s.Notes = slices.Clone(s.Notes)
@@ -96,7 +93,7 @@ func (r *replay) complete() error {
 	s := r.scenario
 	t := s.Trace
 	r.line.addGuesses(s)
-	seconds := r.operations / t.Rate
+	seconds := r.operations() / t.Rate
 	if t.Time != scenario.NoColumn {
 		s.Start = r.line.first.Time()
 		seconds = r.line.seconds()
@@ -198,7 +195,7 @@ func (r *replay) Schedule(pace Pace) Schedule {
 	if t.Time != scenario.NoColumn && r.line.grain == exact {
 		end += time.Millisecond // the last row comes at the very end
 	}
-	return Schedule{{Name: "trace", End: end, Operations: r.operations * min(1, pace.Scale)}}
+	return Schedule{{Name: "trace", End: end, Operations: r.operations() * min(1, pace.Scale)}}
 }
 
 func (r *replay) Open(pace Pace) (Stream, error) {

@@ -110,7 +110,7 @@ func (r *replay) Data(s *scenario.Scenario, _ Results) *Data {
 }
 
 // changes counts the items that the whole trace inserts, updates and deletes.
-func (r *replay) changes() (inserts, updates, deletes float64) {
+func (r *replay) changes() (inserted, updated, deleted float64) {
 	t := r.scenario.Trace
 	for i := range r.scenario.Operations {
 		op := &r.scenario.Operations[i]
@@ -118,19 +118,15 @@ func (r *replay) changes() (inserts, updates, deletes float64) {
 		if t.Requests != nil {
 			rows = t.Requests[i]
 		}
-		switch op.Kind {
-		case scenario.Delete:
-			deletes += rows
-		case scenario.Batch:
-			inserts += rows
-		default:
-			inserts += rows * op.Inserts()
+		each := effectsOf(op)
+		if op.Kind == scenario.Batch {
+			each[inserts] = 1 // a row is one of its members
 		}
-		if isUpdate(op.Kind) {
-			updates += rows * (1 - op.Inserts())
-		}
+		inserted += rows * each[inserts]
+		updated += rows * each[updates]
+		deleted += rows * each[deletes]
 	}
-	return inserts, updates, deletes
+	return inserted, updated, deleted
 }
 
 // renewals says which items a trace's updates meet, as shares of those updates. The rest come back to favourites,
@@ -160,14 +156,13 @@ func (r *replay) findRenewals(rows []*row, actions []Action, sampled float64) re
 		}
 	}
 	// An item that the sample meets once stands for those that it missed, and one that recurs only for itself.
-	var once, recurring float64
+	once := 0.0
 	for _, times := range timesMet {
 		if times == 1 {
 			once++
-		} else {
-			recurring++
 		}
 	}
+	recurring := float64(len(timesMet)) - once
 	// The sample has only its share of the inserts that its updates follow.
 	found := renewals{ofNew: min(1, ofNew/sampled/max(1, ofNew+ofStored)), withinDays: 2 * ages / max(1, ofNew)}
 	found.ofAny = (1 - found.ofNew) * (once + recurring*sampled) / max(1, ofStored)
@@ -190,8 +185,5 @@ func (r *replay) daysBetween(earlier, later *row) float64 {
 // renew returns the life of items whose time to live starts anew with each of so many updates a day.
 func (r renewals) renew(life *stock.Life, all stock.Flows, updatesPerDay float64) *stock.Life {
 	life = life.Rewritten(all, r.ofAny*updatesPerDay)
-	if r.withinDays == 0 {
-		return life
-	}
 	return life.RewrittenWithin(all, r.ofNew*updatesPerDay, r.withinDays)
 }

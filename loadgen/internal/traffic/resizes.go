@@ -8,26 +8,21 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic/stock"
 )
 
-// band is those of a type's items that have some values, and the updates that they get.
-type band struct {
-	stock.Flows
-	updating []typed
-}
-
 // addUpdated adds a type's new items, and parts those that exist, as its updates leave them. Updates with a size may
 // favour some values, so each band of values is resized on its own.
 func (b *builder) addUpdated(old *Cohort, all stock.Flows, inserting, updating []typed) {
 	var existing []*Cohort
 	for _, conditions := range b.resizedBands(old, inserting, updating) {
-		own, first := b.bandOf(conditions, old, all, inserting, updating), len(b.data.Cohorts)
+		flows, ownUpdates := b.bandOf(conditions, old, all, inserting, updating)
+		first := len(b.data.Cohorts)
 		for _, in := range inserting {
-			b.addInserts(in, old, own.updating, own.InsertsPerDay)
+			b.addInserts(in, old, ownUpdates, flows.InsertsPerDay)
 		}
 		arriving := cohortsWhere(b.data.Cohorts[first:], conditions)
 		b.data.Cohorts = append(b.data.Cohorts[:first], arriving...)
 		if part := old.where(conditions); part != nil {
 			existing = append(existing, part)
-			b.resizeExisting(part, own.Flows, own.updating)
+			b.resizeExisting(part, flows, ownUpdates)
 		}
 	}
 	at := slices.Index(b.data.Cohorts, old)
@@ -51,12 +46,13 @@ func (b *builder) resizedBands(old *Cohort, inserting, updating []typed) []scena
 	return (&strata{items: &b.own.Items, itemType: old.Type}).parting(b.base, written, pickings)
 }
 
+// bandOf returns those of a type's items that pass some conditions, and the updates that they get.
 func (b *builder) bandOf(
 	conditions scenario.Conditions, old *Cohort, all stock.Flows, inserting, updating []typed,
-) band {
+) (own stock.Flows, ownUpdates []typed) {
 	const halfWay = 0.5
 	if len(conditions) == 0 {
-		return band{all, updating}
+		return all, updating
 	}
 	shareIn := func(v *view) float64 {
 		_, share := newDeclared(v.grown(halfWay), 0, old.Type).Where(conditions)
@@ -64,7 +60,7 @@ func (b *builder) bandOf(
 		return max(share, rounding)
 	}
 	_, ofOld := old.Where(conditions)
-	own := band{Flows: all}
+	own = all
 	own.ExistingPerDay *= ofOld
 	own.InsertsPerDay = (all.InsertsPerDay - perDayOf(inserting)) * shareIn(b.base)
 	for _, in := range inserting {
@@ -80,10 +76,10 @@ func (b *builder) bandOf(
 			u.perDay *= ofOld
 		}
 		if u.perDay > 0 {
-			own.updating = append(own.updating, u)
+			ownUpdates = append(ownUpdates, u)
 		}
 	}
-	return own
+	return own, ownUpdates
 }
 
 func (b *builder) resizes(u typed) bool { return b.own.Operations[u.recipe.index].Bytes > 0 }

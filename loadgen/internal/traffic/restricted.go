@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -48,9 +49,10 @@ func (r *restricted) Where(conditions scenario.Conditions) (Population, float64)
 
 func (r *restricted) test(f scenario.FieldID) testedField {
 	t, field, item := testedField{field: f}, r.fieldOf(f), r.declared.Sample(1, 0)
-	t.byName, t.passMadeUp = field.testsNames(r.conditions, f)
-	for _, c := range r.conditions {
-		if c.Field == f && c.Ranks != nil {
+	conditions := r.conditions.Without(^f.Set())
+	t.byName, t.passMadeUp = field.testsNames(conditions)
+	for _, c := range conditions {
+		if c.Ranks != nil {
 			t.ranks = c.Ranks
 			if zipf := field.values.zipf; zipf != nil && !t.ranks.Last() {
 				t.below, t.upTo = zipf.Below(t.ranks.From), zipf.Below(min(t.ranks.To, field.values.generated))
@@ -64,10 +66,9 @@ func (r *restricted) test(f scenario.FieldID) testedField {
 		return t
 	}
 	shareOf := func(value cell) float64 { return r.joint(new(item.withCell(f, value)), f.Set()) }
-	listing := slices.IndexFunc(r.conditions, func(c scenario.Condition) bool { return c.Field == f && c.OneOf != nil })
-	if listing >= 0 {
-		for _, value := range r.conditions[listing].OneOf {
-			if fixed := item.fix(f, value); r.conditions.Allow(f, value) && t.inBand(fixed.cell) {
+	if listed := list.Find(conditions, func(c scenario.Condition) bool { return c.OneOf != nil }).OneOf; listed != nil {
+		for _, value := range listed {
+			if fixed := item.fix(f, value); conditions.Allow(f, value) && t.inBand(fixed.cell) {
 				t.allowed, t.weights = append(t.allowed, fixed), append(t.weights, shareOf(fixed.cell))
 				t.share += t.weights[len(t.weights)-1]
 			}
@@ -82,12 +83,12 @@ func (r *restricted) test(f scenario.FieldID) testedField {
 		}
 		share := shareOf(own)
 		madeUp -= share
-		if r.conditions.Allow(f, value) && t.inBand(own) {
+		if conditions.Allow(f, value) && t.inBand(own) {
 			t.share += share
 		}
 	}
 	if field.Kind != scenario.FieldIsDrawn || field.values.generated > 0 {
-		t.share += max(0, madeUp) * field.madeUpPassing(r.conditions, f)
+		t.share += max(0, madeUp) * field.madeUpPassing(conditions)
 	}
 	return t
 }
@@ -136,14 +137,11 @@ func (r *restricted) allowsAll(item *Item, fields scenario.FieldSet) bool {
 	return true
 }
 
-// testsNames reports whether some conditions treat all the field's made-up values alike, and whether those pass.
-func (f *fieldView) testsNames(conditions scenario.Conditions, id scenario.FieldID) (alike, pass bool) {
+// testsNames reports whether the field's conditions treat all its made-up values alike, and whether those pass.
+func (f *fieldView) testsNames(conditions scenario.Conditions) (alike, pass bool) {
 	unnamed := func(value cosmos.Value) bool { return !slices.Contains(f.Named, value) }
 	pass = true
 	for _, c := range conditions {
-		if c.Field != id {
-			continue
-		}
 		if c.Bound != nil || slices.ContainsFunc(c.OneOf, unnamed) || slices.ContainsFunc(c.NoneOf, unnamed) {
 			return false, false
 		}
@@ -152,14 +150,12 @@ func (f *fieldView) testsNames(conditions scenario.Conditions, id scenario.Field
 	return true, pass
 }
 
-// madeUpPassing is the share that passes, of the values that the scenario does not spell out.
-func (f *fieldView) madeUpPassing(conditions scenario.Conditions, id scenario.FieldID) float64 {
+// madeUpPassing is the share that passes the field's conditions, of the values that the scenario does not spell out.
+func (f *fieldView) madeUpPassing(conditions scenario.Conditions) float64 {
 	var excluded []uint64
 	low, high := 0.0, math.Inf(1)
 	for _, c := range conditions {
 		switch {
-		case c.Field != id:
-			continue
 		case c.Absent, c.Bound != nil && (f.Range == nil || c.Bound.Value.Kind != cosmos.Number):
 			return 0
 		case c.Bound != nil && c.Bound.Lower:

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 
 	"cosmos-loadgen/internal/list"
@@ -75,19 +74,6 @@ func (c *Cohort) resize(bytes float64) {
 		rows := list.Map(uneven.rows, func(r sizedRow) sizedRow { return sizedRow{r.values, bytes} })
 		c.Population = newCounted(uneven.view, uneven.key, rows, uneven.sampled)
 	}
-}
-
-// runningBytes returns nil for rows of one size.
-func runningBytes(rows []sizedRow) (upTo []float64) {
-	if !slices.ContainsFunc(rows, func(r sizedRow) bool { return r.bytes != rows[0].bytes }) {
-		return nil
-	}
-	sum := 0.0
-	for _, r := range rows {
-		sum += r.bytes
-		upTo = append(upTo, sum)
-	}
-	return upTo
 }
 
 // meanBytes is that of the rows that agree with item on the fields. One row says little of a value that lasts, so such

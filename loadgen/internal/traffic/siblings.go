@@ -8,16 +8,14 @@ import (
 
 // Siblings counts the items that one operation writes with the same values of some fields, by its batch and its steps.
 type Siblings struct {
-	fields scenario.FieldSet
-	// byWriter holds the most of each type that are written with an item of each operation, and byType with an
-	// item of each type.
-	byWriter, byType [][]float64
+	fields   scenario.FieldSet
+	families []*family
 }
 
-// family is what one operation writes: so many items of each type, by some operations.
+// family is what one operation writes: so many items of each type, by the operations that writers marks.
 type family struct {
 	items   []float64
-	writers []int
+	writers []bool
 }
 
 // Siblings returns those that agree on the fields, or nil if no operation writes any.
@@ -25,47 +23,25 @@ func (d *Data) Siblings(fields scenario.FieldSet) *Siblings {
 	if d.generator == nil {
 		return nil
 	}
-	types, operations := len(d.scenario.Items.Types), d.scenario.Operations
-	var s *Siblings
-	for i := range operations {
-		op := &operations[i]
+	s := &Siblings{fields: fields &^ scenario.TypeField.Set()}
+	for i := range d.scenario.Operations {
+		op := &d.scenario.Operations[i]
 		leads := op.Then != nil && (op.Inserts() > 0 || op.Kind == scenario.Batch)
-		if op.Batch.Same == 0 && !leads {
-			continue
+		if op.Batch.Same != 0 || leads {
+			s.families = append(s.families, d.familyOf(i, s.fields))
 		}
-		if s == nil {
-			s = &Siblings{fields: fields &^ scenario.TypeField.Set()}
-			for range types {
-				s.byType = append(s.byType, make([]float64, types))
-			}
-			s.byWriter = make([][]float64, len(operations))
-		}
-		written := d.familyOf(i, s.fields)
-		for t, items := range written.items {
-			if items > 0 {
-				raise(s.byType[t], written.items)
-			}
-		}
-		for _, writer := range written.writers {
-			if s.byWriter[writer] == nil {
-				s.byWriter[writer] = make([]float64, types)
-			}
-			raise(s.byWriter[writer], written.items)
-		}
+	}
+	if s.families == nil {
+		return nil
 	}
 	return s
-}
-
-func raise(counts, to []float64) {
-	for i := range counts {
-		counts[i] = max(counts[i], to[i])
-	}
 }
 
 // familyOf returns the items that share the fields with an operation's first.
 func (d *Data) familyOf(operation int, fields scenario.FieldSet) *family {
 	items, r := &d.scenario.Items, &d.generator.recipes[0][operation]
-	f, first := &family{items: make([]float64, len(items.Types))}, r
+	f := &family{items: make([]float64, len(items.Types)), writers: make([]bool, len(d.scenario.Operations))}
+	first := r
 	if len(r.steps) > 0 {
 		first = &r.steps[0]
 	}
@@ -100,7 +76,7 @@ func (f *family) addAll(r *recipe, times float64) {
 }
 
 func (f *family) add(r *recipe, items float64) {
-	f.writers = append(f.writers, r.index)
+	f.writers[r.index] = true
 	for _, t := range r.types {
 		f.items[t.index] += items * t.share
 	}
@@ -108,20 +84,16 @@ func (f *family) add(r *recipe, items float64) {
 
 // Of is how many items of a type were written with one, itself among them, or 0. An item that exists has siblings only
 // by a value that is no one else's, since the shares of the others count them already. s may be nil.
-func (s *Siblings) Of(item *Item, itemType int) float64 {
-	if s == nil {
+func (s *Siblings) Of(item *Item, itemType int) (most float64) {
+	exists := item.writtenBy == 0
+	isItsOwn := func(f scenario.FieldID) bool { return item.cell(f).kind == singleCell }
+	if s == nil || exists && !anyField(s.fields, isItsOwn) {
 		return 0
 	}
-	if item.writtenBy != 0 {
-		if counts := s.byWriter[item.writtenBy-1]; counts != nil {
-			return counts[itemType]
-		}
-		return 0
-	}
-	for f := range s.fields.All() {
-		if item.cell(f).kind == singleCell {
-			return s.byType[item.itemType][itemType]
+	for _, f := range s.families {
+		if exists && f.items[item.itemType] > 0 || !exists && f.writers[item.writtenBy-1] {
+			most = max(most, f.items[itemType])
 		}
 	}
-	return 0
+	return most
 }

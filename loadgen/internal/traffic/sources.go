@@ -41,12 +41,10 @@ func (d *declared) tiedShare(item *Item, fields scenario.FieldSet) (float64, boo
 
 // derives reports whether the item's values of the fields are those that its sources give, and not a query's own.
 func (it *Item) derives(fields scenario.FieldSet) bool {
-	for f := range fields.All() {
-		if field := it.view.fields[f]; field.derive(it.drawCell(field.From)) != it.drawCell(f) {
-			return false
-		}
-	}
-	return true
+	return !anyField(fields, func(f scenario.FieldID) bool {
+		field := it.view.fields[f]
+		return field.derive(it.drawCell(field.From)) != it.drawCell(f)
+	})
 }
 
 // amongPassing is the share of the items that pass a test whose value there leads to something, given that of all.

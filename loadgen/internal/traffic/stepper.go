@@ -14,7 +14,7 @@ type Stepper struct{ stream *stream }
 func (s *Stored) NewStepper() *Stepper {
 	g := *s.generator
 	g.recipes = s.recipes()
-	return &Stepper{&stream{generator: &g, day: s.wholeDay}}
+	return &Stepper{&stream{generator: &g, day: s.wholeDay, weights: map[pickedAmong][]float64{}}}
 }
 
 // Result returns an item that a query found: a stored one that passes one of its branches. Queries for the same values
@@ -61,13 +61,7 @@ func (s *Stepper) justWritten(query *Op, branch *scenario.Branch, found *Item) f
 func (s *Stepper) anyStored(query *recipe, itemType int, key draw.Key) Item {
 	if day := s.stream.day; day != nil && day.Day > 0 {
 		const fewCohorts = 16
-		weights := make([]float64, 0, fewCohorts)
-		for _, c := range day.Present {
-			weights = append(weights, 0)
-			if c.Type == itemType {
-				weights[len(weights)-1] = c.Items
-			}
-		}
+		weights := day.weigh(make([]float64, fewCohorts), func(c *Cohort) bool { return c.Type == itemType })
 		if chosen := weighted(weights, key.For(forType).Unit()); chosen >= 0 {
 			c := day.Present[chosen]
 			return c.pick(uint64(key)<<32, s.stream.start.DaysEarlier(c.AgeAt(key.For(forWritten).Unit())))

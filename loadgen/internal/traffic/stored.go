@@ -80,6 +80,17 @@ func (d *Data) On(day float64) *Stored {
 	return s
 }
 
+// weigh returns the items of each present cohort that counts, and 0 for the others. It overwrites room.
+func (s *Stored) weigh(room []float64, counts func(*Cohort) bool) []float64 {
+	weights := append(room[:0], make([]float64, len(s.Present))...)
+	for i, c := range s.Present {
+		if counts(c.Cohort) {
+			weights[i] = c.Items
+		}
+	}
+	return weights
+}
+
 // Whole returns the same day in all containers.
 func (s *Stored) Whole() *Stored { return s.wholeDay }
 
@@ -139,7 +150,7 @@ func (c *Cohort) looksLike(other *Cohort) bool {
 		return c.Population == other.Population
 	}
 	return c.Type == other.Type && c.Bytes == other.Bytes &&
-		own.view.overridesAsIn(theirs.view) && c.anchors.skews() == other.anchors.skews()
+		own.view.today() == theirs.view.today() && c.anchors.skews() == other.anchors.skews()
 }
 
 // Multiplies reports whether some field has more values on later days.

@@ -100,7 +100,7 @@ func (st *strata) pickShare(v *view, drawn scenario.FieldSet, s *stratum, part f
 
 // itemsIn is how many items a stratum would have, a part of the way to the horizon, if none were deleted.
 func (st *strata) itemsIn(s *stratum, part float64) float64 {
-	return list.Sum(s.cohorts, func(c *Cohort) float64 { return c.itemsOn(part * st.horizonDays) })
+	return itemsOn(s.cohorts, part*st.horizonDays)
 }
 
 // meanOver takes a figure of a sample of those.

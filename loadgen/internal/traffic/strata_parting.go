@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -45,9 +44,8 @@ func (st *strata) parting(base *view, written []*view, pickings []picking) []sce
 		}
 		fields = append(fields, own)
 	}
-	slices.SortStableFunc(fields, func(a, b uneven) int { return cmp.Compare(b.picks, a.picks) })
 	all := []scenario.Conditions{nil}
-	for _, field := range fields {
+	for _, field := range list.Largest(fields, len(fields), func(f uneven) float64 { return f.picks }) {
 		fits := func() bool { return len(all) == 1 || len(all)*len(field.parts) <= mostStrata }
 		// A few wide bands tell more than none.
 		for bands := mostBands - 1; bands > 0 && field.picks > 0 && !fits(); bands-- {
@@ -100,8 +98,7 @@ func partsOfField(views []*view, f scenario.FieldID, bands int) (parts []scenari
 		}
 	}
 	named := slices.Clone(views[0].fields[f].Named)
-	slices.SortStableFunc(named, func(a, b cosmos.Value) int { return cmp.Compare(most[b], most[a]) })
-	named = named[:min(len(named), mostNamed)]
+	named = list.Largest(named, mostNamed, func(value cosmos.Value) float64 { return most[value] })
 	for i := range named {
 		parts = append(parts, scenario.Conditions{{Field: f, OneOf: named[i : i+1]}})
 	}

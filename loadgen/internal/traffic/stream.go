@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -163,12 +164,7 @@ func (s *stream) act(op *Op, r *recipe, key draw.Key) {
 
 // join gives a batch's members their shared fields, from the first item that exists already, or else the first.
 func join(actions []Action, batch *recipe) {
-	first := 0
-	for i := len(actions) - 1; i >= 0; i-- {
-		if !actions[i].Inserts {
-			first = i
-		}
-	}
+	first := max(0, slices.IndexFunc(actions, func(a Action) bool { return !a.Inserts }))
 	anchor := actions[first].Item
 	for i := range actions {
 		if batch.RU > 0 {

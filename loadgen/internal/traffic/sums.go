@@ -45,19 +45,18 @@ func (r *replay) split() (*rowSample, error) {
 			t.Requests[piece.operation] += requests
 		}
 	})
-	r.operations = float64(r.line.rows)
-	if err == nil && r.operations == 0 {
+	if err == nil && r.operations() == 0 {
 		err = scenario.Error{File: t.Path, Line: 1, Cause: "the log holds only refused requests, and none served"}
 	}
-	t.Rate *= r.operations / float64(t.Rows)
+	t.Rate *= r.operations() / float64(t.Rows)
 	for i := range counts {
 		if t.Operation == scenario.NoColumn {
 			t.Requests[i] = total * s.Operations[i].Share
 		} else {
-			s.Operations[i].Share = counts[i] / r.operations
+			s.Operations[i].Share = counts[i] / r.operations()
 		}
 	}
-	if counted && total > 1.1*r.operations {
+	if counted && total > 1.1*r.operations() {
 		s.Note(note.FewerRequests.With(format.RoughQuantity(total, "request")))
 	}
 	return sample, err

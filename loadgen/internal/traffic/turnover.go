@@ -28,12 +28,7 @@ func (t turnover) passes(f scenario.FieldID, value cosmos.Value) bool {
 }
 
 func (t turnover) anyPasses(row []cosmos.Value, fields scenario.FieldSet) bool {
-	for f := range fields.All() {
-		if t.passes(f, row[f]) {
-			return true
-		}
-	}
-	return false
+	return anyField(fields, func(f scenario.FieldID) bool { return t.passes(f, row[f]) })
 }
 
 // stay is where in the trace a value's rows lie.

@@ -44,7 +44,7 @@ func (st *strata) renew(s *stratum, renewals []picking) {
 	s.Undeleted, s.RenewalsPerDay = s.cohorts[0].RewrittenWithin(all, recent, withinDays), ofAny
 }
 
-// look is the values that a share of a flow's items have in the end: those of a view that pass some conditions.
+// look is the values that a share of some items have in the end: those of a view that pass some conditions.
 type look struct {
 	view       *view
 	conditions scenario.Conditions

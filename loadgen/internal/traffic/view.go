@@ -3,6 +3,7 @@ package traffic
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,10 @@ type view struct {
 	pinned scenario.FieldSet
 	// optional are the fields that an item may lack, under any overrides.
 	optional scenario.FieldSet
-	kinds
+	// all, times and sequences sort the fields by their kind, which no override changes.
+	all, times, sequences scenario.FieldSet
+	// retiring have a lifetime, following come from another field, and growing have more values on later days.
+	retiring, following, growing scenario.FieldSet
 	// free holds each type's freeFields.
 	free []scenario.FieldSet
 	// traced is set for a trace, and holds a sample of all its rows. turnover says which of their values last.
@@ -34,22 +38,15 @@ type view struct {
 	derived func() map[scenario.FieldID]followedShares
 }
 
-// kinds sorts the fields by what no override changes.
-type kinds struct {
-	all, times, sequences scenario.FieldSet
-	// retiring have a lifetime, following come from another field, and growing have more values on later days.
-	retiring, following, growing scenario.FieldSet
-}
-
-func kindsOf(items *scenario.Items) kinds {
-	return kinds{
-		all:       scenario.AllFields >> (64 - len(items.Fields)),
-		times:     items.FieldsWhere(func(f *scenario.Field) bool { return f.Kind == scenario.FieldIsTime }),
-		sequences: items.FieldsWhere(func(f *scenario.Field) bool { return f.Kind == scenario.FieldIsSequence }),
-		retiring:  items.FieldsWhere(func(f *scenario.Field) bool { return f.Lifetime > 0 }),
-		following: items.FieldsWhere(func(f *scenario.Field) bool { return f.From != scenario.NoField }),
-		growing:   items.FieldsWhere(grows),
+// anyField reports whether one of the fields passes a test.
+func anyField(fields scenario.FieldSet, passes func(scenario.FieldID) bool) bool {
+	// A plain loop is small enough to be inlined, with its test.
+	for ; fields != 0; fields &= fields - 1 {
+		if passes(scenario.FieldID(bits.TrailingZeros64(uint64(fields)))) {
+			return true
+		}
 	}
+	return false
 }
 
 func grows(f *scenario.Field) bool { return f.Grows > 1 }
@@ -71,7 +68,15 @@ type fieldView struct {
 }
 
 func newView(s *scenario.Scenario) *view {
-	v := &view{items: &s.Items, kinds: kindsOf(&s.Items)}
+	v := &view{
+		items:     &s.Items,
+		all:       scenario.AllFields >> (64 - len(s.Items.Fields)),
+		times:     s.Items.FieldsWhere(func(f *scenario.Field) bool { return f.Kind == scenario.FieldIsTime }),
+		sequences: s.Items.FieldsWhere(func(f *scenario.Field) bool { return f.Kind == scenario.FieldIsSequence }),
+		retiring:  s.Items.FieldsWhere(func(f *scenario.Field) bool { return f.Lifetime > 0 }),
+		following: s.Items.FieldsWhere(func(f *scenario.Field) bool { return f.From != scenario.NoField }),
+		growing:   s.Items.FieldsWhere(grows),
+	}
 	v.base, v.derived = v, sync.OnceValue(v.findDerived)
 	for i := range s.Items.Fields {
 		field := &s.Items.Fields[i]
@@ -130,25 +135,24 @@ func (v *view) setSkew(f *fieldView, skew scenario.Skew) {
 	}
 }
 
-// pin puts a copy of a field in its place, with another skew.
-func (v *view) pin(id scenario.FieldID, f *fieldView, skew scenario.Skew) {
-	v.setSkew(f, skew)
-	v.fields[id] = f
-	v.pinned |= id.Set()
+// pin returns the view with a copy of a field in its place, under another skew.
+func (v *view) pin(id scenario.FieldID, f fieldView, skew scenario.Skew) *view {
+	changed := v.clone()
+	changed.setSkew(&f, skew)
+	changed.fields[id] = &f
+	changed.pinned |= id.Set()
+	return changed
 }
 
 // with returns the view under further overrides.
 func (v *view) with(overrides []scenario.Override) *view {
-	if len(overrides) == 0 {
-		return v
-	}
-	changed := v.clone()
+	changed := v
 	for _, o := range overrides {
 		f := *v.fields[o.Field]
 		skew := f.skew.With(o)
 		// A batch and its step can between them name more hot values than there are values.
 		skew.Distinct = max(skew.Distinct, uint64(len(skew.Hot)))
-		changed.pin(o.Field, &f, skew)
+		changed = changed.pin(o.Field, f, skew)
 	}
 	return changed
 }
@@ -166,19 +170,15 @@ func (v *view) having(fields scenario.FieldSet) *view {
 		for i := range skew.Hot {
 			skew.Hot[i].Share /= 1 - f.skew.Missing
 		}
-		if changed == v {
-			changed = v.clone()
-		}
-		changed.pin(id, &f, skew)
+		changed = changed.pin(id, f, skew)
 	}
 	return changed
 }
 
 func (v *view) clone() *view {
-	other := &view{
-		items: v.items, base: v.base, fields: slices.Clone(v.fields), pinned: v.pinned, optional: v.optional,
-		kinds: v.kinds, free: v.free,
-	}
+	other := new(*v)
+	other.fields = slices.Clone(v.fields)
+	other.ungrown = nil
 	other.derived = sync.OnceValue(other.findDerived)
 	return other
 }
@@ -201,20 +201,18 @@ func (v *view) grown(part float64) *view {
 	if v.growing == 0 || part == 0 {
 		return v
 	}
-	later := v.clone()
-	later.ungrown = v
+	later := v
 	for id := range v.growing.All() {
 		f := *v.fields[id]
 		f.multiple = math.Pow(f.Grows, min(part, 1))
-		later.pin(id, &f, f.skew)
+		later = later.pin(id, f, f.skew)
 	}
+	later.ungrown = v
 	return later
 }
 
-// overridesAsIn reports whether two views are the same, but for how far their values have multiplied.
-func (v *view) overridesAsIn(other *view) bool {
-	return cmp.Or(v.ungrown, v) == cmp.Or(other.ungrown, other)
-}
+// today returns the view before its values multiplied.
+func (v *view) today() *view { return cmp.Or(v.ungrown, v) }
 
 // soleIDField returns the field of a type's natural id if that has just one, drawn on its own. Otherwise it is nil.
 func (v *view) soleIDField(itemType int) *fieldView {

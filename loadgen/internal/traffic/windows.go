@@ -59,11 +59,6 @@ func (d *Data) OverriddenByInserts() (fields scenario.FieldSet) {
 // busyRates returns, for each phase, those of the steady phase that writes most among those with its skews.
 func (b *builder) busyRates(flows []flow) []rates {
 	phases := b.scenario.Phases
-	alone := func(phase int) rates {
-		r := rates{weights: make([]float64, len(phases))}
-		r.weights[phase] = 1 / scenario.Days(phases[phase].Duration)
-		return r
-	}
 	writes := make([]float64, len(phases))
 	for i := range flows {
 		for phase, count := range flows[i].counts {
@@ -86,9 +81,9 @@ func (b *builder) busyRates(flows []flow) []rates {
 		if !writing {
 			chosen = slices.Index(writes, slices.Max(writes))
 		}
-		all[phase] = alone(chosen)
-		if writes[chosen] == 0 {
-			all[phase].weights[chosen] = 0
+		all[phase].weights = make([]float64, len(phases))
+		if writes[chosen] != 0 {
+			all[phase].weights[chosen] = 1 / scenario.Days(phases[chosen].Duration)
 		}
 	}
 	return all

@@ -26,7 +26,6 @@ func NewZipf(n uint64, s float64) *Zipf {
 	z.first = z.integral(1.5) - 1
 	z.last = z.integral(float64(n) + 0.5)
 	z.squeeze = 2 - z.inverse(z.integral(2.5)-z.weight(2))
-	z.total = float64(n)
 	if s > 0 {
 		for rank := range min(n, summedRanks) {
 			z.head[rank+1] = z.head[rank] + z.weight(float64(rank+1))

@@ -64,12 +64,11 @@ func (b *byFirstWrite) follow(w *walk, common, hazard float64) {
 	old := b.ExistingPerDay * b.Left(w.end, oldest, 0)
 	expired := max(0, old+b.writtenBetween(max(0, first), w.end)-stored)
 	staying := max(0, min(stored, old-expired*b.oldShareOfExpired(w)))
+	next := max(oldest, b.Undeleted.OldestOn(w.end))
 	if staying > 0 {
-		oldest = min(oldest*staying/old, max(oldest, b.Undeleted.OldestOn(w.end)))
-	} else {
-		oldest = max(oldest, b.Undeleted.OldestOn(w.end))
+		next = min(oldest*staying/old, next)
 	}
-	b.old = append(b.old, cut{w.end, oldest})
+	b.old = append(b.old, cut{w.end, next})
 	b.arrived = append(b.arrived, cut{w.end, b.firstOf(stored-staying, first)})
 	b.oldShares = append(b.oldShares, staying/max(stored, math.SmallestNonzeroFloat32))
 }

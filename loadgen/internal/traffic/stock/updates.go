@@ -16,7 +16,7 @@ func (l Life) Rewritten(f Flows, updatesPerDay float64) *Life {
 
 // RewrittenWithin is Rewritten for updates that fall evenly on the first days of each item.
 func (l Life) RewrittenWithin(f Flows, updatesPerDay, days float64) *Life {
-	if l.TTLDays < Never && updatesPerDay > 0 && f.InsertsPerDay > 0 {
+	if l.TTLDays < Never && updatesPerDay > 0 && days != 0 && f.InsertsPerDay > 0 {
 		updates := updatesPerDay / f.InsertsPerDay
 		lastUpdate := days * (1 + math.Expm1(-updates)/updates)
 		// An item can expire between two updates.

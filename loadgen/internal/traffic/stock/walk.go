@@ -26,9 +26,6 @@ func (w *walk) losesItems() bool {
 	return slices.ContainsFunc(w.Eras, func(e Era) bool { return e.DeletesPerDay+e.SweptShare+e.EmptiedShare > 0 })
 }
 
-// writtenSince is how many of the items at the step's start were written since a day.
-func (w *walk) writtenSince(day float64) float64 { return w.writtenBetween(day, w.start) }
-
 // writtenBetween is how many of the items of a later day were written since a day.
 func (w *walk) writtenBetween(day, later float64) float64 {
 	items, from := w.ExistingPerDay*w.Left(later, max(day, -w.ExistingDays), 0), 0.0
@@ -45,7 +42,7 @@ func (w *walk) eraOn(day float64) *Era {
 
 func (w *walk) begin(day float64) {
 	w.start, w.era = day, w.eraOn(day)
-	w.stored = w.writtenSince(w.OldestOn(day))
+	w.stored = w.writtenBetween(w.OldestOn(day), day)
 }
 
 // weigh lags a little. Where sweeps turn the items over within a step, the weight would otherwise swing.
@@ -73,7 +70,7 @@ func (w *walk) longestStep(commonPerDay float64) float64 {
 
 func (w *walk) reach(end float64) {
 	w.end, w.worth = end, w.DaysWorth(end)-w.DaysWorth(w.start)
-	w.staying = w.writtenSince(w.OldestOn(end))
+	w.staying = w.writtenBetween(w.OldestOn(end), w.start)
 	emptied := *w.Life
 	if w.aged != nil {
 		emptied.steps = w.aged.steps // a renewal empties no value
