@@ -32,9 +32,9 @@ const (
 	Target  Topic = "target"
 )
 
-// Among returns the notes of this topic.
+// Among returns the notes of this topic, or nil if there is none.
 func (t Topic) Among(notes []Note) []Note {
-	return slices.DeleteFunc(slices.Clone(notes), func(n Note) bool { return n.Topic != t })
+	return list.Where(notes, func(n Note) bool { return n.Topic == t })
 }
 
 // Code names a kind of note.
@@ -120,14 +120,8 @@ func (n Note) String() string {
 // Equal reports whether two notes say the same.
 func (n Note) Equal(other Note) bool { return n.Topic == other.Topic && n.String() == other.String() }
 
-// Sentences puts notes in words. It returns nil for none.
-func Sentences(notes []Note) []string {
-	var sentences []string
-	for _, n := range notes {
-		sentences = append(sentences, n.String())
-	}
-	return sentences
-}
+// Sentences puts notes in words.
+func Sentences(notes []Note) []string { return list.Map(notes, Note.String) }
 
 // Join puts notes in one paragraph.
 func Join(notes []Note) string { return strings.Join(Sentences(notes), " ") }

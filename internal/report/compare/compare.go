@@ -48,11 +48,10 @@ func Results(before, after []*result.Result, tolerance float64) (*Comparison, er
 		return c, nil
 	}
 	named := func(results []*result.Result, name string) []*result.Result {
-		return slices.DeleteFunc(slices.Clone(results), func(r *result.Result) bool { return r.Scenario.Name != name })
+		return list.Where(results, func(r *result.Result) bool { return r.Scenario.Name == name })
 	}
-	names := list.Map(slices.Concat(before, after), func(r *result.Result) string { return r.Scenario.Name })
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	names := distinct(slices.Concat(before, after), func(r *result.Result) string { return r.Scenario.Name })
+	for _, name := range names {
 		old, fresh := named(before, name), named(after, name)
 		switch {
 		case len(old) == 0:
@@ -69,11 +68,14 @@ func Results(before, after []*result.Result, tolerance float64) (*Comparison, er
 	return c, nil
 }
 
+// distinct lists, in order, the values that something takes over the runs.
+func distinct[T cmp.Ordered](runs []*result.Result, of func(*result.Result) T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(list.Map(runs, of))))
+}
+
 // withoutProxy passes over what the proxy saw, which never has a verdict.
 func (c *Comparison) withoutProxy(results []*result.Result, side string) []*result.Result {
-	kept := slices.DeleteFunc(slices.Clone(results), func(r *result.Result) bool {
-		return r.Target.Kind == result.TargetProxy
-	})
+	kept := list.Where(results, func(r *result.Result) bool { return r.Target.Kind != result.TargetProxy })
 	if passed := len(results) - len(kept); passed > 0 {
 		c.Notes = append(c.Notes, fmt.Sprintf("Passed over %s of the proxy, which gives no verdict.",
 			format.Quantity(passed, side+" report")))
@@ -117,12 +119,9 @@ func (s *ScenarioChange) usable(runs []*result.Result, side string) []*result.Re
 
 func (s *ScenarioChange) noteDifferences(before, after []*result.Result) {
 	s.Notes = append(s.Notes, list.NonEmpty(settingsNote(&before[0].Scenario, &after[0].Scenario))...)
-	for _, runs := range [][]*result.Result{before, after} {
-		differs := func(r *result.Result) bool { return r.Scenario.Digest != runs[0].Scenario.Digest }
-		if slices.ContainsFunc(runs, differs) {
-			s.Notes = append(s.Notes, "The repeated runs of one side differ in their settings.")
-			break
-		}
+	digest := func(r *result.Result) string { return r.Scenario.Digest }
+	if len(distinct(before, digest)) > 1 || len(distinct(after, digest)) > 1 {
+		s.Notes = append(s.Notes, "The repeated runs of one side differ in their settings.")
 	}
 	for _, aspect := range []struct {
 		name string
@@ -139,10 +138,8 @@ func (s *ScenarioChange) noteDifferences(before, after []*result.Result) {
 		{"source of 429s", func(r *result.Result) string { return format.Printable(string(r.Target.Throttle)) }},
 		{"scale", func(r *result.Result) string { return format.Number(r.Target.Scale) }},
 	} {
-		distinct := func(runs []*result.Result) []string {
-			return slices.Compact(slices.Sorted(slices.Values(list.Map(runs, aspect.of))))
-		}
-		if old, fresh := distinct(before), distinct(after); len(old) > 1 || !slices.Equal(old, fresh) {
+		old, fresh := distinct(before, aspect.of), distinct(after, aspect.of)
+		if len(old) > 1 || !slices.Equal(old, fresh) {
 			s.Notes = append(s.Notes,
 				fmt.Sprintf("The %s differs: it was %s, and is %s.", aspect.name, format.List(old), format.List(fresh)))
 		}

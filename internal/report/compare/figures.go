@@ -70,9 +70,7 @@ func (s sides) measured() bool {
 
 // sameModel reports whether one revision of the model made all the runs.
 func (s sides) sameModel() bool {
-	return !slices.ContainsFunc(slices.Concat(s.before, s.after), func(r *result.Result) bool {
-		return r.ModelRevision != s.after[0].ModelRevision
-	})
+	return len(distinct(slices.Concat(s.before, s.after), func(r *result.Result) int { return r.ModelRevision })) == 1
 }
 
 // pair names an old key and the new one that is set against it.
@@ -102,8 +100,8 @@ func samples(runs []*result.Result, key string, of reading) []float64 {
 
 // keyChanges compares a pair's figures, and names those that gate but that only the old side has.
 func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
-	add := func(m metric, isMeasured, matters bool, of reading) {
-		before, after := samples(s.before, p.old, of), samples(s.after, p.fresh, of)
+	add := func(m metric, isMeasured, matters bool) {
+		before, after := samples(s.before, p.old, m.of), samples(s.after, p.fresh, m.of)
 		gates := p.gates && matters && (isMeasured || s.sameModel())
 		switch {
 		case len(before) > 0 && len(after) > 0:
@@ -116,16 +114,16 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 	}
 	placed := s.placementsOf(p)
 	for _, m := range list.Map(billMetrics(s.before[0]), placed.adapt) {
-		add(m.metric, false, true, m.of)
+		add(m, false, true)
 	}
 	billFell := slices.ContainsFunc(changes, func(c Change) bool { return c.Direction == better }) &&
 		!slices.ContainsFunc(changes, func(c Change) bool { return c.Direction == worse })
 	for _, m := range list.Map(capacityMetrics, placed.adapt) {
-		add(m.metric, false, true, m.of)
+		add(m, false, true)
 	}
 	// Headroom says how near a key is to its limits. The model's 429s and latency also follow the seed and the length.
 	sized := s.before[0].Key(p.old).Sizing != nil && s.after[0].Key(p.fresh).Sizing != nil
-	for _, m := range runMetrics {
+	for _, m := range runMetrics(ownRun) {
 		matters := s.measured() || !sized
 		if m.name == chargeFigure {
 			matters = !billFell
@@ -134,23 +132,16 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 				m.relative += placed.leeway[asPlaced]
 			}
 		}
-		if s.measured() || !m.measuredOnly {
-			add(m.metric, s.measured(), matters, func(_ *result.Result, k *result.Key) *float64 {
-				return new(m.of(&k.Figures))
-			})
+		if s.measured() || m.name != serviceFigure {
+			add(m, s.measured(), matters)
 		}
 	}
 	verdict := s.passChange(keyPasses(p.old), keyPasses(p.fresh), changes)
 	verdict.Key, verdict.gates = p.label(), p.gates && !s.failsByLuck(p)
 	// A governed run's verdict rests on the model, so what it measured is shown and decides nothing.
-	for _, m := range runMetrics {
+	for _, m := range runMetrics(governedRun) {
 		m.name = livePrefix + m.name
-		add(m.metric, true, false, func(r *result.Result, k *result.Key) *float64 {
-			if k.Live == nil || !r.Valid || !r.Complete {
-				return nil
-			}
-			return new(m.of(k.Live))
-		})
+		add(m, true, false)
 	}
 	return slices.Insert(changes, 0, verdict), lost
 }
@@ -201,7 +192,7 @@ func (s sides) compareSamples(m metric, before, after []float64, isMeasured bool
 // a flip counts only beside a figure that clearly moved the same way, or when repeated runs all agree.
 func (s sides) passChange(passed, passes func(*result.Result) bool, figures []Change) Change {
 	count := func(runs []*result.Result, passes func(*result.Result) bool) (share float64, words string) {
-		passed := len(slices.DeleteFunc(slices.Clone(runs), func(r *result.Result) bool { return !passes(r) }))
+		passed := len(list.Where(runs, passes))
 		switch passed {
 		case len(runs):
 			return 1, "pass"

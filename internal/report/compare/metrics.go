@@ -15,58 +15,64 @@ type metric struct {
 	absolute, relative float64
 	moreIsBetter       bool
 	chance             chance
-}
-
-// runMetric is a figure that a run counts, on the model or live.
-type runMetric struct {
-	metric
-	of           func(*result.Figures) float64
-	measuredOnly bool
-}
-
-const chargeFigure = "RU an operation"
-
-var runMetrics = []runMetric{
-	{metric: metric{name: "429 rate", text: format.Percent, absolute: 0.03}, of: (*result.Figures).ThrottledShare},
-	{metric: metric{name: "failed", text: format.Percent, absolute: 0.02}, of: (*result.Figures).FailedShare},
-	{
-		metric: metric{name: "p50", text: format.Millis, absolute: 1, relative: 0.5},
-		of:     func(f *result.Figures) float64 { return f.Latency.P50 },
-	},
-	{
-		metric: metric{name: "p99", text: format.Millis, absolute: 50, relative: 0.75},
-		of:     func(f *result.Figures) float64 { return f.Latency.P99 },
-	},
-	// Retry waits can drown a slower server in the figures above.
-	{
-		metric: metric{name: "service p50", text: format.Millis, absolute: 1, relative: 0.5},
-		of:     func(f *result.Figures) float64 { return f.ServiceTime.P50 }, measuredOnly: true,
-	},
-	{metric: metric{name: chargeFigure, text: format.Number, relative: 0.05}, of: (*result.Figures).RUPerOperation},
+	of                 reading
 }
 
 // reading gives one run's figure, or nil where it has none.
 type reading func(*result.Result, *result.Key) *float64
 
-// studyMetric is a figure that the model works out beyond the run.
-type studyMetric struct {
-	metric
-	of reading
+const (
+	chargeFigure  = "RU an operation"
+	serviceFigure = "service p50"
+)
+
+// runMetrics are the figures that a run counts, on the model or live. run picks that run, or nil where there is none.
+func runMetrics(run func(*result.Result, *result.Key) *result.Figures) []metric {
+	counted := func(of func(*result.Figures) float64) reading {
+		return func(r *result.Result, k *result.Key) *float64 {
+			if f := run(r, k); f != nil {
+				return new(of(f))
+			}
+			return nil
+		}
+	}
+	p50 := counted(func(f *result.Figures) float64 { return f.Latency.P50 })
+	p99 := counted(func(f *result.Figures) float64 { return f.Latency.P99 })
+	service := counted(func(f *result.Figures) float64 { return f.ServiceTime.P50 })
+	return []metric{
+		{name: "429 rate", text: format.Percent, absolute: 0.03, of: counted((*result.Figures).ThrottledShare)},
+		{name: "failed", text: format.Percent, absolute: 0.02, of: counted((*result.Figures).FailedShare)},
+		{name: "p50", text: format.Millis, absolute: 1, relative: 0.5, of: p50},
+		{name: "p99", text: format.Millis, absolute: 50, relative: 0.75, of: p99},
+		// Retry waits can drown a slower server in the figures above.
+		{name: serviceFigure, text: format.Millis, absolute: 1, relative: 0.5, of: service},
+		{name: chargeFigure, text: format.Number, relative: 0.05, of: counted((*result.Figures).RUPerOperation)},
+	}
+}
+
+func ownRun(_ *result.Result, k *result.Key) *result.Figures { return &k.Figures }
+
+// governedRun is a key's live run, if that is valid and complete.
+func governedRun(r *result.Result, k *result.Key) *result.Figures {
+	if !r.Valid || !r.Complete {
+		return nil
+	}
+	return k.Live
 }
 
 // billMetrics are in the currency of the result, and the last is over its horizon.
-func billMetrics(like *result.Result) []studyMetric {
-	bill := func(name string, by chance, of reading) studyMetric {
+func billMetrics(like *result.Result) []metric {
+	bill := func(name string, by chance, of reading) metric {
 		money := func(amount float64) string { return prose.Money(like, amount) }
-		return studyMetric{metric{name: name, text: money, relative: 0.05, chance: by},
-			func(r *result.Result, k *result.Key) *float64 {
+		return metric{name: name, text: money, relative: 0.05, chance: by,
+			of: func(r *result.Result, k *result.Key) *float64 {
 				if k.Sizing == nil || r.Scenario.Prices.Currency != like.Scenario.Prices.Currency {
 					return nil
 				}
 				return of(r, k)
 			}}
 	}
-	return []studyMetric{
+	return []metric{
 		bill("bill as it is set", atMedian, func(_ *result.Result, k *result.Key) *float64 {
 			return k.Sizing.PresentCost
 		}),
@@ -83,15 +89,13 @@ func billMetrics(like *result.Result) []studyMetric {
 	}
 }
 
-var capacityMetrics = []studyMetric{
-	{metric{name: "RU/s needed", text: neededText, relative: 0.05, chance: atMedian}, throughputOf(result.StatedNeed)},
-	{
-		metric{name: "RU/s at the horizon", text: neededText, relative: 0.05, chance: asPlaced},
-		throughputOf(result.NeedAtHorizon),
-	},
-	{metric{name: "headroom", text: format.Multiple, relative: 0.1, moreIsBetter: true, chance: atMedian}, headroomOf},
-	{metric{name: "max load", text: maxLoadText, relative: 0.1, moreIsBetter: true}, maxLoadOf},
-	{metric{name: "time to 20 GB", text: prose.UntilFullText, relative: 0.1, moreIsBetter: true}, untilFullOf},
+var capacityMetrics = []metric{
+	{name: "RU/s needed", text: neededText, relative: 0.05, chance: atMedian, of: throughputOf(result.StatedNeed)},
+	{name: "RU/s at the horizon", text: neededText, relative: 0.05, chance: asPlaced,
+		of: throughputOf(result.NeedAtHorizon)},
+	{name: "headroom", text: format.Multiple, relative: 0.1, moreIsBetter: true, chance: atMedian, of: headroomOf},
+	{name: "max load", text: maxLoadText, relative: 0.1, moreIsBetter: true, of: maxLoadOf},
+	{name: "time to 20 GB", text: prose.UntilFullText, relative: 0.1, moreIsBetter: true, of: untilFullOf},
 }
 
 func throughputOf(need func(*result.Key) *result.Need) reading {

@@ -66,7 +66,7 @@ func rehashed(old, fresh *result.Key) bool {
 }
 
 // adapt returns a figure as it is to be compared.
-func (p placements) adapt(m studyMetric) studyMetric {
+func (p placements) adapt(m metric) metric {
 	m.relative += p.leeway[m.chance]
 	if p.known && m.chance == atMedian {
 		of := m.of

@@ -1,9 +1,11 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -86,7 +88,7 @@ func (s *Step) compare(before, after []*result.Result) {
 	}
 }
 
-func (t Trend) track(m studyMetric, source result.Source, nights [][]*result.Result) Track {
+func (t Trend) track(m metric, source result.Source, nights [][]*result.Result) Track {
 	track := Track{Figure: m.name, Source: source, Text: m.text}
 	for i, runs := range nights {
 		if len(runs) == 0 {
@@ -105,23 +107,22 @@ func (t Trend) track(m studyMetric, source result.Source, nights [][]*result.Res
 }
 
 // trendMetrics are the charted figures of one source, so that no line joins a modelled night to a measured one.
-func trendMetrics(like *result.Result, source result.Source) []studyMetric {
-	charted := []string{"bill as it is set", "bill at its need", "RU/s needed", "429 rate"}
-	all := slices.Concat(billMetrics(like), capacityMetrics)
-	if source == result.Measured {
-		charted, all = []string{"429 rate", "service p50", "p99"}, nil
+func trendMetrics(like *result.Result, source result.Source) []metric {
+	only := func(all []metric, names ...string) []metric {
+		return list.Where(all, func(m metric) bool { return slices.Contains(names, m.name) })
 	}
-	for _, m := range runMetrics {
-		all = append(all, studyMetric{m.metric, func(r *result.Result, k *result.Key) *float64 {
-			switch {
-			case result.VerdictSource(r) == source:
-				return new(m.of(&k.Figures))
-			// A governed run measures latency. Its 429s are the model's.
-			case source == result.Measured && k.Live != nil && r.Valid && r.Complete && m.name != "429 rate":
-				return new(m.of(k.Live))
-			}
+	judged := func(r *result.Result, k *result.Key) *result.Figures {
+		if result.VerdictSource(r) != source {
 			return nil
-		}})
+		}
+		return &k.Figures
 	}
-	return slices.DeleteFunc(all, func(m studyMetric) bool { return !slices.Contains(charted, m.name) })
+	throttled := only(runMetrics(judged), "429 rate")
+	if source == result.Modelled {
+		studied := slices.Concat(billMetrics(like), capacityMetrics)
+		return append(only(studied, "bill as it is set", "bill at its need", "RU/s needed"), throttled...)
+	}
+	// A governed run measures latency. Its 429s are the model's.
+	timed := func(r *result.Result, k *result.Key) *result.Figures { return cmp.Or(judged(r, k), governedRun(r, k)) }
+	return append(throttled, only(runMetrics(timed), "p99", serviceFigure)...)
 }

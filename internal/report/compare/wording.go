@@ -29,9 +29,7 @@ func (c Change) Cells() []string {
 
 // Shown leaves out the figures that are as they were, within their tolerance.
 func (s ScenarioChange) Shown() []Change {
-	return slices.DeleteFunc(slices.Clone(s.Changes), func(c Change) bool {
-		return c.Direction == same || c.Direction == slight
-	})
+	return list.Where(s.Changes, func(c Change) bool { return c.Direction != same && c.Direction != slight })
 }
 
 // Remarks are the notes, and a word on what is not shown.

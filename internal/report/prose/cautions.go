@@ -22,14 +22,10 @@ func Cautions(r *result.Result, k *result.Key) []string {
 	return texts
 }
 
-// ScenarioWarnings are sentences about settings that may not mean what their writer meant.
-func ScenarioWarnings(r *result.Result) []string {
-	return list.Map(r.Scenario.Warnings, format.Paragraph)
-}
-
 // cautionText holds the scenario's warnings, and the cautions about the keys that the verdict names.
 func cautionText(r *result.Result) string {
-	texts := slices.Concat(disagreementTexts(r), ScenarioWarnings(r), refusalTexts(r))
+	disagreements := list.Map(list.Where(result.RankedKeys(r), result.FailsAgainstLongRun), disagreementText)
+	texts := slices.Concat(disagreements, list.Map(r.Scenario.Warnings, format.Paragraph), refusalTexts(r))
 	var fills []string
 	perDay := 0.0
 	for _, k := range result.RankedKeys(r) {
@@ -51,28 +47,16 @@ func cautionText(r *result.Result) string {
 	return sentences(texts...)
 }
 
-// disagreementTexts warn of each key whose run broke a limit that the long-run model says it keeps.
-func disagreementTexts(r *result.Result) []string {
-	var texts []string
-	for _, k := range result.RankedKeys(r) {
-		if result.FailsAgainstLongRun(k) {
-			texts = append(texts, "The run of "+nameOf(k)+" broke a limit by more than chance. "+
-				"The long-run model missed that, so its RU/s needed and its cost are too low.")
-		}
-	}
-	return texts
+// disagreementText warns of a key whose run broke a limit that the long-run model says it keeps.
+func disagreementText(k *result.Key) string {
+	return "The run of " + nameOf(k) + " broke a limit by more than chance. " +
+		"The long-run model missed that, so its RU/s needed and its cost are too low."
 }
 
 // splitCautions sets apart those about values that fill, which share a premise and a remedy.
 func splitCautions(k *result.Key) (filling, others []result.Reason) {
-	for _, caution := range k.Cautions {
-		if caution.Code == result.ReasonFillsAtThisRate {
-			filling = append(filling, caution)
-		} else {
-			others = append(others, caution)
-		}
-	}
-	return filling, others
+	fills := func(caution result.Reason) bool { return caution.Code == result.ReasonFillsAtThisRate }
+	return list.Where(k.Cautions, fills), slices.DeleteFunc(slices.Clone(k.Cautions), fills)
 }
 
 func fillingText(cautions []result.Reason) string {

@@ -162,17 +162,6 @@ func designStatedText(r *result.Result, design *result.Key) string {
 	}))
 }
 
-// designFixes says what would mend each failing container, and the operations that fail over several.
-func designFixes(r *result.Result, design *result.Key) []string {
-	fixes := OfContainers(design, func(c *result.Key) string { return sentences(ownFixes(r, c)...) })
-	aboutLoad := func(r result.Reason) bool { return r.Code.AboutLoad() }
-	if fixes == "" && slices.ContainsFunc(design.Reasons, aboutLoad) {
-		fixes = "Each container keeps to its own limits, but an operation breaks one over all its steps. " +
-			"Give it fewer steps or, where they are throttled, their containers more RU/s."
-	}
-	return []string{fixes}
-}
-
 // ObstacleOf says why no throughput is enough for a key today, and is empty if some is.
 func ObstacleOf(k *result.Key) string {
 	return OfContainers(k, func(c *result.Key) string {

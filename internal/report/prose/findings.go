@@ -57,9 +57,7 @@ func ownCause(k *result.Key) string {
 
 // sharesPrefix spots the hierarchical trap, in which no logical partition is hot but their first level is.
 func sharesPrefix(k *result.Key, hot *result.HotValue) bool {
-	neighbours := slices.DeleteFunc(slices.Clone(k.HotValues), func(h result.HotValue) bool {
-		return h.Partition != hot.Partition
-	})
+	neighbours := hotValuesOn(k, hot.Partition)
 	return len(neighbours) > 2 && !slices.ContainsFunc(neighbours, func(h result.HotValue) bool {
 		return len(h.Value) < 2 || len(hot.Value) < 2 || h.Value[0] != hot.Value[0]
 	})
@@ -100,26 +98,27 @@ func ObstacleText(o *result.Obstacle) string {
 }
 
 // ownFixes says what would mend one container.
-func ownFixes(r *result.Result, k *result.Key) []string {
+func ownFixes(r *result.Result, k *result.Key) string {
 	steps := list.Distinct(list.Map(WorstReasons(k), func(reason result.Reason) string { return fixFor(k, reason) }))
-	if k.SavedByThroughput() {
-		if cost := result.MonthlyCost(r, k, result.StatedNeed); cost != nil {
-			steps = append(steps, "That costs "+Money(r, *cost)+" a month.")
-		}
+	if cost := result.MonthlyCost(r, k, result.StatedNeed); cost != nil && k.SavedByThroughput() {
+		steps = append(steps, "That costs "+Money(r, *cost)+" a month.")
 	}
-	return list.NonEmpty(steps...)
+	return sentences(steps...)
 }
 
-// Fixes says what would make a failing key pass.
-func Fixes(r *result.Result, k *result.Key) []string {
-	steps := ownFixes(r, k)
-	if len(k.Containers) > 0 {
-		steps = designFixes(r, k)
+// FixText says what would make a failing key pass: each of its containers, or else the operations that span them.
+func FixText(r *result.Result, k *result.Key) string {
+	text := OfContainers(k, func(c *result.Key) string { return ownFixes(r, c) })
+	aboutLoad := func(r result.Reason) bool { return r.Code.AboutLoad() }
+	// A single container always has a fix for its load.
+	if text == "" && slices.ContainsFunc(k.Reasons, aboutLoad) {
+		text = "Each container keeps to its own limits, but an operation breaks one over all its steps. " +
+			"Give it fewer steps or, where they are throttled, their containers more RU/s."
 	}
 	if best := result.NamedKey(r, r.Verdict.Best); best != nil && !result.Undecided(r) {
-		steps = append(steps, "The "+Noun(r)+" "+nameOf(best)+" passes as it is.")
+		return sentences(text, "The "+Noun(r)+" "+nameOf(best)+" passes as it is.")
 	}
-	return list.NonEmpty(steps...)
+	return text
 }
 
 func fixFor(k *result.Key, reason result.Reason) string {

@@ -38,8 +38,8 @@ func coarseScaleText(r *result.Result) string {
 	return ""
 }
 
-// PlayedText says what a shortened live run covered.
-func PlayedText(p *result.Played) string {
+// playedText says what a shortened live run covered.
+func playedText(p *result.Played) string {
 	if p == nil {
 		return ""
 	}

@@ -2,8 +2,10 @@ package prose
 
 import (
 	"fmt"
+	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -18,11 +20,9 @@ func AdviceHeadline(r *result.Result, listedKeys int) string {
 		}
 		return "No " + Noun(r) + " passes, and none was found that more throughput would save."
 	}
-	for i, k := range r.Keys {
-		if k.Name == *r.Verdict.Best && i < listedKeys {
-			return "No better " + Noun(r) + " was found than " + format.ShortName(k.Name) +
-				", which the scenario lists."
-		}
+	best := *r.Verdict.Best
+	if slices.ContainsFunc(list.First(r.Keys, listedKeys), func(k result.Key) bool { return k.Name == best }) {
+		return "No better " + Noun(r) + " was found than " + format.ShortName(best) + ", which the scenario lists."
 	}
 	return Headline(r)
 }

@@ -105,7 +105,7 @@ func TestHeadline(t *testing.T) {
 
 func TestTheFixFollowsFromTheReason(t *testing.T) {
 	r := sample.New(sample.Ordinary)
-	fix := func(name string) string { return strings.Join(Fixes(r, r.Key(name)), " ") }
+	fix := func(name string) string { return FixText(r, r.Key(name)) }
 	sample.WantParts(t, fix("by-board"), "No throughput is enough: “global-spring-event” alone asks for 19,200 RU/s",
 		"buckets or a finer key", "bucketed passes")
 	sample.WantParts(t, fix("by-day"), "More throughput is enough: it passes at 21,000 RU/s on 3 partitions",

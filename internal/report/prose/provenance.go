@@ -52,13 +52,12 @@ func Provenance(r *result.Result) string {
 	if result.VerdictSource(r) == result.Modelled && result.AnyKey(r, isExpected) {
 		text += " Modelled counts are those to expect in the long run."
 	}
-	if r.Target.Played != nil {
-		text += " " + PlayedText(r.Target.Played)
-	}
-	if r.Target.Note != "" {
-		text += " " + format.Sentence(format.Paragraph(r.Target.Note))
-	}
-	return text
+	return sentences(text, sentences(TargetNotes(r)...))
+}
+
+// TargetNotes say how much of the scenario a live run played, and why the run ended up on its target.
+func TargetNotes(r *result.Result) []string {
+	return list.NonEmpty(playedText(r.Target.Played), format.Sentence(format.Paragraph(r.Target.Note)))
 }
 
 func isExpected(k result.Key) bool { return k.Engine == "demand" }

@@ -11,6 +11,8 @@ import (
 // Fact is a line of a definition list.
 type Fact struct{ Term, Text string }
 
+func (f Fact) String() string { return f.Term + ": " + f.Text }
+
 // RekeyMethod says where a plan's figures come from.
 const RekeyMethod = "Every figure is modelled from rates: the scenario's stored items, " +
 	"and the mean of its measured phases as the traffic that goes on. " +

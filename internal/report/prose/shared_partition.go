@@ -15,9 +15,7 @@ func SharingText(k *result.Key) string {
 	if hot == nil || hot.Share < hotShare || !fitsAlone(k, hot) {
 		return ""
 	}
-	sharers := slices.DeleteFunc(slices.Clone(k.HotValues), func(h result.HotValue) bool {
-		return h.Partition != hot.Partition || h.Share < hotShare/2
-	})
+	sharers := list.Where(hotValuesOn(k, hot.Partition), func(h result.HotValue) bool { return h.Share >= hotShare/2 })
 	if len(sharers) < 2 {
 		return format.Sentence(fmt.Sprintf("%s draws %s of the RU asked for, and alone would fit, "+
 			"but shares %s with other load",
@@ -54,22 +52,16 @@ func fitsAlone(k *result.Key, hot *result.HotValue) bool {
 // demandShare is a partition's part of all the demand. Where the timeline has no row for each partition, it is the
 // part that its hot values account for.
 func demandShare(k *result.Key, partition int) float64 {
-	var part, whole float64
-	if k.Timeline.PartitionsPerRow > 1 {
-		for _, hot := range k.HotValues {
-			if hot.Partition == partition {
-				part += hot.Share
-			}
-		}
-		return part
+	t := k.Timeline
+	switch {
+	case t.PartitionsPerRow > 1:
+		return list.Sum(hotValuesOn(k, partition), func(h result.HotValue) float64 { return h.Share })
+	case partition < 0 || partition >= len(t.Demand):
+		return 0
 	}
-	for i, row := range k.Timeline.Demand {
-		for _, demand := range row {
-			whole += demand
-			if i == partition {
-				part += demand
-			}
-		}
-	}
-	return result.Ratio(part, whole)
+	return result.Ratio(list.Total(t.Demand[partition]), list.Total(slices.Concat(t.Demand...)))
+}
+
+func hotValuesOn(k *result.Key, partition int) []result.HotValue {
+	return list.Where(k.HotValues, func(h result.HotValue) bool { return h.Partition == partition })
 }

@@ -90,11 +90,3 @@ func RequestOf(op *result.OperationFigures) Request {
 	}
 	return request
 }
-
-// containerTable has a row for each container of each key.
-func containerTable(r *result.Result, columns []keyColumn) Table {
-	if !result.HasDesigns(r) {
-		return keyTable(r, columns)
-	}
-	return tableOf("Container", result.RankedContainers(r), columns)
-}

@@ -24,7 +24,7 @@ func Growth(r *result.Result) Table {
 		}
 		return Cell{Text: format.Sentence(prose.ObstacleText(n.Obstacle))}
 	})
-	return containerTable(r, []keyColumn{
+	columns := []keyColumn{
 		largest.alignedLeft(),
 		untilFullColumn(),
 		optionalColumn("Container", "then", growthOf, func(g *result.Growth) Cell {
@@ -34,5 +34,9 @@ func Growth(r *result.Result) Table {
 		optionalColumn("RU/s needed", "then", result.NeedAtHorizon, neededCell),
 		monthlyColumn(r, "Monthly cost", "then", result.NeedAtHorizon),
 		obstacle.alignedLeft(),
-	})
+	}
+	if result.HasDesigns(r) {
+		return tableOf("Container", result.RankedContainers(r), columns)
+	}
+	return keyTable(r, columns)
 }

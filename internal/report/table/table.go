@@ -38,6 +38,9 @@ type Row struct {
 	Cells []Cell
 }
 
+// Texts is the text of each cell.
+func (r Row) Texts() []string { return list.Map(r.Cells, func(c Cell) string { return c.Text }) }
+
 // Cell is one figure, as text.
 type Cell struct {
 	Text string

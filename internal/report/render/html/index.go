@@ -36,8 +36,15 @@ type Index struct {
 
 // Add lists a result, with a link to its report unless that is "". The report's path has slashes.
 func (p *Index) Add(r *result.Result, report, night string) {
-	entry := indexEntryOf(r)
-	entry.Night = night
+	answer, reason := prose.VerdictParts(r)
+	entry := indexEntry{
+		Name: r.Name(), Description: r.Scenario.Description, Night: night, Tone: prose.GateOutcome(r),
+		Answer: answer, Reason: format.FullStop(reason),
+		Source: sourceText(r), Warning: prose.WarningOf(r), Doubts: prose.Doubts(r),
+		Keys: list.Map(result.RankedKeys(r), func(k *result.Key) rowView {
+			return rowView{keyLabel: labelOf(r, k), Outcome: prose.KeyOutcome(r, k)}
+		}),
+	}
 	if report != "" {
 		entry.Link = "./" + strings.Join(list.Map(strings.Split(report, "/"), url.PathEscape), "/")
 	}
@@ -55,20 +62,13 @@ func (p *Index) Write(w io.Writer) error {
 	return writePage(w, "All scenarios", "index.html", p, "trend.css")
 }
 
-func indexEntryOf(r *result.Result) indexEntry {
-	answer, reason := prose.VerdictParts(r)
-	source := "verdict " + string(result.VerdictSource(r))
+func sourceText(r *result.Result) string {
 	if r.Target.Kind == result.TargetProxy {
-		source = "429s modelled"
-	} else if result.HasLiveFigures(r) {
+		return "429s modelled"
+	}
+	source := "verdict " + string(result.VerdictSource(r))
+	if result.HasLiveFigures(r) {
 		source += ", live latency measured"
 	}
-	return indexEntry{
-		Name: r.Name(), Description: r.Scenario.Description, Tone: prose.GateOutcome(r), Answer: answer,
-		Reason: format.FullStop(reason),
-		Source: source, Warning: prose.WarningOf(r), Doubts: prose.Doubts(r),
-		Keys: list.Map(result.RankedKeys(r), func(k *result.Key) rowView {
-			return rowView{keyLabel: labelOf(r, k), Outcome: prose.KeyOutcome(r, k)}
-		}),
-	}
+	return source
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/report/render/chart"
 )
 
 //go:embed templates
@@ -54,10 +55,17 @@ func seriesClass(i int) string {
 type plot struct {
 	Title string
 	// Source is "measured" or "modelled", and may say more.
-	Source  string
-	Chart   template.HTML
+	Source string
+	chart.Line
 	Legend  []legendEntry
 	Caption string
+}
+
+// add draws a key's series in its colour, with a figure beside its name in the legend.
+func (p *plot) add(key keyLabel, series chart.Series, figure string) {
+	series.Label, series.Class = format.ShortName(key.Name), key.Class
+	p.Series = append(p.Series, series)
+	p.Legend = append(p.Legend, legendEntry{key, figure})
 }
 
 type legendEntry struct {

@@ -30,13 +30,13 @@ func WriteRekey(w io.Writer, title string, p *result.RekeyPlan) error {
 }
 
 func lagPlot(p *result.RekeyPlan) plot {
-	series, most := chart.Series{Label: "Items still to copy", Class: seriesClass(0), Filled: true}, 1.0
+	series := chart.Series{Label: "Items still to copy", Class: seriesClass(0), Filled: true}
 	for _, point := range p.Lag {
 		series.Points = append(series.Points, chart.Point{X: point.Hour * 3600, Y: point.Items})
-		most = max(most, point.Items)
 	}
 	end := max(1, p.Lag[len(p.Lag)-1].Hour*3600)
-	line := chart.Line{Series: []chart.Series{series}, Y: chart.Linear(most, compactCount)}
+	line := chart.Line{Series: []chart.Series{series}}
+	line.Y = chart.Linear(max(1, highest(series.Points)), countUnits.label)
 	line.Frame = chart.Frame{Description: "Items still to copy over time", Height: plotHeight, X: timeAxis(end)}
 	if p.BackfillHours != nil {
 		after := "catching up"
@@ -46,19 +46,6 @@ func lagPlot(p *result.RekeyPlan) plot {
 		line.Bands = []chart.Band{{To: *p.BackfillHours * 3600, Label: "backfill"},
 			{From: *p.BackfillHours * 3600, To: end, Label: after}}
 	}
-	return plot{Title: "Lag: items still to copy", Source: "modelled", Chart: line.HTML(),
+	return plot{Title: "Lag: items still to copy", Source: "modelled", Line: line,
 		Caption: "The stored items go first, and what was written meanwhile follows. Switch over once the lag is gone."}
-}
-
-// compactCount labels an axis of counts.
-func compactCount(count float64) string {
-	switch {
-	case count >= 1e9:
-		return format.Number(count/1e9) + " bn"
-	case count >= 1e6:
-		return format.Number(count/1e6) + " M"
-	case count >= 1e3:
-		return format.Number(count/1e3) + " k"
-	}
-	return format.Number(count)
 }

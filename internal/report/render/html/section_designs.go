@@ -9,7 +9,6 @@ import (
 
 // designsView is the centre of a report that compares more than keys.
 type designsView struct {
-	Requests                []operationTable
 	RequestsNote, StaleNote string
 	Designs                 []designView
 }
@@ -35,7 +34,7 @@ func designsViewOf(r *result.Result) *designsView {
 	if !result.HasDesigns(r) {
 		return nil
 	}
-	view := &designsView{Requests: operationTables(r), RequestsNote: prose.RequestsNote}
+	view := &designsView{RequestsNote: prose.RequestsNote}
 	for _, k := range result.RankedKeys(r) {
 		bill := viewOf(r, table.Bill(r, k))
 		for i := range bill.Rows {

@@ -2,7 +2,6 @@ package html
 
 import (
 	"slices"
-	"strings"
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
@@ -36,7 +35,7 @@ func findings(r *result.Result) []finding {
 			}
 			continue
 		}
-		f.Cause, f.Fix, f.Exit = prose.CauseText(k), strings.Join(prose.Fixes(r, k), " "), prose.MigrationText(r, k)
+		f.Cause, f.Fix, f.Exit = prose.CauseText(k), prose.FixText(r, k), prose.MigrationText(r, k)
 		f.Reasons = list.Map(prose.WorstReasons(k), prose.ReasonSentence)
 		f.Others = slices.DeleteFunc(list.Map(prose.SortedReasons(k), prose.ReasonSentence), func(s string) bool {
 			return slices.Contains(f.Reasons, s)

@@ -17,17 +17,18 @@ type growthView struct {
 }
 
 func growthViewOf(r *result.Result) *growthView {
-	if !result.AnyKey(r, func(k result.Key) bool { return k.Growth != nil && len(k.Growth.Curve) > 0 }) {
+	plots := nonEmptyPlots(growthPlot(r))
+	if len(plots) == 0 {
 		return nil
 	}
-	return &growthView{format.Days(r.Scenario.HorizonDays), nonEmptyPlots(growthPlot(r)), viewOf(r, table.Growth(r))}
+	return &growthView{format.Days(r.Scenario.HorizonDays), plots, viewOf(r, table.Growth(r))}
 }
 
 func growthPlot(r *result.Result) plot {
 	const limitGB, samples = 20, 120
 	p := plot{Title: "The largest logical partition", Source: "modelled",
 		Caption: "On a logarithmic scale. The legend gives its size at the horizon."}
-	line := chart.Line{Limit: &chart.Tick{At: limitGB, Label: "20 GB limit"}}
+	p.Limit = &chart.Tick{At: limitGB, Label: "20 GB limit"}
 	least, most, days := 1.0, 2.0*limitGB, 0.0
 	for _, k := range result.RankedKeys(r) {
 		if k.Growth == nil || len(k.Growth.Curve) == 0 {
@@ -38,32 +39,17 @@ func growthPlot(r *result.Result) plot {
 		least = min(least, last.GB, max(curve[0].GB, last.GB/100))
 		most = max(most, last.GB)
 		days = max(days, last.Day)
-		series := chart.Series{Label: format.ShortName(k.Name), Class: labelOf(r, k).Class}
+		var series chart.Series
 		// A straight line bends on this scale, so it is drawn in short pieces.
 		for i := range samples + 1 {
 			day := last.Day * float64(i) / samples
 			series.Points = append(series.Points, chart.Point{X: day * secondsADay, Y: sizeOn(curve, day)})
 		}
-		line.Series = append(line.Series, series)
-		p.Legend = append(p.Legend, legendEntry{labelOf(r, k), format.Gigabytes(last.GB)})
+		p.add(labelOf(r, k), series, format.Gigabytes(last.GB))
 	}
-	line.Frame = chart.Frame{Description: p.Title + " over time", Height: plotHeight, X: timeAxis(days * secondsADay)}
-	line.Y = chart.Logarithmic(max(least, 1e-6), most, roundSize)
-	p.Chart = line.HTML()
+	p.Frame = chart.Frame{Description: p.Title + " over time", Height: plotHeight, X: timeAxis(days * secondsADay)}
+	p.Y = chart.Logarithmic(max(least, 1e-6), most, sizeUnits.label)
 	return p
-}
-
-// roundSize labels a power of ten of gigabytes. On this axis the difference between 1,000 and 1,024 is under a pixel.
-func roundSize(gb float64) string {
-	switch {
-	case gb >= 999:
-		return format.Number(gb/1e3) + " TB"
-	case gb >= 0.999:
-		return format.Number(gb) + " GB"
-	case gb >= 0.000999:
-		return format.Number(gb*1e3) + " MB"
-	}
-	return format.Number(gb*1e6) + " KB"
 }
 
 func sizeOn(curve []result.GrowthPoint, day float64) float64 {

@@ -47,16 +47,15 @@ func latencyViewOf(r *result.Result) latencyView {
 	if r.Target.Kind == result.TargetProxy {
 		source = "measured"
 	}
-	view := latencyView{
-		Plots: nonEmptyPlots(percentilePlot(r, runs, axis, source)), Source: source,
-		Histograms:  histograms(runs, nil, axis),
-		Unthrottled: !slices.ContainsFunc(runs, func(run decodedRun) bool { return run.ThrottledRequests > 0 }),
+	plots := []plot{percentilePlot(r, runs, axis, source)}
+	throttled := result.AnyKey(r, func(k result.Key) bool { return k.ThrottledRequests > 0 })
+	if throttled {
+		plots = append(plots, throttlePlot(r, r.Scenario.Phases, runs, throttleAxis(r, runs), "modelled"))
 	}
-	if !view.Unthrottled {
-		throttling := throttlePlot(r, r.Scenario.Phases, runs, throttleAxis(r, runs), "modelled")
-		view.Plots = append(view.Plots, nonEmptyPlots(throttling)...)
+	return latencyView{
+		Plots: nonEmptyPlots(plots...), Source: source, Histograms: histograms(runs, nil, axis),
+		Unthrottled: !throttled,
 	}
-	return view
 }
 
 func nonEmptyPlots(plots ...plot) []plot {
@@ -116,12 +115,7 @@ func latencyAxis(r *result.Result, runs []decodedRun) chart.Axis {
 			most = max(most, toMillis(run.histogram.Max()))
 		}
 	}
-	return chart.Logarithmic(max(least, 0.01), most, func(ms float64) string {
-		if ms >= 1000 {
-			return format.Number(ms/1000) + " s"
-		}
-		return format.Number(ms) + " ms"
-	})
+	return chart.Logarithmic(max(least, 0.01), most, latencyUnits.label)
 }
 
 // percentilePlot gives each further nine the same width, which opens up the tail.
@@ -129,28 +123,24 @@ func percentilePlot(r *result.Result, runs []decodedRun, latency chart.Axis, sou
 	const nines, stepsEach = 4, 20
 	p := plot{Title: "Latency by percentile", Source: source,
 		Caption: "Successful operations, retry waits included. The legend gives each " + prose.Noun(r) + "'s p99."}
-	line := chart.Line{Y: latency,
-		Frame: chart.Frame{Description: p.Title + ", " + source, Height: plotHeight, X: chart.Axis{
-			Max: nines, Ticks: []chart.Tick{{At: math.Log10(2), Label: "p50"}, {At: 1, Label: "p90"},
-				{At: 2, Label: "p99"},
-				{At: 3, Label: "p99.9"}, {At: 4, Label: "p99.99"}},
-		}}}
-	line.Limit = latencyLimit(r)
+	p.Frame = chart.Frame{Description: p.Title + ", " + source, Height: plotHeight, X: chart.Axis{
+		Max: nines, Ticks: []chart.Tick{{At: math.Log10(2), Label: "p50"}, {At: 1, Label: "p90"},
+			{At: 2, Label: "p99"}, {At: 3, Label: "p99.9"}, {At: 4, Label: "p99.99"}},
+	}}
+	p.Y, p.Limit = latency, latencyLimit(r)
 	for _, run := range runs {
 		if run.histogram == nil {
 			continue
 		}
-		series := chart.Series{Label: format.ShortName(run.Name), Class: run.Class}
+		var series chart.Series
 		for step := range nines*stepsEach + 1 {
 			x := float64(step) / stepsEach
 			percentile := max(1, 100*(1-math.Pow(10, -x)))
 			series.Points = append(series.Points,
 				chart.Point{X: x, Y: toMillis(run.histogram.ValueAtPercentile(percentile))})
 		}
-		line.Series = append(line.Series, series)
-		p.Legend = append(p.Legend, legendEntry{run.keyLabel, format.Millis(run.Latency.P99)})
+		p.add(run.keyLabel, series, format.Millis(run.Latency.P99))
 	}
-	p.Chart = line.HTML()
 	return p
 }
 
@@ -169,7 +159,7 @@ func throttlePoints(t result.Timeline) []chart.Point {
 func throttleAxis(r *result.Result, runs []decodedRun) chart.Axis {
 	most := max(0.01, 1.5*r.Scenario.Limits.Throttled)
 	for _, run := range runs {
-		most = max(most, highest(chart.Series{Points: throttlePoints(run.Timeline)}))
+		most = max(most, highest(throttlePoints(run.Timeline)))
 	}
 	return chart.Linear(min(most, 1), format.Percent)
 }
@@ -178,19 +168,16 @@ func throttlePlot(r *result.Result, phases []result.Phase, runs []decodedRun, ra
 	p := plot{Title: "429s over time", Source: source,
 		Caption: "Throttled requests over all requests. The legend gives each " + prose.Noun(r) + "'s 429 rate."}
 	limit := r.Scenario.Limits.Throttled
-	line := chart.Line{Y: rate, Limit: &chart.Tick{At: limit, Label: "limit " + format.Percent(limit)}}
+	p.Line = chart.Line{Y: rate, Limit: &chart.Tick{At: limit, Label: "limit " + format.Percent(limit)}}
 	seconds := 0.0
 	for _, run := range runs {
 		if points := throttlePoints(run.Timeline); len(points) > 0 {
 			seconds = max(seconds, totalSeconds(run.Timeline))
-			line.Series = append(line.Series,
-				chart.Series{Label: format.ShortName(run.Name), Class: run.Class, Points: points})
-			p.Legend = append(p.Legend, legendEntry{run.keyLabel, format.Percent(run.ThrottledShare())})
+			p.add(run.keyLabel, chart.Series{Points: points}, format.Percent(run.ThrottledShare()))
 		}
 	}
-	line.Frame = timeFrame(phases, seconds, plotHeight)
-	line.Description = p.Title + ", " + source
-	p.Chart = line.HTML()
+	p.Frame = timeFrame(phases, seconds, plotHeight)
+	p.Description = p.Title + ", " + source
 	return p
 }
 
@@ -226,14 +213,13 @@ func bars(h *hdrhistogram.Histogram, latency chart.Axis) []chart.Point {
 	const bins = 60
 	span := math.Log(latency.Max / latency.Min)
 	var counts [bins]float64
-	tallest := 0.0
 	for _, bar := range h.Distribution() {
 		if bar.Count > 0 {
 			bin := min(int(bins*math.Log(max(toMillis(bar.To), latency.Min)/latency.Min)/span), bins-1)
 			counts[bin] += float64(bar.Count)
-			tallest = max(tallest, counts[bin])
 		}
 	}
+	tallest := slices.Max(counts[:])
 	var points []chart.Point
 	for bin, count := range counts {
 		for _, edge := range []int{bin, bin + 1} {

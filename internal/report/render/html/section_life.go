@@ -28,16 +28,8 @@ func lifeViewOf(r *result.Result) *lifeView {
 }
 
 func moneyLabel(r *result.Result) func(float64) string {
-	return func(amount float64) string {
-		figure := format.Number(amount)
-		switch {
-		case amount >= 1e6:
-			figure = format.Number(amount/1e6) + "M"
-		case amount >= 1e4:
-			figure = format.Number(amount/1e3) + "k"
-		}
-		return format.WithCurrency(figure, r.Scenario.Prices.Currency)
-	}
+	currency := r.Scenario.Prices.Currency
+	return func(amount float64) string { return format.WithCurrency(moneyUnits.label(amount), currency) }
 }
 
 // lifePlot is each key's monthly cost up to the horizon, or to where it breaks or fills.
@@ -53,36 +45,27 @@ func lifePlot(r *result.Result) plot {
 	if horizon == 0 {
 		return p
 	}
-	var line chart.Line
-	var costs []float64
 	for _, k := range result.RankedKeys(r) {
 		if k.Life == nil {
 			continue
 		}
 		end, figure := lifeEnd(r, k)
-		series := chart.Series{Label: format.ShortName(k.Name), Class: labelOf(r, k).Class, Crossed: end <= horizon}
-		series.Points = monthsUntil(k.Life.Months, end)
-		for _, point := range series.Points {
-			costs = append(costs, point.Y)
-		}
-		line.Series = append(line.Series, series)
-		p.Legend = append(p.Legend, legendEntry{labelOf(r, k), figure})
+		p.add(labelOf(r, k), chart.Series{Points: monthsUntil(k.Life.Months, end), Crossed: end <= horizon}, figure)
 	}
-	line.Frame = chart.Frame{Description: p.Title, Height: plotHeight, X: timeAxis(horizon * secondsADay)}
-	line.Y = chart.Linear(highest(line.Series...), moneyLabel(r))
+	points := slices.Concat(list.Map(p.Series, func(s chart.Series) []chart.Point { return s.Points })...)
+	costs := list.Map(points, func(point chart.Point) float64 { return point.Y })
+	p.Frame = chart.Frame{Description: p.Title, Height: plotHeight, X: timeAxis(horizon * secondsADay)}
+	p.Y = chart.Linear(highest(points), moneyLabel(r))
 	// A key's cost soars before it breaks, which would flatten the best key's line.
-	if len(costs) > 0 && highest(line.Series...) > 4*highest(line.Series[0]) {
-		line.Y = chart.Logarithmic(slices.Min(costs), slices.Max(costs), moneyLabel(r))
+	if len(costs) > 0 && highest(points) > 4*highest(p.Series[0].Points) {
+		p.Y = chart.Logarithmic(slices.Min(costs), slices.Max(costs), moneyLabel(r))
 		p.Caption += " The scale is logarithmic."
 	}
-	p.Chart = line.HTML()
 	return p
 }
 
-func highest(series ...chart.Series) float64 {
-	return list.Most(series, func(s chart.Series) float64 {
-		return list.Most(s.Points, func(p chart.Point) float64 { return p.Y })
-	})
+func highest(points []chart.Point) float64 {
+	return list.Most(points, func(p chart.Point) float64 { return p.Y })
 }
 
 // lifeEnd is the day on which a key breaks or fills, which may be never, and the legend's words for its life.
@@ -126,14 +109,13 @@ func loadPlot(r *result.Result) plot {
 	p := plot{Title: "Cost against load", Source: "modelled",
 		Caption: "A month of " + bought + ", at multiples of today's load; both scales are logarithmic. " +
 			"A cross, and the legend, give the load past which no throughput is enough."}
-	var line chart.Line
 	var loads, costs []float64
 	for _, k := range result.RankedKeys(r) {
 		if k.Sizing == nil || len(k.ByLoad) == 0 {
 			continue
 		}
 		end := result.OrInfinity(k.Sizing.MaxLoad)
-		series := chart.Series{Label: format.ShortName(k.Name), Class: labelOf(r, k).Class, Crossed: end <= mostLoad}
+		series := chart.Series{Crossed: end <= mostLoad}
 		for _, point := range k.ByLoad {
 			series.Points = append(series.Points, chart.Point{X: point.Load, Y: point.MonthlyCost})
 			loads, costs = append(loads, point.Load), append(costs, point.MonthlyCost)
@@ -141,15 +123,13 @@ func loadPlot(r *result.Result) plot {
 		if series.Crossed {
 			series.Points = append(series.Points, chart.Point{X: end, Y: costs[len(costs)-1]})
 		}
-		line.Series = append(line.Series, series)
-		p.Legend = append(p.Legend, legendEntry{labelOf(r, k), prose.MaxLoadText(end)})
+		p.add(labelOf(r, k), series, prose.MaxLoadText(end))
 	}
 	if len(loads) == 0 {
 		return p
 	}
-	line.Frame = chart.Frame{Description: p.Title, Height: plotHeight,
+	p.Frame = chart.Frame{Description: p.Title, Height: plotHeight,
 		X: chart.Logarithmic(slices.Min(loads), max(slices.Max(loads), 1), format.Multiple)}
-	line.Y = chart.Logarithmic(slices.Min(costs), slices.Max(costs), moneyLabel(r))
-	p.Chart = line.HTML()
+	p.Y = chart.Logarithmic(slices.Min(costs), slices.Max(costs), moneyLabel(r))
 	return p
 }

@@ -67,14 +67,12 @@ var routeWords = map[result.Route]string{
 }
 
 func operationCellOf(op *result.OperationFigures) operationCell {
-	if op == nil || op.Operations == 0 {
-		return operationCell{Request: table.RequestOf(op)}
+	c := operationCell{Request: table.RequestOf(op)}
+	if c.Charge == table.Blank {
+		return c
 	}
-	c := operationCell{
-		Request: table.RequestOf(op),
-		Route:   cmp.Or(routeWords[op.Route], format.ShortName(string(op.Route))),
-		Wide:    op.Route == result.RouteAll || op.Route == result.RouteLookup || op.Route == result.RouteSplit,
-	}
+	c.Route = cmp.Or(routeWords[op.Route], format.ShortName(string(op.Route)))
+	c.Wide = op.Route == result.RouteAll || op.Route == result.RouteLookup || op.Route == result.RouteSplit
 	if op.Visits > 1.005 {
 		c.Route += ", " + format.Number(op.Visits) + " visits"
 	}

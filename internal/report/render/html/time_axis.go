@@ -45,19 +45,11 @@ func timeAxis(seconds float64) chart.Axis {
 	steps := []float64{1, 2, 5, 10, 15, 30, minute, 2 * minute, 5 * minute, 10 * minute, 30 * minute, hour, 2 * hour,
 		6 * hour,
 		12 * hour, day, 2 * day, 5 * day, 10 * day, 30 * day, 60 * day, 90 * day, 180 * day, year}
+	spans := units{{0, 1, " s"}, {minute, minute, " min"}, {hour, hour, " h"}, {day, day, " d"}, {year, year, " y"}}
 	return chart.Span(seconds, steps, func(at, step float64) string {
-		switch {
-		case at == 0:
+		if at == 0 {
 			return "0"
-		case step < minute:
-			return format.Number(at) + " s"
-		case step < hour:
-			return format.Number(at/minute) + " min"
-		case step < day:
-			return format.Number(at/hour) + " h"
-		case step < year:
-			return format.Number(at/day) + " d"
 		}
-		return format.Number(at/year) + " y"
+		return spans.suiting(step).label(at)
 	})
 }

@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -93,11 +94,7 @@ var trackTitles = map[string]string{
 }
 
 func trackPlot(track compare.Track, steps []compare.Step) plot {
-	p := plot{Title: track.Figure, Source: string(track.Source)}
-	if title, ok := trackTitles[track.Figure]; ok {
-		p.Title = title
-	}
-	var line chart.Line
+	p := plot{Title: cmp.Or(trackTitles[track.Figure], track.Figure), Source: string(track.Source)}
 	most, next := 0.0, -1
 	for _, point := range track.Points {
 		if math.IsInf(point.Value, 0) {
@@ -105,21 +102,20 @@ func trackPlot(track compare.Track, steps []compare.Step) plot {
 		}
 		// The line breaks at a night without the figure.
 		if point.Step != next {
-			line.Series = append(line.Series, chart.Series{Label: p.Title, Class: seriesClass(0)})
+			p.Series = append(p.Series, chart.Series{Label: p.Title, Class: seriesClass(0)})
 		}
 		at := chart.Point{X: float64(point.Step), Y: point.Value}
-		series := &line.Series[len(line.Series)-1]
+		series := &p.Series[len(p.Series)-1]
 		series.Points = append(series.Points, at)
 		if point.Moved {
-			line.Rings = append(line.Rings, at)
+			p.Rings = append(p.Rings, at)
 		}
 		most, next = max(most, point.Value), point.Step+1
 	}
 	last := track.Points[len(track.Points)-1]
 	p.Caption = format.Sentence("on " + format.Printable(steps[last.Step].Night) + ": " + track.Text(last.Value))
-	line.Frame = chart.Frame{Description: p.Title + " over the nights", Height: plotHeight * 2 / 3, X: nightAxis(steps)}
-	line.Y = chart.Linear(most, func(v float64) string { return strings.Replace(track.Text(v), ".00", "", 1) })
-	p.Chart = line.HTML()
+	p.Frame = chart.Frame{Description: p.Title + " over the nights", Height: plotHeight * 2 / 3, X: nightAxis(steps)}
+	p.Y = chart.Linear(most, func(v float64) string { return strings.Replace(track.Text(v), ".00", "", 1) })
 	return p
 }
 

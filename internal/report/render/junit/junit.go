@@ -52,10 +52,6 @@ func Write(w io.Writer, r *result.Result) error {
 	name := format.Printable(r.Name())
 	run := junitCase{Class: name, Name: "the run is valid and complete"}
 	gate := junitCase{Class: name, Name: "some " + prose.Noun(r) + " passes"}
-	if !r.Valid || !r.Complete {
-		warning := prose.WarningOf(r)
-		run.Error = &junitMessage{warning.Title + ". " + warning.Meaning, strings.Join(warning.Problems, "\n")}
-	}
 	if r.Verdict.Chosen != nil {
 		gate.Name = "the chosen " + prose.Noun(r) + " passes"
 	}
@@ -64,16 +60,17 @@ func Write(w io.Writer, r *result.Result) error {
 	} else if !r.Passed() {
 		gate.Failure = &junitMessage{Message: prose.Headline(r)}
 	}
-	suite := junitSuite{Cases: []junitCase{run, gate}, Output: prose.Headline(r) + "\n" + prose.Provenance(r)}
-	for _, fact := range prose.Brief(r) {
-		suite.Output += "\n" + fact.Term + ": " + fact.Text
+	output := []string{prose.Headline(r), prose.Provenance(r)}
+	output = slices.Concat(output, list.Map(prose.Brief(r), prose.Fact.String), prose.StandingNotes(r))
+	if warning := prose.WarningOf(r); warning != nil {
+		message := &junitMessage{warning.Title + ". " + warning.Meaning, strings.Join(warning.Problems, "\n")}
+		if r.Valid && r.Complete {
+			output = append(output, message.Message, message.Text)
+		} else {
+			run.Error = message
+		}
 	}
-	for _, note := range prose.StandingNotes(r) {
-		suite.Output += "\n" + note
-	}
-	if warning := prose.WarningOf(r); warning != nil && run.Error == nil {
-		suite.Output += "\n" + warning.Title + ". " + warning.Meaning + "\n" + strings.Join(warning.Problems, "\n")
-	}
+	suite := junitSuite{Cases: []junitCase{run, gate}, Output: strings.Join(output, "\n")}
 	for i := range r.Keys {
 		for _, code := range checkedLimits(r) {
 			suite.Cases = append(suite.Cases, limitCase(r, &r.Keys[i], code))

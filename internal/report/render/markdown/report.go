@@ -47,8 +47,8 @@ func WriteReport(w io.Writer, r *result.Result) error {
 	for _, k := range result.RankedKeys(r) {
 		notes := prose.Caveats(r, k)
 		if len(k.Reasons) > 0 {
-			why := []string{prose.WhyItFails(k), prose.CauseText(k)}
-			notes = list.NonEmpty(slices.Concat(why, prose.Fixes(r, k), notes, []string{prose.MigrationText(r, k)})...)
+			why := []string{prose.WhyItFails(k), prose.CauseText(k), prose.FixText(r, k)}
+			notes = list.NonEmpty(slices.Concat(why, notes, []string{prose.MigrationText(r, k)})...)
 		}
 		if len(notes) > 0 {
 			fmt.Fprintf(&out, "- **%s:** %s\n", escape(strings.TrimSpace(k.Name)), escape(strings.Join(notes, " ")))
@@ -98,8 +98,7 @@ func writeTable(out io.Writer, r *result.Result, t table.Table, withOutcome bool
 	for _, row := range t.Rows {
 		outcome := append([]string{strings.Replace(prose.KeyOutcome(r, row.Key), "fail", "**fail**", 1)},
 			prose.Roles(r, row.Key)...)
-		figures := list.Map(row.Cells, func(c table.Cell) string { return escape(c.Text) })
-		line(escape(row.Key.Name), strings.Join(outcome, ", "), figures)
+		line(escape(row.Key.Name), strings.Join(outcome, ", "), list.Map(row.Texts(), escape))
 	}
 	fmt.Fprintln(out)
 	for _, note := range t.Notes {

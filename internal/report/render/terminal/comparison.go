@@ -26,7 +26,6 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 			out.Table(console.Table{Indent: "  ", Rows: rows})
 		}
 	}
-	out.Line("")
-	out.Wrap("", compare.Method)
+	printBlock(out, "", compare.Method)
 	return out.Flush()
 }

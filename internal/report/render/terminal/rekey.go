@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"cosmos-loadgen/internal/console"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/result"
 )
@@ -14,13 +15,9 @@ func WriteRekey(w io.Writer, p *result.RekeyPlan) error {
 	answer, reason := prose.RekeyHeadline(p)
 	out.Wrap("", answer+": "+reason)
 	out.Wrap("", prose.RekeyMethod)
-	out.Line("")
-	for _, f := range prose.RekeyFacts(p) {
-		out.Wrap("  ", f.Term+": "+f.Text)
-	}
+	printBlock(out, "  ", list.Map(prose.RekeyFacts(p), prose.Fact.String)...)
 	for _, warning := range p.Warnings {
-		out.Line("")
-		out.Wrap("! ", prose.HazardSentence(warning))
+		printBlock(out, "! ", prose.HazardSentence(warning))
 	}
 	return out.Flush()
 }

@@ -14,8 +14,7 @@ import (
 // WriteRemedies writes a container's fixes, and the design of each that helps.
 func WriteRemedies(w io.Writer, all *result.Remedies) error {
 	out, view := console.New(w), prose.Remedies(all)
-	out.Line("")
-	out.Wrap("", strings.Join(list.NonEmpty(view.Today, view.Problem), " "))
+	printBlock(out, "", strings.Join(list.NonEmpty(view.Today, view.Problem), " "))
 	out.Wrap("", strings.Join(list.NonEmpty(view.Answer+": "+view.Reason, view.Sure), " "))
 	out.Wrap("", prose.RemediesMethod)
 	if len(view.Helping) > 0 {

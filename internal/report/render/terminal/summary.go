@@ -22,7 +22,7 @@ func WriteSummary(w io.Writer, r *result.Result) error {
 	out.Wrap("", prose.Provenance(r))
 	printKeyTable(out, r, table.Summary(r), true)
 	printKeyNotes(out, r)
-	printBrief(out, r)
+	printBlock(out, "", list.Map(prose.Brief(r), prose.Fact.String)...)
 	if len(table.Live(r).Columns) > 0 {
 		out.Line("")
 		printLive(out, r)
@@ -35,11 +35,8 @@ func WriteLive(w io.Writer, r *result.Result) error {
 	out := console.New(w)
 	out.Wrap("", format.Printable(r.Name()))
 	printWarning(out, r)
-	if r.Target.Played != nil {
-		out.Wrap("", prose.PlayedText(r.Target.Played))
-	}
-	if r.Target.Note != "" {
-		out.Wrap("", format.Sentence(format.Paragraph(r.Target.Note)))
+	for _, note := range prose.TargetNotes(r) {
+		out.Wrap("", note)
 	}
 	printLive(out, r)
 	return out.Flush()
@@ -48,12 +45,10 @@ func WriteLive(w io.Writer, r *result.Result) error {
 // WriteContainers lists the containers of one design, each of which has a Role.
 func WriteContainers(w io.Writer, containers []result.Key) error {
 	t := table.Containers(&result.Result{}, &result.Key{Containers: containers})
-	rows := [][]string{append([]string{t.Of}, list.Map(t.Columns, table.Column.Heading)...)}
-	rows[0] = list.Map(rows[0], strings.ToLower)
+	headings := append([]string{t.Of}, list.Map(t.Columns, table.Column.Heading)...)
+	rows := [][]string{list.Map(headings, strings.ToLower)}
 	for _, row := range t.Rows {
-		rows = append(rows, append([]string{row.Key.Name}, list.Map(row.Cells, func(c table.Cell) string {
-			return c.Text
-		})...))
+		rows = append(rows, append([]string{row.Key.Name}, row.Texts()...))
 	}
 	out := console.New(w)
 	out.Table(console.Table{Indent: "  ", Rows: rows})
@@ -69,23 +64,20 @@ func printWarning(out *console.Printer, r *result.Result) {
 	}
 }
 
-func printBrief(out *console.Printer, r *result.Result) {
-	for i, fact := range prose.Brief(r) {
-		if i == 0 {
-			out.Line("")
-		}
-		out.Wrap("", fact.Term+": "+fact.Text)
+// printBlock sets paragraphs, if there are any, apart from what came before.
+func printBlock(out *console.Printer, indent string, paragraphs ...string) {
+	if len(paragraphs) > 0 {
+		out.Line("")
+	}
+	for _, paragraph := range paragraphs {
+		out.Wrap(indent, paragraph)
 	}
 }
 
 func printLive(out *console.Printer, r *result.Result) {
 	out.Wrap("", prose.LiveTitle(r)+":")
 	printKeyTable(out, r, table.Live(r), false)
-	out.Line("")
-	out.Wrap("", prose.LiveNote(r))
-	if pace := prose.PaceText(r.Target.Pace); pace != "" {
-		out.Wrap("", pace)
-	}
+	printBlock(out, "", list.NonEmpty(prose.LiveNote(r), prose.PaceText(r.Target.Pace))...)
 }
 
 func printKeyNotes(out *console.Printer, r *result.Result) {
@@ -99,12 +91,7 @@ func printKeyNotes(out *console.Printer, r *result.Result) {
 			notes = append(notes, format.ShortName(k.Name)+": "+note)
 		}
 	}
-	if len(notes) > 0 {
-		out.Line("")
-	}
-	for _, note := range notes {
-		out.Wrap("  ", note)
-	}
+	printBlock(out, "  ", notes...)
 }
 
 // keyLine is the one thing to know of a key beyond its row, if there is any.
@@ -138,14 +125,9 @@ func printKeyTable(out *console.Printer, r *result.Result, figures table.Table, 
 	addRow(figures.Of, "", list.Map(figures.Columns, func(c table.Column) string { return c.Bottom }))
 	for _, row := range figures.Rows {
 		outcome := strings.Replace(prose.KeyOutcome(r, row.Key), "fail", "FAIL", 1)
-		addRow(row.Key.Name, outcome, list.Map(row.Cells, func(c table.Cell) string { return c.Text }))
+		addRow(row.Key.Name, outcome, row.Texts())
 	}
 	out.Line("")
 	out.Table(console.Table{Rows: rows, Figures: len(figures.Columns)})
-	for i, note := range figures.Notes {
-		if i == 0 {
-			out.Line("")
-		}
-		out.Wrap("  ", note)
-	}
+	printBlock(out, "  ", figures.Notes...)
 }
