@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 
 	"cosmos-loadgen/internal/result"
@@ -24,7 +25,7 @@ func Breaches(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []result
 func breachesBy(proofFor standard, s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) []result.Reason {
 	worst := worstReasons{groups: map[group]*groupState{}}
 	for r := range stretches {
-		for reason := range breachesIn(s, r, proofFor(r)) {
+		for _, reason := range breachesIn(s, r, proofFor(r)) {
 			if reason.Code == result.ReasonLatency {
 				slow := slices.IndexFunc(s.Operations,
 					func(op scenario.Operation) bool { return op.Name == reason.Operation })
@@ -39,7 +40,7 @@ func breachesBy(proofFor standard, s *scenario.Scenario, stretches iter.Seq[*out
 // Holds reports whether there is no breach, which is quicker than listing them.
 func Holds(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) bool {
 	for r := range stretches {
-		for range breachesIn(s, r, usualProof(r)) {
+		if len(breachesIn(s, r, usualProof(r))) > 0 {
 			return false
 		}
 	}
@@ -47,38 +48,31 @@ func Holds(s *scenario.Scenario, stretches iter.Seq[*outcome.Rates]) bool {
 }
 
 // breachesIn leaves a p99's Value unset, since that takes a search.
-func breachesIn(s *scenario.Scenario, r *outcome.Rates, by proof) iter.Seq[result.Reason] {
-	return func(yield func(result.Reason) bool) {
-		for i, p := range r.Partitions {
-			reason, broken := overLimit(by, result.ReasonThrottled, p.Throttled, p.Requests, s.Limits.Throttled)
-			if broken && !yield(at(i, reason)) {
-				return
-			}
-		}
-		for i, p := range r.Partitions {
-			demand, budget := p.DemandRU/r.Seconds, r.Layout.Budget(i)
-			if demand > budget && !r.Spike && demand-by.demandError(p.SquaredRU)/r.Seconds > budget {
-				demand, budget = outcome.Round(demand, 1), outcome.Round(budget, 1)
-				if !yield(at(i, result.Reason{Code: result.ReasonOverBudget, Value: demand, Limit: budget})) {
-					return
-				}
-			}
-		}
-		if limit := s.Limits.Lag; limit > 0 && r.Lag > limit+by.lagError() {
-			lag := outcome.Round(r.Lag.Seconds(), 3)
-			if !yield(result.Reason{Code: result.ReasonLag, Value: lag, Limit: limit.Seconds()}) {
-				return
-			}
-		}
-		for i := range r.Operations {
-			for _, reason := range operationBreaches(&s.Operations[i], &r.Operations[i], by) {
-				reason.Operation = s.Operations[i].Name
-				if !yield(reason) {
-					return
-				}
-			}
+func breachesIn(s *scenario.Scenario, r *outcome.Rates, by proof) (reasons []result.Reason) {
+	for i, p := range r.Partitions {
+		reason, broken := overLimit(by, result.ReasonThrottled, p.Throttled, p.Requests, s.Limits.Throttled)
+		if broken {
+			reasons = append(reasons, at(i, reason))
 		}
 	}
+	for i, p := range r.Partitions {
+		demand, budget := p.DemandRU/r.Seconds, r.Layout.Budget(i)
+		if demand > budget && !r.Spike && demand-by.z*math.Sqrt(p.SquaredRU)/r.Seconds > budget {
+			demand, budget = outcome.Round(demand, 1), outcome.Round(budget, 1)
+			reasons = append(reasons, at(i, result.Reason{Code: result.ReasonOverBudget, Value: demand, Limit: budget}))
+		}
+	}
+	if limit := s.Limits.Lag; limit > 0 && r.Lag > limit+by.lagError {
+		lag := outcome.Round(r.Lag.Seconds(), 3)
+		reasons = append(reasons, result.Reason{Code: result.ReasonLag, Value: lag, Limit: limit.Seconds()})
+	}
+	for i := range r.Operations {
+		for _, reason := range operationBreaches(&s.Operations[i], &r.Operations[i], by) {
+			reason.Operation = s.Operations[i].Name
+			reasons = append(reasons, reason)
+		}
+	}
+	return reasons
 }
 
 func at(partition int, r result.Reason) result.Reason {

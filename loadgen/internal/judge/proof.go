@@ -9,46 +9,41 @@ import (
 )
 
 // proof is what it takes to say that a stretch of load is over a limit.
-type proof interface {
+type proof struct {
 	// exceeds reports whether so many bad ones of all are over a limit on their share.
-	exceeds(bad, all, limit float64) bool
-	// demandError is the RU that chance may have added to a demand with that variance.
-	demandError(squaredRU float64) float64
+	exceeds func(bad, all, limit float64) bool
+	// z is the standard deviations that chance may have added to a demand.
+	z float64
 	// lagError is what chance may have added to a copy's lag.
-	lagError() time.Duration
+	lagError time.Duration
 }
 
 // standard chooses the proof for each stretch.
 type standard func(*outcome.Rates) proof
 
+// usualProof allows no error in a lag, since the limit is on the longest lag and not on a mean.
 func usualProof(r *outcome.Rates) proof {
 	if r.Counted {
-		return sampled{}
+		return proof{exceeds: sampleExceeds, z: sampledZ}
 	}
-	return expected{}
+	return proof{exceeds: meanExceeds}
 }
 
 // leastLimit is what a limit of 0% means in the long run, where nothing is impossible.
 const leastLimit = 1e-6
 
-// expected is the proof for long-run means, in which chance has no hand.
-type expected struct{}
-
-func (expected) exceeds(bad, all, limit float64) bool { return bad > all*max(limit, leastLimit) }
-func (expected) demandError(float64) float64          { return 0 }
-func (expected) lagError() time.Duration              { return 0 }
-
-// sampled is the proof for a run that is judged by its own counts: one-sided, at 95%.
-type sampled struct{}
+// meanExceeds is for long-run means, in which chance has no hand.
+func meanExceeds(bad, all, limit float64) bool { return bad > all*max(limit, leastLimit) }
 
 const (
+	// sampledZ is for a run that is judged by its own counts: one-sided, at 95%.
 	sampledZ = 1.645
 	// leastBad is how many bad ones it takes to show anything.
 	leastBad = 3
 )
 
-// exceeds wants the lower end of the Wilson interval above the limit. A limit of zero allows none.
-func (sampled) exceeds(bad, n, limit float64) bool {
+// sampleExceeds wants the lower end of the Wilson interval above the limit. A limit of zero allows none.
+func sampleExceeds(bad, n, limit float64) bool {
 	const z = sampledZ
 	if limit == 0 || bad < leastBad {
 		return limit == 0 && bad > 0
@@ -57,18 +52,11 @@ func (sampled) exceeds(bad, n, limit float64) bool {
 	return (p+z*z/(2*n)-z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n)))/(1+z*z/n) > limit
 }
 
-func (sampled) demandError(squaredRU float64) float64 { return sampledZ * math.Sqrt(squaredRU) }
-
-// lagError is none, since the limit is on the longest lag and not on a mean.
-func (sampled) lagError() time.Duration { return 0 }
-
-// beyondChance is the proof that overrules the long run. It must be one that no seed meets by luck.
+// beyondChance is the test that overrules the long run. It must be one that no seed meets by luck.
 type beyondChance struct {
 	z float64
 	// samples is how many independent ones the stretch holds. 429s come in clusters, so its requests are not.
 	samples float64
-	// backlog is the standard deviation of the noisiest partition's demand, in seconds of its budget.
-	backlog float64
 }
 
 const beyondChanceZ = 4
@@ -79,11 +67,14 @@ func beyondChanceIn(t *outcome.Tally) standard {
 	tries := float64(max(1, len(t.Windows)) * max(1, len(t.Partitions)))
 	z := math.Sqrt(beyondChanceZ*beyondChanceZ + 2*math.Log(tries))
 	return func(r *outcome.Rates) proof {
-		by := beyondChance{z: z, samples: independentSamples(r)}
+		// backlog is the standard deviation of the noisiest partition's demand, in seconds of its budget.
+		backlog := 0.0
 		for i, p := range r.Partitions {
-			by.backlog = max(by.backlog, math.Sqrt(p.SquaredRU)/r.Layout.Budget(i))
+			backlog = max(backlog, math.Sqrt(p.SquaredRU)/r.Layout.Budget(i))
 		}
-		return by
+		// A lag includes the second that a refused change waits for.
+		lagError := time.Second + time.Duration(z*backlog*float64(time.Second))
+		return proof{exceeds: beyondChance{z, independentSamples(r)}.exceeds, z: z, lagError: lagError}
 	}
 }
 
@@ -123,11 +114,4 @@ func (b beyondChance) exceeds(bad, all, limit float64) bool {
 		divergence += (1 - share) * math.Log((1-share)/(1-limit))
 	}
 	return 2*min(b.samples, all)*divergence > b.z*b.z
-}
-
-func (b beyondChance) demandError(squaredRU float64) float64 { return b.z * math.Sqrt(squaredRU) }
-
-// lagError includes the second that a refused change waits for.
-func (b beyondChance) lagError() time.Duration {
-	return time.Second + time.Duration(b.z*b.backlog*float64(time.Second))
 }

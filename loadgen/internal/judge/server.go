@@ -22,19 +22,17 @@ func measuredBreaches(measured *outcome.Outcome) []result.Reason {
 // neverThrottles reports whether a server sent no 429 and is plainly not the service, so that its silence clears no
 // key. An account that was merely never pushed to its limit shows none of these signs.
 func neverThrottles(designs []*outcome.Outcome) bool {
-	var tallies []*outcome.Tally
-	for _, m := range designs {
-		tallies = append(tallies, m.Containers...)
-	}
 	impossible := false
-	for _, t := range tallies {
-		for _, partition := range t.Partitions {
-			if partition.ThrottledRequests > 0 {
-				return false
+	for _, m := range designs {
+		for _, t := range m.Containers {
+			for _, partition := range t.Partitions {
+				if partition.ThrottledRequests > 0 {
+					return false
+				}
 			}
+			impossible = impossible || t.Layout.Offer.Share(len(t.Layout.Ranges)) > cosmos.MaxPartitionRU ||
+				exceededBudget(t)
 		}
-		impossible = impossible || t.Layout.Offer.Share(len(t.Layout.Ranges)) > cosmos.MaxPartitionRU ||
-			exceededBudget(t)
 	}
 	const flatCharge = 1 // every run writes or loads, and the service's cheapest write costs about 5 RU
 	return impossible || list.Most(designs, func(m *outcome.Outcome) float64 { return m.MaxCharge }) <= flatCharge
@@ -43,8 +41,7 @@ func neverThrottles(designs []*outcome.Outcome) bool {
 // exceededBudget reports whether a partition served far more than its budget, with what it can carry over, allows.
 func exceededBudget(t *outcome.Tally) bool {
 	const margin, carriedSeconds = 1.25, 2
-	for i := range t.Windows {
-		w := &t.Windows[i]
+	for _, w := range t.Windows {
 		for partition, load := range w.Partitions {
 			most := margin * t.Layout.Budget(partition) * ((w.End - w.Start).Seconds() + carriedSeconds)
 			if load.DemandRU > most && !t.Layout.Offer.Burst {
