@@ -161,11 +161,9 @@ func (f *initFlags) checkPath() error {
 		return os.SameFile(existing, data)
 	})
 	switch {
-	case existing == nil:
-		return nil
 	case isRead:
 		return fmt.Errorf("%s is the file to read; give the scenario another name", f.Path)
-	case !f.force:
+	case existing != nil && !f.force:
 		return fmt.Errorf("%s exists; give another name, or --force to replace it", f.Path)
 	}
 	return nil
@@ -205,7 +203,7 @@ func (f *initFlags) writeProfile(w io.Writer, profile *fit.Profile) {
 		say("%s", note)
 	}
 	const mostLinks = 12
-	for _, link := range profile.Links[:min(len(profile.Links), mostLinks)] {
+	for _, link := range list.First(profile.Links, mostLinks) {
 		say("%s determines %s.", link.From.Name, link.To.Name)
 	}
 	keys := list.Map(profile.Keys(), func(key fit.Key) string { return key.Expression })

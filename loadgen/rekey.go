@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -29,13 +28,13 @@ var rekeyCommand = command{
 		flags.StringVar(&r.to, "to", "", "the `KEY` to move to")
 		flags.Func("throughput", "the new container's `RU/s` (default twice the old one's)",
 			func(text string) (err error) {
-				r.throughput, err = scenario.ParseCount(text)
+				r.options.Throughput, err = scenario.ParseCount(text)
 				return err
 			})
 		flags.Func("within", "find the least throughput that finishes in this `TIME`, such as 6h or 2d",
 			func(text string) (err error) {
-				r.within, err = scenario.ParseDuration(text)
-				if err == nil && r.within == 0 {
+				r.options.Within, err = scenario.ParseDuration(text)
+				if err == nil && r.options.Within == 0 {
 					err = errors.New("it must be more than 0")
 				}
 				return err
@@ -55,8 +54,7 @@ type rekeyFlags struct {
 	scenarios     *scenarioFlags
 	target        *targetFlags
 	from, to, out string
-	throughput    float64
-	within        time.Duration
+	options       migration.Options
 }
 
 func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
@@ -80,8 +78,8 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 		fmt.Fprintf(p.stdout, "The scenario states no throughput, so the old container is modelled at %s.\n\n",
 			format.RUPerSecond(from.Pools[0].Layout().Provisioned()))
 	}
-	options := migration.Options{Load: j.Load, Throughput: r.throughput, Within: r.within}
-	planned, err := migration.New(ctx, from.Pools[0], to.Containers[0], options)
+	r.options.Load = j.Load
+	planned, err := migration.New(ctx, from.Pools[0], to.Containers[0], r.options)
 	if err != nil {
 		return err
 	}
@@ -126,7 +124,7 @@ func (r *rekeyFlags) check(j *job.Job) error {
 		}
 	}
 	if r.scenarios.flags.Changed("throughput") {
-		if err := migration.CheckThroughput(j.Scenario, r.throughput); err != nil {
+		if err := migration.CheckThroughput(j.Scenario, r.options.Throughput); err != nil {
 			return fmt.Errorf("--throughput: %w", err)
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
-	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/job"
 	"cosmos-loadgen/loadgen/internal/observed"
 )
@@ -103,12 +102,10 @@ func (f *ShardFile) differenceFrom(other *ShardFile) string {
 			return list.Map(f.Keys, func(key result.Key) string { return key.Name })
 		}),
 		differs("the partitions, their throughput or the schedule", func(f *ShardFile) any {
-			var layouts []cosmos.Layout
 			var shapes []any
 			for _, key := range f.snapshot.Keys {
-				layouts = append(layouts, key.Tally.Layout)
-				shapes = append(shapes, key.Tally.Schedule, key.Tally.Rules)
+				shapes = append(shapes, key.Tally.Layout, key.Tally.Schedule, key.Tally.Rules)
 			}
-			return append(shapes, layouts)
+			return shapes
 		}))
 }

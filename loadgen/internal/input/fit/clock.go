@@ -3,9 +3,11 @@ package fit
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -164,7 +166,7 @@ func (p *Profile) pairDateAndClock(dates []*Field) (date, clock *Field) {
 // likeliestTime prefers a column that every row has, then one in order, then one with times of day, then one that is
 // called a time.
 func (p *Profile) likeliestTime() (likeliest *Field) {
-	best := -1
+	var best []int
 	var refusals []string
 	for _, f := range p.Fields {
 		if f.times == nil {
@@ -174,21 +176,15 @@ func (p *Profile) likeliestTime() (likeliest *Field) {
 			refusals = append(refusals, refusal(f, "time", why))
 			continue
 		}
-		score := 0
-		for _, merit := range []bool{f.blanks == 0, f.times.ordered(), f.times.timed,
-			timeName.MatchString(table.Fold(f.Name)), f.faults.Err() == nil} {
-			score *= 2
-			if merit {
-				score++
-			}
-		}
-		if score > best {
+		merits := list.Map([]bool{f.blanks == 0, f.times.ordered(), f.times.timed,
+			timeName.MatchString(table.Fold(f.Name)), f.faults.Err() == nil}, vote)
+		if slices.Compare(merits, best) > 0 {
 			likeliest = f
-			best = score
+			best = merits
 		}
 	}
 	if likeliest == nil {
-		p.Notes = append(p.Notes, refusals[:min(len(refusals), mostNoted)]...)
+		p.Notes = append(p.Notes, list.First(refusals, mostNoted)...)
 	}
 	return likeliest
 }

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,10 +57,8 @@ func (d *Definition) Read(path, name string) error {
 		err = d.readContainer(t, found, name)
 	case get(t.root, "resources") != nil || get(t.root, "contentVersion") != nil:
 		err = errors.New("this template defines no container with a partitionKey; " + showContainer)
-	case get(t.root, "indexingPolicy") != nil:
-		err = d.readPolicy(t, get(t.root, "indexingPolicy"))
 	default:
-		err = d.readPolicy(t, t.root)
+		err = d.readPolicy(t, cmp.Or(get(t.root, "indexingPolicy"), t.root))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -82,13 +82,6 @@ func (d *draft) existing() int64 {
 	return max(d.File.Rows, 10_000)
 }
 
-func (d *draft) itemBytes() float64 {
-	if d.AzureLog {
-		return cosmos.KB
-	}
-	return d.ItemBytes()
-}
-
 // guess marks a value that the file gave no grounds for.
 func (d *draft) guess(setting string, value *document.Node, comment string) *document.Node {
 	d.mark(setting)
@@ -170,13 +163,13 @@ func (d *draft) container() *document.Node {
 
 func (d *draft) items() *document.Node {
 	n := document.BlockMap()
-	size := document.Plainf("%.0fB", d.itemBytes())
+	size := document.Plainf("%.0fB", d.ItemBytes())
 	indexed := min(max(1, d.File.Values/d.File.Rows), 100_000)
 	switch {
 	case d.NamesSample(d.Options):
 		n.Add("sample", document.Text(relative(d.Path, d.File.Path)).Comment("gives size and indexed values"))
 	case d.AzureLog:
-		n.Add("size", d.guess("items.size", size, "the log does not say"))
+		n.Add("size", d.guess("items.size", document.Plainf("%.0fB", float64(cosmos.KB)), "the log does not say"))
 		indexed = 15
 	case d.Size != nil && d.Replays(d.Options): // the column gives each row its own
 	case d.Size != nil:

@@ -96,9 +96,7 @@ func (p *Profile) keyFields() []*Field {
 	const most = 6
 	rank := func(f *Field) int {
 		switch {
-		case slices.Contains(p.IDWithin, f):
-			return 2*idMerit + 1
-		case p.isSought(f) && p.isProperty(f) && !f.IsTime && p.whyNoKey(f) == "":
+		case slices.Contains(p.IDWithin, f), p.isSought(f) && p.isProperty(f) && !f.IsTime && p.whyNoKey(f) == "":
 			return 2*idMerit + 1
 		// A title or a URL that each row has to itself tells no more than the id.
 		case 10*f.blanks > p.File.Rows, f.Unique && p.merit(f) < idMerit:
@@ -106,9 +104,9 @@ func (p *Profile) keyFields() []*Field {
 		}
 		return 2 * p.merit(f)
 	}
-	fields := slices.DeleteFunc(slices.Clone(p.Fields), func(f *Field) bool { return rank(f) <= noMerit })
+	fields := list.Where(p.Fields, func(f *Field) bool { return rank(f) > noMerit })
 	slices.SortStableFunc(fields, func(a, b *Field) int { return rank(b) - rank(a) })
-	fields = fields[:min(len(fields), most)]
+	fields = list.First(fields, most)
 	slices.SortFunc(fields, func(a, b *Field) int { return a.column - b.column })
 	return fields
 }

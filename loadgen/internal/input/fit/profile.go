@@ -267,25 +267,18 @@ func rank(values []cosmos.Value) []counted {
 func (f *Field) summarize() {
 	const shown = 3
 	rows := float64(len(f.sample))
-	present := 0
-	for _, c := range rank(f.sample) {
-		if len(f.Top) < shown {
-			f.Top = append(f.Top, c.shareOf(rows))
-		}
-		if c.value.Kind != cosmos.Missing {
-			f.ranked = append(f.ranked, c)
-			present += c.count
-		}
-	}
-	f.Missing = 1 - float64(present)/rows
+	all := rank(f.sample)
+	f.Top = list.Map(list.First(all, shown), func(c counted) scenario.Share { return c.shareOf(rows) })
+	f.ranked = list.Where(all, func(c counted) bool { return c.value.Kind != cosmos.Missing })
+	present := total(f.ranked)
+	f.Missing = 1 - present/rows
 	f.Distinct = uint64(len(f.seen.hashes)) << f.seen.shift
 	f.Estimated = f.seen.shift > 0
 	f.IsTime = f.times != nil
-	f.Unique = len(f.ranked) == present && present != 1
+	f.Unique = len(f.ranked) == int(present) && present != 1
 	if !f.IsTime && !f.Unique {
 		f.Skew = fitSkew(f.ranked, len(f.sample))
 		f.Skew.Distinct = max(f.Skew.Distinct, f.Distinct)
-		f.Skew.Missing = f.Missing
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/input/table"
@@ -69,12 +70,10 @@ func (p *Profile) guesses(given string) bool { return given == "" && p.storedMar
 
 // findStoredMark returns a property that a database adds to what it stores, if most rows have one.
 func (p *Profile) findStoredMark() *Field {
-	for _, f := range p.Fields {
-		if slices.Contains([]string{"_rid", "_etag", "_self", "_ts", "_id"}, f.Name) && !f.HasBlanks(p.File.Rows/2+1) {
-			return f
-		}
-	}
-	return nil
+	marks := []string{"_rid", "_etag", "_self", "_ts", "_id"}
+	return list.Find(p.Fields, func(f *Field) bool {
+		return slices.Contains(marks, f.Name) && !f.HasBlanks(p.File.Rows/2+1)
+	})
 }
 
 // findAmounts goes by the names. checkAmounts has the last word, once the values are known.

@@ -189,9 +189,7 @@ func (p *parser) readQuery(n *document.Node) QuerySettings {
 	for _, e := range p.entries(n.Get("since"), 1) {
 		q.Since = p.field(e.Key)
 		q.Span = p.anySpan(e.Value, Day)
-		if q.Since != NoField {
-			p.checkTimeField(e.Key, q.Since, "since")
-		}
+		p.checkTimeField(e.Key, q.Since, "since")
 	}
 	if order := n.Get("order_by"); p.isScalar(order) {
 		name := order.Text
@@ -222,6 +220,9 @@ func (p *parser) readAggregateRate(n *document.Node, op *Operation) {
 }
 
 func (p *parser) checkTimeField(at *document.Node, id FieldID, user string) {
+	if id == NoField {
+		return
+	}
 	switch field := &p.scenario.Items.Fields[id]; {
 	case field.Kind == FieldIsTime:
 	case field.Kind == FieldIsColumn && p.root != nil:

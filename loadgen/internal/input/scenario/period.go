@@ -14,20 +14,18 @@ var Periods = []Period{"minute", "hour", "day", "week", "month", "year"}
 // Bucket returns the name of the period that t falls in, with its start and the start of the next.
 func (p Period) Bucket(t time.Time) (name string, start, next time.Time) {
 	t = t.UTC()
+	length := p.Longest()
+	start = t.Truncate(length) // Truncate counts from 1 January of year 1, a Monday
 	switch p {
 	case "minute":
-		start = t.Truncate(time.Minute)
-		return t.Format("2006-01-02T15:04"), start, start.Add(time.Minute)
+		return t.Format("2006-01-02T15:04"), start, start.Add(length)
 	case "hour":
-		start = t.Truncate(time.Hour)
-		return t.Format("2006-01-02T15"), start, start.Add(time.Hour)
+		return t.Format("2006-01-02T15"), start, start.Add(length)
 	case "day":
-		start = t.Truncate(Day)
-		return t.Format(time.DateOnly), start, start.Add(Day)
+		return t.Format(time.DateOnly), start, start.Add(length)
 	case "week":
 		year, week := t.ISOWeek()
-		start = t.Truncate(7 * Day) // Truncate counts from 1 January of year 1, a Monday
-		return fmt.Sprintf("%04d-W%02d", year, week), start, start.Add(7 * Day)
+		return fmt.Sprintf("%04d-W%02d", year, week), start, start.Add(length)
 	case "month":
 		start = time.Date(t.Year(), t.Month(), 1, 0, 0, 0, 0, time.UTC)
 		return t.Format("2006-01"), start, start.AddDate(0, 1, 0)

@@ -24,7 +24,6 @@ type binder struct {
 
 func (b *binder) bind() {
 	s := b.statement
-	b.picks = map[FieldID][]string{}
 	for _, parameter := range s.Parameters {
 		argument := Argument{Parameter: parameter, Field: b.fieldAt(parameter.Path)}
 		equals := parameter.Operator == "=" || parameter.Operator == "IN"

@@ -70,9 +70,8 @@ func listCondition(list []Binding) (Condition, bool) {
 	return condition, true
 }
 
-// unmodelled returns the uses that are left once each of the paths has taken one away.
+// unmodelled returns the uses that are left once each of the paths has taken one away. It reuses their slice.
 func unmodelled(uses []sql.Use, modelled []sql.Path) []sql.Use {
-	uses = slices.Clone(uses)
 	for _, path := range modelled {
 		at := slices.IndexFunc(uses, func(use sql.Use) bool { return use.Path == path && use.Access <= sql.RangeScan })
 		if at >= 0 {

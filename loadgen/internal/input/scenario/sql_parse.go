@@ -36,7 +36,7 @@ func (p *parser) readSQL(n *document.Node, op *Operation) {
 		p.fail(text, "the SQL of %s can match no item: it has no FROM, or its filter contradicts itself", op.Name)
 		return
 	}
-	b := binder{parser: p, at: text, op: op, statement: &Statement{Query: parsed}}
+	b := binder{parser: p, at: text, op: op, statement: &Statement{Query: parsed}, picks: map[FieldID][]string{}}
 	b.bind()
 	q := &op.Query
 	q.SQL = b.statement

@@ -128,9 +128,7 @@ func (p *parser) readPlaceholder(n *document.Node, inner string) Part {
 		return Part{Kind: PartRandom, Field: NoField, Buckets: p.buckets(n, arguments[0])}
 	case slices.Contains(Periods, Period(name)) && len(arguments) == 1:
 		field := p.fieldNamed(n, arguments[0])
-		if field != NoField {
-			p.checkTimeField(n, field, name+"()")
-		}
+		p.checkTimeField(n, field, name+"()")
 		return Part{Kind: PartPeriod, Field: field, Period: Period(name)}
 	}
 	p.fail(n, "{%s} is none of hash(field, buckets), random(buckets), or minute, hour, day, week, month "+

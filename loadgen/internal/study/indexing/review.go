@@ -56,11 +56,8 @@ func Of(ctx context.Context, d *design.Design, load float64) (*Review, error) {
 	if err != nil {
 		return review, err
 	}
-	for _, own := range queries {
-		for _, q := range own {
-			if q.calls == 0 {
-				continue
-			}
+	for _, q := range slices.Concat(queries...) {
+		if q.calls > 0 {
 			q.Results, q.Loaded = outcome.Round(q.Results/q.calls, 2), outcome.Round(q.Loaded/q.calls, 2)
 			review.Queries = append(review.Queries, q.Query)
 		}

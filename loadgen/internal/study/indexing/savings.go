@@ -1,7 +1,6 @@
 package indexing
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -55,8 +54,7 @@ func Savings(ctx context.Context, d *design.Design, load float64) ([]result.Inde
 			}
 		}
 	}
-	slices.SortStableFunc(savings, func(a, b result.IndexSaving) int { return cmp.Compare(b.Share, a.Share) })
-	return savings, nil
+	return list.Largest(savings, len(savings), func(s result.IndexSaving) float64 { return s.Share }), nil
 }
 
 func totalRU(ctx context.Context, d *design.Design, load float64) (ru float64, err error) {
@@ -163,15 +161,12 @@ func pathsOf(query *sql.Query) []sql.Path {
 }
 
 func termsOf(composite *index.Composite) []pathJSON {
-	var terms []pathJSON
-	for _, term := range composite.Terms {
-		order := "ascending"
+	return list.Map(composite.Terms, func(term sql.Order) pathJSON {
 		if term.Descending {
-			order = "descending"
+			return pathJSON{policyPath(term.Path), "descending"}
 		}
-		terms = append(terms, pathJSON{policyPath(term.Path), order})
-	}
-	return terms
+		return pathJSON{policyPath(term.Path), "ascending"}
+	})
 }
 
 var plainSegment = regexp.MustCompile(`^(\w+|".*")$`)

@@ -1,7 +1,6 @@
 package migration
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -82,11 +81,9 @@ func (m *work) sampleTraffic(ctx context.Context, load float64) error {
 
 func (m *work) warnings() []result.RekeyWarning {
 	var warnings []result.RekeyWarning
-	if partitions := m.to.LargePartitions(); len(partitions) > 0 {
-		largest := slices.MaxFunc(partitions, func(a, b design.LogicalPartition) int {
-			return cmp.Compare(a.BytesOn(0), b.BytesOn(0))
-		})
-		if bytes := largest.BytesOn(0); bytes >= cosmos.MaxLogicalBytes {
+	today := func(p design.LogicalPartition) float64 { return p.BytesOn(0) }
+	for _, largest := range list.Largest(slices.Clone(m.to.LargePartitions()), 1, today) {
+		if bytes := today(largest); bytes >= cosmos.MaxLogicalBytes {
 			warnings = append(warnings,
 				result.RekeyWarning{Hazard: result.HazardFull, Value: result.ValuesOf(largest.Value...), Bytes: bytes})
 		}
