@@ -23,7 +23,10 @@ func (w *world) flaws() []string {
 			whole |= t.Whole()
 			random = random || t.IsRandom()
 		}
-		if slices.ContainsFunc(w.operations, func(op scenario.Operation) bool { return op.Changes&used != 0 }) {
+		changesKey := func(op scenario.Operation) bool {
+			return op.Changes&used != 0 && (op.Type == scenario.AnyType || c.Types[op.Type])
+		}
+		if slices.ContainsFunc(w.operations, changesKey) {
 			flaws = append(flaws, "an operation changes the key")
 		}
 		if within := w.Items.IDWithin; within != 0 {
