@@ -28,6 +28,7 @@ func blend(from, to *mix, w where, part float64) []stage {
 			l.ru2 = l.ru * linear(before.mean, after.mean, part)
 			l.ru3 = l.ru2 * linear(before.jump, after.jump, part)
 			l.following = l.requests * linear(before.following, after.following, part)
+			l.sideBySide = l.requests * linear(before.sideBySide, after.sideBySide, part)
 		}
 	}
 	return blended
@@ -41,13 +42,16 @@ func (s stage) at(partition int) stageLoad {
 }
 
 // sizes says how large a load's jumps are, whatever its rate.
-type sizes struct{ mean, jump, following float64 }
+type sizes struct{ mean, jump, following, sideBySide float64 }
 
 func (l *load) sizes() sizes {
 	if l.ru2 == 0 {
 		return sizes{}
 	}
-	return sizes{l.ru2 / l.ru, l.jump(), l.following / max(l.requests, 1e-12)}
+	requests := max(l.requests, 1e-12)
+	return sizes{l.ru2 / l.ru, l.jump(), l.following / requests, l.sideBySide / requests}
 }
 
-func (s sizes) times(by float64) sizes { return sizes{s.mean * by, s.jump * by, s.following * by} }
+func (s sizes) times(by float64) sizes {
+	return sizes{s.mean * by, s.jump * by, s.following * by, s.sideBySide * by}
+}

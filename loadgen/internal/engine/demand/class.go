@@ -62,7 +62,7 @@ func (c *class) visitLoad(share float64) load {
 }
 
 func jumpOf(requests int, ru float64) load {
-	return load{float64(requests), ru, ru * ru, ru * ru * ru, float64(max(0, requests-1)) * ru}
+	return load{float64(requests), ru, ru * ru, ru * ru * ru, float64(max(0, requests-1)) * ru, 0}
 }
 
 // ownLoad is that of a call at its one value, where a partition has so much of the hash range.
@@ -95,6 +95,7 @@ func (c *class) inCompany(visit load, width float64) load {
 		jump := visit.ru + others
 		visit.ru2, visit.ru3 = visit.ru*jump, visit.ru*(jump*jump+byChance*visit.ru)
 		visit.following += visit.requests * others
+		visit.sideBySide += others
 	}
 	return visit
 }

@@ -38,7 +38,10 @@ func (m *moment) kept(l *stageLoad, partition int) load {
 	}
 	// The last to be admitted goes into debt.
 	share := 1 - (seconds-patience)*m.servingRate(partition)/l.jump()
-	return load{l.requests, l.ru * share, l.ru2 * share * share, l.ru3 * share * share * share, l.following * share}
+	return load{
+		requests: l.requests, ru: l.ru * share, ru2: l.ru2 * share * share, ru3: l.ru3 * share * share * share,
+		following: l.following * share, sideBySide: l.sideBySide * share,
+	}
 }
 
 // keptAt is loadAt without what is shed.

@@ -17,6 +17,8 @@ type load struct {
 	requests, ru, ru2, ru3 float64
 	// following sums, over the requests that come right after others of their operation, the charge of them all.
 	following float64
+	// sideBySide is the part of that which is sent at once. Pages go in turn, so they build no backlog.
+	sideBySide float64
 }
 
 func (l *load) add(other load, times float64) {
@@ -25,6 +27,7 @@ func (l *load) add(other load, times float64) {
 	l.ru2 += other.ru2 * times
 	l.ru3 += other.ru3 * times
 	l.following += other.following * times
+	l.sideBySide += other.sideBySide * times
 }
 
 // jump is the charge of the requests that make the load uneven. Requests of that size, on top of an even flow, give
@@ -143,9 +146,9 @@ func (s *steady) underBudget(l load, budget float64, bursts bool) throttleOdds {
 		return f
 	}
 	lone := oddsIn(wholeJumps)
-	// One request that takes many seconds of the budget is waited out at once. Its pieces refuse others again and again.
-	if grain > 1 && l.following > 0 {
-		lone = mixed(lone, oddsIn(firstPieces), min(1, l.following/jumpRU/(pieces-1)), linear)
+	// One request that takes many seconds of the budget is waited out at once. Many refuse others again and again.
+	if grain > 1 && l.sideBySide > 0 {
+		lone = mixed(lone, oddsIn(firstPieces), min(1, l.sideBySide/jumpRU/(pieces-1)), linear)
 	}
 	// Among fine jumps it makes no difference.
 	if l.piecedShare(jump) <= 0.1 || column == finestGrain {
@@ -281,7 +284,7 @@ func (s *steady) run(c cell) throttleOdds {
 	used := utilization(float64(c.pressure) * slackStep * min(1, grain))
 	before, counted, after := cellRequests/50, cellRequests, cellRequests/50
 	chance := 1.0
-	if c.regime.pieced() {
+	if c.pieced() {
 		before, counted, after = before/3, counted/3, after/3
 	}
 	if c.regime == overloaded {
@@ -307,7 +310,7 @@ func (s *steady) run(c cell) throttleOdds {
 	for _, requests := range []int{before, counted, after} {
 		arrivals = appendArrivals(arrivals, requests, grain, gap, chance)
 	}
-	if c.regime.pieced() {
+	if c.pieced() {
 		arrivals, before, counted = inPieces(arrivals), before*pieces, counted*pieces
 	}
 	var count retryCounts

@@ -116,7 +116,8 @@ keys: {key: /user}
 	// A read that comes at any time in those seconds is refused once in each that is left.
 	const blocked, mostRefusals = 0.011, 11
 	reads := key.ByOperation[0]
-	if each := float64(reads.ThrottledRequests) / float64(reads.Operations); each < blocked || each > blocked*mostRefusals {
+	each := float64(reads.ThrottledRequests) / float64(reads.Operations)
+	if each < blocked || each > blocked*mostRefusals {
 		t.Errorf("a read gets %.4f 429s", each)
 	}
 }
