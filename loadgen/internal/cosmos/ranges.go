@@ -1,6 +1,7 @@
 package cosmos
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -61,7 +62,12 @@ func (r Ranges) Width(i int) float64 { return float64(r.end(i)[0]-r[i][0]) / has
 
 // SortPositions puts positions in hash order.
 func SortPositions(positions []Position) {
-	slices.SortFunc(positions, func(a, b Position) int { return slices.Compare(a[:], b[:]) })
+	slices.SortFunc(positions, func(a, b Position) int {
+		if a[0] != b[0] {
+			return cmp.Compare(a[0], b[0])
+		}
+		return slices.Compare(a[1:], b[1:])
+	})
 }
 
 // HashShare is how far along the first level's hash range a position lies, from 0 to just under 1.

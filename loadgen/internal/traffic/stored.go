@@ -82,7 +82,8 @@ func (d *Data) On(day float64) *Stored {
 
 // weigh returns the items of each present cohort that counts, and 0 for the others. It overwrites room.
 func (s *Stored) weigh(room []float64, counts func(*Cohort) bool) []float64 {
-	weights := append(room[:0], make([]float64, len(s.Present))...)
+	weights := slices.Grow(room[:0], len(s.Present))[:len(s.Present)]
+	clear(weights)
 	for i, c := range s.Present {
 		if counts(c.Cohort) {
 			weights[i] = c.Items

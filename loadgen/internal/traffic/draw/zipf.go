@@ -15,7 +15,11 @@ type Zipf struct {
 	total   float64
 	// head holds the weight below each of the first ranks.
 	head [summedRanks + 1]float64
+	// strips holds, for each of the first ranks, the area at which its kept part starts and its strip ends.
+	strips []strip
 }
+
+type strip struct{ keptFrom, end float64 }
 
 // summedRanks is how many weights are added one by one. From there on the area under the curve tells their sum.
 const summedRanks = 32
@@ -28,7 +32,9 @@ func NewZipf(n uint64, s float64) *Zipf {
 	z.squeeze = 2 - z.inverse(z.integral(2.5)-z.weight(2))
 	if s > 0 {
 		for rank := range min(n, summedRanks) {
-			z.head[rank+1] = z.head[rank] + z.weight(float64(rank+1))
+			weight, end := z.weight(float64(rank+1)), z.integral(float64(rank)+1.5)
+			z.head[rank+1] = z.head[rank] + weight
+			z.strips = append(z.strips, strip{end - weight, end})
 		}
 		z.total = z.weightBelow(n)
 	}
@@ -41,14 +47,24 @@ func (z *Zipf) Rank(key Key) uint64 {
 		return key.Below(z.n)
 	}
 	for {
-		area := z.first + key.Unit()*(z.last-z.first)
-		x := z.inverse(area)
-		rank := min(max(math.Floor(x+0.5), 1), float64(z.n))
-		if rank == 1 || rank-x <= z.squeeze || area >= z.integral(rank+0.5)-z.weight(rank) {
-			return uint64(rank) - 1
+		if rank, kept := z.rankAt(z.first + key.Unit()*(z.last-z.first)); kept {
+			return rank
 		}
 		key = key.For(0)
 	}
+}
+
+// rankAt looks up the first ranks, which most draws fall on, and spends logarithms only on the others.
+func (z *Zipf) rankAt(area float64) (rank uint64, kept bool) {
+	if area < z.strips[len(z.strips)-1].end {
+		for area >= z.strips[rank].end {
+			rank++
+		}
+		return rank, area >= z.strips[rank].keptFrom
+	}
+	x := z.inverse(area)
+	nearest := min(max(math.Floor(x+0.5), 1), float64(z.n))
+	return uint64(nearest) - 1, nearest-x <= z.squeeze || area >= z.integral(nearest+0.5)-z.weight(nearest)
 }
 
 // Probability is how often a rank is drawn.
