@@ -28,7 +28,7 @@ func TestProposalsCanBePastedAndPass(t *testing.T) {
 			text := keysBlock.ReplaceAllLiteralString(readText(t, "../scenarios/"+name+".yaml"),
 				"keys:\n  poor: \"{random(1)}\"\n")
 			ran := invoke(t, nil, "advise", writeScenario(t, text))
-			ran.expect(t, statusPassed, "a new container costs", "paste its lines")
+			ran.expect(t, statusPassed, "is the best key: create a container with", "paste its lines")
 			result := modelled(t,
 				writeScenario(t, keysBlock.ReplaceAllLiteralString(text, "keys:"+proposedLines(t, ran))), noSizing...)
 			for _, key := range result.Keys {

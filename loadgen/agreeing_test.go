@@ -61,7 +61,7 @@ client: {retries: 0}
 		for _, engine := range []string{"auto", "exact", "demand"} {
 			r := modelled(t, writeScenario(t, fmt.Sprintf(scenario, limits)), "--no-sizing", "--engine", engine)
 			near(t, "the failed share of all", r.Keys[0].FailedShare(), 0.45, 0.03)
-			expectSummary(t, r, "tenant pass 0%* 0%*", "the limit does not cover")
+			expectSummary(t, r, "tenant pass 0%* ", " 0%* 10.0", "the limit does not cover")
 		}
 	}
 }

@@ -34,7 +34,7 @@ func TestCompareTellsHarmlessEditsFromHarmful(t *testing.T) {
 		edits  []string
 	}{
 		"reordered":    {statusPassed, "", []string{write, "", "load:", write + "load:"}},
-		"longer":       {statusPassed, "load[1].for was 20s, and is 30s", []string{"20s", "30s"}},
+		"longer":       {statusPassed, "load[0].for was 20s, and is 30s", []string{"20s", "30s"}},
 		"another seed": {statusPassed, "The seed differs", []string{"name: app", "name: app\nseed: 77"}},
 		"described":    {statusPassed, "", []string{"name: app", "# Ours\nname: app\ndescription: Orders"}},
 		"key renamed": {statusPassed, "The chosen key was tenant, and is org",
@@ -54,12 +54,12 @@ func TestCompareTellsHarmlessEditsFromHarmful(t *testing.T) {
 		"too little":      {statusGateFailed, "tenant verdict pass fail", []string{"60000", "12000"}},
 		"three regions": {statusGateFailed, "container.regions was absent, and is 3",
 			[]string{"partitions: 12", "partitions: 12, regions: 3"}},
-		"manual":          {statusGateFailed, "tenant bill as it is set", []string{"autoscale", "manual"}},
+		"manual":          {statusGateFailed, "tenant bill as provisioned", []string{"autoscale", "manual"}},
 		"a hotter tenant": {statusGateFailed, "tenant max load", []string{"contoso: 20%", "contoso: 40%"}},
 		"twice the load":  {statusGateFailed, "tenant RU/s needed", []string{"rate: 1000", "rate: 2000"}},
 		"a wider index": {statusGateFailed, "items.indexed was 15, and is 60",
 			[]string{"indexed: 15", "indexed: 60"}},
-		"a needless copy chosen": {statusGateFailed, "tenant → copied bill as it is set",
+		"a needless copy chosen": {statusGateFailed, "tenant → copied bill as provisioned",
 			[]string{"chosen: tenant", copied + "chosen: copied"}},
 	} {
 		t.Run(name, func(t *testing.T) {

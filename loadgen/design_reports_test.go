@@ -30,13 +30,13 @@ func TestEveryFormKnowsADesignsContainers(t *testing.T) {
 	isolated := readResult(t, filepath.Join(out, "shop-designs.json")).Key("isolated")
 	big, rest := isolated.Containers[0].Sizing.NewContainer, isolated.Containers[1].Sizing.NewContainer
 	bill := format.Money(big.Cost.Manual+rest.Cost.Autoscale, "USD")
-	ran.expect(t, statusPassed, "The chosen design, isolated, passes", "New containers for isolated cost "+bill,
-		fmt.Sprintf("rest needs %s RU/s on 1 partition, autoscale", format.Count(*rest.RUNeeded)),
+	ran.expect(t, statusPassed, "The chosen design, isolated, passes", "isolated costs "+bill,
 		"In container “by-user”, partition 0 is asked for")
 	expectTexts(t, "the page", read("html"), "Each request under each design", "may be stale", "global index, p99 lag",
 		"starved / by-user", "whose tenantId is “contoso” or “fabrikam”",
 		"Container “by-user”: More throughput is enough")
-	expectTexts(t, "the Markdown", read("md"), "| Request | ", "*may be stale*", "| In all | mixed |", bill)
+	expectTexts(t, "the Markdown", read("md"), "| Request | ", "*may be stale*", "| In all | ", bill,
+		fmt.Sprintf("| rest | %s", format.Count(*rest.RUNeeded)), "autoscale")
 	expectTexts(t, "JUnit", read("xml"), "the chosen design passes", "copies keep up", "behind its source")
 	invoke(t, nil, "report", "--out", out, filepath.Join(out, "shop-designs.json")).expect(t, statusPassed)
 }
@@ -45,7 +45,7 @@ func TestADesignOfOneContainerIsBilledInItsOwnMode(t *testing.T) {
 	t.Parallel()
 	text := readText(t, shopDesigns) + "  alone: {containers: {all: {key: /tenantId, mode: autoscale}}}\n"
 	invoke(t, nil, "run", "--target", "model", "--keys", "alone", "--out", t.TempDir(), writeScenario(t, text)).
-		expect(t, statusPassed, "on 1 partition, autoscale:")
+		expect(t, statusPassed, "RU/s autoscale on 1 partition. It costs")
 }
 
 func TestCheckShowsWhereADesignSendsEachOperation(t *testing.T) {

@@ -29,7 +29,7 @@ func TestOneEmulatorServesAllScenarios(t *testing.T) {
 	ran.expect(t, statusPassed)
 	dockertest.AssertNoContainers(t, image)
 	if strings.Count(ran.stderr, "Starting the emulator") != 1 || strings.Count(ran.stderr, "writes a second") != 1 ||
-		strings.LastIndex(ran.stdout, "is the best key") > strings.Index(ran.stdout, "Live run at") {
+		strings.LastIndex(ran.stdout, "is the best key") > strings.Index(ran.stdout, "live at") {
 		t.Errorf("want both verdicts, then one start and one probe:\n%s%s", ran.stdout, ran.stderr)
 	}
 	for _, name := range []string{"a.json", "b.json"} {

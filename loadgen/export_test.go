@@ -115,7 +115,7 @@ keys: {tenant: /tenant}`)
 	invoke(t, nil, "export", "--as", "python", path).expect(t, statusGateFailed, "no key passes")
 	invoke(t, nil, "export", "--as", "python", "--key", "tenant", path).expect(t, statusPassed, "fails the scenario")
 	ran := invoke(t, nil, "export", "--as", "bicep", "--key", "tenant", path)
-	ran.expect(t, statusGateFailed, "no throughput is enough")
+	ran.expect(t, statusGateFailed, "no manual container can serve tenant")
 	if strings.TrimSpace(ran.stdout) != "" {
 		t.Errorf("it printed %s", ran.stdout)
 	}

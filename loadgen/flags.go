@@ -93,7 +93,8 @@ func commandLine(flags *pflag.FlagSet, arguments ...string) string {
 	words := []string{"loadgen", flags.Name()}
 	flags.Visit(func(flag *pflag.Flag) {
 		value := flag.Value.String()
-		if values, ok := flag.Value.(pflag.SliceValue); ok {
+		values, isList := flag.Value.(pflag.SliceValue)
+		if isList {
 			value = strings.Join(values.GetSlice(), ",")
 		}
 		switch {
@@ -101,6 +102,10 @@ func commandLine(flags *pflag.FlagSet, arguments ...string) string {
 		case flag.Value.Type() == "bool" && value == "true":
 			words = append(words, "--"+flag.Name)
 		case flag.Value.Type() == "bool":
+		case flag.Value.Type() == "stringArray":
+			for _, each := range values.GetSlice() {
+				words = append(words, "--"+flag.Name, quote(each))
+			}
 		default:
 			words = append(words, "--"+flag.Name, quote(value))
 		}

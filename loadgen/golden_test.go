@@ -96,7 +96,7 @@ func record(t *testing.T, line string) transcript {
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], outFolder, out)
 	}
-	ran := invoke(t, nil, args...)
+	ran := invoke(t, withWhatIfs, args...)
 	if ran.status != statusPassed && ran.status != statusGateFailed {
 		t.Fatalf("status %d\n%s%s", ran.status, ran.stdout, ran.stderr)
 	}

@@ -73,7 +73,8 @@ func TestFromAFileToAReport(t *testing.T) {
 		"Order No determines Country", "Placed is taken for each row's time")
 	invoke(t, nil, "advise", path).expect(t, statusPassed)
 	// The rows come at 100 a second and cost about 6.4 RU, so the country draws some 500 RU/s of a partition's 125.
-	stated := edited(t, readText(t, path), "throughput: auto", "partitions: 8\n  throughput: 1000")
+	stated := edited(t, readText(t, path), "throughput: auto", "partitions: 8\n  throughput: 1000",
+		"mode: auto", "mode: manual")
 	if err := os.WriteFile(path, []byte(stated), 0o600); err != nil {
 		t.Fatal(err)
 	}

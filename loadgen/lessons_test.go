@@ -14,7 +14,10 @@ import (
 var lessons = map[string]func(*testing.T, *result.Result){
 	"leaderboard": func(t *testing.T, r *result.Result) {
 		expectPassing(t, r, "by-player", "ten-buckets")
-		expectBest(t, r, "ten-buckets")
+		expectWinner(t, r, "ten-buckets", result.DecidedByCost)
+		if other := r.Verdict.OtherMode; other.Name != "by-player" || other.Mode != "manual" {
+			t.Errorf("in another mode the best plan is %+v", other)
+		}
 		player, buckets := r.Key("by-player").Life.Months, r.Key("ten-buckets").Life.Months
 		near(t, "the buckets' share of today's cost", buckets[0].MonthlyCost/player[0].MonthlyCost, 1, 0.02)
 		for i, month := range player {

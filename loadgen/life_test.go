@@ -27,12 +27,12 @@ func expectWinner(t *testing.T, r *result.Result, name string, criterion result.
 func TestKeysThatTieTodayAreToldApartByMoreLoad(t *testing.T) {
 	t.Parallel()
 	r := life(t, "one-partition", nil)
-	expectWinner(t, r, "customer", result.DecidedByTenTimes)
+	expectWinner(t, r, "customer", result.DecidedByMaxLoad)
 	// 90% of 120 writes of 8.95 RU, and 280 queries of 2.8 RU at every partition, with 90% of their ten results.
 	near(t, "country's max load", *r.Key("country").Sizing.MaxLoad, 10000/(0.9*120*8.95+280*(2.8+9*0.059)), 0.15)
 
 	r = life(t, "guess-60000", nil)
-	expectWinner(t, r, "id", result.DecidedByTenTimes)
+	expectWinner(t, r, "id", result.DecidedByMaxLoad)
 	for _, key := range r.Keys {
 		near(t, key.Name+"'s new container", *key.Sizing.NewContainer.RUNeeded, 360*10.95+40*3.1, 150)
 	}
@@ -41,7 +41,7 @@ func TestKeysThatTieTodayAreToldApartByMoreLoad(t *testing.T) {
 func TestAFragileKeyRanksBelowASoundOne(t *testing.T) {
 	t.Parallel()
 	r := life(t, "tie-hot-both", nil)
-	expectWinner(t, r, "user", result.DecidedBySoundness)
+	expectWinner(t, r, "user", result.DecidedByMaxLoad)
 	platform := r.Key("platform")
 	near(t, "platform's max load", *platform.Sizing.MaxLoad, 10000/((900*8.95+80+20*3.39)/2), 0.05)
 	if !platform.Pass || len(platform.Fragile) != 1 || platform.Fragile[0].Code != result.ReasonLowMaxLoad {
@@ -168,8 +168,8 @@ load: [{for: 1h, rate: 1}]
 keys: {country: /country, `
 	expectWinner(t, modelled(t, writeScenario(t, tiny+"user: /user}")), "user", result.DecidedByHotValue)
 	r := modelled(t, writeScenario(t, tiny+"user: /user, id: /id}"))
-	expectWinner(t, r, "user", result.DecidedByNothing)
-	if headline := prose.Headline(r); !strings.HasPrefix(headline, "user and id tie") {
+	expectWinner(t, r, "id", result.DecidedByNothing)
+	if headline := prose.Headline(r); !strings.HasPrefix(headline, "id and user tie") {
 		t.Errorf("the headline is %q", headline)
 	}
 }

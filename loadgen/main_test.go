@@ -37,6 +37,9 @@ func invokeUntil(ctx context.Context, env map[string]string, args ...string) inv
 	return invocation{status, stdout.String(), stderr.String()}
 }
 
+// withWhatIfs is the environment of a command that is to work them out. They are slow, and few tests look at them.
+var withWhatIfs = map[string]string{"WHAT_IFS": "1"}
+
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
 	samples := demand.DefaultSamples
@@ -45,15 +48,16 @@ func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *
 		samples /= 20
 	}
 	return &process{
-		samples:  samples,
-		stdin:    strings.NewReader(stdin),
-		stdout:   stdout,
-		stderr:   stderr,
-		getenv:   func(name string) string { return env[name] },
-		dial:     simulated.Dial,
-		shield:   newShield(),
-		isRemote: isRemote,
-		entra:    func() (azcore.TokenCredential, error) { return fakeCredential{}, nil },
+		samples:   samples,
+		noWhatIfs: env["WHAT_IFS"] == "",
+		stdin:     strings.NewReader(stdin),
+		stdout:    stdout,
+		stderr:    stderr,
+		getenv:    func(name string) string { return env[name] },
+		dial:      simulated.Dial,
+		shield:    newShield(),
+		isRemote:  isRemote,
+		entra:     func() (azcore.TokenCredential, error) { return fakeCredential{}, nil },
 	}
 }
 
@@ -106,9 +110,14 @@ func writeFile(t testing.TB, name, text string) string {
 // modelled runs one scenario on the model and returns its result.
 func modelled(t *testing.T, scenario string, flags ...string) *result.Result {
 	t.Helper()
+	return modelledIn(t, nil, scenario, flags...)
+}
+
+func modelledIn(t *testing.T, env map[string]string, scenario string, flags ...string) *result.Result {
+	t.Helper()
 	scenariotest.Long(t)
 	out := t.TempDir()
-	ran := invoke(t, nil, append([]string{"run", "--target", "model", "--out", out, scenario}, flags...)...)
+	ran := invoke(t, env, append([]string{"run", "--target", "model", "--out", out, scenario}, flags...)...)
 	files, _ := filepath.Glob(filepath.Join(out, "*.json"))
 	if len(files) != 1 {
 		t.Fatalf("%d result files, status %d\n%s", len(files), ran.status, ran.stderr)

@@ -42,6 +42,7 @@ var proxyCommand = command{
 		flags.StringVar(&f.target, "target", targetEmulator, "stand before `T`: emulator, which is started, or a URL")
 		flags.IntVar(&f.partitions, "partitions", 0,
 			"give each container `N` physical partitions, in place of what its throughput buys")
+		defineSet(flags, &f.set)
 		flags.StringVar(&f.record, "record", "", "record the requests, with their real data, in the new `FILE`")
 		flags.StringVar(&f.out, "out", defaultProxyOut, "write the reports to `DIR`")
 		flags.StringVar(&f.certificate, "tls-cert", "", "serve TLS with the PEM certificate in `FILE`")
@@ -58,6 +59,7 @@ type proxyFlags struct {
 	flags                   *pflag.FlagSet
 	listen, target          string
 	partitions              int
+	set                     []string
 	record, out             string
 	certificate, privateKey string
 	emulator                emulator.Options
@@ -99,6 +101,8 @@ func (f *proxyFlags) config(p *process, args []string) (config proxy.Config, err
 	case f.flags.Changed("partitions") && (f.partitions < 1 || f.partitions > scenario.MaxPartitions):
 		return config, fmt.Errorf("--partitions is %d; it must lie between 1 and %s",
 			f.partitions, format.Count(scenario.MaxPartitions))
+	case len(args) == 0 && len(f.set) > 0:
+		return config, errors.New("--set changes a scenario, and none was named")
 	case (f.certificate == "") != (f.privateKey == ""):
 		return config, errors.New("--tls-cert and --tls-key go together")
 	}
@@ -117,7 +121,7 @@ func (f *proxyFlags) config(p *process, args []string) (config proxy.Config, err
 	}
 	config.Key, _ = base64.StdEncoding.DecodeString(target.Key) // it has been checked
 	if len(args) == 1 {
-		config.Scenario, err = onlyScenario(args[0])
+		config.Scenario, err = onlyScenario(args[0], f.set)
 	}
 	if err != nil {
 		return config, err
@@ -125,7 +129,7 @@ func (f *proxyFlags) config(p *process, args []string) (config proxy.Config, err
 	return config, store.CheckReports(f.out, nil)
 }
 
-func onlyScenario(argument string) (*scenario.Scenario, error) {
+func onlyScenario(argument string, set []string) (*scenario.Scenario, error) {
 	files, err := scenarioFiles(argument)
 	if err != nil {
 		return nil, err
@@ -133,7 +137,7 @@ func onlyScenario(argument string) (*scenario.Scenario, error) {
 	if len(files) > 1 {
 		return nil, fmt.Errorf("%s holds %d scenarios; name one", argument, len(files))
 	}
-	return files[0].parse()
+	return files[0].parse(set)
 }
 
 // openListener takes an address without a host for loopback.

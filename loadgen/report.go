@@ -88,9 +88,18 @@ func rewriteReports(p *process, files []string, out string, anonymized bool) err
 		return badInput(err)
 	}
 	for _, r := range results {
-		printSummary(p, r)
+		printVerdict(p, r, len(results) > 1)
 	}
 	return writeReports(p, out, results)
+}
+
+// printVerdict gives one of several results only a line.
+func printVerdict(p *process, r *result.Result, several bool) {
+	if several {
+		_ = terminal.WriteLine(p.stdout, r) // a closed pipe must not cost the report files
+	} else {
+		printSummary(p, r)
+	}
 }
 
 func printSummary(p *process, r *result.Result) {

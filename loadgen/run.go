@@ -25,6 +25,7 @@ var runCommand = command{
 	examples: []string{
 		"run leaderboard",
 		"run --target model --load 2 --keys tenant,tenant_user tenants",
+		"run --target model --set items.fields.tenantId.hot.contoso=80% tenants",
 		"run --target http://127.0.0.1:8081 --chosen customer scenarios/orders.yaml",
 	},
 	define: func(flags *pflag.FlagSet) action {
@@ -61,13 +62,14 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 	if !live.Optional {
 		fmt.Fprintln(p.stderr, "The model's figures come first, and the live run follows.")
 	}
+	several := len(jobs) > 1
 	var runs []*job.Run
 	var errs []error
 	for _, j := range jobs {
 		if ctx.Err() != nil {
 			break
 		}
-		run := runModel(ctx, p, j, r.target.modelNote())
+		run := runModel(ctx, p, j, r.target.modelNote(), several)
 		runs = append(runs, run)
 		if run.Err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", j.Scenario.File, run.Err))
@@ -76,7 +78,7 @@ func (r *runFlags) run(ctx context.Context, p *process, args []string) error {
 	var liveErr error
 	if r.target.name != targetModel {
 		if ctx.Err() == nil {
-			liveErr = live.Run(ctx, runs, func(run *job.Run) { printLive(p, writeup.Of(run)) })
+			liveErr = live.Run(ctx, runs, func(run *job.Run) { printLive(p, writeup.Of(run), several) })
 		}
 		runs = live.WorthWriting(ctx, runs, liveErr)
 	}
@@ -127,7 +129,7 @@ func (r *runFlags) checkEngine(jobs []*job.Job) error {
 }
 
 // runModel runs the full-size model and prints its verdict, with a note on what follows.
-func runModel(ctx context.Context, p *process, j *job.Job, follows *note.Note) *job.Run {
+func runModel(ctx context.Context, p *process, j *job.Job, follows *note.Note, several bool) *job.Run {
 	bar := meter.Start(p.stderr, "Modelling "+j.Scenario.Name)
 	run := j.Model(ctx, bar.Set)
 	bar.Stop()
@@ -135,18 +137,21 @@ func runModel(ctx context.Context, p *process, j *job.Job, follows *note.Note) *
 	if run.Complete() {
 		shown.Note = follows
 	}
-	printSummary(p, writeup.Of(&shown))
+	printVerdict(p, writeup.Of(&shown), several)
 	return run
 }
 
 // printLive prints what a live run adds to the model's summary.
-func printLive(p *process, r *result.Result) {
-	if r.Verdict.Basis == result.BasisMeasured {
-		printSummary(p, r)
-		return
+func printLive(p *process, r *result.Result, several bool) {
+	switch {
+	case r.Verdict.Basis == result.BasisMeasured:
+		printVerdict(p, r, several)
+	case several:
+		_ = terminal.WriteLiveLine(p.stdout, r) // a closed pipe must not cost the report files
+	default:
+		_ = terminal.WriteLive(p.stdout, r)
+		fmt.Fprintln(p.stdout)
 	}
-	_ = terminal.WriteLive(p.stdout, r) // a closed pipe must not cost the report files
-	fmt.Fprintln(p.stdout)
 }
 
 // withGate adds the gate to whatever else went wrong.

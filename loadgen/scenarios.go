@@ -25,6 +25,7 @@ type scenarioFlags struct {
 	chosen string
 	seed   uint64
 	load   float64
+	set    []string
 	// allowIdle admits a scenario that has no traffic.
 	allowIdle bool
 }
@@ -33,7 +34,13 @@ func defineScenarioFlags(flags *pflag.FlagSet) *scenarioFlags {
 	f := &scenarioFlags{flags: flags}
 	flags.Uint64Var(&f.seed, "seed", 0, "use seed `N` in place of the scenario's")
 	flags.Float64Var(&f.load, "load", 1, "multiply every rate by `X`")
+	defineSet(flags, &f.set)
 	return f
+}
+
+func defineSet(flags *pflag.FlagSet, set *[]string) {
+	flags.StringArrayVar(set, "set", nil,
+		"change one setting, as in items.fields.tenantId.hot.contoso=80%; give a `PATH=VALUE` for each")
 }
 
 func (f *scenarioFlags) defineKeys() {
@@ -77,7 +84,7 @@ func (f *scenarioFlags) onlyJob(p *process, args []string) (*job.Job, error) {
 }
 
 func (f *scenarioFlags) job(p *process, file scenarioFile) (*job.Job, error) {
-	s, err := file.parse()
+	s, err := file.parse(f.set)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +101,7 @@ func (f *scenarioFlags) job(p *process, file scenarioFile) (*job.Job, error) {
 	if err == nil {
 		j.Command = commandLine(f.flags, file.argument)
 		j.ToolVersion = toolVersion()
-		j.Samples = p.samples
+		j.Samples, j.NoWhatIfs = p.samples, p.noWhatIfs
 	}
 	return j, err
 }
@@ -135,7 +142,7 @@ type scenarioFile struct {
 	shipped  bool
 }
 
-func (f scenarioFile) parse() (*scenario.Scenario, error) {
+func (f scenarioFile) parse(set []string) (*scenario.Scenario, error) {
 	var file fs.File
 	var err error
 	name := f.argument
@@ -149,7 +156,7 @@ func (f scenarioFile) parse() (*scenario.Scenario, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return scenario.Parse(name, file)
+	return scenario.Parse(name, file, set...)
 }
 
 func scenarioFiles(arg string) ([]scenarioFile, error) {

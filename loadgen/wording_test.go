@@ -50,24 +50,24 @@ func TestEveryFormGivesTheDecisionAndItsPrice(t *testing.T) {
 	t.Parallel()
 	for name, words := range map[string][]string{
 		// 2,100 RU/s at $0.008 for 730 hours are $123, and 4,000 are $234.
-		"one-partition": {`customer is the best key: a new container costs \$123 a month, as under id`,
-			`at ten times the load customer needs 2\d,\d00 RU/s`, `\$234 a month as it is set`,
-			"too small to tell keys apart today", "if this ran all month"},
-		"guess-60000": {"as under tenant; that is a tie", "no throughput serves tenant",
-			"would have one partition, and be too small", "Guessed:? ?The item size was not given"},
-		"horizon-cost": {`hpk is the best key`,
-			`a new container costs \$3\d,\d+ over 2 years, against \$4\d,\d+ under id`},
-		"tie-hot-both": {"user is the best key", "under platform, which is fragile"},
-		"highest-ever": {"A new container for user needs 2,000 RU/s",
-			"Having had 100,000 RU/s, it cannot go under 10,000"},
+		"one-partition": {`customer, is the best: create a container with 2,100 RU/s manual on 1 partition`,
+			`It costs \$123 a month\. id costs \$123, but takes only 1\d\.\d× the load`,
+			`As provisioned, customer costs \$234 a month`, "too small to tell keys apart today",
+			"this load all month"},
+		"guess-60000": {`tenant costs \$246, but takes only 8\.\d+× the load: a close call`,
+			"one partition is too small", "The item size was not given"},
+		"horizon-cost": {`hpk is the best key`, `and \$3\d,\d+ over 2 years\. id costs \$4\d,\d+`},
+		"tie-hot-both": {"user is the best key", `platform costs \$485, but takes only 2\.\d+× the load`},
+		"highest-ever": {"create a container with 2,000 RU/s", "Having had 100,000 RU/s, it cannot go under 10,000"},
 		// 23 hours at a tenth of 8,000 RU/s and one at about 8,000 are $96.
-		"autoscale-day": {`\$9\d\.\d\d a month\. Autoscale is cheapest`, `\(7\d\.\d%\) less than manual`},
+		"autoscale-day": {`8,000 RU/s autoscale on 1 partition\. It costs \$9\d\.\d\d a month`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			forms := formsOf(t, "testdata/wording/"+name+".yaml")
+			chosen := map[string]string{"one-partition": "--chosen customer ", "highest-ever": "--chosen user "}[name]
+			forms := formsOf(t, chosen+"testdata/wording/"+name+".yaml")
 			expectWords(t, forms, everyForm, words...)
-			if strings.Contains(forms["html"], "Create at 100,000") {
+			if strings.Contains(forms["md"], "create it at 100,000") {
 				t.Error("the advice on creating a container is about the stated one")
 			}
 		})
@@ -114,9 +114,9 @@ guessed: [load]
 `))
 	expectWords(t, forms, slices.Concat(everyForm, []string{"index"}), "a and b tie: no figure tells them apart",
 		"The scenario guesses load", "The item size was not given")
-	expectWords(t, forms, everyForm, "sized to pass 19 of 20 placements", "to expect in the long run")
+	expectWords(t, forms, everyForm, "to expect in the long run")
 	for form, text := range forms {
-		for _, untrue := range []string{"is the best key", "Headroom", "if this ran all month", "429s over time"} {
+		for _, untrue := range []string{"is the best key", "Headroom", "this load all month", "429s over time"} {
 			if strings.Contains(text, untrue) {
 				t.Errorf("the %s form says %q", form, untrue)
 			}
@@ -153,8 +153,8 @@ func TestCautionsStandBesideTheVerdict(t *testing.T) {
 	scenariotest.Long(t)
 	t.Parallel()
 	for name, words := range map[string]string{
-		"no-growth":      `Caution:? ?If the load.* under t, .* would fill its 20 GB in (3[6-9]|40)\S* hours`,
-		"growth-vs-load": `Caution:? ?.*15,000`,
+		"no-growth":      `Cautions?:? ?.*t: At the load's own .* would fill its 20 GB in (3[6-9]|40)\S* hours`,
+		"growth-vs-load": `Cautions?:? ?.*15,000`,
 	} {
 		expectWords(t, formsOf(t, "testdata/wording/"+name+".yaml"), slices.Concat(everyForm, []string{"index"}), words)
 	}

@@ -1,7 +1,7 @@
 # Lesson: one key value lives on one partition. When a board goes viral, /leaderboardId is throttled while most of the
 # container idles, and no throughput can help. Keying by player spreads the writes but sends every top-100 query to
-# every partition. Ten buckets to a board cap that at ten. Today the two cost the same, but data adds partitions: from
-# about 1.6 TB the buckets are cheaper, and so they win over the container's life.
+# every partition. Ten buckets to a board cap that at ten. Today the two cost the same, and data adds partitions. Over
+# three years the buckets are cheaper under autoscale, and /playerId under manual: try --set container.mode=manual.
 description: One viral board takes most of the writes.
 
 container:

@@ -1,7 +1,9 @@
-// Package rank puts passing designs in order, by their merits alone.
+// Package rank puts designs in order. Each has one score, from its own figures alone, so no other design can change the
+// order of two.
 package rank
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,125 +11,130 @@ import (
 )
 
 const (
-	// tieMargin is how near two figures are called a tie.
-	tieMargin = 0.05
-	// soundPremium is how much more a sound design may cost, and still rank above a fragile one.
-	soundPremium = 0.25
+	// SoundLoad is the multiple of its load that a design must be able to take at any time, or it is fragile.
+	SoundLoad = 3
+	// SoundShare is the most of 20 GB that one value of a design that is not fragile holds.
+	SoundShare = 0.8
+	// fragilePremium is what a design at either line is taken to cost more.
+	fragilePremium = 0.25
+	// closeCall is how near two scores are said to be about the same.
+	closeCall = 0.05
 	// evenShare is the most of the load that one value can draw and not count against its key.
 	evenShare = 0.05
 )
 
-// Order is a ranking of merits.
+// Entry is one design, and all that fails it.
+type Entry struct {
+	Name string
+	result.Merit
+	Reasons []result.Reason
+}
+
+// Order holds the indexes of some entries.
 type Order struct {
-	// Ranking holds their indexes, best first. The Ties after the first are about as good.
+	// Ranking is those that pass, best first. The Ties after the first are a close call.
 	Ranking []int
 	Ties    int
 	// DecidedBy is what put the first ahead of the second.
 	DecidedBy result.Criterion
+	// Failing is the others, the nearest to passing first.
+	Failing []int
 }
 
-// variableCost leaves out what all keys share.
-func variableCost(m *result.Merit) float64 { return m.Price() - m.StorageCost }
+// Score is a design's cost, times a premium for having little room. The lowest wins.
+func Score(m result.Merit) float64 { return m.Price() * (1 + loadPremium(m) + sizePremium(m)) }
 
-// Ties reports whether a design costs about as little as the best one.
+// loadPremium is 25% at three times the load, and 2% at ten times. It is none where the max load is not known.
+func loadPremium(m result.Merit) float64 {
+	if m.MaxLoad == 0 {
+		return 0
+	}
+	return fragilePremium * math.Pow(SoundLoad/float64(m.MaxLoad), 2)
+}
+
+// sizePremium is 25% at 16 GB, and 2% at 8. It falls faster, since sizes are better known than peaks.
+func sizePremium(m result.Merit) float64 {
+	return fragilePremium * math.Pow(m.Fullness/SoundShare, 4)
+}
+
+// Ties reports whether a design scores about as well as the best one, leaving out the storage that all share.
 func Ties(best, other result.Merit) bool {
-	return variableCost(&other) <= variableCost(&best)*(1+tieMargin)
+	return Score(other)-other.StorageCost <= (Score(best)-best.StorageCost)*(1+closeCall)
 }
 
-// Of takes the best of the waiting merits, again and again.
-func Of(merits []result.Merit, waiting []int) Order {
+// Of orders the entries.
+func Of(entries []Entry) Order {
 	var order Order
-	waiting = slices.Clone(waiting)
-	for len(waiting) > 0 {
-		best, tied, criterion := pickBest(merits, waiting)
-		if order.Ranking == nil {
-			order.Ties = len(tied) - 1
-			order.DecidedBy = criterion
+	for i, e := range entries {
+		if len(e.Reasons) == 0 {
+			order.Ranking = append(order.Ranking, i)
+		} else {
+			order.Failing = append(order.Failing, i)
 		}
-		// Those that tie with the best follow it, even if others would tie with them.
-		for len(tied) > 0 {
-			order.Ranking = append(order.Ranking, best)
-			isBest := func(i int) bool { return i == best }
-			waiting, tied = slices.DeleteFunc(waiting, isBest), slices.DeleteFunc(tied, isBest)
-			if len(tied) > 0 {
-				best, _ = breakTie(merits, tied)
-			}
-		}
+	}
+	for _, indexes := range [][]int{order.Ranking, order.Failing} {
+		slices.SortStableFunc(indexes, func(a, b int) int { return compare(&entries[a], &entries[b]) })
+	}
+	if len(order.Ranking) == 0 {
+		return order
+	}
+	best, others := entries[order.Ranking[0]].Merit, order.Ranking[1:]
+	order.DecidedBy = result.DecidedByOnlyPass
+	if len(others) > 0 {
+		order.DecidedBy = Behind(best, entries[others[0]].Merit)
+	}
+	for order.Ties < len(others) && Ties(best, entries[others[order.Ties]].Merit) {
+		order.Ties++
 	}
 	return order
 }
 
-// BehindBy is what puts the design at a later place behind the first.
-func (o Order) BehindBy(merits []result.Merit, place int) result.Criterion {
-	best, other := o.Ranking[0], o.Ranking[place]
-	switch {
-	case place == 1 && o.Ties > 0:
-		return o.DecidedBy
-	case place <= o.Ties:
-		_, criterion := breakTie(merits, []int{best, other})
-		return criterion
-	case merits[other].Fragile && !merits[best].Fragile && Ties(merits[best], merits[other]):
-		return result.DecidedBySoundness
-	}
-	return result.DecidedByCost
+// compare ends on the names, so that not even the order in which designs are listed counts.
+func compare(a, b *Entry) int {
+	return cmp.Or(
+		cmp.Compare(b.lastsFor(), a.lastsFor()),
+		cmp.Compare(Score(a.Merit), Score(b.Merit)),
+		cmp.Compare(charge(a.Merit), charge(b.Merit)),
+		cmp.Compare(heat(a.Merit), heat(b.Merit)),
+		cmp.Compare(a.Name, b.Name))
 }
 
-// pickBest returns the best of some merits, those that cost about the same as it, and what decided.
-func pickBest(merits []result.Merit, waiting []int) (best int, tied []int, criterion result.Criterion) {
-	cost := func(i int) float64 { return merits[i].Price() }
-	cheapest := least(waiting, cost)
-	sound := slices.DeleteFunc(slices.Clone(waiting), func(i int) bool { return merits[i].Fragile })
-	rivals := waiting
-	criterion = result.DecidedByCost
-	switch {
-	case len(waiting) == 1:
-		criterion = result.DecidedByOnlyPass
-	case len(sound) > 0 && least(sound, cost) <= cheapest*(1+soundPremium):
-		rivals = sound
-	}
-	variable := func(i int) float64 { return variableCost(&merits[i]) }
-	tied = nearLeast(rivals, variable, tieMargin)
-	if len(tied) > 1 {
-		best, criterion = breakTie(merits, tied)
-		return best, tied, criterion
-	}
-	if !slices.Equal(nearLeast(waiting, variable, tieMargin), tied) {
-		criterion = result.DecidedBySoundness
-	}
-	return tied[0], tied, criterion
-}
+// charge is the RU of an operation in steps of 0.2%, since a sample tells no less apart.
+func charge(m result.Merit) float64 { return math.Round(500 * math.Log(m.RUPerOperation)) }
 
-// breakTie chooses among designs that cost about the same by how they would take more load.
-func breakTie(merits []result.Merit, tied []int) (best int, criterion result.Criterion) {
-	for _, step := range []struct {
-		criterion result.Criterion
-		margin    float64
-		figure    func(i int) float64
-	}{
-		{result.DecidedByTenTimes, tieMargin, func(i int) float64 { return float64(merits[i].NeedAtTenTimes) }},
-		{result.DecidedByMaxLoad, tieMargin, func(i int) float64 { return 1 / float64(merits[i].MaxLoad) }},
-		{result.DecidedByCharge, 0.001, func(i int) float64 { return merits[i].RUPerOperation }},
-		// Under a very light load no other figure tells a key of two values from one of millions.
-		{result.DecidedByHotValue, tieMargin, func(i int) float64 { return max(merits[i].HotShare, evenShare) }},
-	} {
-		tied = nearLeast(tied, step.figure, step.margin)
-		if len(tied) == 1 {
-			return tied[0], step.criterion
+// heat tells a key of two values from one of millions, under a load so light that no other figure does.
+func heat(m result.Merit) float64 { return max(m.HotShare, evenShare) }
+
+// lastsFor is the days until a new container with enough throughput would fail. A broken rule fails before any day.
+func (e *Entry) lastsFor() float64 {
+	days := math.Inf(1)
+	if e.Cost == result.Infinite && len(e.Reasons) > 0 {
+		days = 0
+	}
+	for _, reason := range e.Reasons {
+		switch {
+		case reason.Code.BreaksARule():
+			return -1
+		case reason.Code == result.ReasonStorage, reason.Day != nil:
+			days = min(days, reason.FromDay())
 		}
 	}
-	return tied[0], result.DecidedByNothing
+	return days
 }
 
-func least(indexes []int, figure func(i int) float64) float64 {
-	lowest := math.Inf(1)
-	for _, i := range indexes {
-		lowest = min(lowest, figure(i))
+// Behind is what puts a passing design behind the best one.
+func Behind(best, other result.Merit) result.Criterion {
+	switch byLoad, bySize := loadPremium(other)-loadPremium(best), sizePremium(other)-sizePremium(best); {
+	case other.Price() > best.Price():
+		return result.DecidedByCost
+	case Score(other) > Score(best) && byLoad >= bySize:
+		return result.DecidedByMaxLoad
+	case Score(other) > Score(best):
+		return result.DecidedByLargestValue
+	case charge(other) > charge(best):
+		return result.DecidedByCharge
+	case heat(other) > heat(best):
+		return result.DecidedByHotValue
 	}
-	return lowest
-}
-
-// nearLeast returns the indexes whose figures are within a margin of the least, in their order.
-func nearLeast(indexes []int, figure func(i int) float64, margin float64) []int {
-	most := least(indexes, figure) * (1 + margin)
-	return slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return figure(i) > most })
+	return result.DecidedByNothing
 }

@@ -149,23 +149,27 @@ func TestReportInBrowser(t *testing.T) {
 }
 
 func checkFigures(t *testing.T, b *browser, r *result.Result) {
-	shown := evaluate[map[string]map[string]string](t, b,
-		`Object.fromEntries([...document.querySelectorAll("#keys tbody tr")].map(row => [
-		row.querySelector("bdi").textContent,
-		Object.fromEntries([...row.querySelectorAll("td")]
-			.map(td => [td.dataset.label ?? "Result", td.firstChild.textContent]))]))`)
+	cellsIn := func(section string) map[string]map[string]string {
+		return evaluate[map[string]map[string]string](t, b,
+			`Object.fromEntries([...document.querySelector("`+section+` tbody").rows].map(row => [
+			row.querySelector("bdi").textContent,
+			Object.fromEntries([...row.querySelectorAll("td")]
+				.map(td => [td.dataset.label ?? "Result", td.firstChild.textContent]))]))`)
+	}
+	shown, provisioned := cellsIn("#keys"), cellsIn("#cost details")
 	for _, k := range r.Keys {
 		if got := shown[k.Name]["Result"]; got != map[bool]string{true: "pass", false: "fail"}[k.Pass] {
 			t.Errorf("%s: pass is %v, shown as %q", k.Name, k.Pass, got)
 		}
+		shown[k.Name]["Headroom"] = provisioned[k.Name]["Headroom"]
 		want := map[string]float64{
 			"429 rate": 100 * float64(k.ThrottledRequests) / float64(k.Requests),
 			"Failed":   100 * float64(k.FailedOperations) / float64(k.Operations),
 			"p99 ms":   k.Latency.P99, "RU an op": k.DemandRU / float64(k.Operations),
-			"Fan-out": 100 * k.FanOutShare, "Headroom": *k.Sizing.Headroom,
+			"Cross-partition": 100 * k.FanOutShare, "Headroom": *k.Sizing.Headroom,
 		}
 		if k.Sizing.RUNeeded != nil {
-			want["RU/s needed"], want["Monthly cost"] = *k.Sizing.RUNeeded, k.Sizing.Cost.Autoscale
+			want["RU/s needed"], want["Cost a month"] = *k.Sizing.RUNeeded, k.Sizing.Cost.Autoscale
 		}
 		if k.Growth.DaysToLimit != nil {
 			want["Time to 20 GB"] = *k.Growth.DaysToLimit

@@ -87,7 +87,7 @@ func TestAFailingRowKeepsItsRunsFigures(t *testing.T) {
 	k.Reasons = []result.Reason{{Code: result.ReasonThrottled, Value: 0.07, Limit: 0.05, AgainstLongRun: true}}
 	r.Verdict = result.Verdict{Basis: result.BasisModel}
 	text := readable(t, r)["terminal"]
-	sample.WantParts(t, text, "FAIL 7% 0.4%", "by more than chance")
+	sample.WantParts(t, text, "FAIL 7% 900 0.4%", "by more than chance")
 	if strings.Contains(text, "*") || strings.Contains(text, "would pass") {
 		t.Errorf("the summary excuses the key, or trusts its sizing:\n%s", text)
 	}

@@ -1,6 +1,10 @@
 package result
 
-import "slices"
+import (
+	"slices"
+
+	"cosmos-loadgen/internal/list"
+)
 
 // IsDesign reports whether the scenario lists the entry under designs, and not under keys.
 func IsDesign(k *Key) bool { return len(k.Containers) > 0 || k.Role != nil }
@@ -33,21 +37,27 @@ func Unstated(r *Result, k *Key) bool {
 	return !slices.ContainsFunc(EachContainer(k), func(c *Key) bool { return !SettingsOf(r, c).Unstated })
 }
 
-// SharedMode is the billing mode of all the key's containers, or empty if they differ.
-func SharedMode(r *Result, k *Key) string {
-	containers := EachContainer(k)
-	mode := SettingsOf(r, containers[0]).Mode
-	if slices.ContainsFunc(containers, func(c *Key) bool { return SettingsOf(r, c).Mode != mode }) {
-		return ""
+// ModeOf is one container's billing mode.
+func ModeOf(r *Result, container *Key) string {
+	if container.Plan != nil {
+		return container.Plan.Mode
 	}
-	return mode
+	return SettingsOf(r, container).Mode
+}
+
+// SharedMode is the mode that all of some containers have, or else MixedModes.
+func SharedMode(modes []string) string {
+	if len(list.Distinct(modes)) > 1 {
+		return MixedModes
+	}
+	return modes[0]
 }
 
 // MonthlyCost is the cost of one of a key's needs, with each container in its own billing mode.
 func MonthlyCost(r *Result, k *Key, needOf func(*Key) *Need) *float64 {
 	total := 0.0
 	for _, c := range EachContainer(k) {
-		cost := costIn(SettingsOf(r, c).Mode, needOf(c))
+		cost := costIn(ModeOf(r, c), needOf(c))
 		if cost == nil {
 			return nil
 		}
@@ -62,7 +72,7 @@ func costIn(mode string, n *Need) *float64 {
 		return nil
 	case mode == "autoscale":
 		return &n.Cost.Autoscale
-	case mode == "serverless":
+	case mode == Serverless:
 		return n.Cost.Serverless
 	}
 	return &n.Cost.Manual

@@ -15,6 +15,9 @@ type Key struct {
 	Fragile []Reason `json:"fragile,omitempty"`
 	// Cautions neither fail the key nor move its rank.
 	Cautions []Reason `json:"cautions,omitempty"`
+	// Plan is absent without sizing, and from files of the model's first revision. CostParts divide its monthly bill.
+	Plan      *Plan      `json:"plan,omitempty"`
+	CostParts []CostPart `json:"cost_parts,omitempty"`
 	// Merit is all that the key was ranked by. BehindBy is what puts a passing key behind the best one.
 	Merit    *Merit    `json:"merit,omitempty"`
 	BehindBy Criterion `json:"behind_by,omitempty"`

@@ -6,22 +6,21 @@ import (
 	"math"
 )
 
-// Merit is what passing designs are ranked by.
+// Merit is what a design is ranked by.
 type Merit struct {
 	// Cost is in the verdict's Measure, or 0 without sizing. StorageCost is the part of it that all keys share.
 	Cost        Unbounded `json:"cost"`
 	StorageCost float64   `json:"storage_cost"`
-	Fragile     bool      `json:"fragile"`
-	// NeedAtTenTimes is the RU/s that a new container needs at ten times the load.
-	NeedAtTenTimes Unbounded `json:"need_at_ten_times"`
-	MaxLoad        Unbounded `json:"max_load"`
+	// MaxLoad is the least multiple of a day's load at which no throughput is enough, up to the horizon. Fullness is
+	// the most of 20 GB that one value holds by then.
+	MaxLoad  Unbounded `json:"max_load"`
+	Fullness float64   `json:"fullness"`
+	// Score is the cost times a premium for those two. Results of earlier releases lack it.
+	Score          Unbounded `json:"score,omitempty"`
 	RUPerOperation float64   `json:"ru_per_operation"`
 	// HotShare is the share of the load that the hottest value draws.
 	HotShare float64 `json:"hot_share"`
 }
-
-// TenTimes is the load at which designs that cost the same today are compared.
-const TenTimes = 10
 
 // Price is Cost or, without sizing, RU an operation.
 func (m *Merit) Price() float64 { return cmp.Or(float64(m.Cost), m.RUPerOperation) }
@@ -60,14 +59,19 @@ func (u *Unbounded) UnmarshalJSON(data []byte) error {
 // Criterion is what ranks one key above another.
 type Criterion string
 
-// The criteria. The last five decide among keys that tie on cost.
+// The criteria.
 const (
-	DecidedByOnlyPass  Criterion = "only_pass"         // no other key passes
-	DecidedByCost      Criterion = "cost"              // Life.Cost or, without sizing, RU an operation
+	DecidedByOnlyPass     Criterion = "only_pass"     // no other key passes
+	DecidedByCost         Criterion = "cost"          // Plan.Cost or, without sizing, RU an operation
+	DecidedByMaxLoad      Criterion = "max_load"      // the other costs no more, but takes less load
+	DecidedByLargestValue Criterion = "largest_value" // the other costs no more, but a value is nearer 20 GB
+	DecidedByCharge       Criterion = "ru_per_operation"
+	DecidedByHotValue     Criterion = "hottest_value" // the share of the load that it draws
+	DecidedByNothing      Criterion = "nothing"       // all figures are alike, and the names set the order
+)
+
+// The criteria that only results of earlier releases hold.
+const (
 	DecidedBySoundness Criterion = "soundness"         // a fragile key costs less, or about the same
 	DecidedByTenTimes  Criterion = "need_at_ten_times" // Key.ByLoad at a load of 10
-	DecidedByMaxLoad   Criterion = "max_load"
-	DecidedByCharge    Criterion = "ru_per_operation"
-	DecidedByHotValue  Criterion = "hottest_value" // the share of the load that it draws
-	DecidedByNothing   Criterion = "nothing"       // all figures are alike, and the first listed stands first
 )

@@ -1,5 +1,7 @@
 package result
 
+import "cmp"
+
 // ReasonCode names a way in which a key fails.
 type ReasonCode string
 
@@ -95,6 +97,19 @@ type Reason struct {
 	OnAnotherDate bool `json:"on_another_date,omitempty"`
 	// InLaterPeriod marks a dated HotValue that stands for the value which has taken its place by then.
 	InLaterPeriod bool `json:"in_later_period,omitempty"`
+}
+
+// FromDay is the day from which the breach holds, which is 0 for one of today.
+func (r *Reason) FromDay() float64 {
+	if r.Code == ReasonStorage {
+		return r.Value
+	}
+	return *cmp.Or(r.Day, new(0.0))
+}
+
+// BreaksARule reports whether the breach comes at any load and size: over a batch, an id or a field that changes.
+func (c ReasonCode) BreaksARule() bool {
+	return c == ReasonSplitBatch || c == ReasonIDsCollide || c == ReasonIDTwice || c == ReasonKeyChanges
 }
 
 // AboutLoad reports whether throughput bears on the breach.

@@ -64,6 +64,8 @@ type Remedy struct {
 	Entry                   string
 	Containers              []RemedyContainer
 	MonthlyCost, OneOffCost float64
+	// FirstYearCost is the next twelve months as they will be, growth and the OneOffCost included.
+	FirstYearCost float64
 	// Splits marks one for which partitions must split. Move fills its new container, if it has one.
 	Splits bool
 	Move   *RekeyPlan

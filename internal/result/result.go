@@ -64,8 +64,10 @@ type Run struct {
 type Scenario struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
-	// Text is the scenario file as it was read.
+	// Text is the scenario file as it was read or, after any Set, as those left it.
 	Text string `json:"text"`
+	// Set holds each PATH=VALUE that the command line changed.
+	Set []string `json:"set,omitempty"`
 	// Digest identifies the scenario's settings, whatever its comments and layout.
 	Digest string `json:"digest"`
 	Seed   uint64 `json:"seed"`
@@ -91,7 +93,7 @@ type Scenario struct {
 
 // Container is the container that the scenario describes.
 type Container struct {
-	// Mode is manual, autoscale or serverless.
+	// Mode is manual, autoscale or serverless, or auto where each key's Plan has its own.
 	Mode string `json:"mode"`
 	// Throughput is 0 under serverless, and where it is Unstated.
 	Throughput  float64 `json:"throughput"`
@@ -207,15 +209,20 @@ const (
 type Verdict struct {
 	Basis Basis   `json:"basis"`
 	Best  *string `json:"best"`
-	// Ties are the other passing keys that cost within 5% of what the best key does, storage aside.
+	// Ties are the close calls: the other passing keys that score within 5% of the best key, storage aside.
 	Ties   []string `json:"ties"`
 	Chosen *string  `json:"chosen"`
 	// Ranking holds the passing keys, best first.
 	Ranking []string `json:"ranking"`
+	// Failing holds the others, the nearest to passing first.
+	Failing []string `json:"failing,omitempty"`
 	// RankedBy is what each key's Merit counts as its cost.
 	RankedBy Measure `json:"ranked_by"`
 	// DecidedBy is what put the best key ahead of the next. Files of the model's first revision lack it.
 	DecidedBy Criterion `json:"decided_by,omitempty"`
+	// OtherMode and WhatIfs are modelled, whatever the Basis.
+	OtherMode *OtherMode `json:"other_mode,omitempty"`
+	WhatIfs   []WhatIf   `json:"what_ifs,omitempty"`
 	// Flips are the guesses that would make another key the best, if they were off by up to a factor of four.
 	Flips []Flip `json:"flips,omitempty"`
 }

@@ -22,17 +22,18 @@ func NamedKey(r *Result, name *string) *Key {
 	return r.Key(*name)
 }
 
-// RankedKeys lists the passing keys, best first, and then the others in the scenario's order.
+// RankedKeys lists the passing keys, best first, and then the others, the nearest to passing first.
 func RankedKeys(r *Result) []*Key {
 	keys := make([]*Key, len(r.Keys))
 	for i := range r.Keys {
 		keys[i] = &r.Keys[i]
 	}
+	order := slices.Concat(r.Verdict.Ranking, r.Verdict.Failing)
 	place := func(k *Key) int {
-		if i := slices.Index(r.Verdict.Ranking, k.Name); i >= 0 {
+		if i := slices.Index(order, k.Name); i >= 0 {
 			return i
 		}
-		return len(r.Verdict.Ranking)
+		return len(order)
 	}
 	slices.SortStableFunc(keys, func(a, b *Key) int { return place(a) - place(b) })
 	return keys

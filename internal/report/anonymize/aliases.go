@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -39,6 +40,8 @@ type aliases struct {
 	properties, fieldWords map[string]bool
 
 	scenarioName string
+	// root is the scenario's text as a tree, or nil.
+	root *document.Node
 }
 
 func newAliases() *aliases {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 )
@@ -22,6 +23,7 @@ func Result(r *result.Result) *result.Result {
 	}
 	a.learnPlaces(r)
 	a.scenarioName = r.Scenario.Name
+	a.root, _ = document.Read(r.Scenario.Text)
 	// A value that only the last key shows may occur in the first one's name, so the first pass only learns.
 	a.copy(reflect.ValueOf(r), nil)
 	a.finishLearning()
@@ -32,6 +34,10 @@ func Result(r *result.Result) *result.Result {
 		if k := &out.Keys[i]; len(k.Containers) > 0 {
 			k.Expression = strings.Join(list.Map(k.Containers, func(c result.Key) string { return c.Name }), " + ")
 		}
+	}
+	for i := range out.Verdict.WhatIfs {
+		whatIf := &out.Verdict.WhatIfs[i]
+		whatIf.Name = whatIf.Title()
 	}
 	out.SetNotes(list.Map(r.Notes, a.note))
 	// The real digest would confirm a guess at the values.

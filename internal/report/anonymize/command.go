@@ -12,7 +12,9 @@ import (
 var (
 	// shellWord is one argument, quotes and all.
 	shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\S)+`)
-	flagName  = regexp.MustCompile(`^--[a-z][a-z-]*$`)
+	// unquote undoes the quoting of our own command lines.
+	unquote  = strings.NewReplacer(`'\''`, "'", "'", "")
+	flagName = regexp.MustCompile(`^--[a-z][a-z-]*$`)
 
 	// plainFlags take a value that tells nothing, namingFlags one made of the scenario's names, and switches none.
 	// Any other flag's value is hidden.
@@ -56,6 +58,8 @@ func (a *aliases) flagValue(flag, value string) string {
 		return value
 	case slices.Contains(namingFlags, flag):
 		return strings.Join(list.Map(strings.Split(strings.Trim(value, "'"), ","), a.name), ",")
+	case flag == "--set":
+		return "'" + strings.ReplaceAll(a.assignment(unquote.Replace(value)), "'", `'\''`) + "'"
 	case flag == "--label":
 		return a.text(value)
 	}

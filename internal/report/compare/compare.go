@@ -151,13 +151,16 @@ func (s *ScenarioChange) compareKeys(both sides) {
 	if !both.sameModel() {
 		s.Notes = append(s.Notes, "So of the modelled figures, only a pass that became a failure gates.")
 	}
+	if both.horizonsDiffer() {
+		s.Notes = append(s.Notes, "The horizons differ, so what follows from that alone does not gate.")
+	}
 	s.noteKeys(old, fresh)
 	s.Price = priceText(old, fresh)
 	all := pairs(old, fresh)
-	all[0].gates = !both.winsByLuck(all[0])
+	all[0].gates = !both.winsByLuck(all[0]) && !both.winsByHorizon(all[0])
 	if both.placementsOf(all[0]).rehashed {
 		s.Notes = append(s.Notes, "The hottest values are other ones and land elsewhere, "+
-			"so what a placement alone can change does not gate.")
+			"so what their hashes alone can change does not gate.")
 	}
 	for _, p := range all {
 		changes, lost := both.keyChanges(p)

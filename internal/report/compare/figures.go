@@ -114,19 +114,19 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 	}
 	placed := s.placementsOf(p)
 	for _, m := range list.Map(billMetrics(s.before[0]), placed.adapt) {
-		add(m, false, true)
+		add(m, false, !s.followsHorizon(p, m))
 	}
 	billFell := slices.ContainsFunc(changes, func(c Change) bool { return c.Direction == better }) &&
 		!slices.ContainsFunc(changes, func(c Change) bool { return c.Direction == worse })
 	for _, m := range list.Map(capacityMetrics, placed.adapt) {
-		add(m, false, true)
+		add(m, false, !s.followsHorizon(p, m))
 	}
 	// Headroom says how near a key is to its limits. The model's 429s and latency also follow the seed and the length.
 	sized := s.before[0].Key(p.old).Sizing != nil && s.after[0].Key(p.fresh).Sizing != nil
 	for _, m := range runMetrics(ownRun) {
 		matters := s.measured() || !sized
 		if m.name == chargeFigure {
-			matters = !billFell
+			matters = !billFell && !s.followsHorizon(p, m)
 			// A query may visit every partition, and their number may follow the placement.
 			if len(s.before[0].Key(p.old).Partitions) != len(s.after[0].Key(p.fresh).Partitions) && p.old == p.fresh {
 				m.relative += placed.leeway[asPlaced]
@@ -137,7 +137,7 @@ func (s sides) keyChanges(p pair) (changes []Change, lost []string) {
 		}
 	}
 	verdict := s.passChange(keyPasses(p.old), keyPasses(p.fresh), changes)
-	verdict.Key, verdict.gates = p.label(), p.gates && !s.failsByLuck(p)
+	verdict.Key, verdict.gates = p.label(), p.gates && !s.failsByLuck(p) && !s.failsFurtherOut(p)
 	// A governed run's verdict rests on the model, so what it measured is shown and decides nothing.
 	for _, m := range runMetrics(governedRun) {
 		m.name = livePrefix + m.name
@@ -219,6 +219,6 @@ func (s sides) passChange(passed, passes func(*result.Result) bool, figures []Ch
 
 func (s sides) gateChange(guarded pair, figures []Change) Change {
 	c := s.passChange((*result.Result).Passed, (*result.Result).Passed, figures)
-	c.Key, c.gates = "(the gate)", !s.failsByLuck(guarded)
+	c.Key, c.gates = "(the gate)", !s.failsByLuck(guarded) && !s.failsFurtherOut(guarded)
 	return c
 }

@@ -15,7 +15,9 @@ type metric struct {
 	absolute, relative float64
 	moreIsBetter       bool
 	chance             chance
-	of                 reading
+	// atHorizon marks a figure that means another thing under another horizon.
+	atHorizon bool
+	of        reading
 }
 
 // reading gives one run's figure, or nil where it has none.
@@ -72,8 +74,8 @@ func billMetrics(like *result.Result) []metric {
 				return of(r, k)
 			}}
 	}
-	return []metric{
-		bill("bill as it is set", atMedian, func(_ *result.Result, k *result.Key) *float64 {
+	metrics := []metric{
+		bill("bill as provisioned", atMedian, func(_ *result.Result, k *result.Key) *float64 {
 			return k.Sizing.PresentCost
 		}),
 		bill("bill at its need", atMedian, func(r *result.Result, k *result.Key) *float64 {
@@ -81,17 +83,19 @@ func billMetrics(like *result.Result) []metric {
 		}),
 		bill("cost to the horizon", asPlaced, func(r *result.Result, k *result.Key) *float64 {
 			horizon := r.Scenario.HorizonDays
-			if horizon == 0 || horizon != like.Scenario.HorizonDays || k.Life == nil || k.Life.BreakDay != nil {
+			if horizon == 0 || horizon != like.Scenario.HorizonDays || k.Plan == nil {
 				return nil
 			}
-			return &k.Life.Cost
+			return k.Plan.Cost
 		}),
 	}
+	metrics[len(metrics)-1].atHorizon = true
+	return metrics
 }
 
 var capacityMetrics = []metric{
 	{name: "RU/s needed", text: neededText, relative: 0.05, chance: atMedian, of: throughputOf(result.StatedNeed)},
-	{name: "RU/s at the horizon", text: neededText, relative: 0.05, chance: asPlaced,
+	{name: "RU/s at the horizon", text: neededText, relative: 0.05, chance: asPlaced, atHorizon: true,
 		of: throughputOf(result.NeedAtHorizon)},
 	{name: "headroom", text: format.Multiple, relative: 0.1, moreIsBetter: true, chance: atMedian, of: headroomOf},
 	{name: "max load", text: maxLoadText, relative: 0.1, moreIsBetter: true, of: maxLoadOf},

@@ -61,7 +61,7 @@ func partsOf(n *document.Node) map[string]*document.Node {
 		parts["."+e.Key.ValueText()] = e.Value
 	}
 	for i, item := range n.Items {
-		parts[fmt.Sprintf("[%d]", i+1)] = item
+		parts[fmt.Sprintf("[%d]", i)] = item
 	}
 	return parts
 }

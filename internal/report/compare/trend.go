@@ -120,7 +120,7 @@ func trendMetrics(like *result.Result, source result.Source) []metric {
 	throttled := only(runMetrics(judged), "429 rate")
 	if source == result.Modelled {
 		studied := slices.Concat(billMetrics(like), capacityMetrics)
-		return append(only(studied, "bill as it is set", "bill at its need", "RU/s needed"), throttled...)
+		return append(only(studied, "bill as provisioned", "bill at its need", "RU/s needed"), throttled...)
 	}
 	// A governed run measures latency. Its 429s are the model's.
 	timed := func(r *result.Result, k *result.Key) *result.Figures { return cmp.Or(judged(r, k), governedRun(r, k)) }

@@ -15,7 +15,8 @@ import (
 const Method = "A figure has changed once it moves past its tolerance and, if measured in four or more runs a side, " +
 	"passes a Mann-Whitney test. The chosen key or design gates, whatever its name, or else every one: " +
 	"by its verdict, bill, RU/s needed, headroom, max load and time to 20 GB. " +
-	"The month's bills, RU/s needed and headroom are medians over placements, where both sides have those."
+	"The month's bills, RU/s needed and headroom are medians over many ways to hash the values, " +
+	"where both sides have those."
 
 // Headings name the cells of a Change.
 func (s ScenarioChange) Headings() []string {
@@ -66,16 +67,20 @@ func (c *Comparison) Lead() []string {
 	return slices.Concat(c.Notes, prices)
 }
 
-// priceText sets the guarded key's monthly bill against the old one, each as it is set or else at its need.
+// priceText sets the guarded key's monthly bill against the old one: that of a chosen container, or else the plan's.
 func priceText(old, fresh *result.Result) string {
 	bill := func(r *result.Result, k *result.Key) string {
 		if k.Sizing == nil {
 			return ""
 		}
-		if cost := cmp.Or(k.Sizing.PresentCost, result.MonthlyCost(r, k, result.StatedNeed)); cost != nil {
-			return prose.Money(r, *cost)
+		cost := cmp.Or(k.Sizing.PresentCost, result.MonthlyCost(r, k, result.StatedNeed))
+		if k.Plan != nil && (r.Verdict.Chosen == nil || k.Sizing.PresentCost == nil) {
+			cost = k.Plan.MonthlyCost
 		}
-		return ""
+		if cost == nil {
+			return ""
+		}
+		return prose.Money(r, *cost)
 	}
 	k := fresh.Key(guardedKey(fresh, old))
 	was, is := bill(old, old.Key(guardedKey(old, fresh))), bill(fresh, k)

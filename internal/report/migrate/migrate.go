@@ -4,7 +4,6 @@ package migrate
 
 import (
 	"cmp"
-	"slices"
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
@@ -23,6 +22,9 @@ func Result(r *result.Result) {
 	if r.Target.Kind != result.TargetProxy && result.AnyKey(r, func(k result.Key) bool { return k.Merit == nil }) {
 		addMerits(r)
 	}
+	for i := range r.Keys {
+		addPlan(r, &r.Keys[i])
+	}
 	addNotes(r, note.Warning, r.Scenario.Warnings)
 	addNotes(r, note.Guess, r.Scenario.Guesses)
 	addNotes(r, note.Problem, r.Problems)
@@ -35,27 +37,42 @@ func addNotes(r *result.Result, topic note.Topic, sentences []string) {
 	}
 }
 
-// addMerits works out what the keys were ranked by.
+// addPlan takes the plan from the life that the key was ranked by.
+func addPlan(r *result.Result, key *result.Key) {
+	if key.Plan != nil || key.Life == nil {
+		return
+	}
+	var modes []string
+	for i := range key.Containers {
+		addPlan(r, &key.Containers[i])
+	}
+	for _, c := range result.EachContainer(key) {
+		modes = append(modes, result.ModeOf(r, c))
+	}
+	key.Plan = key.Life.Plan(result.SharedMode(modes))
+	// Only a container for today's load alone was stored with its way to get the partitions.
+	need, plan := result.NewNeed(key), key.Plan
+	if need != nil && plan.RUNeeded != nil && need.Ranges() == *plan.Partitions && need.CreateAt != need.Throughput() {
+		plan.CreateAt = need.CreateAt
+	}
+}
+
+// addMerits works out what the keys were ranked by, and orders those that fail.
 func addMerits(r *result.Result) {
-	var merits []result.Merit
+	var entries []rank.Entry
 	for i := range r.Keys {
 		key := &r.Keys[i]
 		key.Merit = meritOf(key)
-		merits = append(merits, *key.Merit)
+		entries = append(entries, rank.Entry{Name: key.Name, Merit: *key.Merit, Reasons: key.Reasons})
 	}
-	order := rank.Order{Ties: len(r.Verdict.Ties), DecidedBy: r.Verdict.DecidedBy}
-	for _, name := range r.Verdict.Ranking {
-		if i := slices.IndexFunc(r.Keys, func(k result.Key) bool { return k.Name == name }); i >= 0 {
-			order.Ranking = append(order.Ranking, i)
-		}
-	}
-	for place := 1; place < len(order.Ranking); place++ {
-		r.Keys[order.Ranking[place]].BehindBy = order.BehindBy(merits, place)
+	r.Verdict.Failing = list.Map(rank.Of(entries).Failing, func(i int) string { return r.Keys[i].Name })
+	if ranking := r.Verdict.Ranking; len(ranking) > 1 && r.Key(ranking[1]) != nil {
+		r.Key(ranking[1]).BehindBy = r.Verdict.DecidedBy
 	}
 }
 
 func meritOf(key *result.Key) *result.Merit {
-	merit := &result.Merit{RUPerOperation: key.RUPerOperation(), Fragile: len(key.Fragile) > 0}
+	merit := &result.Merit{RUPerOperation: key.RUPerOperation()}
 	if key.Sizing == nil {
 		return merit
 	}
@@ -63,7 +80,6 @@ func meritOf(key *result.Key) *result.Merit {
 		// The model's first revision ranked by RU/s needed, at the horizon if there was one.
 		need := cmp.Or(result.NeedAtHorizon(key), &key.Sizing.Need)
 		merit.Cost = result.Unbounded(result.OrInfinity(need.RUNeeded))
-		merit.Fragile = result.FailsSomePlacements(key)
 		return merit
 	}
 	merit.Cost, merit.StorageCost = result.Unbounded(key.Life.Cost), key.Life.StorageCost
@@ -71,12 +87,6 @@ func meritOf(key *result.Key) *result.Merit {
 		merit.Cost = result.Infinite
 	}
 	merit.MaxLoad = result.Unbounded(result.OrInfinity(key.Sizing.MaxLoad))
-	merit.NeedAtTenTimes = result.Infinite
-	for _, point := range key.ByLoad {
-		if point.Load == result.TenTimes {
-			merit.NeedAtTenTimes = result.Unbounded(point.RUNeeded)
-		}
-	}
 	// A shard's own figures cover only its part of the stream.
 	if hottest := cmp.Or(key.Predicted, &key.Figures).HotValues; len(hottest) > 0 {
 		merit.HotShare = hottest[0].Share

@@ -94,8 +94,7 @@ func breachClause(r result.Reason) string {
 		return fmt.Sprintf("%s, past %s that day's load, no throughput is enough%s",
 			DayText(*r.Day), format.Multiple(r.Value), forValue(r))
 	case result.ReasonLucky:
-		return fmt.Sprintf("it passes in only %s of %s placements, and your real values hash differently",
-			format.Count(r.Value), format.Count(r.Limit))
+		return "as provisioned it " + HashesText(&result.Luck{Passes: int(r.Value), Placements: int(r.Limit)})
 	case result.ReasonNearStorage:
 		clause := fmt.Sprintf("%s reaches %s of its 20 GB", HotValuePhrase(r), format.Percent(r.Value))
 		if r.Day != nil {

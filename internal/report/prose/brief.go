@@ -1,149 +1,108 @@
 package prose
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
-	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 )
 
-// Brief is what stands beside the verdict in every form: what to buy, its price, and how sure that is.
-func Brief(r *result.Result) []Fact {
-	var facts []Fact
-	if k := keyToBuy(r); k != nil {
-		sure := sentences(tooSmallText(r), roomText(r, k), FragileText(k), stopText(k), firstFlipText(r))
-		facts = []Fact{
-			{"Buy", sentences(buyText(r, k), billingText(r, k), OfContainers(k, headStartText))},
-			{"Now", statedText(r, cmp.Or(result.NamedKey(r, r.Verdict.Chosen), k))},
-			{"How sure", sure},
-		}
-	}
-	facts = append(facts, Fact{"Index", indexText(r)})
-	return append(slices.DeleteFunc(facts, func(f Fact) bool { return f.Text == "" }), Doubts(r)...)
-}
-
-// Doubts are the part of the Brief that even a list of results shows.
-func Doubts(r *result.Result) []Fact {
-	facts := []Fact{{"Caution", cautionText(r)}, {"Guessed", sentences(markedText(r), guessedText(r))}}
-	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Text == "" })
-}
-
 func sentences(parts ...string) string { return strings.Join(list.NonEmpty(parts...), " ") }
 
-// keyToBuy is the chosen key if it passes, or else the best, or else the one that more throughput would save.
-func keyToBuy(r *result.Result) *result.Key {
-	k := result.NamedKey(r, r.Verdict.Chosen)
-	if k == nil || !k.Pass {
-		k = cmp.Or(result.NamedKey(r, r.Verdict.Best), nearestToPassing(r))
-	}
-	if result.Undecided(r) || !HasGrounds(r) || k == nil || k.Sizing == nil || k.Sizing.NewContainer == nil {
+// Brief is the few lines between the headline and the table: how sure the plan is, and what its price rests on.
+func Brief(r *result.Result) []string {
+	lead := Lead(r)
+	if lead == nil || lead.Sizing == nil {
 		return nil
 	}
-	return k
+	return list.NonEmpty(howSureText(r, lead), otherModeText(r), basisText(r))
 }
 
-// tooSmallText says that today's figures cannot tell the passing keys apart.
-func tooSmallText(r *result.Result) string {
-	passing := passingKeys(r)
-	all := func(holds func(*result.Need) bool) bool {
-		return !slices.ContainsFunc(passing, func(k *result.Key) bool {
-			return k.Sizing == nil || k.Sizing.NewContainer == nil || !holds(k.Sizing.NewContainer)
-		})
+// Notes go under the table.
+func Notes(r *result.Result) []Fact {
+	var facts []Fact
+	if lead := Lead(r); lead != nil {
+		facts = []Fact{{"Create", creationText(r, lead)}, {"Cost", DriverText(r)}, {"Index", indexText(lead)}}
 	}
-	const tooSmall = "too small to tell keys apart today."
-	switch c := r.Scenario.Container; {
-	case len(passing) < 2, result.HasDesigns(r):
-		return ""
-	case !c.Unstated && c.Partitions == 1:
-		return "With one partition, this container is " + tooSmall
-	case all(func(n *result.Need) bool { return n.Ranges() == 1 }):
-		return "A new container would have one partition, and be " + tooSmall
-	case all(func(n *result.Need) bool { return n.AtMinimum }):
-		return "A new container would need only the least that Azure sells, and be " + tooSmall
+	if chosen := result.NamedKey(r, r.Verdict.Chosen); chosen != nil && !result.Undecided(r) {
+		facts = slices.Insert(facts, 0, Fact{"Now", providedText(r, chosen)})
 	}
-	return ""
+	facts = append(facts, Fact{"Changed", format.Paragraph(strings.Join(r.Scenario.Set, "; "))})
+	return list.Where(facts, func(f Fact) bool { return f.Text != "" })
 }
 
-// roomText says how far the key is from failing.
-func roomText(r *result.Result, k *result.Key) string {
-	most := MaxLoadText(maxLoad(k))
-	if k.Sizing.MaxLoad != nil {
-		most = AtMost(k.Sizing) + most
-	}
-	text := fmt.Sprintf("With enough RU/s, %s takes %s today's load", nameOf(k), most)
-	switch {
-	case result.Unstated(r, k):
-		text += "; it is sized to pass 19 of 20 placements of its values"
-	case k.Pass && k.Luck != nil && !result.FailsSomePlacements(k):
-		text += "; here it " + PlacementsText(k.Luck) + " of its values"
-	}
-	return text + "."
-}
-
-// FragileText says why a key is fragile, if it is.
-func FragileText(k *result.Key) string {
-	if len(k.Fragile) == 0 {
+// providedText is the bill and the room of the containers that exist.
+func providedText(r *result.Result, k *result.Key) string {
+	s := k.Sizing
+	if s == nil || s.PresentCost == nil || result.Unstated(r, k) {
 		return ""
 	}
-	return "It is fragile: " + strings.Join(list.Map(k.Fragile, ReasonClause), "; ") + "."
+	text := "As provisioned, " + nameOf(k) + " costs " + Money(r, *s.PresentCost) + " a month."
+	if s.Headroom != nil {
+		text += " It takes " + AtMost(s) + format.Multiple(*s.Headroom) + " today's load."
+	}
+	if cost := result.MonthlyCost(r, k, result.StatedNeed); cost != nil && k.SavedByThroughput() {
+		text += " It would pass" + passingLayoutText(k) + ", for " + AtLeast(&s.Need) + Money(r, *cost) + " a month."
+	}
+	return sentences(text, floorText(&s.Need), outgrownText(k))
 }
 
-// FragileNote is FragileText, unless the Brief has said it.
-func FragileNote(r *result.Result, k *result.Key) string {
-	if k == keyToBuy(r) {
-		return ""
+// passingLayoutText follows "would pass", for a key that throughput would save.
+func passingLayoutText(k *result.Key) string {
+	var raised []string
+	for _, c := range k.Containers {
+		if c.SavedByThroughput() {
+			raised = append(raised, nameOf(&c)+" at "+layoutText(&c.Sizing.Need))
+		}
 	}
-	return FragileText(k)
+	if len(raised) > 0 {
+		return " with " + format.List(raised)
+	}
+	return " at " + layoutText(&k.Sizing.Need)
+}
+
+// layoutText needs a Need with an RUNeeded.
+func layoutText(n *result.Need) string {
+	text := format.RUPerSecond(*n.RUNeeded)
+	if n.AtLeast {
+		text = "no less than " + text
+	}
+	if n.Partitions == nil {
+		return text
+	}
+	return text + " on " + format.Quantity(n.Ranges(), "partition")
 }
 
 func outgrownText(k *result.Key) string {
 	if k.Life == nil || k.Life.OutgrownDay == nil {
 		return ""
 	}
-	return "Today's throughput runs out in " + format.Days(*k.Life.OutgrownDay) + "."
+	return "Its throughput runs out in " + format.Days(*k.Life.OutgrownDay) + "."
 }
 
-func stopText(k *result.Key) string {
-	if k.Life == nil || k.Life.StopDay == nil {
+// NeedText says what a need's figures do not: how to get its partitions from Azure, and what keeps it from being less.
+func NeedText(n *result.Need) string {
+	if n == nil || n.RUNeeded == nil {
 		return ""
 	}
-	return "The projection stops after " + format.Days(*k.Life.StopDay) + ", at more partitions than loadgen " +
-		"models; later costs only follow the traffic."
+	var texts []string
+	if n.CreateAt > 0 && n.CreateAt != *n.RUNeeded {
+		texts = append(texts, createAtText(n.CreateAt, *n.RUNeeded))
+	}
+	if n.SplitTo > 0 {
+		texts = append(texts, "The data splits them into "+format.Count(n.SplitTo)+".")
+	}
+	return sentences(append(texts, floorText(n))...)
 }
 
-// guessTexts makes one sentence, which comes last, of the guesses that differ only in the aggregate's name.
-func guessTexts(r *result.Result) []string {
-	var others []note.Note
-	var names []string
-	for _, guess := range note.Guess.Among(r.Notes) {
-		if guess.Code == note.AggregateCharge {
-			names = append(names, guess.Args...)
-		} else {
-			others = append(others, guess)
-		}
+// floorText says that a container's past, not its load, sets its need.
+func floorText(n *result.Need) string {
+	if n.HighestEver == 0 || n.RUNeeded == nil {
+		return ""
 	}
-	if len(names) < 2 {
-		return r.Scenario.Guesses
-	}
-	return note.Sentences(append(others, note.AggregateCharges.With(format.List(names))))
-}
-
-// guessedText names as many guesses as there is room for beside the verdict.
-func guessedText(r *result.Result) string {
-	const room = 320
-	var named []string
-	guesses := guessTexts(r)
-	for i, guess := range guesses {
-		if i > 0 && len(sentences(named...))+len(guess) > room {
-			more := format.Count(len(guesses) - i)
-			return sentences(named...) + " And " + more + " more, at the end of the HTML report."
-		}
-		named = append(named, format.FullStop(format.Paragraph(guess)))
-	}
-	return sentences(named...)
+	return fmt.Sprintf("Having had %s, it cannot go under %s.",
+		format.RUPerSecond(n.HighestEver), format.Count(*n.RUNeeded))
 }

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -13,37 +12,37 @@ import (
 
 // decision is the headline of a result that has a best key.
 func decision(r *result.Result, best, chosen *result.Key) (answer, reason string) {
-	equals, noun := equalKeys(r), Noun(r)
-	switch {
+	noun, plan := Noun(r), planText(r, best)
+	theChosen := func(does string) string { return "The chosen " + noun + ", " + nameOf(chosen) + ", " + does }
+	isBest := "the best is " + nameOf(best) + ". " + format.Sentence(plan)
+	switch equals := equalKeys(r); {
 	case chosen != nil && !chosen.Pass:
-		return "The chosen " + noun + ", " + nameOf(chosen) + ", fails",
-			fmt.Sprintf("%s; the best %s is %s, under which %s",
-				firstClause(chosen), noun, nameOf(best), costClause(r, best))
+		return theChosen("fails"), WhyNot(r, chosen) + ". " + format.Sentence(isBest)
 	case slices.Contains(equals, chosen):
-		others := slices.DeleteFunc(equals, func(k *result.Key) bool { return k == chosen })
-		return "The chosen " + noun + ", " + nameOf(chosen) + ", passes",
-			costClause(r, chosen) + ", and no figure tells it from " + namesOf(others) + cheaperButFragile(r, best)
+		return theChosen("passes"), sentences(planText(r, chosen), nextText(r, chosen, otherOf(equals, chosen)))
 	case chosen != nil && chosen != best:
-		return "The chosen " + noun + ", " + nameOf(chosen) + ", passes",
-			"it ranks below " + nameOf(best) + ", under which " + whyAhead(r, best, chosen)
+		return theChosen("passes"), sentences(isBest, nextText(r, best, chosen))
 	case len(equals) > 0:
-		return namesOf(equals) + " tie",
-			"no figure tells them apart, and under each " + costClause(r, best) + cheaperButFragile(r, best)
+		return format.List(list.Map(equals, nameOf)) + " tie", "no figure tells them apart. For each, " + plan
 	case chosen == best:
-		return "The chosen " + noun + ", " + nameOf(best) + ", is the best", whyBest(r, best)
+		answer = theChosen("is the best")
+	default:
+		answer = nameOf(best) + " is the best " + noun
 	}
-	return nameOf(best) + " is the best " + noun, whyBest(r, best)
+	return answer, sentences(plan, nextText(r, best, otherOf(passingKeys(r), best)))
+}
+
+func otherOf(keys []*result.Key, own *result.Key) *result.Key {
+	return list.Find(keys, func(k *result.Key) bool { return k != own })
 }
 
 func nameOf(k *result.Key) string { return format.ShortName(k.Name) }
 
-func namesOf(keys []*result.Key) string { return format.List(list.Map(keys, nameOf)) }
-
 func passingKeys(r *result.Result) []*result.Key {
-	return slices.DeleteFunc(result.RankedKeys(r), func(k *result.Key) bool { return !k.Pass })
+	return list.Where(result.RankedKeys(r), func(k *result.Key) bool { return k.Pass })
 }
 
-// equalKeys are the first keys, if nothing decided among them. Other ties on cost lost on a later figure.
+// equalKeys are the first keys, if nothing decided among them.
 func equalKeys(r *result.Result) []*result.Key {
 	passing := passingKeys(r)
 	if r.Verdict.DecidedBy != result.DecidedByNothing || len(passing) < 2 {
@@ -53,118 +52,117 @@ func equalKeys(r *result.Result) []*result.Key {
 	return slices.Concat(passing[:2], list.Where(passing[2:], equal))
 }
 
-func needAtTenTimes(k *result.Key) float64 { return float64(k.Merit.NeedAtTenTimes) }
+// nextText sets another passing key, which may be nil, against the first.
+func nextText(r *result.Result, first, other *result.Key) string {
+	switch {
+	case len(r.Keys) == 1:
+		return "No other " + Noun(r) + " was tried."
+	case other == nil:
+		return noOtherText(r)
+	case slices.Contains(equalKeys(r), other):
+		return "No figure tells it from " + nameOf(other) + "."
+	}
+	text := nameOf(other) + " costs " + rankedCostText(r, other)
+	if other.Life == nil && other.Sizing != nil {
+		text = nameOf(other) + " needs " + rankedCostText(r, other)
+	}
+	if RankedCost(other) <= RankedCost(first) {
+		text += ", but " + drawback(other)
+	}
+	if slices.Contains(r.Verdict.Ties, other.Name) {
+		text += ": a close call"
+	}
+	return text + "."
+}
+
+// noOtherText prices the nearest failing key, if only the scenario's throughput fails it.
+func noOtherText(r *result.Result) string {
+	text := "No other " + Noun(r) + " passes"
+	saved := list.Find(result.RankedKeys(r), (*result.Key).SavedByThroughput)
+	if saved == nil || saved.Plan == nil || saved.Plan.Cost == nil {
+		return text + "."
+	}
+	return text + " as provisioned. " +
+		nameOf(saved) + " would in a new container, for " + rankedCostText(r, saved) + "."
+}
+
+// WhyNot says in a few words why a key is not the best. It is empty for that one, and where nothing was decided.
+func WhyNot(r *result.Result, k *result.Key) string {
+	best := result.NamedKey(r, r.Verdict.Best)
+	switch {
+	case len(k.Reasons) > 0:
+		return breachLabel(k, WorstReasons(k)[0])
+	case k == best || best == nil || Lead(r) == nil:
+		return ""
+	case slices.Contains(equalKeys(r), k):
+		return "no figure tells it from the best"
+	case RankedCost(k) > RankedCost(best):
+		return "costs " + moreText(RankedCost(k), RankedCost(best))
+	}
+	return drawback(k)
+}
+
+// moreText follows "costs".
+func moreText(cost, than float64) string {
+	switch ratio := result.Ratio(cost, than); {
+	case ratio >= 2:
+		return format.Multiple(ratio) + " as much"
+	case ratio < 1.005:
+		return "a little more"
+	default:
+		return format.Count(100*(ratio-1)) + "% more"
+	}
+}
+
+// drawback is what puts a key that costs no more behind the best.
+func drawback(k *result.Key) string {
+	switch k.BehindBy {
+	case result.DecidedByMaxLoad:
+		return "takes only " + MaxLoadText(float64(k.Merit.MaxLoad)) + " the load"
+	case result.DecidedByLargestValue:
+		return "a value reaches " + format.Percent(k.Merit.Fullness) + " of its 20 GB"
+	case result.DecidedByCharge:
+		return "uses more RU an operation"
+	case result.DecidedByHotValue:
+		return "one value draws more of its load"
+	case result.DecidedByTenTimes:
+		return "needs more at ten times the load"
+	}
+	return "has less room"
+}
+
+// breachLabel is a reason in a few words, with the value at fault if there is one.
+func breachLabel(k *result.Key, reason result.Reason) string {
+	c := list.Find(result.EachContainer(k), func(c *result.Key) bool { return c.Name == reason.Container })
+	c = cmp.Or(c, k)
+	switch hot := hotValueOf(c); {
+	case reason.Code == result.ReasonStorage && reason.Value > 0:
+		return ValuePhrase(reason.HotValue) + " fills 20 GB " + DayText(reason.Value)
+	case reason.Code == result.ReasonStorage:
+		return ValuePhrase(reason.HotValue) + " holds 20 GB already"
+	case reason.Day != nil:
+		return KindOf(reason.Code).breach + " " + DayText(*reason.Day)
+	case !reason.Code.AboutLoad():
+	case c.Sizing != nil && c.Sizing.Obstacle != nil && c.Sizing.Obstacle.Kind == result.ObstacleValue:
+		return ValuePhrase(c.Sizing.Obstacle.Value) + " asks more than any partition serves"
+	case c.Sizing != nil && c.Sizing.Obstacle != nil && c.Sizing.Obstacle.Kind == result.ObstacleFanOut:
+		return "cross-partition queries ask more than any partition serves"
+	case reason.Partition == nil:
+	case hot != nil && hot.Share >= hotShare:
+		return ValuePhrase(hot.Value) + " makes a hot partition"
+	case hot != nil && sharesPrefix(c, hot):
+		return ValuePhrase(hot.Value[:1]) + " makes a hot partition"
+	default:
+		return "throttled, for want of RU/s"
+	}
+	return KindOf(reason.Code).breach
+}
 
 func maxLoad(k *result.Key) float64 {
 	if k.Sizing == nil {
 		return math.Inf(1)
 	}
 	return result.OrInfinity(k.Sizing.MaxLoad)
-}
-
-// rankedCost is what a key is ranked by: its life's cost, or else its RU/s needed, or else its RU an operation.
-func rankedCost(k *result.Key) float64 {
-	switch {
-	case k.Life != nil:
-		return k.Life.Cost
-	case k.Sizing != nil:
-		return cmp.Or(result.NeedAtHorizon(k), &k.Sizing.Need).Throughput()
-	}
-	return k.RUPerOperation()
-}
-
-func rankedCostText(r *result.Result, k *result.Key) string {
-	switch {
-	case k.Life != nil:
-		return Money(r, rankedCost(k))
-	case k.Sizing != nil:
-		return format.RUPerSecond(rankedCost(k))
-	}
-	return format.RU(rankedCost(k))
-}
-
-// LifeSpan is the time that a life's cost covers, as it follows an amount.
-func LifeSpan(r *result.Result) string {
-	if r.Scenario.HorizonDays > 0 {
-		return "over " + format.Days(r.Scenario.HorizonDays)
-	}
-	return "a month"
-}
-
-func costClause(r *result.Result, k *result.Key) string {
-	switch {
-	case k.Sizing == nil:
-		return "an operation costs " + rankedCostText(r, k)
-	case k.Life == nil:
-		return "the container needs " + rankedCostText(r, k) + " " + DayText(r.Scenario.HorizonDays)
-	}
-	subject := "a new container costs "
-	if len(k.Containers) > 0 {
-		subject = "new containers cost "
-	}
-	return subject + AtLeast(result.NewNeed(k)) + rankedCostText(r, k) + " " + LifeSpan(r)
-}
-
-func whyBest(r *result.Result, best *result.Key) string {
-	others := slices.DeleteFunc(passingKeys(r), func(k *result.Key) bool { return k == best })
-	switch {
-	case len(r.Keys) == 1:
-		return "it keeps every limit, and " + costClause(r, best) + "; no other " + Noun(r) + " was tried"
-	case len(others) == 0:
-		return "it keeps every limit, and " + costClause(r, best) + "; no other " + Noun(r) + " passes"
-	case len(r.Verdict.Ties) > 0:
-		return whyAhead(r, best, others[0]) + cheaperButFragile(r, best)
-	}
-	return whyAhead(r, best, slices.MinFunc(others, byCost))
-}
-
-func byCost(a, b *result.Key) int { return cmp.Compare(rankedCost(a), rankedCost(b)) }
-
-// whyAhead gives both keys' costs and, unless those decide, the figure that does.
-func whyAhead(r *result.Result, best, rival *result.Key) string {
-	costs := fmt.Sprintf("%s, against %s under %s", costClause(r, best), rankedCostText(r, rival), nameOf(rival))
-	if rankedCostText(r, best) == rankedCostText(r, rival) {
-		costs = costClause(r, best) + ", as under " + nameOf(rival)
-	}
-	if !slices.Contains(r.Verdict.Ties, rival.Name) {
-		if len(rival.Fragile) > 0 && len(best.Fragile) == 0 {
-			return costs + ", which is fragile"
-		}
-		return costs
-	}
-	return costs + "; " + tieText(best, rival)
-}
-
-func tieText(best, rival *result.Key) string {
-	const lead = "that is a tie, but "
-	switch criterion := rival.BehindBy; {
-	case criterion == result.DecidedByTenTimes && math.IsInf(needAtTenTimes(rival), 1):
-		return fmt.Sprintf(lead+"at ten times the load %s needs %s, and no throughput serves %s",
-			nameOf(best), format.RUPerSecond(needAtTenTimes(best)), nameOf(rival))
-	case criterion == result.DecidedByTenTimes:
-		return fmt.Sprintf(lead+"at ten times the load %s needs %s, against %s",
-			nameOf(best), format.RUPerSecond(needAtTenTimes(best)), format.Count(needAtTenTimes(rival)))
-	case criterion == result.DecidedByMaxLoad:
-		return fmt.Sprintf(lead+"%s can take %s the load, against %s",
-			nameOf(best), MaxLoadText(maxLoad(best)), MaxLoadText(maxLoad(rival)))
-	case criterion == result.DecidedByCharge && best.RUPerOperation() < rival.RUPerOperation():
-		return fmt.Sprintf(lead+"an operation costs %s RU under %s, against %s",
-			format.Decimals(best.RUPerOperation(), 3), nameOf(best), format.Decimals(rival.RUPerOperation(), 3))
-	case criterion == result.DecidedByCharge:
-		return lead + "in the long run an operation costs a little less under " + nameOf(best)
-	case criterion == result.DecidedByHotValue:
-		return lead + "one value draws more of the load under " + nameOf(rival)
-	}
-	return "that is a tie"
-}
-
-// cheaperButFragile accounts for a passing key that costs less than the best, and yet is not among its ties.
-func cheaperButFragile(r *result.Result, best *result.Key) string {
-	cheapest := slices.MinFunc(append([]*result.Key{best}, passingKeys(r)...), byCost)
-	if cheapest == best || len(cheapest.Fragile) == 0 || slices.Contains(r.Verdict.Ties, cheapest.Name) {
-		return ""
-	}
-	return fmt.Sprintf("; %s costs %s, but is fragile", nameOf(cheapest), rankedCostText(r, cheapest))
 }
 
 // MaxLoadText writes the multiple of the load at which no throughput is enough.

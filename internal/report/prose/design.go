@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -111,55 +110,6 @@ func OfContainers(design *result.Key, say func(*result.Key) string) string {
 		}
 		return "Container " + format.Quoted(c.Name) + ": " + text
 	})...)
-}
-
-// designBuyText says what each of a design's containers needs in its own mode, and what they cost together.
-func designBuyText(r *result.Result, design *result.Key) string {
-	var needs, steps []string
-	for _, c := range result.EachContainer(design) {
-		need, mode := result.NewNeed(c), result.SettingsOf(r, c).Mode
-		cost := result.MonthlyCost(r, c, result.NewNeed)
-		switch {
-		case need == nil || need.RUNeeded == nil:
-			return ""
-		case cost == nil:
-			needs = append(needs,
-				fmt.Sprintf("%s needs %s, which serverless cannot serve", nameOf(c), boughtText(need)))
-		case mode == "serverless":
-			needs = append(needs, fmt.Sprintf("%s is serverless (%s)", nameOf(c), Money(r, *cost)))
-		default:
-			needs = append(needs, fmt.Sprintf("%s needs %s, %s (%s)", nameOf(c),
-				AtLeast(need)+boughtText(need), format.ShortName(mode), Money(r, *cost)))
-			if need.CreateAt != 0 && need.CreateAt != *need.RUNeeded {
-				steps = append(steps, nameOf(c)+" at "+format.RUPerSecond(need.CreateAt))
-			}
-		}
-	}
-	text := "Under " + nameOf(design)
-	if total := result.MonthlyCost(r, design, result.NewNeed); total != nil {
-		text = fmt.Sprintf("New containers for %s cost %s a month%s", nameOf(design),
-			AtLeast(result.NewNeed(design))+Money(r, *total), IfAllMonth(r))
-	}
-	text += ": " + strings.Join(needs, "; ") + "."
-	if len(steps) > 0 {
-		text += " To get those partitions, create " + format.List(steps) + ", and then set the need."
-	}
-	return text
-}
-
-// designStatedText sets the bill of a design's containers beside that at their needs.
-func designStatedText(r *result.Result, design *result.Key) string {
-	text := "Under " + nameOf(design) + ", these containers cost " +
-		Money(r, *design.Sizing.PresentCost) + " a month as they are set"
-	if cost := result.MonthlyCost(r, design, result.StatedNeed); cost != nil {
-		text += ", and " + AtLeast(&design.Sizing.Need) + Money(r, *cost) + " at what each needs"
-	}
-	return sentences(text+".", OfContainers(design, func(c *result.Key) string {
-		if c.Sizing == nil {
-			return ""
-		}
-		return sentences(floorText(&c.Sizing.Need), outgrownText(c))
-	}))
 }
 
 // ObstacleOf says why no throughput is enough for a key today, and is empty if some is.

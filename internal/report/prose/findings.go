@@ -184,21 +184,17 @@ func obstacleFix(k *result.Key, o *result.Obstacle) string {
 // Caveats are what qualifies a key's pass or fail.
 func Caveats(r *result.Result, k *result.Key) []string {
 	var notes []string
-	switch {
-	case len(k.Fragile) > 0:
-		notes = append(notes, FragileNote(r, k))
-	case k.Pass && result.FailsSomePlacements(k):
-		notes = append(notes,
-			"It "+PlacementsText(k.Luck)+": your real values hash differently, and warm ones may share a partition.")
-	case !k.Pass && k.Luck != nil && k.Luck.Passes > 0 && k.SavedByThroughput():
-		notes = append(notes, "It "+PlacementsText(k.Luck)+", so the outcome depends on where your real values hash.")
+	// For a key that passes, that is among the ways in which it is fragile.
+	saved := !k.Pass && k.SavedByThroughput() && k.Luck != nil && k.Luck.Passes > 0
+	if saved || k.Pass && len(k.Fragile) == 0 && result.FailsSomePlacements(k) {
+		notes = append(notes, "It "+HashesText(k.Luck)+", so the outcome depends on your real values.")
 	}
 	if k.Sizing != nil && k.Sizing.PassesWithSlack {
 		notes = append(notes,
 			"It would pass with the 14% slack over a partition's budget that the service once showed, "+
 				"which Azure does not promise.")
 	}
-	notes = append(notes, Cautions(r, k)...)
+	notes = append(notes, KeyCautions(r, k))
 	return list.NonEmpty(append(notes, OfContainers(k, missingNote))...)
 }
 

@@ -31,12 +31,3 @@ func flipText(f result.Flip) string {
 	return fmt.Sprintf("If %s were about %s, not %s, %s would win.",
 		what, write(f.To), write(f.From), format.ShortName(f.Winner))
 }
-
-// firstFlipText is as much of the flips as there is room for beside the verdict.
-func firstFlipText(r *result.Result) string {
-	flips := FlipTexts(r)
-	if len(flips) < 2 {
-		return sentences(flips...)
-	}
-	return flips[0] + " The report has " + format.Quantity(len(flips)-1, "other such change") + "."
-}

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/result"
 )
 
 // Century is in days.
@@ -21,16 +20,4 @@ func UntilFullText(days float64) string {
 		return ">100 years"
 	}
 	return format.Days(days)
-}
-
-// LifeNotes say which guesses would change the winner, when each passing key outgrows today's throughput, and where
-// its projection stops.
-func LifeNotes(r *result.Result) []string {
-	notes := FlipTexts(r)
-	for _, k := range passingKeys(r) {
-		if note := sentences(outgrownText(k), stopText(k)); note != "" {
-			notes = append(notes, nameOf(k)+": "+note)
-		}
-	}
-	return notes
 }

@@ -6,6 +6,7 @@ import (
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -57,4 +58,36 @@ func markedText(r *result.Result) string {
 		return ""
 	}
 	return "The scenario guesses " + format.Paragraph(format.List(r.Scenario.Guessed)) + "."
+}
+
+// guessTexts makes one sentence, which comes last, of the guesses that differ only in the aggregate's name.
+func guessTexts(r *result.Result) []string {
+	var others []note.Note
+	var names []string
+	for _, guess := range note.Guess.Among(r.Notes) {
+		if guess.Code == note.AggregateCharge {
+			names = append(names, guess.Args...)
+		} else {
+			others = append(others, guess)
+		}
+	}
+	if len(names) < 2 {
+		return r.Scenario.Guesses
+	}
+	return note.Sentences(append(others, note.AggregateCharges.With(format.List(names))))
+}
+
+// guessedText names as many guesses as there is room for beside the verdict.
+func guessedText(r *result.Result) string {
+	const room = 320
+	var named []string
+	guesses := guessTexts(r)
+	for i, guess := range guesses {
+		if i > 0 && len(sentences(named...))+len(guess) > room {
+			more := format.Count(len(guesses) - i)
+			return sentences(named...) + " And " + more + " more, at the end of the HTML report."
+		}
+		named = append(named, format.FullStop(format.Paragraph(guess)))
+	}
+	return sentences(named...)
 }

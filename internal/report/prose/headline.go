@@ -3,6 +3,7 @@
 package prose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,7 @@ func Subject(r *result.Result) string {
 	return "partition key"
 }
 
-// Headline is the verdict in one sentence.
+// Headline is the verdict, the plan and the runner-up.
 func Headline(r *result.Result) string {
 	answer, reason := VerdictParts(r)
 	return answer + ": " + format.FullStop(reason)
@@ -60,64 +61,37 @@ func firstClause(k *result.Key) string {
 	return "the result gives no reason"
 }
 
-// PlacementsText says in how many placements of its values a key passes.
-func PlacementsText(l *result.Luck) string {
-	return fmt.Sprintf("passes in %d of %d placements", l.Passes, l.Placements)
+// HashesText says for how many ways of hashing its values a key passes.
+func HashesText(l *result.Luck) string {
+	return fmt.Sprintf("passes for %d of %d ways in which its values could hash", l.Passes, l.Placements)
 }
 
-// nearestToPassing is the key that least throughput would save, or nil.
-func nearestToPassing(r *result.Result) *result.Key {
-	var nearest *result.Key
-	for _, k := range result.RankedKeys(r) {
-		if k.SavedByThroughput() && (nearest == nil || *k.Sizing.RUNeeded < *nearest.Sizing.RUNeeded) {
-			nearest = k
-		}
-	}
-	return nearest
-}
-
-// closestToPassing names the key that throughput alone would save, or else says why the most telling key fails.
+// closestToPassing gives the plan of the key that throughput alone would save, or else says why the nearest key fails.
 func closestToPassing(r *result.Result, chosen *result.Key) string {
-	if nearest := nearestToPassing(r); nearest != nil {
-		text := fmt.Sprintf("%s comes closest, and would pass%s", nameOf(nearest), passingLayoutText(nearest))
-		if cost := result.MonthlyCost(r, nearest, result.StatedNeed); cost != nil {
-			text += ", for " + AtLeast(&nearest.Sizing.Need) + Money(r, *cost) + " a month"
-		}
-		return text
+	switch nearest := Lead(r); {
+	case nearest == nil:
+		chosen = cmp.Or(chosen, result.RankedKeys(r)[0])
+		return fmt.Sprintf("under %s, %s", nameOf(chosen), firstClause(chosen))
+	case nearest.Plan == nil:
+		return nameOf(nearest) + " comes closest, and would pass" + passingLayoutText(nearest)
+	default:
+		return nameOf(nearest) + " comes closest. " + format.Sentence(planText(r, nearest))
 	}
-	if chosen == nil {
-		chosen = &r.Keys[0]
-	}
-	return fmt.Sprintf("under %s, %s", format.ShortName(chosen.Name), firstClause(chosen))
 }
 
-// passingLayoutText follows "would pass", for a key that throughput would save.
-func passingLayoutText(k *result.Key) string {
-	var raised []string
-	for _, c := range k.Containers {
-		if c.SavedByThroughput() {
-			raised = append(raised, nameOf(&c)+" at "+layoutText(&c.Sizing.Need))
-		}
+// Line is the verdict in a line or two, for a list of scenarios.
+func Line(r *result.Result) string {
+	answer, reason := VerdictParts(r)
+	lead := Lead(r)
+	if lead == nil || lead.Plan == nil || lead.Plan.MonthlyCost == nil {
+		return answer + ": " + format.FullStop(reason)
 	}
-	if len(raised) > 0 {
-		return " with " + format.List(raised)
+	plan := boughtText(lead.Plan) + ", " + AtLeast(result.StatedNeed(lead)) + Money(r, *lead.Plan.MonthlyCost) +
+		" a month (modelled)."
+	if !lead.Pass || r.Verdict.Chosen != nil && *r.Verdict.Chosen != lead.Name {
+		return answer + ". The plan is " + nameOf(lead) + ": " + plan
 	}
-	return " at " + layoutText(&k.Sizing.Need)
-}
-
-// layoutText needs a Need with an RUNeeded.
-func layoutText(n *result.Need) string {
-	if n.AtLeast {
-		return "no less than " + boughtText(n)
-	}
-	return boughtText(n)
-}
-
-func boughtText(n *result.Need) string {
-	if n.Partitions == nil {
-		return format.RUPerSecond(*n.RUNeeded)
-	}
-	return format.RUPerSecond(*n.RUNeeded) + " on " + format.Quantity(n.Ranges(), "partition")
+	return answer + ": " + plan
 }
 
 // Roles are the key's parts in the verdict.

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"strings"
 
 	"cosmos-loadgen/internal/format"
@@ -9,14 +8,8 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// indexText says what another indexing policy would save under the key that the verdict names.
-func indexText(r *result.Result) string {
-	k := cmp.Or(keyToBuy(r), result.NamedKey(r, r.Verdict.Best))
-	if k == nil {
-		return ""
-	}
-	return sentences(list.Map(k.IndexSavings, SavingSentence)...)
-}
+// indexText says what another indexing policy would save under a key.
+func indexText(k *result.Key) string { return sentences(list.Map(k.IndexSavings, SavingSentence)...) }
 
 // refusalTexts names the queries that the service would not run, once each.
 func refusalTexts(r *result.Result) []string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -73,6 +74,17 @@ func LiveTitle(r *result.Result) string {
 		return "Measured on the server, beside the model's prediction"
 	}
 	return "Live run at " + format.Percent(r.Target.Scale) + " of the load, beside the model at that scale"
+}
+
+// LiveLine is what a live run measured of the first key, in a line.
+func LiveLine(r *result.Result) string {
+	for _, k := range list.First(result.RankedKeys(r), 1) {
+		if live := k.Live; live != nil && live.ServerTime != nil {
+			return fmt.Sprintf("live at %s of the load, the server's p99 for %s is %s (measured).",
+				format.Percent(r.Target.Scale), nameOf(k), format.Millis(live.ServerTime.P99))
+		}
+	}
+	return sentences("nothing was measured.", sentences(TargetNotes(r)...))
 }
 
 // PaceText says how well the generator kept to its schedule.

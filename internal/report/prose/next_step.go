@@ -2,7 +2,6 @@ package prose
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"cosmos-loadgen/internal/result"
@@ -17,7 +16,7 @@ type NextStep struct {
 var (
 	// commandWord is a word of Run.Command, with its quotes.
 	commandWord = regexp.MustCompile(`(?:'[^']*'|\\.|[^\s'\\])+`)
-	plainWord   = regexp.MustCompile(`^[\pL\pN_./+-]+$`)
+	plainWord   = regexp.MustCompile(`^[\pL\pN_./+=%-]+$`)
 )
 
 // NextStepOf returns nil where no key can be recommended.
@@ -45,9 +44,10 @@ func NextStepOf(r *result.Result) *NextStep {
 func scenarioWords(r *result.Result) string {
 	words := commandWord.FindAllString(r.Run.Command, -1)
 	var kept []string
-	for _, flag := range []string{"--load", "--seed"} {
-		if i := slices.Index(words, flag); i >= 0 && i+1 < len(words) {
-			kept = append(kept, flag, plainOr(words[i+1], "N"))
+	placeholders := map[string]string{"--load": "N", "--seed": "N", "--set": "PATH=VALUE"}
+	for i, flag := range words {
+		if placeholder := placeholders[flag]; placeholder != "" && i+1 < len(words) {
+			kept = append(kept, flag, plainOr(words[i+1], placeholder))
 		}
 	}
 	// The key that advise finds is not in the scenario until it is pasted there.

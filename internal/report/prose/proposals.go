@@ -53,8 +53,8 @@ func TradeOffs(r *result.Result, k *result.Key) []string {
 	if len(k.Fragile) > 0 {
 		lines = append(lines, FragileText(k))
 	}
-	if k.Life != nil && k.Life.BreakDay == nil && k.Sizing.NewContainer.RUNeeded != nil {
-		return append(lines, format.Sentence(costClause(r, k)+", and today needs "+layoutText(k.Sizing.NewContainer)))
+	if k.Plan != nil && k.Plan.Cost != nil {
+		return append(lines, format.Sentence(costClause(r, k)+", and starts with "+SizeText(k.Plan)))
 	}
 	return lines
 }

@@ -62,18 +62,18 @@ func TestEveryReasonHasItsOwnWords(t *testing.T) {
 
 func TestHeadline(t *testing.T) {
 	for want, change := range map[string]func(*result.Result){
-		"bucketed is the best key: the container needs 54,000 RU/s in 3 years, against 72,000 RU/s " +
-			"under by-player.": func(*result.Result) {},
-		"under by-player; that is a tie.": func(r *result.Result) {
+		"bucketed is the best key: the container needs 54,000 RU/s in 3 years. " +
+			"by-player needs 72,000 RU/s.": func(*result.Result) {},
+		"by-player needs 72,000 RU/s: a close call.": func(r *result.Result) {
 			r.Verdict.Ties = []string{"by-player"}
 		},
 		"The chosen key, bucketed, is the best": func(r *result.Result) {
 			r.Verdict.Chosen = new("bucketed")
 		},
-		"The chosen key, by-player, passes: it ranks below bucketed": func(r *result.Result) {
+		"The chosen key, by-player, passes: the best is bucketed": func(r *result.Result) {
 			r.Verdict.Chosen = new("by-player")
 		},
-		"The chosen key, by-board, fails: partition 1 has 49.8%": func(r *result.Result) {
+		"The chosen key, by-board, fails: “global-spring-event” asks more": func(r *result.Result) {
 			r.Verdict.Chosen = new("by-board")
 		},
 		"No key passes: by-day comes closest, and would pass at 21,000 RU/s on 3 part": sample.NoKeyPasses,
@@ -136,7 +136,7 @@ func TestMeasuredChargesComeFromOperationsThatWentAsWritten(t *testing.T) {
 	r := sample.Measured(sample.Ordinary)
 	r.Key("bucketed").ByOperation[0].Route = result.RouteLookup
 	r.Key("by-player").ByOperation[0].Route = result.RouteSplit
-	sample.WantParts(t, MeasuredCharges(r), `"submit": {ru: 10.65}  # measured under by-board`,
+	sample.WantParts(t, MeasuredCharges(r), `"submit": {ru: 10.65}  # measured under by-day`,
 		`"query-2": {ru_per_partition: 3}  # measured under bucketed`)
 	if got := MeasuredCharges(sample.Governed(sample.Ordinary)); got != "" {
 		t.Errorf("the governor's charges are modelled, but are offered as measured: %s", got)

@@ -32,7 +32,7 @@ func Provenance(r *result.Result) string {
 			"modelled. Latency was measured at the proxy, and includes the waits that the 429s caused."
 	case result.VerdictSource(r) == result.Measured:
 		text = fmt.Sprintf("The verdict, 429s, charges and latencies were measured on %s. "+
-			"RU/s needed, cost, headroom and growth are modelled.", serverName(r.Target))
+			"Plans, what-ifs and growth are modelled.", serverName(r.Target))
 	case result.HasLiveFigures(r) && result.ServerThrottles(r):
 		text = fmt.Sprintf("The verdict and the table are modelled at full size. A live run on %s "+
 			"measured its 429s, charges and latencies.", serverName(r.Target))
@@ -106,7 +106,10 @@ func WarningOf(r *result.Result) *Warning {
 // ContainerText describes the scenario's container.
 func ContainerText(c result.Container) string {
 	size := format.ShortName(c.Mode)
-	if c.Unstated {
+	switch {
+	case c.Mode == result.AutoMode:
+		return "sized to its need, in its cheapest mode"
+	case c.Unstated:
 		return size + ", sized to its need"
 	}
 	if c.Throughput > 0 {

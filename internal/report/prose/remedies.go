@@ -15,16 +15,16 @@ import (
 // RemediesMethod says where the figures of the fixes come from.
 const RemediesMethod = "Every figure is modelled. " +
 	"Each fix was run as the design that is shown, and passed at its price. " +
-	"One-off costs are Azure's alone, not the work of changing the application."
+	"The first year includes growth and the one-off cost, which is Azure's alone, and not that of your work."
 
 // RemedyView is a fix in words. One that cannot help has only a Title and WhyNot.
 type RemedyView struct {
 	Title, WhyNot string
 	// Action is what to do in Azure, and Application what its code must change.
-	Action, Application, Caution  string
-	Monthly, Change, OneOff, Time string
-	Entry                         string
-	Take, Fragile                 bool
+	Action, Application, Caution             string
+	Monthly, Change, OneOff, FirstYear, Time string
+	Entry                                    string
+	Take, Fragile                            bool
 }
 
 // RemediesView is all that is said of a container's fixes.
@@ -84,7 +84,7 @@ func Remedies(all *result.Remedies) RemediesView {
 	switch {
 	case take >= 0:
 		view.Answer, view.Reason = view.Helping[take].Title, takeReason(all, take)
-		view.Sure = sureText(r, all.Fixes[take].Key)
+		view.Sure = sureText(all.Fixes[take].Key)
 	case today.Pass:
 		view.Answer, view.Reason = "Leave it as it is", "it passes, and no fix saves 5% in its first year."
 	default:
@@ -93,12 +93,12 @@ func Remedies(all *result.Remedies) RemediesView {
 	return view
 }
 
-func sureText(r *result.Result, k *result.Key) string {
+func sureText(k *result.Key) string {
 	room := "With enough RU/s, the fix takes " + MaxLoadText(maxLoad(k)) + " today's load"
 	if headroom := k.Sizing.Headroom; headroom != nil {
 		room += ", and " + format.Multiple(*headroom) + " at this price"
 	}
-	return sentences(room+".", FragileText(k), outgrownText(k), sentences(Cautions(r, k)...))
+	return sentences(room+".", FragileText(k), outgrownText(k), cautionText(k))
 }
 
 func todayText(all *result.Remedies) string {
@@ -108,7 +108,7 @@ func todayText(all *result.Remedies) string {
 		text += " (" + ContainerText(r.Scenario.Container) + ")"
 	}
 	if all.TodayCost > 0 {
-		text += " costs " + Money(r, all.TodayCost) + " a month" + IfAllMonth(r)
+		text += " costs " + Money(r, all.TodayCost) + " a month"
 	}
 	return format.Sentence(text)
 }
@@ -126,15 +126,16 @@ func takeReason(all *result.Remedies, take int) string {
 	if fix.OneOffCost > 0 {
 		reason += ", after " + Money(r, fix.OneOffCost) + " once"
 	}
-	if cheapest := &all.Fixes[0]; cheapest.MonthlyCost < fix.MonthlyCost {
-		why := "saves little or nothing in its first year"
+	reason += ". Its first year costs " + Money(r, fix.FirstYearCost)
+	if cheapest := &all.Fixes[0]; cheapest.FirstYearCost < fix.FirstYearCost {
+		why := "saves too little to be worth its trouble or its lesser room"
 		switch {
 		case all.OnGuesses && cheapest.Move != nil:
 			why = "rests on guesses, and is hard to undo"
 		case len(cheapest.Key.Fragile) > 0 && len(fix.Key.Fragile) == 0:
 			why = "is fragile"
 		}
-		reason += ". The cheapest by the month " + why
+		reason += ". The cheapest fix " + why
 	}
 	return reason + "."
 }
@@ -167,7 +168,7 @@ func helpingView(all *result.Remedies, fix *result.Remedy) RemedyView {
 	view := RemedyView{
 		Title: remedyTitle(fix), Entry: fix.Entry, Take: fix.Take, Action: splitText(fix) + actionText(fix),
 		Application: applicationText(r, fix), Monthly: Money(r, fix.MonthlyCost), Change: "–", OneOff: "–",
-		Time: "minutes", Fragile: len(fix.Key.Fragile) > 0,
+		FirstYear: Money(r, fix.FirstYearCost), Time: "minutes", Fragile: len(fix.Key.Fragile) > 0,
 	}
 	switch change := fix.MonthlyCost - all.TodayCost; {
 	case all.TodayCost == 0 || math.Abs(change) < 0.01:

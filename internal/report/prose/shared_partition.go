@@ -9,7 +9,7 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// SharingText blames the placement, where hot values overload a partition only together.
+// SharingText blames the hashes, where hot values overload a partition only together.
 func SharingText(k *result.Key) string {
 	hot := hotValueOf(k)
 	if hot == nil || hot.Share < hotShare || !fitsAlone(k, hot) {

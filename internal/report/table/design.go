@@ -34,8 +34,8 @@ func Bill(r *result.Result, design *result.Key) Table {
 		total.Name = "In all"
 		rows = append(rows, &total)
 	}
-	mode := newColumn("", "Mode", func(c *result.Key) Cell {
-		return Cell{Text: cmp.Or(format.ShortName(result.SharedMode(r, c)), "mixed")}
+	monthly := optionalColumn("A month", "today", planOf, func(p *result.Plan) Cell {
+		return costCell(r, p.MonthlyCost)
 	})
 	storage := optionalColumn("Of that,", "storage", result.NewNeed, func(n *result.Need) Cell {
 		if n.Cost == nil {
@@ -43,10 +43,8 @@ func Bill(r *result.Result, design *result.Key) Table {
 		}
 		return costCell(r, &n.Cost.Storage)
 	})
-	return tableOf("Container", rows, []keyColumn{
-		mode, presentColumn(r), headroomColumn(r), optionalColumn("RU/s needed", "if new", result.NewNeed, neededCell),
-		monthlyColumn(r, "A month", "if new", result.NewNeed), storage, maxLoadColumn(),
-	})
+	return tableOf("Container", rows,
+		[]keyColumn{planNeedColumn(), monthly, storage, maxLoadColumn(), presentColumn(r), headroomColumn(r)})
 }
 
 // Operations lists each operation that ran under any key, once.

@@ -10,7 +10,7 @@ import (
 
 func growthOf(k *result.Key) *result.Growth { return k.Growth }
 
-// Growth is what each key holds and needs at the horizon.
+// Growth is what each key holds at the horizon.
 func Growth(r *result.Result) Table {
 	largest := optionalColumn("Largest", "value", growthOf, func(g *result.Growth) Cell {
 		if g.InLaterPeriod {
@@ -31,8 +31,6 @@ func Growth(r *result.Result) Table {
 			return Cell{Text: format.Gigabytes(g.TotalGB),
 				Note: "fills " + format.Quantity(g.StoragePartitions, "partition")}
 		}),
-		optionalColumn("RU/s needed", "then", result.NeedAtHorizon, neededCell),
-		monthlyColumn(r, "Monthly cost", "then", result.NeedAtHorizon),
 		obstacle.alignedLeft(),
 	}
 	if result.HasDesigns(r) {

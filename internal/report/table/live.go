@@ -74,12 +74,6 @@ func governedColumns(r *result.Result) []keyColumn {
 	share := func(part int64, f *result.Figures) Cell {
 		return Cell{Text: format.Percent(result.Ratio(float64(part), float64(f.Requests)))}
 	}
-	serverTime := func(k *result.Key) *result.Latency {
-		if k.Live == nil {
-			return nil
-		}
-		return k.Live.ServerTime
-	}
 	columns := []keyColumn{
 		optionalColumn("429 rate", "governor", live, func(f *result.Figures) Cell {
 			return share(f.ThrottledRequests-result.ServerThrottled(f), f)
@@ -91,18 +85,29 @@ func governedColumns(r *result.Result) []keyColumn {
 			return share(result.ServerThrottled(f), f)
 		}))
 	}
-	return append(columns,
-		optionalColumn("Failed", "live", live, func(f *result.Figures) Cell {
-			return Cell{Text: format.Percent(f.FailedShare())}
-		}),
+	failed := func(f *result.Figures) Cell { return Cell{Text: format.Percent(f.FailedShare())} }
+	return slices.Concat(columns, []keyColumn{optionalColumn("Failed", "live", live, failed)}, serverTimeColumns(),
+		[]keyColumn{
+			optionalColumn("p99 ms live", "with waits", live, p99Cell),
+			optionalColumn("p99 ms", "modelled", model, p99Cell),
+		})
+}
+
+func serverTimeColumns() []keyColumn {
+	serverTime := func(k *result.Key) *result.Latency {
+		if k.Live == nil {
+			return nil
+		}
+		return k.Live.ServerTime
+	}
+	return []keyColumn{
 		optionalColumn("Server p50", "ms measured", serverTime, func(l *result.Latency) Cell {
 			return Cell{Text: latencyText(*l, l.P50)}
 		}),
 		optionalColumn("Server p99", "ms measured", serverTime, func(l *result.Latency) Cell {
 			return Cell{Text: latencyText(*l, l.P99)}
 		}),
-		optionalColumn("p99 ms live", "with waits", live, p99Cell),
-		optionalColumn("p99 ms", "modelled", model, p99Cell))
+	}
 }
 
 func signed(v float64) string {

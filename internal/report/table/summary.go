@@ -10,54 +10,61 @@ import (
 
 func sizingOf(k *result.Key) *result.Sizing { return k.Sizing }
 
-// Summary is the comparison: the run's figures, and then what the model says each key needs.
+func planOf(k *result.Key) *result.Plan { return k.Plan }
+
+// Summary is the comparison: the run's figures, what a live run measured, and each key's plan.
 func Summary(r *result.Result) Table {
-	t := keyTable(r, summaryColumns(r))
+	source := string(result.VerdictSource(r))
+	where := "On the scenario's " + prose.SetupText(r)
+	switch {
+	case r.Target.Kind == result.TargetProxy:
+		where, source = "On "+prose.SetupText(r), source+"; p99 measured"
+	case result.HasDesigns(r):
+		where = "On its containers"
+	case r.Scenario.Container.Unstated:
+		where = "On the container that it needs"
+	}
+	plan := grouped("Its plan, modelled", planNeedColumn(), planCostColumn(r), maxLoadColumn(), untilFullColumn())
+	// A result of the model's first revision has only the need of the scenario's container.
+	if r.Verdict.RankedBy == result.ByNeed {
+		plan = grouped("Its need, modelled", optionalColumn("RU/s", "needed", result.StatedNeed, neededCell),
+			monthlyColumn(r, "Cost", "a month", result.StatedNeed), untilFullColumn())
+	}
+	t := keyTable(r, slices.Concat(grouped(where+", "+source, runColumns(r)...), measuredSummary(r), plan))
 	t.Notes = prose.StandingNotes(r)
 	return t
 }
 
-func summaryColumns(r *result.Result) []keyColumn {
-	where, fresh := "On this container, ", "A new container, modelled"
-	if result.HasDesigns(r) {
-		where, fresh = "On its containers, ", "New containers, modelled"
-	} else if r.Scenario.Container.Unstated {
-		where = "On the container that it needs, "
-	}
-	source := string(result.VerdictSource(r))
-	if r.Target.Kind == result.TargetProxy {
-		source += "; p99 measured"
-	}
-	ran := grouped(where+source, runColumns(r)...)
-	// Designs may differ in just their throughput, which the cost of new containers does not show.
-	unset := func(k result.Key) bool { return k.Sizing == nil || k.Sizing.PresentCost == nil }
-	if result.HasDesigns(r) && !result.AnyKey(r, unset) {
-		present := presentColumn(r)
-		present.Top = "As set,"
-		ran = append(ran, grouped("Modelled", present)...)
-	}
-	need := grouped("Its need, modelled", optionalColumn("RU/s", "needed", result.StatedNeed, neededCell),
-		monthlyColumn(r, "Monthly", "cost", onlyNeed), headroomColumn(r))
-	return slices.Concat(ran, need, grouped(fresh, lifeCostColumn(r), maxLoadColumn(), untilFullColumn()))
-}
-
 func runColumns(r *result.Result) []keyColumn {
-	return []keyColumn{
+	columns := []keyColumn{
 		newColumn("429", "rate", func(k *result.Key) Cell {
 			ran := Cell{Text: format.Percent(k.ThrottledShare()), Breach: result.Breaks(k, result.ReasonThrottled)}
 			return ran.unless(prose.ThrottledStanding(r, k))
-		}),
-		newColumn("", "Failed", func(k *result.Key) Cell {
-			ran := Cell{Text: format.Percent(k.FailedShare()), Breach: result.Breaks(k, result.ReasonFailed)}
-			return ran.unless(prose.FailedStanding(r, k))
 		}),
 		newColumn("p99", "ms", func(k *result.Key) Cell {
 			ran := Cell{Text: latencyText(k.Latency, k.Latency.P99), Breach: result.Breaks(k, result.ReasonLatency)}
 			return ran.unless(prose.P99Standing(r, k))
 		}),
-		newColumn("RU", "an op", func(k *result.Key) Cell { return Cell{Text: format.Tenths(k.RUPerOperation())} }),
-		newColumn("", "Fan-out", func(k *result.Key) Cell { return Cell{Text: format.Percent(k.FanOutShare)} }),
 	}
+	if result.AnyKey(r, func(k result.Key) bool { return k.FailedOperations > 0 }) {
+		columns = append(columns, newColumn("", "Failed", func(k *result.Key) Cell {
+			ran := Cell{Text: format.Percent(k.FailedShare()), Breach: result.Breaks(k, result.ReasonFailed)}
+			return ran.unless(prose.FailedStanding(r, k))
+		}))
+	}
+	return append(columns,
+		newColumn("RU", "an op", func(k *result.Key) Cell { return Cell{Text: format.Tenths(k.RUPerOperation())} }),
+		newColumn("Cross-", "partition", func(k *result.Key) Cell { return Cell{Text: format.Percent(k.FanOutShare)} }))
+}
+
+// measuredSummary is what a live run measured, beside the model's verdict.
+func measuredSummary(r *result.Result) []keyColumn {
+	live := func(k *result.Key) *result.Figures { return k.Live }
+	if result.ServerThrottles(r) {
+		return grouped("Live, measured", optionalColumn("429 rate", "measured", live, throttledCell),
+			optionalColumn("p99 ms", "measured", live, p99Cell))
+	}
+	return grouped("Live at "+format.Percent(r.Target.Scale)+" of the load", serverTimeColumns()...)
 }
 
 // unless puts a standing, if there is one, in the place of a run's figure.
@@ -80,33 +87,31 @@ func monthlyColumn(r *result.Result, top, bottom string, need func(*result.Key) 
 	return newColumn(top, bottom, func(k *result.Key) Cell { return costCell(r, result.MonthlyCost(r, k, need)) })
 }
 
-func headroomColumn(r *result.Result) keyColumn {
-	return newColumn("", "Headroom", func(k *result.Key) Cell {
-		s := k.Sizing
-		switch {
-		case s == nil || result.Unstated(r, k):
+func planNeedColumn() keyColumn {
+	return newColumn("RU/s", "needed", func(k *result.Key) Cell {
+		switch plan := k.Plan; {
+		case plan == nil:
 			return Cell{Text: Blank}
-		case s.Headroom == nil:
-			return Cell{Text: "none", Breach: true}
+		case plan.Partitions == nil:
+			return Cell{Text: "no amount", Note: "is enough", Breach: true}
+		case plan.RUNeeded == nil:
+			return Cell{Text: format.ShortName(plan.Mode)}
+		default:
+			return Cell{
+				Text: prose.AtLeast(result.StatedNeed(k)) + format.Count(*plan.RUNeeded),
+				Note: format.ShortName(plan.Mode) + ", " + format.Quantity(*plan.Partitions, "partition"),
+			}
 		}
-		return Cell{Text: prose.AtMost(s) + format.Multiple(*s.Headroom), Breach: *s.Headroom < 1}
 	})
 }
 
-// lifeCostColumn is the figure that keys are ranked by. A life that ends early has no cost to compare.
-func lifeCostColumn(r *result.Result) keyColumn {
-	return newColumn("Cost if new,", prose.LifeSpan(r), func(k *result.Key) Cell {
-		if k.Life == nil || k.Life.BreakDay != nil || len(k.Life.Months) == 0 {
+// planCostColumn is the figure that keys are ranked by. A plan that breaks has no cost to compare.
+func planCostColumn(r *result.Result) keyColumn {
+	return newColumn("Cost", prose.LifeSpan(r), func(k *result.Key) Cell {
+		if k.Plan == nil || k.Plan.Cost == nil {
 			return Cell{Text: Blank}
 		}
-		note := format.RUPerSecond(k.Life.Months[0].RUNeeded)
-		if len(k.Life.Months) > 1 {
-			note = "from " + note
-		}
-		if result.SharedMode(r, k) == "serverless" {
-			note = ""
-		}
-		return Cell{Text: prose.AtLeast(result.StatedNeed(k)) + prose.Money(r, k.Life.Cost), Note: note}
+		return Cell{Text: prose.AtLeast(result.StatedNeed(k)) + prose.Money(r, *k.Plan.Cost)}
 	})
 }
 

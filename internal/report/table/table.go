@@ -30,7 +30,12 @@ type Column struct {
 }
 
 // Heading is the heading on one line.
-func (c Column) Heading() string { return strings.TrimSpace(c.Top + " " + c.Bottom) }
+func (c Column) Heading() string {
+	if strings.HasSuffix(c.Top, "-") {
+		return c.Top + c.Bottom
+	}
+	return strings.TrimSpace(c.Top + " " + c.Bottom)
+}
 
 // Row is one key's cells.
 type Row struct {

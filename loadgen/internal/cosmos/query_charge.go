@@ -55,10 +55,17 @@ type Query struct {
 	// their matches. The charge then follows the matches, and other partitions add only their base.
 	LoggedRequests float64
 	Consistency    Consistency
+	// Surcharge is a share that a what-if adds to the whole charge.
+	Surcharge float64
 }
 
 // At returns the pages, and the charge of each, at a partition that holds the given share of the matches.
 func (q *Query) At(share float64) (pages int, ruPerPage float64) {
+	pages, ruPerPage = q.fitted(share)
+	return pages, ruPerPage * (1 + q.Surcharge)
+}
+
+func (q *Query) fitted(share float64) (pages int, ruPerPage float64) {
 	if q.MeasuredRU > 0 && q.LoggedRequests > 0 {
 		base := min(q.MeasuredRU, q.LoggedRequests*firstPageRU*q.Consistency.ReadFactor())
 		return 1, base + (q.MeasuredRU-base)*share

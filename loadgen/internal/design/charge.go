@@ -36,6 +36,13 @@ func (w ItemWork) RU(consistency cosmos.Consistency) float64 {
 
 // Charge is the RU of a point operation, or of one member of a batch: what the user measured, or else our estimate.
 func Charge(s *scenario.Scenario, action *traffic.Action) float64 {
+	if action.Kind == scenario.Read {
+		return usualCharge(s, action)
+	}
+	return usualCharge(s, action) * (1 + s.Surcharge.Writes)
+}
+
+func usualCharge(s *scenario.Scenario, action *traffic.Action) float64 {
 	if action.RU > 0 {
 		return action.RU
 	}
@@ -65,12 +72,13 @@ func CopyCharge(s *scenario.Scenario, change *traffic.Action) float64 {
 		bytes, _ := op.Shape(&s.Items.Types[itemType])
 		inserts := op.Kind == scenario.Create || op.New > 0
 		replaces := op.Kind == scenario.Replace || op.Kind == scenario.Upsert && op.New < 1
+		measured := op.RU * (1 + s.Surcharge.Writes)
 		switch {
 		case op.RU == 0 || !op.Reaches(&s.Items, itemType) || bytes != change.Bytes && s.Trace == nil:
 		case change.Inserts && inserts || !change.Inserts && replaces:
-			return op.RU
+			return measured
 		case change.Inserts && op.Batch.Most > 0:
-			return op.RU / op.Inserts()
+			return measured / op.Inserts()
 		}
 	}
 	whole := *change

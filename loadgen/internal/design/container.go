@@ -29,8 +29,10 @@ type Container struct {
 	// renaming, unless 0, moves the names that we made up to other hashes.
 	renaming uint64
 	// full holds the key values that can take no more items.
-	full      func() map[cosmos.Position]bool
+	full func() map[cosmos.Position]bool
+	// positions is a sample of the items, which is smaller if coarse.
 	positions func() []cosmos.Position
+	coarse    bool
 }
 
 func newContainer(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Container {

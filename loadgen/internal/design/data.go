@@ -33,9 +33,12 @@ func (c *Container) Supposing(growth *scenario.Growth) *Container {
 }
 
 func (c *Container) samplePositions() []cosmos.Position {
-	const perPartition, least, most = 400, 20_000, 1_000_000
+	const perPartition, least, most, coarser = 400, 20_000, 1_000_000, 8
 	namer, whole := c.NewNamer(), c.keyFields().whole
 	samples := min(max(least, perPartition*cosmos.StoragePartitions(c.stored.Bytes)), most)
+	if c.coarse {
+		samples /= coarser
+	}
 	positions := make([]cosmos.Position, 0, samples+len(c.stored.Present))
 	c.stored.Sample(samples, func(item *traffic.Item, _ float64) {
 		if c.stored.Fits(item, whole) {

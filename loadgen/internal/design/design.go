@@ -45,6 +45,39 @@ func All(s *scenario.Scenario, source traffic.Source) []*Design {
 	return list.Map(s.Designs, func(listed *scenario.Design) *Design { return New(s, source, listed) })
 }
 
+// Under returns the design, with its containers set as they are, under another scenario or stream.
+func (d *Design) Under(s *scenario.Scenario, source traffic.Source) *Design {
+	own := *s
+	own.Container = d.Scenario.Container
+	return New(&own, source, d.Listed)
+}
+
+// Coarsely returns the design with a smaller sample of where its data lies, which moves its splits a little.
+func (d *Design) Coarsely() *Design {
+	coarse := *d
+	coarse.Containers = list.Map(d.Containers, func(c *Container) *Container {
+		own := *c
+		own.coarse = true
+		return withFreshCaches(own)
+	})
+	coarse.Pools = list.Map(coarse.Containers, func(c *Container) Pool { return Pool{Container: c} })
+	return &coarse
+}
+
+// InModes returns the design with a mode for each container, none of which is left to be chosen.
+func (d *Design) InModes(modes []cosmos.Mode) *Design {
+	s, listed := *d.Scenario, *d.Listed
+	listed.Containers = slices.Clone(listed.Containers)
+	for i, mode := range modes {
+		c := &listed.Containers[i]
+		c.AutoMode, c.Offer.Mode = false, mode
+	}
+	if listed.IsKey {
+		s.Container = listed.Containers[0].Container
+	}
+	return New(&s, d.Source, &listed)
+}
+
 // Pool is what is governed, sized and billed: an offer, its ranges, and the container on them.
 type Pool struct {
 	*Container

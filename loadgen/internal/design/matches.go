@@ -67,7 +67,7 @@ func (f *finder) find(q *query, named []scenario.Level, op *traffic.Op) finding 
 	}
 	for i := range f.askings {
 		a := &f.askings[i]
-		modelled, pass := a.modelled, othersPass(q, a, guessedAmong)
+		modelled, pass := a.modelled, min(1, q.guessFactor*othersPass(q, a, guessedAmong))
 		passing := modelled.Times(a.fresh * pass)
 		if a.Seeks && pass*guessedAmong <= 1+1e-9 && !shared {
 			passing.Bytes = passing.Items * op.Actions[0].Bytes // the one item is the picked one

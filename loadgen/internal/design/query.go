@@ -17,6 +17,8 @@ type query struct {
 	branches []queryBranch
 	// work lacks only what depends on the values that are asked for.
 	work cosmos.Query
+	// guessFactor multiplies what is guessed of it. It is 1 but in a what-if.
+	guessFactor float64
 	// loadsMatches marks an aggregate that the index cannot answer.
 	loadsMatches bool
 	// overlaps marks branches of several shapes, which may find the same items. both holds two shapes' conditions.
@@ -75,6 +77,7 @@ func newQuery(s *scenario.Scenario, data *traffic.Data, op *scenario.Operation) 
 		Aggregate: settings.Aggregate, FromIndex: !settings.RateStated, RUPer1000Matches: settings.RUPer1000Matches,
 		Consistency: s.Container.Consistency, ByChance: true,
 	}}
+	q.addSurcharge(s.Surcharge)
 	q.both = map[[2]uint64]scenario.Conditions{}
 	q.work.Uncomposed = indexing.Stated() && Uncomposed(parsed, policy.Serve(parsed))
 	for i, c := range op.Branches(&s.Items) {
@@ -96,6 +99,18 @@ func newQuery(s *scenario.Scenario, data *traffic.Data, op *scenario.Operation) 
 		q.routed = map[draw.Key]routedList{}
 	}
 	return q
+}
+
+func (q *query) addSurcharge(more scenario.Surcharge) {
+	q.guessFactor = 1 + more.Guesses
+	factor := 1 + more.Queries
+	if q.GuessesCharge() {
+		factor *= q.guessFactor
+	}
+	q.work.Surcharge = factor - 1
+	if !q.Query.RateStated {
+		q.work.RUPer1000Matches *= q.guessFactor
+	}
 }
 
 func newQueryBranch(s *scenario.Scenario, op *scenario.Operation, parsed *sql.Query, c scenario.Branch) queryBranch {

@@ -12,12 +12,12 @@ import (
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/indexing"
-	"cosmos-loadgen/loadgen/internal/study/sizing"
 )
 
 // object is JSON on its way into another language.
@@ -39,18 +39,19 @@ type Container struct {
 	Notes []string
 }
 
-// Containers returns the new containers that a sized design needs today.
+// Containers returns the new containers of a sized design's plan.
 func Containers(whole *study.Study) ([]Container, error) {
 	containers := make([]Container, len(whole.Containers))
 	for i, part := range whole.Containers {
 		c, d := &containers[i], part.Container
-		if part.Sizing == nil || part.Sizing.NewContainer.Obstacle != nil {
-			return nil, fmt.Errorf("no throughput is enough for %s, so there is nothing to deploy", d.Name)
+		if part.Sizing == nil || part.Sizing.Life.First == nil {
+			return nil, fmt.Errorf("no %s container can serve %s, so there is nothing to deploy",
+				d.Scenario.Container.Offer.Mode, d.Name)
 		}
 		name := containerName(whole.Design, d)
 		*c = Container{Name: name, Symbol: symbol(name, i), Paths: d.Key.Paths(), Mode: d.Scenario.Container.Offer.Mode}
 		c.describeRole(whole.Design, d, containers)
-		c.buy(part.Sizing)
+		c.buy(part.Sizing.Life.First)
 		c.expire(d)
 		c.index(d)
 	}
@@ -99,35 +100,17 @@ func (c *Container) describeRole(whole *design.Design, d *design.Container, all 
 	}
 }
 
-func (c *Container) buy(sized *sizing.Sizing) {
-	need := sized.NewContainer
-	if c.Mode == cosmos.Serverless && need.Cost.Serverless != nil {
+func (c *Container) buy(need *result.Need) {
+	if c.Mode == cosmos.Serverless {
 		c.note("It needs a serverless account, and has no throughput.")
 		return
 	}
-	if c.Mode == cosmos.Serverless {
-		c.Mode = cosmos.Manual
-		c.note("Serverless cannot serve this load.")
-	}
 	c.throughput, c.createAt = need.Throughput(), need.CreateAt
-	if c.Source != nil && c.Mode != cosmos.Autoscale {
-		c.Mode = cosmos.Autoscale
-		c.throughput = c.Mode.RoundUp(c.throughput)
-		c.createAt = c.throughput
-		if c.Mode.Partitions(c.throughput, 0) != need.Created() {
-			c.createAt = float64(need.Created()) * c.Mode.RUPerNewPartition()
-		}
-		c.note("Such an index takes only autoscale, so its bill will differ from the report's.")
-	}
-	c.note("Modelled need today: %s, %s, on %s.",
-		format.RUPerSecond(c.throughput), c.Mode, format.Quantity(need.Created(), "partition"))
+	c.note("The modelled plan: %s, %s, on %s.",
+		format.RUPerSecond(c.throughput), c.Mode, format.Quantity(need.Ranges(), "partition"))
 	if c.createAt == 0 {
 		c.createAt = c.throughput
 		c.note("Throughput cannot buy those partitions: they come from the stored data.")
-	}
-	if months := sized.Life.Months; len(months) > 1 && months[0].Partitions > max(need.Created(), need.SplitTo) {
-		c.note("For the growth ahead it pays to start with %s, at %s.",
-			format.Quantity(months[0].Partitions, "partition"), format.RUPerSecond(months[0].RUNeeded))
 	}
 }
 
@@ -198,7 +181,7 @@ func (c *Container) KeyKind() string {
 }
 
 // Properties are the container as Resource Manager takes it. creating names the flag of a first deployment.
-func (c *Container) Properties(creating string) object {
+func (c *Container) Properties(creating string) map[string]any {
 	resource := object{
 		"id": c.Name, "indexingPolicy": c.Policy,
 		"partitionKey": object{"paths": anys(c.Paths), "kind": c.KeyKind(), "version": 2.0},
@@ -222,11 +205,11 @@ func (c *Container) Properties(creating string) object {
 }
 
 // Bought is its throughput, as code.
-func (c *Container) Bought(creating string) expression {
+func (c *Container) Bought(creating string) Expression {
 	if c.isResized() {
-		return expression(fmt.Sprintf("%s ? %.0f : %.0f", creating, c.createAt, c.throughput))
+		return Expression(fmt.Sprintf("%s ? %.0f : %.0f", creating, c.createAt, c.throughput))
 	}
-	return expression(fmt.Sprintf("%.0f", c.throughput))
+	return Expression(fmt.Sprintf("%.0f", c.throughput))
 }
 
 // ResourceType is of a preview version for an index, which the stable one lacks.

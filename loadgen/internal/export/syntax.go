@@ -13,8 +13,8 @@ import (
 	"cosmos-loadgen/internal/list"
 )
 
-// expression is our own code, which stands unquoted among values.
-type expression string
+// Expression is our own code, which stands unquoted among values.
+type Expression string
 
 // syntax is how Bicep or HCL writes a value.
 type syntax struct {

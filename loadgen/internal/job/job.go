@@ -34,6 +34,8 @@ type Job struct {
 	Engine   study.Engine
 	// Samples, if set, replaces the demand engine's sample size.
 	Samples int
+	// NoWhatIfs leaves out the what-ifs, and the search for guesses that would change the winner.
+	NoWhatIfs bool
 	// Label, Command and ToolVersion say how to name and to repeat the run.
 	Label, Command, ToolVersion string
 }
@@ -76,7 +78,7 @@ func (j *Job) WithSource(source traffic.Source) *Job {
 	other := *j
 	other.Source = source
 	other.Designs = list.Map(j.Designs, func(d *design.Design) *design.Design {
-		return design.New(j.Scenario, source, d.Listed).WithLayouts(d.Layouts()...)
+		return d.Under(j.Scenario, source).WithLayouts(d.Layouts()...)
 	})
 	return &other
 }
@@ -118,7 +120,10 @@ func (j *Job) model(ctx context.Context, options study.Options) *Run {
 		run.Migrations, run.Err = sized.planMigrations(ctx, run.Verdict())
 	}
 	if run.Err == nil && !j.NoSizing {
-		run.Flips, run.Err = sensitivity.Flips(ctx, run.Studies, run.Verdict(), j.Load)
+		run.OtherMode = study.OtherMode(run.Studies, run.Verdict())
+	}
+	if run.Err == nil && !j.NoSizing && !j.NoWhatIfs {
+		run.WhatIfs, run.Flips, run.Err = sensitivity.Ask(ctx, j.Scenario, run.Studies, run.Verdict(), options)
 	}
 	return run
 }

@@ -23,7 +23,10 @@ type Run struct {
 	// Migrations holds, by a failing design's name, the move to the model's best one.
 	Migrations map[string]*migration.Plan
 	// Flips are the guesses that would unseat the model's best design.
-	Flips []result.Flip
+	Flips   []result.Flip
+	WhatIfs []result.WhatIf
+	// OtherMode is nil unless another billing mode costs a tenth less than the model's best plan.
+	OtherMode *result.OtherMode
 	// Reviews holds, by a design's name, how its indexes serve it. Warnings are about the traffic, under any design.
 	Reviews  map[string]*indexing.Review
 	Warnings []note.Note

@@ -12,6 +12,7 @@ import (
 
 // Entry is what is known of one design.
 type Entry struct {
+	Name string
 	// Reasons are all that the model holds against it.
 	Reasons []result.Reason
 	// Measured, if set, replaces the model's reasons about load. Those about batches, ids and storage stand.
@@ -34,13 +35,12 @@ type Ruling struct {
 type Verdict struct {
 	// Rulings holds one for each entry.
 	Rulings []Ruling
-	// Order ranks the entries that pass.
 	rank.Order
 	// Measured says that a server's own 429s decided.
 	Measured bool
 }
 
-// Decide passes or fails each design, and ranks those that pass.
+// Decide passes or fails each design, and puts them all in order.
 func Decide(entries []Entry) Verdict {
 	var measurements []*outcome.Outcome
 	for _, entry := range entries {
@@ -50,20 +50,18 @@ func Decide(entries []Entry) Verdict {
 	}
 	verdict := Verdict{Measured: len(measurements) > 0}
 	unproven := verdict.Measured && neverThrottles(measurements)
-	var passing []int
-	var merits []result.Merit
-	for i := range entries {
-		reasons := entries[i].reasons(unproven)
-		pass := len(reasons) == 0
-		verdict.Rulings = append(verdict.Rulings, Ruling{Pass: pass, Reasons: reasons, Merit: entries[i].Merit})
-		merits = append(merits, entries[i].Merit)
-		if pass {
-			passing = append(passing, i)
-		}
+	var ranked []rank.Entry
+	for _, entry := range entries {
+		reasons := entry.reasons(unproven)
+		entry.Score = result.Unbounded(outcome.Round(rank.Score(entry.Merit), 6))
+		verdict.Rulings = append(verdict.Rulings, Ruling{Pass: len(reasons) == 0, Reasons: reasons, Merit: entry.Merit})
+		ranked = append(ranked, rank.Entry{Name: entry.Name, Merit: entry.Merit, Reasons: reasons})
 	}
-	verdict.Order = rank.Of(merits, passing)
-	for place := 1; place < len(verdict.Ranking); place++ {
-		verdict.Rulings[verdict.Ranking[place]].BehindBy = verdict.BehindBy(merits, place)
+	verdict.Order = rank.Of(ranked)
+	for place, i := range verdict.Ranking {
+		if place > 0 {
+			verdict.Rulings[i].BehindBy = rank.Behind(entries[verdict.Ranking[0]].Merit, entries[i].Merit)
+		}
 	}
 	return verdict
 }

@@ -78,7 +78,12 @@ func newRunner(ctx context.Context, d *design.Design, options Options) (*runner,
 	var err error
 	r.profiles, err = demand.NewProfiles(ctx, d, options.Load, cmp.Or(options.Samples, demand.DefaultSamples))
 	for i, profile := range r.profiles {
-		r.sizers = append(r.sizers, sizing.New(d.Pools[i], profile))
+		sizer := sizing.New(d.Pools[i], profile)
+		sizer.Months = cmp.Or(options.Months, sizer.Months)
+		r.sizers = append(r.sizers, sizer)
+	}
+	if err == nil {
+		r.chooseModes()
 	}
 	return r, err
 }

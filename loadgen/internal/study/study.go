@@ -10,7 +10,6 @@ import (
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
-	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study/growth"
@@ -22,8 +21,8 @@ type Options struct {
 	// Load multiplies every rate.
 	Load   float64
 	Engine Engine
-	// Samples, if set, replaces demand.DefaultSamples.
-	Samples int
+	// Samples, if set, replaces demand.DefaultSamples, and Months the most points of a life that are worked out.
+	Samples, Months int
 	// NoSizing leaves out all but the run, its verdict and the growth of its data.
 	NoSizing bool
 	// Progress, if set, is told now and then about what share of the work is done.
@@ -50,6 +49,8 @@ type Study struct {
 type Container struct {
 	*design.Container
 	Findings
+	// sizer is nil where Sizing is.
+	sizer *sizing.Sizer
 }
 
 // One studies a design. After an error it still returns what was counted.
@@ -79,7 +80,7 @@ func (t *Trial) Finish() (*Study, error) {
 func project(d *design.Design) []*Container {
 	return list.Map(d.Containers, func(c *design.Container) *Container {
 		projection := growth.Project(c)
-		return &Container{c, Findings{Growth: projection, Fragile: projection.Fragilities()}}
+		return &Container{Container: c, Findings: Findings{Growth: projection, Fragile: projection.Fragilities()}}
 	})
 }
 
@@ -109,46 +110,11 @@ func (t *Trial) judgeAndSize(containers []*Container) (*outcome.Outcome, []resul
 		err = cmp.Or(r.err, r.ctx.Err())
 		if err == nil {
 			c.addSizing(sized)
+			c.sizer = r.sizers[i]
 			c.HotShare = r.hotShare(i)
 		}
 	}
 	return ran, r.endings(ran), err
-}
-
-// Rough studies only what ranks a design on a new container, from a small sample and with no run. It suits a search
-// over many designs or scenarios, as long as rough studies are compared only with one another.
-func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*Study, error) {
-	const months, operationsPerBatch = 6, 10
-	containers := project(d)
-	for _, c := range containers {
-		rules := slices.Concat(judge.Splits(c.Container, samples/operationsPerBatch), c.Breaches())
-		c.Reasons = slices.Concat(rules, judge.Logged(c.Container), c.Growth.Reasons())
-	}
-	if whole := together(d, containers, nil); len(whole.Reasons) > 0 {
-		return whole, ctx.Err()
-	}
-	r, err := newRunner(ctx, d, Options{Load: load, Samples: samples})
-	if err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(r.profiles, demand.SplitsTracedBatches) {
-		return together(d, containers, []result.Reason{{Code: result.ReasonSplitBatch}}), nil
-	}
-	sized := r.sized()
-	for i, c := range containers {
-		sizer, layout := r.sizers[i], sized.Pools[i].Layout()
-		sizer.Months = months
-		c.RUPerOperation = r.profiles[i].Place(layout.Ranges, 0).Usage().RUPerOperation
-		c.Reasons = r.ownBreaches(sizer.Breaches(layout))
-		ranked := sizer.Rank()
-		ranked.Need = *ranked.NewContainer
-		if !d.Pools[i].Unstated() {
-			ranked.Need = sizer.StatedNeed(sizing.Judged{Layout: layout, Holds: len(c.Reasons) == 0})
-		}
-		c.addSizing(ranked)
-		c.HotShare = r.hotShare(i)
-	}
-	return together(d, containers, r.longRunEndings(sized)), nil
 }
 
 // Sized returns a design on the containers that it needs, for a scenario that states no throughput.
@@ -182,22 +148,18 @@ func (c *Container) addSizing(sized *sizing.Sizing) {
 
 // BreaksARule reports whether the design fails at any load and size: over a batch, an id or a field that changes.
 func (s *Study) BreaksARule() bool {
-	return slices.ContainsFunc(s.Reasons, func(r result.Reason) bool {
-		return !r.Code.AboutLoad() && r.Code != result.ReasonStorage && r.Code != result.ReasonNoThroughput &&
-			r.Code != result.ReasonOutgrowsServerless && r.Code != result.ReasonAtBudget &&
-			r.Code != result.ReasonRefused
-	})
+	return slices.ContainsFunc(s.Reasons, func(r result.Reason) bool { return r.Code.BreaksARule() })
 }
 
 // Entry puts the study before the judge.
 func (s *Study) Entry() judge.Entry {
-	entry := judge.Entry{Reasons: s.Reasons, Unfinished: s.Unfinished}
+	entry := judge.Entry{Name: s.Design.Name, Reasons: s.Reasons, Unfinished: s.Unfinished}
 	if s.Sizing != nil {
 		entry.Merit = s.Sizing.Merit()
 	}
 	entry.RUPerOperation = outcome.Round(s.RUPerOperation, 6)
-	entry.HotShare = outcome.Round(s.HotShare, 6)
-	entry.Fragile = len(s.Fragile) > 0
+	entry.HotShare = outcome.Round(s.HotShare, 3)
+	entry.Fullness = list.Most(s.Containers, func(c *Container) float64 { return c.Growth.Fullness() })
 	return entry
 }
 

@@ -45,6 +45,7 @@ func describeFindings(s *study.Findings, ran, longRun *outcome.Outcome) result.K
 		key.Sizing = new(sized.Sizing)
 		key.ByLoad = sized.ByLoad
 		key.Life = rounded(sized.Life.Life)
+		key.Plan, key.CostParts = sized.Life.Plan(), sized.Parts
 		key.Luck = sized.Luck
 		if key.Growth != nil {
 			key.Growth.Horizon = sized.Horizon

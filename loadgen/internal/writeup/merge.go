@@ -46,7 +46,7 @@ func Merge(files []ShardFile) (*result.Result, error) {
 		if key.Predicted != nil {
 			key.HotValues = key.Predicted.HotValues
 		}
-		entry := judge.Entry{Reasons: key.Reasons, Merit: *key.Merit}
+		entry := judge.Entry{Name: key.Name, Reasons: key.Reasons, Merit: *key.Merit}
 		entry.Measure(measured)
 		entry.Unfinished = !merged.Complete || !merged.Valid
 		entries = append(entries, entry)
@@ -56,7 +56,9 @@ func Merge(files []ShardFile) (*result.Result, error) {
 	}
 	merged.Target.Pace = new(record.Pace())
 	merged.Note(otherLayout...)
+	whatIfs := merged.Verdict.WhatIfs
 	setVerdict(&merged, judge.Decide(entries), *cmp.Or(merged.Verdict.Chosen, new("")))
+	merged.Verdict.WhatIfs = whatIfs
 	return &merged, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -45,8 +46,9 @@ func Of(run *job.Run) *result.Result {
 	}
 	setVerdict(r, verdict, run.Scenario.Chosen)
 	if !verdict.Measured && r.Verdict.Best != nil {
-		r.Verdict.Flips = run.Flips
+		r.Verdict.Flips, r.Verdict.OtherMode = run.Flips, run.OtherMode
 	}
+	r.Verdict.WhatIfs = run.WhatIfs
 	if run.Live != nil {
 		r.Run.StartedAt = &run.Live.StartedAt
 	}
@@ -101,6 +103,7 @@ func setVerdict(r *result.Result, verdict judge.Verdict, chosen string) {
 	for _, i := range verdict.Ranking {
 		r.Verdict.Ranking = append(r.Verdict.Ranking, r.Keys[i].Name)
 	}
+	r.Verdict.Failing = list.Map(verdict.Failing, func(i int) string { return r.Keys[i].Name })
 	if ranking := r.Verdict.Ranking; len(ranking) > 0 {
 		r.Verdict.Best = new(ranking[0])
 		r.Verdict.Ties = slices.Clone(ranking[1 : 1+verdict.Ties])

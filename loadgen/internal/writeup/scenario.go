@@ -19,6 +19,7 @@ func describeScenario(j *job.Job) result.Scenario {
 		Limits:    result.Limits{Throttled: s.Limits.Throttled, Failed: s.Limits.Failed},
 		Prices:    result.Prices(s.Prices),
 		Guessed:   s.Guessed,
+		Set:       s.Set,
 	}
 	if s.Limits.P99 > 0 {
 		described.Limits.P99Millis = new(float64(s.Limits.P99) / float64(time.Millisecond))
@@ -38,8 +39,12 @@ func describeScenario(j *job.Job) result.Scenario {
 }
 
 func describeContainer(c *scenario.Container) result.Container {
+	mode := c.Offer.Mode
+	if c.AutoMode {
+		mode = scenario.AutoMode
+	}
 	return result.Container{
-		Mode: string(c.Offer.Mode), Throughput: c.Offer.Throughput, Partitions: len(c.Ranges),
+		Mode: string(mode), Throughput: c.Offer.Throughput, Partitions: len(c.Ranges),
 		Consistency: string(c.Consistency), Burst: c.Offer.Burst, Slack: c.Offer.Slack,
 		Regions: c.Regions, Scaling: string(c.Scaling), Unstated: c.Unstated(),
 	}

@@ -20,7 +20,7 @@ type indexEntry struct {
 	Answer, Reason string
 	Source         string
 	Warning        *prose.Warning
-	Doubts         []prose.Fact
+	Cautions       []string
 	Keys           []rowView
 }
 
@@ -40,7 +40,7 @@ func (p *Index) Add(r *result.Result, report, night string) {
 	entry := indexEntry{
 		Name: r.Name(), Description: r.Scenario.Description, Night: night, Tone: prose.GateOutcome(r),
 		Answer: answer, Reason: format.FullStop(reason),
-		Source: sourceText(r), Warning: prose.WarningOf(r), Doubts: prose.Doubts(r),
+		Source: sourceText(r), Warning: prose.WarningOf(r), Cautions: prose.Cautions(r),
 		Keys: list.Map(result.RankedKeys(r), func(k *result.Key) rowView {
 			return rowView{keyLabel: labelOf(r, k), Outcome: prose.KeyOutcome(r, k)}
 		}),

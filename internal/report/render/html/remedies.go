@@ -17,6 +17,6 @@ func WriteRemedies(w io.Writer, title string, all *result.Remedies) error {
 	return writePage(w, format.Printable(title), "remedies.html", struct {
 		prose.RemediesView
 		Scenario, Tone, Method string
-		Doubts                 []prose.Fact
-	}{view, all.Today.Scenario.Name, tone, prose.RemediesMethod, prose.Doubts(all.Today)})
+		Cautions               []string
+	}{view, all.Today.Scenario.Name, tone, prose.RemediesMethod, prose.Cautions(all.Today)})
 }

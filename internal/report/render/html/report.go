@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/prose"
-	"cosmos-loadgen/internal/report/table"
 	"cosmos-loadgen/internal/result"
 )
 
@@ -18,33 +18,32 @@ type reportPage struct {
 	Warning        *prose.Warning
 	Answer, Reason string
 	Tone           string
-	Container      string
-	Description    string
-	Provenance     string
-	Brief          []prose.Fact
+	Brief          []string
 	Basis          result.Source
 	Noun, Subject  string
 	// Proxied marks the proxy's report, which leads with the requests.
 	Proxied bool
 
-	Summary     tableView
-	SummaryNote string
-	Designs     *designsView
-	Life        *lifeView
-	Demand      []demandPanel
-	HeatLegend  []legendEntry
-	Findings    []finding
-	Live        *liveView
-	Latency     latencyView
-	StatedCosts tableView
-	Costs       tableView
-	CostNote    string
-	Operations  []operationTable
-	Queries     *queriesSection
-	Growth      *growthView
-	Facts       []prose.Fact
-	Assumptions []assumption
-	NextStep    *prose.NextStep
+	Summary                              tableView
+	Notes                                []prose.Fact
+	Cautions                             []string
+	Provenance, SummaryNote, Description string
+
+	Live       *liveView
+	Latency    latencyView
+	WhatIfs    *whatIfsView
+	Operations []operationTable
+	Cost       *costView
+	Designs    *designsView
+	Findings   []finding
+	// Demand holds the panels that show, and QuietDemand those of keys that pass.
+	Demand, QuietDemand []demandPanel
+	HeatLegend          []legendEntry
+	Queries             *queriesSection
+	Growth              *growthView
+	Facts               []prose.Fact
+	Assumptions         []assumption
+	NextStep            *prose.NextStep
 }
 
 // WriteReport writes the report of one result.
@@ -55,34 +54,37 @@ func WriteReport(w io.Writer, r *result.Result) error {
 	if result.HasDesigns(r) {
 		sheets = []string{"designs.css"}
 	}
+	panels := demandPanels(r)
+	passes := func(panel demandPanel) bool { return panel.Outcome == "pass" }
 	return writePage(w, r.Name()+": "+answer, "report.html", reportPage{
-		Result:      r,
-		Warning:     prose.WarningOf(r),
-		Answer:      answer,
-		Reason:      format.FullStop(reason),
-		Tone:        prose.GateOutcome(r),
-		Container:   prose.SetupText(r),
-		Description: format.Shorten(format.Paragraph(r.Scenario.Description), descriptionRoom),
-		Provenance:  prose.Provenance(r),
-		Brief:       prose.Brief(r),
-		Basis:       result.VerdictSource(r),
-		Noun:        prose.Noun(r),
-		Subject:     prose.Subject(r),
-		Proxied:     r.Target.Kind == result.TargetProxy,
+		Result:  r,
+		Warning: prose.WarningOf(r),
+		Answer:  answer,
+		Reason:  format.FullStop(reason),
+		Tone:    prose.GateOutcome(r),
+		Brief:   prose.Brief(r),
+		Basis:   result.VerdictSource(r),
+		Noun:    prose.Noun(r),
+		Subject: prose.Subject(r),
+		Proxied: r.Target.Kind == result.TargetProxy,
 
 		Summary:     summaryView(r),
+		Notes:       prose.Notes(r),
+		Cautions:    prose.Cautions(r),
+		Provenance:  prose.Provenance(r),
 		SummaryNote: summaryNote(r),
-		Designs:     designsViewOf(r),
-		Life:        lifeViewOf(r),
-		Demand:      demandPanels(r),
-		HeatLegend:  heatLegend(),
-		Findings:    findings(r),
+		Description: format.Shorten(format.Paragraph(r.Scenario.Description), descriptionRoom),
+
 		Live:        liveViewOf(r),
 		Latency:     latencyViewOf(r),
-		StatedCosts: viewOf(r, table.StatedCost(r)),
-		Costs:       viewOf(r, table.Cost(r)),
-		CostNote:    costNote(r),
+		WhatIfs:     whatIfsViewOf(r),
 		Operations:  operationTables(r),
+		Cost:        costViewOf(r),
+		Designs:     designsViewOf(r),
+		Findings:    findings(r),
+		Demand:      slices.DeleteFunc(slices.Clone(panels), passes),
+		QuietDemand: list.Where(panels, passes),
+		HeatLegend:  heatLegend(),
 		Queries:     queriesOf(r),
 		Growth:      growthViewOf(r),
 		Facts:       runFacts(r),

@@ -50,7 +50,7 @@ func latencyViewOf(r *result.Result) latencyView {
 	plots := []plot{percentilePlot(r, runs, axis, source)}
 	throttled := result.AnyKey(r, func(k result.Key) bool { return k.ThrottledRequests > 0 })
 	if throttled {
-		plots = append(plots, throttlePlot(r, r.Scenario.Phases, runs, throttleAxis(r, runs), "modelled"))
+		plots = slices.Insert(plots, 0, throttlePlot(r, r.Scenario.Phases, runs, throttleAxis(r, runs), "modelled"))
 	}
 	return latencyView{
 		Plots: nonEmptyPlots(plots...), Source: source, Histograms: histograms(runs, nil, axis),

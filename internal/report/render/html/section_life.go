@@ -13,20 +13,6 @@ import (
 
 const secondsADay = 86400
 
-// lifeView is what a new container costs as time passes, and as the load grows.
-type lifeView struct {
-	Plots []plot
-	Notes []string
-}
-
-func lifeViewOf(r *result.Result) *lifeView {
-	plots := nonEmptyPlots(lifePlot(r), loadPlot(r))
-	if len(plots) == 0 {
-		return nil
-	}
-	return &lifeView{plots, prose.LifeNotes(r)}
-}
-
 func moneyLabel(r *result.Result) func(float64) string {
 	currency := r.Scenario.Prices.Currency
 	return func(amount float64) string { return format.WithCurrency(moneyUnits.label(amount), currency) }

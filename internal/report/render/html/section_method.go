@@ -87,6 +87,6 @@ var assumptions = []assumption{
 		"A new container cuts the hash range into equal parts.",
 		"Charges are a fit to published measurements, unless the scenario gives its own. " +
 			"We found none for patches or aggregates.",
-		"Generated values hash differently from your real ones. Placements rename them to show how much that matters.",
+		"Generated values hash differently from your real ones. So a plan must pass for 19 of 20 sets of hashes.",
 	}},
 }

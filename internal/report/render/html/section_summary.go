@@ -1,8 +1,6 @@
 package html
 
 import (
-	"strings"
-
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/table"
@@ -17,7 +15,7 @@ func summaryView(r *result.Result) tableView {
 	for i, row := range t.Rows {
 		k, v := row.Key, &view.Rows[i]
 		v.Expression, v.Roles = k.Expression, prose.Roles(r, k)
-		v.Outcome, v.Why = prose.KeyOutcome(r, k), briefReason(k, view.Dense)
+		v.Outcome, v.Why = prose.KeyOutcome(r, k), prose.WhyNot(r, k)
 	}
 	view.Groups = []columnGroup{{"", 2}}
 	for _, column := range t.Columns {
@@ -27,21 +25,6 @@ func summaryView(r *result.Result) tableView {
 		view.Groups[len(view.Groups)-1].Span++
 	}
 	return view
-}
-
-// briefReason is the few words beside a key's pass or fail.
-func briefReason(k *result.Key, dense bool) string {
-	breaches, room := prose.BreachLabels(k), 2
-	if dense {
-		room = 1
-	}
-	switch {
-	case k.Pass && result.FailsSomePlacements(k):
-		return strings.TrimPrefix(prose.PlacementsText(k.Luck), "passes ")
-	case len(breaches) > room:
-		return strings.Join(breaches[:room], ", ") + " +" + format.Count(len(breaches)-room)
-	}
-	return strings.Join(breaches, ", ")
 }
 
 func summaryNote(r *result.Result) string {
@@ -60,22 +43,9 @@ func summaryNote(r *result.Result) string {
 	}
 	text += ". Each is judged phase by phase, " +
 		"so a " + prose.Noun(r) + " can fail with a low overall figure."
-	mode := format.ShortName(r.Scenario.Container.Mode)
-	switch {
-	case !result.AnyKey(r, func(k result.Key) bool { return k.Sizing != nil }):
+	if !result.AnyKey(r, func(k result.Key) bool { return k.Plan != nil }) {
 		return text
-	case result.HasDesigns(r):
-		return text + " Designs are ranked by the cost of new containers, each billed in its own mode" +
-			prose.IfAllMonth(r) + ". Needs and costs are sums over a design's containers; headroom and max load " +
-			"are those of the tightest. Past the max load no throughput is enough."
-	case result.AnyKey(r, func(k result.Key) bool { return k.Life != nil }):
-		text += " Keys are ranked by the cost of a new container, billed as " + mode + prose.IfAllMonth(r) +
-			". Past the max load no throughput is enough."
-	default:
-		text += " Cost is that of the RU/s needed, billed as " + mode + "."
 	}
-	if !r.Scenario.Container.Unstated {
-		text += " Headroom is the largest multiple of the load that passes on this container."
-	}
-	return text
+	return text + " A plan is the new container that it needs, raised each month as it grows. " +
+		"The cheapest plan wins, unless it has little room. Past the max load no throughput is enough."
 }

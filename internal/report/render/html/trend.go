@@ -87,10 +87,10 @@ func eventOf(step compare.Step) trendEvent {
 }
 
 var trackTitles = map[string]string{
-	"bill as it is set": "Bill a month, as it is set",
-	"bill at its need":  "Bill a month, at its need",
-	"service p50":       "Latency of single requests, p50",
-	"p99":               "Latency of operations, p99, with waits after 429s",
+	"bill as provisioned": "Bill a month, as provisioned",
+	"bill at its need":    "Bill a month, at its need",
+	"service p50":         "Latency of single requests, p50",
+	"p99":                 "Latency of operations, p99, with waits after 429s",
 }
 
 func trackPlot(track compare.Track, steps []compare.Step) plot {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
@@ -25,6 +27,14 @@ var escaper = strings.NewReplacer(
 // escape must follow markup of ours on its line, where "-" or "1." cannot start a list.
 func escape(text string) string { return escaper.Replace(format.Printable(text)) }
 
+// escapeStart is escape for a list's item, which a name that starts with "-" or "1." would nest a list in.
+func escapeStart(text string) string {
+	if first, _ := utf8.DecodeRuneInString(text); !unicode.IsLetter(first) {
+		return "&#8203;" + escape(text)
+	}
+	return escape(text)
+}
+
 // WriteReport writes the report of one result.
 func WriteReport(w io.Writer, r *result.Result) error {
 	var out strings.Builder
@@ -39,24 +49,23 @@ func WriteReport(w io.Writer, r *result.Result) error {
 	}
 	answer, reason := prose.VerdictParts(r)
 	fmt.Fprintf(&out, "**%s:** %s\n\n", escape(strings.TrimSpace(answer)), escape(format.FullStop(reason)))
-	for _, fact := range prose.Brief(r) {
-		fmt.Fprintf(&out, "- **%s:** %s\n", fact.Term, escape(fact.Text))
+	for _, line := range prose.Brief(r) {
+		fmt.Fprintf(&out, "- %s\n", escapeStart(line))
 	}
 	fmt.Fprintln(&out)
 	writeTable(&out, r, table.Summary(r), true)
 	for _, k := range result.RankedKeys(r) {
-		notes := prose.Caveats(r, k)
+		notes := list.NonEmpty(append([]string{format.Sentence(prose.WhyNot(r, k))}, prose.Caveats(r, k)...)...)
 		if len(k.Reasons) > 0 {
 			why := []string{prose.WhyItFails(k), prose.CauseText(k), prose.FixText(r, k)}
-			notes = list.NonEmpty(slices.Concat(why, notes, []string{prose.MigrationText(r, k)})...)
+			notes = list.NonEmpty(slices.Concat(why, prose.Caveats(r, k), []string{prose.MigrationText(r, k)})...)
 		}
 		if len(notes) > 0 {
 			fmt.Fprintf(&out, "- **%s:** %s\n", escape(strings.TrimSpace(k.Name)), escape(strings.Join(notes, " ")))
 		}
 	}
-	if notes := prose.LifeNotes(r); len(notes) > 0 {
-		fmt.Fprintf(&out, "\n**What would change the answer:** %s\n", escape(strings.Join(notes, " ")))
-	}
+	writeNotes(&out, r)
+	writeWhatIfs(&out, r)
 	if result.HasDesigns(r) {
 		writeDesigns(&out, r)
 	}
@@ -75,6 +84,39 @@ func WriteReport(w io.Writer, r *result.Result) error {
 	}
 	_, err := io.WriteString(w, strings.ReplaceAll(out.String(), "\n\n\n", "\n\n"))
 	return err
+}
+
+func writeNotes(out io.Writer, r *result.Result) {
+	for _, fact := range prose.Notes(r) {
+		fmt.Fprintf(out, "\n**%s:** %s\n", fact.Term, escape(fact.Text))
+	}
+	for i, caution := range prose.Cautions(r) {
+		if i == 0 {
+			fmt.Fprint(out, "\n**Cautions**\n\n")
+		}
+		fmt.Fprintf(out, "- %s\n", escapeStart(caution))
+	}
+}
+
+func writeWhatIfs(out io.Writer, r *result.Result) {
+	if t := table.WhatIfsOf(r); len(t.Rows) > 0 {
+		names := list.Map(t.Keys, func(k *result.Key) string { return escape(k.Name) })
+		fmt.Fprintf(out, "\n### What if (modelled)\n\n%s The best is in bold.\n\n| What if | %s |\n| :-- |%s\n",
+			prose.WhatIfsNote(r), strings.Join(names, " | "), strings.Repeat(" --: |", len(names)))
+		for _, row := range t.Rows {
+			cells := list.Map(row.Cells, func(c table.WhatIfCell) string {
+				if c.Best {
+					return "**" + escape(c.Text) + "**"
+				}
+				return escape(c.Text)
+			})
+			title := strings.Join(list.NonEmpty(row.Title, row.Detail), ": ")
+			fmt.Fprintf(out, "| %s | %s |\n", escape(title), strings.Join(cells, " | "))
+		}
+	}
+	if flips := prose.FlipTexts(r); len(flips) > 0 {
+		fmt.Fprintf(out, "\n**What would change the answer:** %s\n", escape(strings.Join(flips, " ")))
+	}
 }
 
 func writeTable(out io.Writer, r *result.Result, t table.Table, withOutcome bool) {

@@ -6,7 +6,6 @@ import (
 
 	"cosmos-loadgen/internal/console"
 	"cosmos-loadgen/internal/format"
-	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/report/prose"
 	"cosmos-loadgen/internal/report/table"
 	"cosmos-loadgen/internal/result"
@@ -21,7 +20,7 @@ func WriteAdvice(w io.Writer, r *result.Result, listedKeys, tried int) error {
 	out.Wrap("", fmt.Sprintf("Screened %s. Every figure is modelled, and each row was verified by a run.",
 		format.Quantity(tried, "key")))
 	printKeyTable(out, r, table.Summary(r), true)
-	printBlock(out, "", list.Map(prose.Brief(r), prose.Fact.String)...)
+	printNotes(out, r)
 	proposals := r.Keys[listedKeys:]
 	if len(proposals) > 0 {
 		out.Line("\nTo try a proposal, paste its lines under keys:\n")

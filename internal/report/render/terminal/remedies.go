@@ -18,12 +18,12 @@ func WriteRemedies(w io.Writer, all *result.Remedies) error {
 	out.Wrap("", strings.Join(list.NonEmpty(view.Answer+": "+view.Reason, view.Sure), " "))
 	out.Wrap("", prose.RemediesMethod)
 	if len(view.Helping) > 0 {
-		rows := [][]string{{"Fix", "A month", "Change", "Once", "Takes"}}
+		rows := [][]string{{"Fix", "A month", "Change", "Once", "First year", "Takes"}}
 		for _, fix := range view.Helping {
-			rows = append(rows, []string{fix.Title, fix.Monthly, fix.Change, fix.OneOff, fix.Time})
+			rows = append(rows, []string{fix.Title, fix.Monthly, fix.Change, fix.OneOff, fix.FirstYear, fix.Time})
 		}
 		out.Line("")
-		out.Table(console.Table{Rows: rows, Figures: 4})
+		out.Table(console.Table{Rows: rows, Figures: 5})
 	}
 	if len(view.Others) > 0 {
 		out.Line("\nThese cannot help:")

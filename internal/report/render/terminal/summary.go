@@ -13,21 +13,71 @@ import (
 	"cosmos-loadgen/internal/result"
 )
 
-// WriteSummary writes the verdict, where its figures came from, the table, and why each failing key fails.
+// WriteSummary writes the answer, the table, why each other key loses, and where the figures came from.
 func WriteSummary(w io.Writer, r *result.Result) error {
 	out := console.New(w)
 	out.Wrap("", format.Printable(r.Name())+" ("+prose.SetupText(r)+")")
 	printWarning(out, r)
 	out.Wrap("", prose.Headline(r))
-	out.Wrap("", prose.Provenance(r))
+	for _, line := range prose.Brief(r) {
+		out.Wrap("", line)
+	}
 	printKeyTable(out, r, table.Summary(r), true)
 	printKeyNotes(out, r)
-	printBlock(out, "", list.Map(prose.Brief(r), prose.Fact.String)...)
+	printWhatIfs(out, r)
+	printNotes(out, r)
+	printBlock(out, "", prose.Provenance(r))
 	if len(table.Live(r).Columns) > 0 {
 		out.Line("")
 		printLive(out, r)
 	}
 	return out.Flush()
+}
+
+// WriteLine writes the verdict of one of several scenarios, and how much there is to check in its report.
+func WriteLine(w io.Writer, r *result.Result) error {
+	out, line := console.New(w), format.Printable(r.Name())+": "+prose.Line(r)
+	if cautions := len(prose.Cautions(r)); cautions > 0 {
+		line += " " + format.Quantity(cautions, "caution") + "."
+	}
+	out.Wrap("", line)
+	printWarning(out, r)
+	return out.Flush()
+}
+
+// WriteLiveLine writes what a live run adds to such a line.
+func WriteLiveLine(w io.Writer, r *result.Result) error {
+	out := console.New(w)
+	out.Wrap("", format.Printable(r.Name())+": "+prose.LiveLine(r))
+	printWarning(out, r)
+	return out.Flush()
+}
+
+func printWhatIfs(out *console.Printer, r *result.Result) {
+	t := table.WhatIfsOf(r)
+	if len(t.Rows) == 0 {
+		return
+	}
+	names := list.Map(t.Keys, func(k *result.Key) string { return format.ShortName(k.Name) })
+	rows := [][]string{append([]string{"What if (modelled; * is best)"}, names...)}
+	for _, row := range t.Rows {
+		rows = append(rows, append([]string{row.Title}, list.Map(row.Cells, func(c table.WhatIfCell) string {
+			if c.Best {
+				return "*" + c.Text
+			}
+			return c.Text
+		})...))
+	}
+	out.Line("")
+	out.Table(console.Table{Rows: rows, Figures: len(t.Keys)})
+	if text := prose.DearerBestText(r); text != "" {
+		out.Wrap("", text)
+	}
+}
+
+func printNotes(out *console.Printer, r *result.Result) {
+	cautions := list.Map(prose.Cautions(r), func(text string) string { return "Caution: " + text })
+	printBlock(out, "", append(list.Map(prose.Notes(r), prose.Fact.String), cautions...)...)
 }
 
 // WriteLive writes just what a live run adds to the model's summary.
@@ -83,30 +133,22 @@ func printLive(out *console.Printer, r *result.Result) {
 func printKeyNotes(out *console.Printer, r *result.Result) {
 	var notes []string
 	for _, k := range result.RankedKeys(r) {
-		note := keyLine(r, k)
-		if k.Pass {
-			note = strings.Join(list.NonEmpty(append([]string{note}, prose.Cautions(r, k)...)...), " ")
-		}
-		if note != "" {
+		if note := strings.Join(list.NonEmpty(keyLines(r, k)...), " "); note != "" {
 			notes = append(notes, format.ShortName(k.Name)+": "+note)
 		}
 	}
 	printBlock(out, "  ", notes...)
 }
 
-// keyLine is the one thing to know of a key beyond its row, if there is any.
-func keyLine(r *result.Result, k *result.Key) string {
+// keyLines say why a key loses.
+func keyLines(r *result.Result, k *result.Key) []string {
 	switch {
 	case len(k.Reasons) > 0 && k.Sizing != nil && k.Sizing.RUNeeded == nil:
-		return prose.WhyItFails(k) + " " + prose.ObstacleOf(k)
+		return []string{prose.WhyItFails(k), prose.ObstacleOf(k)}
 	case len(k.Reasons) > 0:
-		return strings.TrimSpace(prose.WhyItFails(k) + " " + prose.OfContainers(k, prose.SharingText))
-	case len(k.Fragile) > 0:
-		return prose.FragileNote(r, k)
-	case k.Pass && result.FailsSomePlacements(k):
-		return "It " + prose.PlacementsText(k.Luck) + "."
+		return []string{prose.WhyItFails(k), prose.OfContainers(k, prose.SharingText)}
 	}
-	return ""
+	return []string{format.Sentence(prose.WhyNot(r, k)), prose.KeyCautions(r, k)}
 }
 
 func printKeyTable(out *console.Printer, r *result.Result, figures table.Table, withOutcome bool) {

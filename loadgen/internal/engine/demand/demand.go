@@ -48,6 +48,8 @@ type Placement interface {
 	Estimate() Estimate
 	// Usage is what a bill follows from.
 	Usage() Usage
+	// Uses holds one for each operation.
+	Uses() []Use
 	// Hottest says what asks most of one partition.
 	Hottest() Hottest
 }

@@ -57,6 +57,7 @@ func (s *sampler) finish() {
 	for i := range m.operations {
 		m.operations[i].full /= max(1, s.sampled[i])
 		m.operations[i].reaches /= max(1, s.sampled[i])
+		m.operations[i].results /= max(1, s.sampled[i])
 		m.operations[i].expiryRU /= max(1, s.sampled[i])
 	}
 	for _, call := range s.calls {

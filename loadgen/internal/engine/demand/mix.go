@@ -93,6 +93,8 @@ type operationMix struct {
 	reaches float64
 	// expiryRU is what deleting the items of one such operation will cost, once their time to live is up.
 	expiryRU float64
+	// results is how many items its queries return.
+	results float64
 	// fewFor is how long the few recent items that it picks among last, or 0 if it has no such few.
 	fewFor time.Duration
 }

@@ -169,6 +169,10 @@ func (s *sampler) add(op *traffic.Op) (work int) {
 		call := &access.Calls[i]
 		c := class{operation: op.Operation, lookup: call.Lookup && call.Step == 0, async: call.Async(), work: call.Work}
 		c.beside, c.elsewhere = s.company.of(i)
+		if call.Scope != cosmos.ScopeItem && !call.Lookup {
+			_, results := call.Query.Whole()
+			own.results += results * call.Times()
+		}
 		own.asyncSteps = own.asyncSteps || call.Async() && !call.Copies()
 		switch {
 		case call.Full:

@@ -89,10 +89,7 @@ func (pl *tracePlacement) appendVisits(visits []cosmos.Visit, e *event) []cosmos
 		partition := pl.ranges.Find(pl.position(e.position, e.given))
 		return append(visits, cosmos.Visit{Partition: partition, Pages: 1, RU: float64(e.ru)})
 	}
-	work := *e.query
-	if pl.growth != nil && e.example != noExample {
-		work.Query.Matches = max(work.Query.Matches, leastMatches) * pl.growth[e.example]
-	}
+	work := pl.grown(e)
 	if work.Scope == cosmos.ScopeAll {
 		return pl.appendFanOut(visits, &work, e.given)
 	}
@@ -103,6 +100,15 @@ func (pl *tracePlacement) appendVisits(visits []cosmos.Visit, e *event) []cosmos
 		}
 	}
 	return pl.ranges.AppendVisitsAs(visits, &work, pl.sharesOfMatches)
+}
+
+// grown is an event's query, with the matches that it has on the profile's day.
+func (pl *tracePlacement) grown(e *event) cosmos.Work {
+	work := *e.query
+	if pl.growth != nil && e.example != noExample {
+		work.Query.Matches = max(work.Query.Matches, leastMatches) * pl.growth[e.example]
+	}
+	return work
 }
 
 func (pl *tracePlacement) placeMinute(m *minute) *placedMinute {

@@ -146,7 +146,8 @@ func (d *draft) container() *document.Node {
 	case d.AzureLog:
 		n.Add("throughput", auto.Comment("the log does not say: put in your container's RU/s, and its mode"))
 	default:
-		n.Add("throughput", auto.Comment("each key is judged on the container that it needs; or put in your RU/s"))
+		n.Add("mode", document.Plain(scenario.AutoMode))
+		n.Add("throughput", auto.Comment("each key gets the container that it needs; or put in your mode and RU/s"))
 	}
 	if d.AzureLog && d.field(table.LogRange) != nil && d.log.RangeCount() > 0 {
 		ranges := document.Plain(min(d.log.RangeCount(), scenario.MaxPartitions))

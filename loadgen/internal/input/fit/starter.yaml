@@ -2,8 +2,8 @@
 description: Tenants write and read documents, and one of them is much larger than the rest.
 
 container:
-  mode: autoscale
-  throughput: auto            # each key gets the RU/s that it needs; to test a container you have, put in its own
+  mode: auto                  # each key gets its cheapest: manual, autoscale or serverless
+  throughput: auto            # and the RU/s that it needs; to test a container you have, put in its own of both
 
 items:
   size: 1KB

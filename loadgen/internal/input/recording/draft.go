@@ -61,7 +61,8 @@ func (s *Summary) Scenario() string {
 	root.Add("description", document.Text("What the application asked of "+s.Container+", at a guessed scale."))
 	root.Add("guessed",
 		document.Texts("load", "items.existing", "items.fields", "items.size", "operations", "operations.knows"))
-	root.AddSection("container", document.Verbatim("{mode: autoscale}").Comment("each key gets the RU/s that it needs"))
+	root.AddSection("container",
+		document.Verbatim("{mode: auto, throughput: auto}").Comment("each key gets the container that it needs"))
 	root.AddSection("items", d.items())
 	d.addOperations(root)
 	day := document.Verbatim("{name: day, for: 24h, rate: 1000, curve: office}")

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"math"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -16,9 +15,12 @@ func (p *parser) readContainer(n *document.Node, bytes float64) Container {
 	p.settings(n, "container")
 	var c Container
 	c.Offer = cosmos.Offer{
-		Mode:  choice(p, n.Get("mode"), cosmos.Manual, cosmos.Autoscale, cosmos.Serverless),
+		Mode:  choice(p, n.Get("mode"), cosmos.Manual, cosmos.Autoscale, cosmos.Serverless, AutoMode),
 		Slack: p.share(n.Get("slack"), 0),
 		Burst: p.flag(n.Get("burst")),
+	}
+	if c.Offer.Mode == AutoMode {
+		c.AutoMode, c.Offer.Mode = true, cosmos.Manual
 	}
 	c.Consistency = choice(p, n.Get("consistency"),
 		cosmos.Session, cosmos.Strong, cosmos.BoundedStaleness, cosmos.ConsistentPrefix, cosmos.Eventual)
@@ -27,8 +29,10 @@ func (p *parser) readContainer(n *document.Node, bytes float64) Container {
 	c.Regions = int(p.whole(n.Get("regions"), 1, 1, 100))
 
 	switch throughput := n.Get("throughput"); {
-	case throughput != nil && strings.EqualFold(strings.TrimSpace(throughput.Text), "auto"):
+	case isAuto(throughput):
 		c.Auto = true
+	case throughput != nil && c.AutoMode:
+		p.fail(throughput, "mode is auto, so throughput must be too; for a container that you have, state its mode")
 	case throughput != nil && throughput.Kind == document.ListKind:
 		p.readRedistribution(&c, n, bytes)
 		return c
@@ -48,6 +52,8 @@ func (p *parser) readContainer(n *document.Node, bytes float64) Container {
 	}
 	return c
 }
+
+func isAuto(n *document.Node) bool { return n != nil && tidy(n.Text) == "auto" }
 
 // readRedistribution reads a throughput that lists each partition's RU/s.
 func (p *parser) readRedistribution(c *Container, n *document.Node, bytes float64) {

@@ -19,8 +19,11 @@ func (p *parser) readOwnSettings(d *Design, index int, n *document.Node) Contain
 	if own.Get("throughput") != nil || own.Get("mode") != nil {
 		inherited = inherited.Without("partitions")
 	}
-	if mode := own.Get("mode"); mode != nil && tidy(mode.Text) == string(cosmos.Serverless) {
+	if mode := own.Get("mode"); isAuto(mode) || mode != nil && tidy(mode.Text) == string(cosmos.Serverless) {
 		inherited = inherited.Without("throughput")
+	}
+	if throughput := own.Get("throughput"); throughput != nil && !isAuto(throughput) && isAuto(inherited.Get("mode")) {
+		inherited = inherited.Without("mode")
 	}
 	settings := own.Over(inherited)
 	if c.Index {
@@ -31,7 +34,7 @@ func (p *parser) readOwnSettings(d *Design, index int, n *document.Node) Contain
 
 // asIndex makes a container's settings autoscale, which a global secondary index must use.
 func (p *parser) asIndex(c *NamedContainer, settings, own *document.Node) *document.Node {
-	if mode := own.Get("mode"); mode != nil && tidy(mode.Text) != string(cosmos.Autoscale) {
+	if mode := own.Get("mode"); mode != nil && !isAuto(mode) && tidy(mode.Text) != string(cosmos.Autoscale) {
 		p.fail(mode, "%s is an index, which must use autoscale", c.Key.Name)
 	}
 	forced := &document.Node{Kind: document.MapKind, Line: own.Line, Label: own.Label}

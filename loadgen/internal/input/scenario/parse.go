@@ -32,21 +32,22 @@ var (
 var DefaultLimits = Limits{Throttled: 0.05, Failed: 0.001}
 
 // Parse reads a scenario. file names it in errors and gives its default name. What is wrong with the content comes
-// back as Errors. The files that it names are looked for beside it.
-func Parse(file string, r io.Reader) (*Scenario, error) {
+// back as Errors. The files that it names are looked for beside it. Each of set is a PATH=VALUE that
+// changes one of its settings.
+func Parse(file string, r io.Reader, set ...string) (*Scenario, error) {
 	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	data, err := io.ReadAll(io.LimitReader(decoded, MaxFileBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	text := lineEnds.Replace(string(data))
-	p := newParser(file, &Scenario{File: file, Text: text})
+	p := newParser(file, &Scenario{File: file, Text: text, Set: set})
 	if len(data) > MaxFileBytes {
 		p.failAt(1, "the file is larger than %d KB, the most that a scenario may be", MaxFileBytes>>10)
 	} else if at := strings.IndexAny(text, "\x00"+string(utf8.RuneError)); at >= 0 {
 		p.failAt(1+strings.Count(text[:at], "\n"), "this is not UTF-8 text; save the file as UTF-8")
 	} else if root := p.readYAML(text); root != nil {
-		p.readScenario(root)
+		p.readChanged(root)
 	}
 	if len(p.errs) > 0 {
 		slices.SortStableFunc(p.errs, func(a, b Error) int { return a.Line - b.Line })

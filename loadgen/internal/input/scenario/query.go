@@ -119,6 +119,11 @@ func (o *Operation) Branches(items *Items) []Branch {
 	return []Branch{only}
 }
 
+// GuessesCharge reports whether the operation is a query whose charge nobody knows.
+func (o *Operation) GuessesCharge() bool {
+	return o.Query.SQL != nil && len(o.Query.SQL.UnknownCost) > 0 && o.RU == 0
+}
+
 // Agreed are the fields that the caller has one value of.
 func (o *Operation) Agreed() FieldSet {
 	if o.Query.SQL != nil {

@@ -11,6 +11,7 @@ import (
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/note"
+	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 )
 
@@ -25,6 +26,8 @@ const Day = 24 * time.Hour
 type Scenario struct {
 	File string
 	Text string
+	// Set holds each PATH=VALUE that has changed the file's settings, and with them Text.
+	Set []string
 	// Digest identifies the settings and the files that they name, whatever the comments and layout.
 	Digest      string
 	Name        string
@@ -46,6 +49,8 @@ type Scenario struct {
 	// Growth is nil without a projection.
 	Growth *Growth
 	Prices cosmos.Prices
+	// Surcharge is zero but in a what-if.
+	Surcharge Surcharge
 	// Notes say what was left to a default, what was done to a trace's rows, and which settings may not mean what
 	// their writer meant.
 	Notes []note.Note
@@ -58,6 +63,16 @@ type Scenario struct {
 	root *document.Node
 }
 
+// Surcharge holds the shares by which some figures are larger than the model has them.
+type Surcharge struct {
+	Queries, Writes float64
+	// Guesses is for the charges and the counts of results that the scenario left to a guess.
+	Guesses float64
+}
+
+// AutoMode asks for the cheapest mode that serves a design to the horizon.
+const AutoMode cosmos.Mode = result.AutoMode
+
 // Container is the container that every key is tried on.
 type Container struct {
 	// Offer has no throughput if the scenario leaves each design to be sized.
@@ -67,9 +82,10 @@ type Container struct {
 	Ranges      cosmos.Ranges
 	Consistency cosmos.Consistency
 	Regions     int
-	// Auto marks a throughput that is left to sizing in so many words.
-	Auto     bool
-	Indexing Indexing
+	// Auto marks a throughput that is left to sizing in so many words. AutoMode leaves the mode to it too, and Offer is
+	// manual until that has chosen.
+	Auto, AutoMode bool
+	Indexing       Indexing
 }
 
 // Unstated reports whether each design is judged on the container that it needs.

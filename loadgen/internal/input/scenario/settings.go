@@ -55,6 +55,9 @@ func (p *parser) readYAML(text string) *document.Node {
 func (p *parser) failAt(line int, format string, args ...any) {
 	const maxErrors = 200
 	err := Error{File: p.file, Line: line, Cause: fmt.Sprintf(format, args...)}
+	if line < 0 {
+		err = Error{File: p.file + ": " + p.placeOf(line), Cause: err.Cause}
+	}
 	if len(p.errs) < maxErrors && !slices.Contains(p.errs, err) {
 		p.errs = append(p.errs, err)
 	}
@@ -65,7 +68,7 @@ func (p *parser) fail(n *document.Node, format string, args ...any) {
 }
 
 func (p *parser) warn(n *document.Node, warning note.Note) {
-	warning.Where = fmt.Sprint("Line ", n.Line)
+	warning.Where = p.placeOf(n.Line)
 	p.scenario.Note(warning)
 }
 

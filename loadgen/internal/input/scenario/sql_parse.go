@@ -51,7 +51,7 @@ func (p *parser) readSQL(n *document.Node, op *Operation) {
 		q.OrderBy = b.fieldAt(parsed.OrderBy[0].Path)
 		q.Descending = parsed.OrderBy[0].Descending
 	}
-	if len(parsed.UnknownCost) > 0 && op.RU == 0 {
+	if op.GuessesCharge() {
 		p.scenario.Note(note.FunctionCharge.With(op.Name))
 	}
 	if q.Matches == nil && slices.ContainsFunc(q.SQL.Branches, func(c Branch) bool { return len(c.Others) > 0 }) {
@@ -80,6 +80,9 @@ func (p *parser) count(at *document.Node, op *Operation, operand *sql.Operand, a
 // placeIn finds a fault of a scalar's text in the scenario's file. YAML may have folded, indented and escaped the
 // text, so it goes by the characters that are not space.
 func (p *parser) placeIn(n *document.Node, fault *sql.Error) (line, column int) {
+	if n.Line < 0 {
+		return n.Line, fault.Column
+	}
 	var before []rune
 	for i, text := range strings.Split(n.Text+" ", "\n")[:min(fault.Line, 1+strings.Count(n.Text, "\n"))] {
 		runes := []rune(text)

@@ -20,7 +20,12 @@ type Error struct {
 	Cause string
 }
 
-func (e Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
+func (e Error) Error() string {
+	if e.Line == 0 {
+		return e.File + ": " + e.Cause
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause)
+}
 
 // Errors is what is wrong with a file, in the order of its lines.
 type Errors []Error

@@ -172,6 +172,7 @@ func inOrder(found []screening) []screening {
 
 // byMerit ranks keys as the judge would if they all passed.
 func byMerit[T interface{ Entry() judge.Entry }](keys []T) []T {
+	// Without their names, keys that are alike stay in the order given, which has the simplest first.
 	entries := list.Map(keys, func(key T) judge.Entry { return judge.Entry{Merit: key.Entry().Merit} })
 	return list.Map(judge.Decide(entries).Ranking, func(i int) T { return keys[i] })
 }
@@ -213,9 +214,7 @@ func shortlist(s *scenario.Scenario, found []screening) []*design.Design {
 func best(studied []*study.Study) []*study.Study {
 	ranked := list.Map(judge.Decide(study.Entries(studied)).Ranking, func(i int) *study.Study { return studied[i] })
 	if len(ranked) == 0 {
-		ranked = list.Where(studied, savedByThroughput)
-		slices.SortStableFunc(ranked,
-			func(a, b *study.Study) int { return cmp.Compare(a.Entry().Cost, b.Entry().Cost) })
+		ranked = byMerit(list.Where(studied, savedByThroughput))
 	}
 	kept := slices.Clone(list.First(ranked, proposed))
 	// The best key that buckets every value, and the best that buckets only the hot one, are shown wherever they rank.

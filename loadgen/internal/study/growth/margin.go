@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
@@ -12,8 +14,6 @@ import (
 )
 
 const (
-	// soundShare is how much of its 20 GB a value may take before the key is fragile.
-	soundShare = 0.8
 	// moreInserts is the error in new items a day that a fragile key is tried with.
 	moreInserts = 1.2
 	// cautionDays is the furthest that a rate which nobody stated is worth following.
@@ -24,7 +24,7 @@ const (
 func nearLimit(partitions []design.LogicalPartition, horizonDays float64) []result.Reason {
 	var fullest *design.LogicalPartition
 	var fullestDay float64
-	most := soundShare * cosmos.MaxLogicalBytes
+	most := rank.SoundShare * cosmos.MaxLogicalBytes
 	for i := range partitions {
 		for _, day := range partitions[i].TurnsUntil(horizonDays) {
 			if bytes := partitions[i].BytesOn(day); bytes > most {
@@ -36,7 +36,7 @@ func nearLimit(partitions []design.LogicalPartition, horizonDays float64) []resu
 		return nil
 	}
 	reason := result.Reason{
-		Code: result.ReasonNearStorage, HotValue: result.ValuesOf(fullest.Value...), Limit: soundShare,
+		Code: result.ReasonNearStorage, HotValue: result.ValuesOf(fullest.Value...), Limit: rank.SoundShare,
 		Value: outcome.Round(most/cosmos.MaxLogicalBytes, 4), InLaterPeriod: fullest.SucceededBy(fullestDay),
 	}
 	if day := fullest.WithInserts(moreInserts).DaysToLimit(); day <= horizonDays {
@@ -51,6 +51,15 @@ func (p *Projection) Fragilities() []result.Reason {
 		return nil
 	}
 	return slices.Clone(p.near)
+}
+
+// Fullness is the most of 20 GB that one value holds up to the horizon, in whole per cent. p may be nil.
+func (p *Projection) Fullness() float64 {
+	if p == nil {
+		return 0
+	}
+	most := list.Most(p.Curve, func(point result.GrowthPoint) float64 { return point.GB })
+	return outcome.Round(most*cosmos.GB/cosmos.MaxLogicalBytes, 2)
 }
 
 // AtItsOwnRate says, of a scenario that does not project its data, how soon a multiple of its load would fill a value.

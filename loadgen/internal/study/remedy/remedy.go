@@ -93,11 +93,13 @@ func (c *Case) Price(ctx context.Context) (*List, error) {
 		return nil, err
 	}
 	found := &List{Today: c.Today, TodayCost: c.Today.Sizing.MonthlyCost(), Remedies: remedies, Unbuilt: c.Unbuilt}
+	todayFirstYear := c.Today.FirstYear()
 	if c.Unbuilt {
 		found.TodayCost = c.Today.Sizing.Life.Months[0].MonthlyCost
+		todayFirstYear = c.Today.Sizing.Life.FirstYear()
 	}
 	found.dropNoSaving()
-	found.rank()
+	found.rank(todayFirstYear)
 	return found, nil
 }
 
@@ -116,19 +118,17 @@ func (l *List) dropNoSaving() {
 		}
 		slight := r.Kind == result.FixBurst &&
 			r.Study.Sizing.Throughput() > (1-leastByBurst)*plain.Study.Sizing.Throughput()
-		if slight || r.MonthlyCost >= plain.MonthlyCost {
+		if slight || r.FirstYearCost-r.OneOffCost >= plain.FirstYearCost-plain.OneOffCost {
 			r.Hindrance = result.NoSaving
 		}
 	}
 }
 
-// rank orders the fixes, and takes the one that costs least in its first year. As among keys, a fragile one gives way
-// to a sound one that costs a little more. Of those that tie, one that leaves the application alone is taken, or
-// else its key.
-func (l *List) rank() {
-	const months = 12
+// rank orders the fixes, and takes the one that scores best on its first year. Of those that are as good, one that
+// leaves the application alone is taken, or else its key.
+func (l *List) rank(todayFirstYear float64) {
 	helping := list.Where(l.Remedies, (*Remedy).Helps)
-	slices.SortStableFunc(helping, func(a, b *Remedy) int { return cmp.Compare(a.MonthlyCost, b.MonthlyCost) })
+	slices.SortStableFunc(helping, func(a, b *Remedy) int { return cmp.Compare(a.FirstYearCost, b.FirstYearCost) })
 	l.Remedies = slices.Concat(helping, slices.DeleteFunc(l.Remedies, (*Remedy).Helps))
 	reversible := func(r *Remedy) bool { return !changesApplication(r.Kind) }
 	l.OnGuesses = slices.ContainsFunc(helping, reversible) &&
@@ -137,7 +137,7 @@ func (l *List) rank() {
 		})
 	entries := list.Map(helping, func(r *Remedy) judge.Entry {
 		merit := r.Study.Entry().Merit
-		merit.Cost = result.Unbounded(months*r.MonthlyCost + r.OneOffCost)
+		merit.Cost = result.Unbounded(r.FirstYearCost)
 		merit.StorageCost = 0
 		return judge.Entry{Merit: merit, Unfinished: l.OnGuesses && !reversible(r)}
 	})
@@ -145,14 +145,18 @@ func (l *List) rank() {
 	if len(verdict.Ranking) == 0 {
 		return
 	}
-	tied := verdict.Ranking[:1+verdict.Ties]
+	const worthTheTrouble = 1.05
+	// More room is worth no change of the application to a container that has enough.
+	tied := list.Where(verdict.Ranking, func(i int) bool {
+		best, own := entries[verdict.Ranking[0]].Merit, entries[i].Merit
+		return rank.Ties(best, own) || len(helping[i].Study.Fragile) == 0 && own.Cost <= worthTheTrouble*best.Cost
+	})
 	simple := slices.IndexFunc(tied, func(i int) bool { return reversible(helping[i]) })
 	if simple < 0 {
 		simple = slices.IndexFunc(tied, func(i int) bool { return helping[i].Kind == result.FixRebuild })
 	}
 	take := tied[max(0, simple)]
-	if len(l.Today.Reasons) > 0 && !l.Unbuilt ||
-		!rank.Ties(entries[take].Merit, result.Merit{Cost: result.Unbounded(months * l.TodayCost)}) {
+	if len(l.Today.Reasons) > 0 && !l.Unbuilt || worthTheTrouble*helping[take].FirstYearCost < todayFirstYear {
 		l.Take = helping[take]
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/sizing"
 	"cosmos-loadgen/loadgen/internal/traffic"
@@ -58,9 +59,12 @@ func (c *Case) verify(ctx context.Context, r *Remedy) error {
 	}
 	r.MonthlyCost = r.Study.Sizing.MonthlyCost()
 	if c.Unbuilt {
+		r.FirstYearCost = r.Study.Sizing.Life.FirstYear()
 		return nil
 	}
-	return c.priceOneOff(ctx, r)
+	err = c.priceOneOff(ctx, r)
+	r.FirstYearCost = outcome.Round(r.Study.FirstYear()+r.OneOffCost, 2)
+	return err
 }
 
 // size sets each of a remedy's containers to what it needs, until the design passes as it is written.

@@ -1,7 +1,9 @@
-// Package sensitivity finds the guesses in a scenario that would change the answer, if they were off.
+// Package sensitivity asks how sure a verdict is: what each design would cost if one thing were otherwise, and which of
+// the scenario's guesses would change the winner.
 package sensitivity
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -21,28 +24,45 @@ const (
 	mostOff = 4
 	// halvings narrow a flip down to within a fifth.
 	halvings = 3
-	// samples is how many operations each rough study looks at, and mostRivals how many designs are studied again.
-	samples    = 8000
-	mostRivals = 5
+	// mostRivals is how many of the best designs are studied again.
+	mostRivals = 3
 )
 
 // contest is the best design and those that could beat it.
 type contest struct {
-	ctx context.Context
+	ctx      context.Context
+	scenario *scenario.Scenario
 	// designs begins with the best.
 	designs []*design.Design
-	load    float64
+	options study.Options
 }
 
-// Flips tries each guess of a scenario whose designs have been studied and judged. A trace's rows are no guesses.
-func Flips(ctx context.Context, studies []*study.Study, verdict judge.Verdict, load float64) ([]result.Flip, error) {
-	c := &contest{ctx: ctx, designs: rivals(studies, verdict), load: load}
-	if len(c.designs) < 2 || c.designs[0].Scenario.Trace != nil {
+// Ask takes a scenario whose designs have been studied and judged.
+func Ask(
+	ctx context.Context, s *scenario.Scenario, studies []*study.Study, verdict judge.Verdict, options study.Options,
+) ([]result.WhatIf, []result.Flip, error) {
+	whatIfs, err := askWhatIfs(ctx, s, studies, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	const fewer, months = 50, 6
+	flips, err := (&contest{ctx, s, rivals(studies, verdict), smaller(options, fewer, months)}).flips()
+	return whatIfs, flips, err
+}
+
+// smaller has so many times fewer samples, and looks at only so many months of a life.
+func smaller(full study.Options, fewer, months int) study.Options {
+	return study.Options{Load: full.Load, Samples: cmp.Or(full.Samples, demand.DefaultSamples) / fewer, Months: months}
+}
+
+// flips tries each guess. A trace's rows are no guesses.
+func (c *contest) flips() ([]result.Flip, error) {
+	s := c.scenario
+	if len(c.designs) < 2 || s.Trace != nil {
 		return nil, nil
 	}
-	s := c.designs[0].Scenario
 	// Where even the scenario as it is flips in a rough study, rough studies can tell nothing.
-	if winner, err := c.newWinner(s); winner != "" || err != nil {
+	if winner, err := c.newWinner(s, c.designs); winner != "" || err != nil {
 		return nil, err
 	}
 	all := guesses(s)
@@ -79,14 +99,17 @@ func rivals(studies []*study.Study, verdict judge.Verdict) []*design.Design {
 
 // flip looks for the figure nearest to the written one at which the answer changes, up to an extreme.
 func (c *contest) flip(g guess, extreme float64) (flip result.Flip, err error) {
-	s := c.designs[0].Scenario
+	s := c.scenario
 	flip, stands := g.Flip, g.From
 	flip.To = extreme
-	flip.Winner, err = c.newWinner(g.with(s, extreme))
+	flip.Winner, err = c.newWinner(g.with(s, extreme), c.designs)
+	finalists := list.Where(c.designs, func(d *design.Design) bool {
+		return d == c.designs[0] || d.Name == flip.Winner
+	})
 	for i := 0; i < halvings && err == nil && flip.Winner != ""; i++ {
 		middle := math.Sqrt(stands * flip.To)
 		var winner string
-		if winner, err = c.newWinner(g.with(s, middle)); winner == "" {
+		if winner, err = c.newWinner(g.with(s, middle), finalists); winner == "" {
 			stands = middle
 		} else {
 			flip.To, flip.Winner = middle, winner
@@ -98,22 +121,22 @@ func (c *contest) flip(g guess, extreme float64) (flip result.Flip, err error) {
 
 func twoDigits(x float64) float64 { return outcome.Round(x, max(0, 1-int(math.Floor(math.Log10(x))))) }
 
-// newWinner names the design that clearly beats the best one in another scenario, if any does. A tie changes nothing.
-func (c *contest) newWinner(changed *scenario.Scenario) (string, error) {
+// newWinner names the design that clearly beats the first in another scenario, if any does. A close call changes
+// nothing.
+func (c *contest) newWinner(changed *scenario.Scenario, designs []*design.Design) (string, error) {
 	s, source, err := traffic.New(changed)
 	if err != nil {
 		return "", err
 	}
-	studies := make([]*study.Study, len(c.designs))
-	for i, d := range c.designs {
-		studies[i], err = study.Rough(c.ctx, design.New(s, source, d.Listed), c.load, samples)
-		if err != nil {
+	entries := make([]judge.Entry, len(designs))
+	for i, d := range designs {
+		if entries[i], err = study.Glance(c.ctx, d.Under(s, source), c.options); err != nil {
 			return "", err
 		}
 	}
-	verdict := judge.Decide(study.Entries(studies))
+	verdict := judge.Decide(entries)
 	if len(verdict.Ranking) == 0 || slices.Contains(verdict.Ranking[:1+verdict.Ties], 0) {
 		return "", nil
 	}
-	return c.designs[verdict.Ranking[0]].Name, nil
+	return designs[verdict.Ranking[0]].Name, nil
 }

@@ -29,7 +29,7 @@ func TestAHotShareFlipsWhereItsKeyBecomesFragile(t *testing.T) {
 		t.Fatal(err)
 	}
 	verdict := judge.Decide(study.Entries(studies))
-	flips, err := sensitivity.Flips(t.Context(), studies, verdict, 1)
+	_, flips, err := sensitivity.Ask(t.Context(), s, studies, verdict, study.Options{Load: 1})
 	if err != nil || verdict.Ranking[0] != 0 {
 		t.Fatalf("%v, with the ranking %v", err, verdict.Ranking)
 	}

@@ -41,6 +41,14 @@ func (d *day) costInOwnMode(c *container, multiple float64) *float64 {
 	return new(d.monthlyCost(c, d.mode(), c.throughput(d.mode()), multiple))
 }
 
+// billed is the placement that a container's bill follows. Only data gives a serverless one its partitions.
+func (d *day) billed(c *container) demand.Placement {
+	if d.isServerless() {
+		return d.serverless()
+	}
+	return c.Placement
+}
+
 func (d *day) storageCost() float64 {
 	s := d.data.Scenario
 	return s.Prices.Stored(d.bytes, s.Container.Regions)

@@ -29,6 +29,8 @@ type day struct {
 	// number counts from today, and traffic is the multiple of today's load.
 	number, traffic float64
 	bytes           float64
+	// billing is the mode that it is sized and priced in.
+	billing cosmos.Mode
 	// spread is the container whose sample of items says how the data lies.
 	spread *design.Container
 
@@ -41,7 +43,7 @@ type day struct {
 func newDay(d, spread *design.Container, profile demand.Profile, number, traffic float64) *day {
 	today := &day{
 		data: d, profile: profile, number: number, traffic: traffic, bytes: d.Stored().Bytes, spread: spread,
-		options: map[int]*option{}, containers: map[float64]*container{},
+		billing: d.Scenario.Container.Offer.Mode, options: map[int]*option{}, containers: map[float64]*container{},
 	}
 	today.isolated = sync.OnceValue(func() demand.Placement { return profile.Isolate(today.split) })
 	today.serverless = sync.OnceValue(today.placeServerless)
@@ -56,6 +58,10 @@ func (z *Sizer) on(number float64) *day {
 	case number >= z.horizon.number:
 		return z.horizon
 	}
+	return z.between.Get(number, func() *day { return z.dayBetween(number) }).in(z.today.billing)
+}
+
+func (z *Sizer) dayBetween(number float64) *day {
 	d := z.pool.OnDay(number)
 	spread := z.horizon
 	// A time to live can leave the horizon with little of today's data.
@@ -63,6 +69,16 @@ func (z *Sizer) on(number float64) *day {
 		spread = z.today
 	}
 	return newDay(d, spread.data, z.today.profile.On(d), number, z.pool.Scenario.Growth.TrafficOn(number))
+}
+
+// in returns the day under a billing mode. What has been estimated of its partitions holds in any.
+func (d *day) in(mode cosmos.Mode) *day {
+	if d == nil || d.billing == mode {
+		return d
+	}
+	other := *d
+	other.billing, other.containers = mode, map[float64]*container{}
+	return &other
 }
 
 // split returns ranges as the day's data splits them.
@@ -73,8 +89,8 @@ func (d *day) split(ranges cosmos.Ranges) cosmos.Ranges {
 // tooLarge reports whether the day's data takes more partitions than loadgen models.
 func (d *day) tooLarge() bool { return cosmos.StoragePartitions(d.bytes) > scenario.MaxPartitions }
 
-// mode is that of a provisioned container like the scenario's.
-func (d *day) mode() cosmos.Mode { return d.data.Scenario.Container.Offer.Mode.Bought() }
+// mode is the one that its throughput is bought in.
+func (d *day) mode() cosmos.Mode { return d.billing.Bought() }
 
 // offer is a provisioned container like the scenario's, at some throughput.
 func (d *day) offer(throughput float64) cosmos.Offer {

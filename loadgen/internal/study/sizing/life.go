@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"math"
 
+	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
+	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/study/search"
 )
 
@@ -20,9 +22,33 @@ type Life struct {
 	// Obstacle is set with BreakDay.
 	Obstacle *result.Obstacle
 	Tightest Tightest
-	// last is the need on the last day.
-	last *result.Need
+	// Mode is what it is billed in, which may be result.MixedModes in a sum.
+	Mode string
+	// First is the need on the first day, and last that on the last. A sum has no First.
+	First, last *result.Need
+	// ends are the first day's container and, if it lasts through growth, the last day's.
+	ends []served
 }
+
+// served is a container on a day.
+type served struct {
+	*day
+	*container
+}
+
+// Plan is what to create, and what it costs.
+func (life *Life) Plan() *result.Plan {
+	rounded := life.Life
+	rounded.Cost = outcome.Round(life.Cost, 2)
+	plan := rounded.Plan(life.Mode)
+	if plan.RUNeeded != nil && life.First != nil && life.First.CreateAt != *plan.RUNeeded {
+		plan.CreateAt = life.First.CreateAt
+	}
+	return plan
+}
+
+// Lasts reports whether the load can be served up to the horizon.
+func (life *Life) Lasts() bool { return len(life.Months) > 0 && life.BreakDay == nil }
 
 // Tightest is the day on which the design could take the least multiple of that day's load.
 type Tightest struct {
@@ -43,8 +69,19 @@ func (z *Sizer) lifeDays() []float64 {
 	return append(numbers, z.horizon.number)
 }
 
-func (z *Sizer) life() Life {
-	life := Life{Tightest: Tightest{MaxLoad: math.Inf(1)}}
+// Life is a new container from today to the horizon.
+func (z *Sizer) Life() Life {
+	if z.lived == nil {
+		z.lived = new(z.cheapestLife())
+		if z.pool.IsCopy() {
+			z.lived.StorageCost = 0 // no other design shares it
+		}
+	}
+	return *z.lived
+}
+
+func (z *Sizer) cheapestLife() Life {
+	life := Life{Tightest: Tightest{MaxLoad: math.Inf(1)}, Mode: string(z.today.billing)}
 	life.Days = DaysPerMonth
 	if z.horizon != nil {
 		life.Days = z.horizon.number
@@ -61,11 +98,12 @@ func (z *Sizer) life() Life {
 	if first == nil || len(days) == 0 {
 		return life
 	}
-	best := life.lived(days, first.created)
+	best := z.live(life, days, z.today.created(first.created))
 	// It may pay to start with the partitions that the last day needs, since later splits can only double them.
 	if last := days[len(days)-1]; last != z.today && life.Obstacle == nil && best.StopDay == nil {
 		if later := last.newContainer(last.traffic); later != nil && later.created > first.created {
-			if other := life.lived(days, later.created); other.StopDay == nil && other.Cost*worthMore < best.Cost {
+			other := z.live(life, days, z.today.created(later.created))
+			if other.StopDay == nil && other.Cost*worthMore < best.Cost {
 				return other
 			}
 		}
@@ -91,7 +129,8 @@ func (z *Sizer) servedDays(life *Life) []*day {
 			break
 		}
 		days = append(days, d)
-		if d.anyEnough(d.traffic * soundLoad) {
+		// The last day tells how much room a sound design has.
+		if d != z.horizon && d.anyEnough(d.traffic*rank.SoundLoad) {
 			continue
 		}
 		if most := d.maxLoad(); most/d.traffic < life.Tightest.MaxLoad {
@@ -101,11 +140,19 @@ func (z *Sizer) servedDays(life *Life) []*day {
 	return days
 }
 
-// lived returns the life with the months of a container that is created with so many partitions. All of the days
-// must be served.
-func (life Life) lived(days []*day, created int) Life {
-	today := days[0]
-	ranges, highestEver := cosmos.EvenRanges(created), today.creation(created)
+// start is a container's ranges on its first day, and the highest throughput that it has had.
+type start struct {
+	ranges      cosmos.Ranges
+	highestEver float64
+}
+
+func (d *day) created(partitions int) start {
+	return start{cosmos.EvenRanges(partitions), d.creation(partitions)}
+}
+
+// live returns a life with the months of a container. All of the days must be served.
+func (z *Sizer) live(life Life, days []*day, from start) Life {
+	ranges, highestEver := from.ranges, from.highestEver
 	place := placer{}
 	for i, d := range days {
 		var c *container
@@ -120,16 +167,27 @@ func (life Life) lived(days []*day, created int) Life {
 			break
 		}
 		ranges, highestEver = c.Ranges(), c.highestEver
-		life.Months = append(life.Months, result.Month{
-			Day: d.number, RUNeeded: c.throughput(d.mode()), GB: d.bytes / cosmos.GB,
-			MonthlyCost: *d.costInOwnMode(c, d.traffic), Partitions: len(ranges),
-		})
-		if i > 0 && i == len(days)-1 && life.Obstacle == nil {
-			life.last = new(d.need(c, d.traffic))
+		c.least = min(max(c.least, math.Round(c.least*z.shortfall)), cosmos.MaxPartitionRU*float64(len(ranges)))
+		life.Months = append(life.Months, d.month(c))
+		switch {
+		case i == 0:
+			if sameRanges(d.split(from.ranges), ranges) {
+				c.created = len(from.ranges)
+			}
+			life.First, life.ends = new(d.unpriced(c)), []served{{d, c}}
+		case i == len(days)-1 && life.Obstacle == nil:
+			life.last, life.ends = new(d.need(c, d.traffic)), append(life.ends, served{d, c})
 		}
 	}
 	life.sumCosts(days)
 	return life
+}
+
+func (d *day) month(c *container) result.Month {
+	return result.Month{
+		Day: d.number, RUNeeded: c.throughput(d.mode()), GB: d.bytes / cosmos.GB,
+		MonthlyCost: *d.costInOwnMode(c, d.traffic), Partitions: len(d.billed(c).Ranges()),
+	}
 }
 
 // sumCosts joins the days' monthly costs by straight lines.

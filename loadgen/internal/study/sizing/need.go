@@ -80,9 +80,15 @@ func (d *day) need(c *container, multiple float64) result.Need {
 	if c == nil {
 		return result.Need{Obstacle: d.obstacle(multiple)}
 	}
+	need := d.unpriced(c)
+	need.Cost = d.bill(c, multiple)
+	return need
+}
+
+func (d *day) unpriced(c *container) result.Need {
 	mode := d.mode()
 	throughput := c.throughput(mode)
-	need := result.Need{RUNeeded: &throughput, Partitions: new(c.created), Cost: d.bill(c, multiple)}
+	need := result.Need{RUNeeded: &throughput, Partitions: new(c.created)}
 	need.AtMinimum = throughput == mode.Floor(c.bytes, c.highestEver)
 	if need.AtMinimum && throughput > mode.Minimum(c.bytes) {
 		need.HighestEver = c.highestEver

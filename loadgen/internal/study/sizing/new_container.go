@@ -147,15 +147,11 @@ func (d *day) cheapestOption(fewest int, multiple float64) *option {
 
 // byLoad runs from a quarter of the load to a hundred times it, or to just short of where no throughput is enough.
 func (z *Sizer) byLoad(maxLoad float64) []result.LoadPoint {
-	loads := []float64{0.25, 0.5, 1, 2, 3, 5, result.TenTimes, 20, 50, 100}
+	loads := []float64{0.25, 0.5, 1, 2, 3, 5, 10, 20, 50, 100}
 	if end := roundLoad(0.9 * maxLoad); maxLoad < 100 && end > 0 {
 		loads = append(slices.DeleteFunc(loads, func(load float64) bool { return load >= maxLoad || load == end }), end)
 		slices.Sort(loads)
 	}
-	return z.atLoads(loads...)
-}
-
-func (z *Sizer) atLoads(loads ...float64) []result.LoadPoint {
 	var points []result.LoadPoint
 	for _, load := range loads {
 		c := z.today.newContainer(load)

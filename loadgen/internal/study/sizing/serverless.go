@@ -9,7 +9,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 )
 
-func (d *day) isServerless() bool { return d.data.Scenario.Container.Offer.Mode == cosmos.Serverless }
+func (d *day) isServerless() bool { return d.billing == cosmos.Serverless }
 
 func (d *day) serverlessOffer() cosmos.Offer {
 	return cosmos.Offer{Mode: cosmos.Serverless, Slack: d.data.Scenario.Container.Offer.Slack}
@@ -18,8 +18,8 @@ func (d *day) serverlessOffer() cosmos.Offer {
 // placeServerless is the day's load on a serverless container, to which only data adds partitions.
 func (d *day) placeServerless() demand.Placement {
 	unsplit := cosmos.EvenRanges(min(cosmos.StoragePartitions(d.bytes), scenario.MaxPartitions))
-	if d.isServerless() {
-		unsplit = d.data.Scenario.Container.Ranges
+	if stated := &d.data.Scenario.Container; stated.Offer.Mode == cosmos.Serverless || stated.AutoMode {
+		unsplit = stated.Ranges
 	}
 	return d.judged(d.split(unsplit))
 }

@@ -5,16 +5,15 @@ package sizing
 import (
 	"math"
 
+	"cosmos-loadgen/internal/rank"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/outcome"
 )
-
-// soundLoad is the multiple of its load that a design must be able to take at any time, or be fragile.
-const soundLoad = 3
 
 // Sizing is what a design needs and what it can take.
 type Sizing struct {
@@ -26,6 +25,8 @@ type Sizing struct {
 	// Horizon is the scenario's container on the last day of growth, or nil without growth.
 	Horizon *result.Need
 	Life    Life
+	// Parts divide the bill of the Life's first and last month.
+	Parts []result.CostPart
 	// maxLoad is MaxLoad before it is rounded. It is infinite beyond MostLoad.
 	maxLoad float64
 }
@@ -39,6 +40,13 @@ type Sizer struct {
 	today *day
 	// horizon is nil without growth.
 	horizon *day
+	// between holds the other days, and modes the sizer for each other mode that has been asked for.
+	between *memo.Map[float64, *day]
+	modes   map[cosmos.Mode]*Sizer
+	// lived is nil until the life has been worked out.
+	lived *Life
+	// shortfall is the multiple of its modelled need that it took to pass: in a trace's replay, or beside others.
+	shortfall float64
 	// Oracle, if set, has the last word on the need and the headroom of the scenario's container.
 	Oracle Oracle
 	// Months is the most points of a life that are worked out.
@@ -48,11 +56,29 @@ type Sizer struct {
 // New returns the sizer of a pool whose demand is known.
 func New(pool design.Pool, profile demand.Profile) *Sizer {
 	z := &Sizer{pool: pool, today: newDay(pool.Container, pool.Container, profile, 0, 1), Months: 60}
+	z.between, z.modes = new(memo.Map[float64, *day]), map[cosmos.Mode]*Sizer{z.today.billing: z}
 	if growth := pool.Scenario.Growth; growth != nil {
 		last := pool.AtHorizon()
 		z.horizon = newDay(last, last, profile.On(last), growth.HorizonDays, growth.Traffic)
 	}
 	return z
+}
+
+// In returns the sizer of the same pool in a billing mode.
+func (z *Sizer) In(mode cosmos.Mode) *Sizer {
+	if z.modes[mode] == nil {
+		other := *z
+		other.today, other.horizon, other.lived = z.today.in(mode), z.horizon.in(mode), nil
+		z.modes[mode] = &other
+	}
+	return z.modes[mode]
+}
+
+// For returns the sizer of the same pool once that has been given a mode.
+func (z *Sizer) For(pool design.Pool) *Sizer {
+	own := z.In(pool.Scenario.Container.Offer.Mode)
+	own.pool = pool
+	return own
 }
 
 // Breaches returns the limits that a layout breaks in the long run.
@@ -99,9 +125,15 @@ type Judged struct {
 
 // Size answers all the questions.
 func (z *Sizer) Size(on Judged) *Sizing {
+	need := z.need(on)
+	if c := z.today.newContainer(1); c != nil && z.pool.Unstated() && z.pool.LoggedLayout() == nil &&
+		need.Throughput() > c.throughput(z.today.mode()) {
+		z.shortfall, z.lived = need.Throughput()/c.least, nil
+	}
 	s := z.Rank()
 	s.ByLoad = z.byLoad(s.maxLoad)
-	s.Need = z.need(on)
+	s.Parts = s.Life.parts()
+	s.Need = need
 	if z.pool.Unstated() {
 		if z.pool.LoggedLayout() == nil {
 			s.NewContainer = new(s.Need)
@@ -130,14 +162,10 @@ func (z *Sizer) Rank() *Sizing {
 	s := &Sizing{}
 	s.NewContainer = new(z.today.need(z.today.newContainer(1), 1))
 	s.maxLoad = z.today.maxLoad()
-	s.Life = z.life()
+	s.Life = z.Life()
 	if !math.IsInf(s.maxLoad, 1) {
 		s.MaxLoad = new(roundLoad(s.maxLoad))
 		s.MaxLoadObstacle = z.today.obstacle(s.maxLoad * 1.02)
-	}
-	s.ByLoad = z.atLoads(result.TenTimes)
-	if z.pool.IsCopy() {
-		s.Life.StorageCost = 0 // no other design shares it
 	}
 	return s
 }
@@ -153,21 +181,15 @@ func (z *Sizer) newContainerAt(throughput float64) result.Need {
 	return z.today.need(c, 1)
 }
 
-// Merit is what the judge ranks the design by, but for its fragility and its charges.
+// Merit is what the judge ranks the design by, but for its values and its charges.
 func (s *Sizing) Merit() result.Merit {
 	merit := result.Merit{
-		Cost:           result.Unbounded(outcome.Round(s.Life.Cost, 2)),
-		StorageCost:    outcome.Round(s.Life.StorageCost, 2),
-		MaxLoad:        result.Unbounded(outcome.Round(s.maxLoad, 3)),
-		NeedAtTenTimes: result.Infinite,
+		Cost:        result.Unbounded(outcome.Round(s.Life.Cost, 2)),
+		StorageCost: outcome.Round(s.Life.StorageCost, 2),
+		MaxLoad:     result.Unbounded(outcome.Round(min(s.maxLoad, s.Life.Tightest.MaxLoad), 3)),
 	}
 	if len(s.Life.Months) == 0 {
 		merit.Cost = result.Infinite
-	}
-	for _, point := range s.ByLoad {
-		if point.Load == result.TenTimes {
-			merit.NeedAtTenTimes = result.Unbounded(point.RUNeeded)
-		}
 	}
 	return merit
 }
@@ -175,11 +197,11 @@ func (s *Sizing) Merit() result.Merit {
 // Fragilities says how little room the design has for more load or other hashes, if that is too little.
 func (s *Sizing) Fragilities() []result.Reason {
 	var reasons []result.Reason
-	if tight := s.Life.Tightest; tight.MaxLoad < soundLoad {
+	if tight := s.Life.Tightest; tight.MaxLoad < rank.SoundLoad {
 		reasons = append(reasons, result.Reason{
 			Code:     result.ReasonLowMaxLoad,
 			Value:    roundLoad(tight.MaxLoad),
-			Limit:    soundLoad,
+			Limit:    rank.SoundLoad,
 			Day:      new(math.Round(tight.Day)),
 			Phase:    tight.Obstacle.Phase,
 			HotValue: tight.Obstacle.Value,

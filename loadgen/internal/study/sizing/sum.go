@@ -29,7 +29,8 @@ func Sum(containers []*Sizing) *Sizing {
 			sum.MaxLoadObstacle = s.MaxLoadObstacle
 		}
 		sum.ByLoad = addLoadPoints(sum.ByLoad, s.ByLoad)
-		sum.Life = sum.Life.plus(s.Life)
+		sum.Life = sum.Life.Plus(s.Life)
+		sum.Parts = addParts(sum.Parts, s.Parts)
 	}
 	sum.addStated(containers)
 	sum.Median = sumMedians(containers)
@@ -113,8 +114,10 @@ func addLoadPoints(a, b []result.LoadPoint) []result.LoadPoint {
 	return sum
 }
 
-func (life Life) plus(other Life) Life {
+// Plus is the life of two containers together.
+func (life Life) Plus(other Life) Life {
 	sum := life
+	sum.First, sum.Mode = nil, result.SharedMode([]string{life.Mode, other.Mode})
 	sum.Cost += other.Cost
 	sum.StorageCost += other.StorageCost
 	sum.Months = nil

@@ -1,0 +1,165 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+
+	"cosmos-loadgen/internal/format"
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+)
+
+// Money writes an amount in the scenario's currency.
+func Money(r *result.Result, amount float64) string {
+	return format.Money(amount, r.Scenario.Prices.Currency)
+}
+
+// Lead is the key whose plan is the answer: the best, or else the nearest that enough throughput would save. It is nil
+// where no key can be recommended.
+func Lead(r *result.Result) *result.Key {
+	if result.Undecided(r) || !HasGrounds(r) {
+		return nil
+	}
+	if best := result.NamedKey(r, r.Verdict.Best); best != nil {
+		return best
+	}
+	return list.Find(result.RankedKeys(r), (*result.Key).SavedByThroughput)
+}
+
+// LifeSpan is the time that a plan's cost covers, as it follows an amount.
+func LifeSpan(r *result.Result) string {
+	if r.Scenario.HorizonDays > 0 {
+		return "over " + format.Days(r.Scenario.HorizonDays)
+	}
+	return "a month"
+}
+
+// planText says what to create for a key and what that costs. It starts in lower case.
+func planText(r *result.Result, k *result.Key) string {
+	plan, atLeast := k.Plan, AtLeast(result.StatedNeed(k))
+	if plan == nil || plan.Cost == nil {
+		return costClause(r, k) + "."
+	}
+	costs := "It costs " + atLeast + Money(r, *plan.MonthlyCost) + " a month"
+	if r.Scenario.HorizonDays > 0 {
+		costs += " today, and " + Money(r, *plan.Cost) + " " + LifeSpan(r)
+	}
+	switch containers := len(k.Containers); {
+	case containers > 0:
+		return fmt.Sprintf("create %d containers with %s in all. %s.", containers, atLeast+boughtText(plan), costs)
+	case plan.Mode == result.Serverless:
+		return "create a serverless container. " + costs + "."
+	}
+	return "create a container with " + atLeast + SizeText(plan) + ". " + costs + "."
+}
+
+// boughtText is a plan's throughput and mode.
+func boughtText(plan *result.Plan) string {
+	if plan.RUNeeded == nil {
+		return format.ShortName(plan.Mode) + " billing"
+	}
+	if plan.Mode == result.MixedModes {
+		return format.RUPerSecond(*plan.RUNeeded)
+	}
+	return format.RUPerSecond(*plan.RUNeeded) + " " + format.ShortName(plan.Mode)
+}
+
+// SizeText is a plan's throughput, mode and partitions.
+func SizeText(plan *result.Plan) string {
+	if plan.RUNeeded == nil || plan.Partitions == nil {
+		return boughtText(plan)
+	}
+	return boughtText(plan) + " on " + format.Quantity(*plan.Partitions, "partition")
+}
+
+// RankedCost is what a key is ranked by: its plan's cost, or else its RU/s needed, or else its RU an operation.
+func RankedCost(k *result.Key) float64 {
+	switch {
+	case k.Life != nil:
+		return k.Life.Cost
+	case k.Sizing != nil:
+		return cmp.Or(result.NeedAtHorizon(k), &k.Sizing.Need).Throughput()
+	}
+	return k.RUPerOperation()
+}
+
+func rankedCostText(r *result.Result, k *result.Key) string {
+	switch {
+	case k.Life != nil:
+		return Money(r, RankedCost(k))
+	case k.Sizing != nil:
+		return format.RUPerSecond(RankedCost(k))
+	}
+	return format.RU(RankedCost(k))
+}
+
+func costClause(r *result.Result, k *result.Key) string {
+	switch {
+	case k.Sizing == nil:
+		return "an operation costs " + rankedCostText(r, k)
+	case k.Life == nil:
+		return "the container needs " + rankedCostText(r, k) + " " + DayText(r.Scenario.HorizonDays)
+	}
+	return "it costs " + AtLeast(result.StatedNeed(k)) + rankedCostText(r, k) + " " + LifeSpan(r)
+}
+
+// basisText says what the prices rest on. The error is the worst on the published charges of docs/model.md.
+func basisText(r *result.Result) string {
+	const day = 86400
+	text := "Prices are modelled for " + RegionsText(r)
+	if phases := r.Scenario.Phases; len(phases) > 0 && phases[len(phases)-1].EndSeconds < day {
+		text += " and this load all month"
+	}
+	if r.Scenario.HorizonDays == 0 {
+		text += ", without growth"
+	}
+	return text + ". RU charges can err by 18%."
+}
+
+// RegionsText says how many regions are paid for.
+func RegionsText(r *result.Result) string {
+	regions := r.Scenario.Container.Regions
+	for _, c := range result.RankedContainers(r) {
+		if result.SettingsOf(r, c).Regions != regions {
+			return "each container's own regions"
+		}
+	}
+	return format.Quantity(max(regions, 1), "region")
+}
+
+// otherModeText names the whole plan that another billing mode makes cheaper.
+func otherModeText(r *result.Result) string {
+	other := r.Verdict.OtherMode
+	if other == nil || other.Cost == nil {
+		return ""
+	}
+	return fmt.Sprintf("If the billing mode may change, take %s with %s: %s %s.",
+		format.ShortName(other.Name), SizeText(&other.Plan), Money(r, *other.Cost), LifeSpan(r))
+}
+
+// creationText says how to get each of a key's containers from Azure, where the headline has not said it all.
+func creationText(r *result.Result, k *result.Key) string {
+	return OfContainers(k, func(c *result.Key) string {
+		if c.Plan == nil || c.Plan.MonthlyCost == nil {
+			return ""
+		}
+		if c == k {
+			return PartitionsText(c.Plan)
+		}
+		return sentences(fmt.Sprintf("Key %s, %s, %s a month.",
+			format.Printable(c.Expression), SizeText(c.Plan), Money(r, *c.Plan.MonthlyCost)), PartitionsText(c.Plan))
+	})
+}
+
+// PartitionsText says how to get a plan's partitions from Azure, if its throughput alone would give others.
+func PartitionsText(plan *result.Plan) string {
+	if plan.CreateAt == 0 || plan.RUNeeded == nil {
+		return ""
+	}
+	return createAtText(plan.CreateAt, *plan.RUNeeded)
+}
+
+func createAtText(first, then float64) string {
+	return fmt.Sprintf("To get those partitions, create it at %s and then set %s.",
+		format.RUPerSecond(first), format.Count(then))
+}

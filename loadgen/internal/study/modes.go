@@ -1,0 +1,114 @@
+package study
+
+import (
+	"slices"
+
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/outcome"
+	"cosmos-loadgen/loadgen/internal/study/sizing"
+)
+
+// chooseModes gives each container whose mode is left open the cheapest that serves it to the horizon.
+func (r *runner) chooseModes() {
+	d := r.design
+	isOpen := func(c *design.Container) bool { return c.Scenario.Container.AutoMode }
+	if !slices.ContainsFunc(d.Containers, isOpen) {
+		return
+	}
+	modes := modesOf(d)
+	for i, c := range d.Containers {
+		if isOpen(c) && cheaper(r.sizers[i].In(cosmos.Autoscale).Life(), r.sizers[i].Life()) {
+			modes[i] = cosmos.Autoscale
+		}
+	}
+	// Serverless is a kind of account, so it is for all of the containers or for none.
+	serverless := slices.Repeat([]cosmos.Mode{cosmos.Serverless}, len(modes))
+	provisioned := func(c *design.Container) bool {
+		return !isOpen(c) && c.Scenario.Container.Offer.Mode != cosmos.Serverless
+	}
+	if allowsServerless(d) && !slices.ContainsFunc(d.Containers, provisioned) &&
+		(slices.Contains(modes, cosmos.Serverless) || cheaper(lifeIn(r.sizers, serverless), lifeIn(r.sizers, modes))) {
+		modes = serverless
+	}
+	r.design = d.InModes(modes)
+	for i, pool := range r.design.Pools {
+		r.sizers[i] = r.sizers[i].For(pool)
+	}
+}
+
+func modesOf(d *design.Design) []cosmos.Mode {
+	return list.Map(d.Containers, func(c *design.Container) cosmos.Mode { return c.Scenario.Container.Offer.Mode })
+}
+
+func isIndex(c *design.Container) bool { return c.Role() != nil && c.Role().Index }
+
+// allowsServerless reports whether the design keeps to one region, and has no index, which must use autoscale.
+func allowsServerless(d *design.Design) bool {
+	return !slices.ContainsFunc(d.Containers, func(c *design.Container) bool {
+		return c.Scenario.Container.Regions > 1 || isIndex(c)
+	})
+}
+
+func cheaper(life, than sizing.Life) bool { return life.Lasts() && life.Cost < than.Cost }
+
+func lifeIn(sizers []*sizing.Sizer, modes []cosmos.Mode) sizing.Life {
+	life := sizers[0].In(modes[0]).Life()
+	for i := 1; i < len(sizers); i++ {
+		life = life.Plus(sizers[i].In(modes[i]).Life())
+	}
+	return life
+}
+
+// OtherMode returns the best plan in another billing mode, if that costs a tenth less than the best design's own.
+func OtherMode(studies []*Study, verdict judge.Verdict) *result.OtherMode {
+	const worthSaying = 0.9
+	if len(verdict.Ranking) == 0 {
+		return nil
+	}
+	var found *result.OtherMode
+	most := worthSaying * studies[verdict.Ranking[0]].Sizing.Life.Cost
+	for _, mode := range []cosmos.Mode{cosmos.Manual, cosmos.Autoscale, cosmos.Serverless} {
+		var entries []judge.Entry
+		var plans []*result.Plan
+		for _, i := range verdict.Ranking {
+			if life, lasts := studies[i].lifeAllIn(mode); lasts {
+				entry := studies[i].Entry()
+				entry.Cost = result.Unbounded(outcome.Round(life.Cost, 2))
+				entries, plans = append(entries, entry), append(plans, life.Plan())
+			}
+		}
+		for _, best := range list.First(judge.Decide(entries).Ranking, 1) {
+			if cost := *plans[best].Cost; cost <= most && cost > 0 {
+				found, most = &result.OtherMode{Name: entries[best].Name, Plan: *plans[best]}, cost
+			}
+		}
+	}
+	return found
+}
+
+// lifeAllIn is the design's life with every container in one mode, but for an index.
+func (s *Study) lifeAllIn(mode cosmos.Mode) (life sizing.Life, lasts bool) {
+	if mode == cosmos.Serverless && !allowsServerless(s.Design) {
+		return life, false
+	}
+	modes := modesOf(s.Design)
+	for i, c := range s.Design.Containers {
+		if !isIndex(c) {
+			modes[i] = mode
+		}
+	}
+	life = lifeIn(list.Map(s.Containers, func(c *Container) *sizing.Sizer { return c.sizer }), modes)
+	return life, life.Lasts()
+}
+
+// FirstYear is the bill of the next twelve months, on the containers that the design was judged on.
+func (s *Study) FirstYear() (cost float64) {
+	for i, c := range s.Containers {
+		cost += c.sizer.FirstYear(s.Outcome.Containers[i].Layout, c.Sizing.MonthlyCost())
+	}
+	return cost
+}

@@ -1,0 +1,124 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"cosmos-loadgen/internal/list"
+	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/engine/demand"
+	"cosmos-loadgen/loadgen/internal/judge"
+	"cosmos-loadgen/loadgen/internal/study/sizing"
+)
+
+// rough is a study in the making, from a small sample and with no run. It suits a search over many designs or
+// scenarios, as long as rough studies are compared only with one another.
+type rough struct {
+	// runner is nil for a design that fails at any throughput.
+	*runner
+	design     *design.Design
+	containers []*Container
+	// reasons are those that are no one container's.
+	reasons []result.Reason
+}
+
+// Rough studies what ranks a design, and what the scenario's own containers need.
+func Rough(ctx context.Context, d *design.Design, load float64, samples int) (*Study, error) {
+	const months = 6
+	r, err := begin(ctx, d, Options{Load: load, Samples: samples, Months: months}, judge.Logged)
+	if r.runner == nil {
+		return r.study(), err
+	}
+	sized := r.judgeLoad()
+	holds := list.Map(r.containers, func(c *Container) bool { return len(c.Reasons) == 0 })
+	r.addLives()
+	r.addTieBreaks()
+	for i, pool := range sized.Pools {
+		if !pool.Unstated() {
+			r.containers[i].Sizing.Need = r.sizers[i].StatedNeed(sizing.Judged{Layout: pool.Layout(), Holds: holds[i]})
+		}
+	}
+	return r.study(), nil
+}
+
+// Glance is only as much of Rough as tells a clear winner.
+func Glance(ctx context.Context, d *design.Design, options Options) (judge.Entry, error) {
+	r, err := begin(ctx, d.Coarsely(), options, judge.Logged)
+	if r.runner != nil {
+		r.judgeLoad()
+	}
+	if len(r.study().Reasons) == 0 && err == nil {
+		r.addLives()
+	}
+	return r.study().Entry(), err
+}
+
+// Anew studies the new containers that a design needs, whatever the scenario's own have or have had. It passes if some
+// throughput is enough up to the horizon.
+func Anew(ctx context.Context, d *design.Design, options Options) (*Study, error) {
+	r, err := begin(ctx, d, options, func(*design.Container) []result.Reason { return nil })
+	if r.runner == nil {
+		return r.study(), err
+	}
+	r.addLives()
+	r.addTieBreaks()
+	for _, c := range r.containers {
+		if len(c.Reasons) == 0 && !c.Sizing.Life.Lasts() {
+			c.Reasons = []result.Reason{{Code: result.ReasonNoThroughput}}
+		}
+	}
+	return r.study(), nil
+}
+
+// begin finds what fails a design at any throughput, and samples one that passes that.
+func begin(
+	ctx context.Context, d *design.Design, options Options, past func(*design.Container) []result.Reason,
+) (*rough, error) {
+	const operationsPerBatch = 10
+	r := &rough{design: d, containers: project(d)}
+	for _, c := range r.containers {
+		splits := judge.Splits(c.Container, cmp.Or(options.Samples, demand.DefaultSamples)/operationsPerBatch)
+		c.Reasons = slices.Concat(splits, c.Breaches(), past(c.Container), c.Growth.Reasons())
+	}
+	if len(r.study().Reasons) > 0 {
+		return r, ctx.Err()
+	}
+	sampled, err := newRunner(ctx, d, options)
+	switch {
+	case err != nil:
+	case slices.ContainsFunc(sampled.profiles, demand.SplitsTracedBatches):
+		r.reasons = []result.Reason{{Code: result.ReasonSplitBatch}}
+	default:
+		r.runner, r.design = sampled, sampled.design
+	}
+	return r, err
+}
+
+func (r *rough) study() *Study { return together(r.design, r.containers, r.reasons) }
+
+// judgeLoad returns the design on the layouts that it was judged on.
+func (r *rough) judgeLoad() *design.Design {
+	sized := r.sized()
+	for i, c := range r.containers {
+		c.Reasons = r.ownBreaches(r.sizers[i].Breaches(sized.Pools[i].Layout()))
+	}
+	r.reasons = r.longRunEndings(sized)
+	return sized
+}
+
+func (r *rough) addLives() {
+	for i, c := range r.containers {
+		ranked := r.sizers[i].Rank()
+		ranked.Need = *ranked.NewContainer
+		c.addSizing(ranked)
+	}
+}
+
+func (r *rough) addTieBreaks() {
+	for i, c := range r.containers {
+		c.RUPerOperation = r.profiles[i].Place(r.sizers[i].Layout().Ranges, 0).Usage().RUPerOperation
+		c.HotShare = r.hotShare(i)
+	}
+}
