@@ -81,8 +81,8 @@ sample: build ## Remake the sample report and the pictures in docs/; needs Chrom
 	cp bin/sample/leaderboard.html docs/sample-report.html
 	$(SCREENSHOT) --window-size=1280,1280 --screenshot=docs/sample-report.png "file://$(CURDIR)/docs/sample-report.html"
 	$(SCREENSHOT) --window-size=1100,590 --screenshot=docs/tutorial-verdict.png "file://$(CURDIR)/bin/sample/webshop.html"
-	sed 's|</head>|<style>header, section:not(#life) { display: none }</style>&|' bin/sample/webshop.html > bin/sample/life.htm
-	$(SCREENSHOT) --window-size=1100,520 --screenshot=docs/tutorial-life.png "file://$(CURDIR)/bin/sample/life.htm"
+	sed 's|</head>|<style>header, section:not(#cost) { display: none }</style>&|' bin/sample/webshop.html > bin/sample/life.htm
+	$(SCREENSHOT) --window-size=1100,745 --screenshot=docs/tutorial-life.png "file://$(CURDIR)/bin/sample/life.htm"
 
 lint: ## Run the type checker and golangci-lint on all code, and actionlint on the workflows
 	go build ./...
