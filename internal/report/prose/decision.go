@@ -118,7 +118,7 @@ func moreText(cost, than float64) string {
 func drawback(k *result.Key) string {
 	switch k.BehindBy {
 	case result.DecidedByMaxLoad:
-		return "takes only " + MaxLoadText(float64(k.Merit.MaxLoad)) + " the load"
+		return "takes only " + MaxLoadText(min(float64(k.Merit.MaxLoad), maxLoad(k))) + " the load"
 	case result.DecidedByLargestValue:
 		return "a value reaches " + format.Percent(k.Merit.Fullness) + " of its 20 GB"
 	case result.DecidedByCharge:
