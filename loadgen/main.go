@@ -37,9 +37,7 @@ type process struct {
 	entra    func() (azcore.TokenCredential, error)
 	// samples, if set, replaces the demand engine's sample size.
 	samples int
-	// noWhatIfs halves the work of a caller that looks only at verdicts and plans.
-	noWhatIfs bool
-	shield    *shield
+	shield  *shield
 }
 
 // command is one of loadgen's verbs.

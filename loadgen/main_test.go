@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -38,7 +39,7 @@ func invokeUntil(ctx context.Context, env map[string]string, args ...string) inv
 }
 
 // withWhatIfs is the environment of a command that is to work them out. They are slow, and few tests look at them.
-var withWhatIfs = map[string]string{"WHAT_IFS": "1"}
+var withWhatIfs = map[string]string{"LOADGEN_NO_WHAT_IFS": ""}
 
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
@@ -47,17 +48,18 @@ func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *
 	if testing.Short() {
 		samples /= 20
 	}
+	variables := map[string]string{"LOADGEN_NO_WHAT_IFS": "true"}
+	maps.Copy(variables, env)
 	return &process{
-		samples:   samples,
-		noWhatIfs: env["WHAT_IFS"] == "",
-		stdin:     strings.NewReader(stdin),
-		stdout:    stdout,
-		stderr:    stderr,
-		getenv:    func(name string) string { return env[name] },
-		dial:      simulated.Dial,
-		shield:    newShield(),
-		isRemote:  isRemote,
-		entra:     func() (azcore.TokenCredential, error) { return fakeCredential{}, nil },
+		samples:  samples,
+		stdin:    strings.NewReader(stdin),
+		stdout:   stdout,
+		stderr:   stderr,
+		getenv:   func(name string) string { return variables[name] },
+		dial:     simulated.Dial,
+		shield:   newShield(),
+		isRemote: isRemote,
+		entra:    func() (azcore.TokenCredential, error) { return fakeCredential{}, nil },
 	}
 }
 

@@ -35,6 +35,7 @@ var runCommand = command{
 		r.scenarios.defineKeys()
 		flags.StringVar(&r.scenarios.chosen, "chosen", "", "let `KEY` alone decide the exit status")
 		flags.StringVar(&r.label, "label", "", "add `TEXT` to the reports' names")
+		flags.BoolVar(&r.noWhatIfs, "no-what-ifs", false, "skip the what-ifs, which take about half of the time")
 		flags.BoolVar(&r.noSizing, "no-sizing", false,
 			"skip RU/s needed, the bill, headroom and luck, and rank by RU an operation")
 		flags.StringVar((*string)(&r.engine), "engine", string(study.Auto), "model with `ENGINE`: exact runs every "+
@@ -51,6 +52,7 @@ type runFlags struct {
 	target     *targetFlags
 	out, label string
 	noSizing   bool
+	noWhatIfs  bool
 	engine     study.Engine
 }
 
@@ -103,7 +105,7 @@ func (r *runFlags) prepare(p *process, args []string) ([]*job.Job, *session.Sess
 	var planned []store.Planned
 	for _, j := range jobs {
 		j.Label = r.label
-		j.NoSizing = r.noSizing
+		j.NoSizing, j.NoWhatIfs = r.noSizing, r.noWhatIfs
 		j.Engine = r.engine
 		name := writeup.Name(j, live.Shard)
 		planned = append(planned, store.Planned{Name: name, Source: j.Scenario.File})

@@ -101,7 +101,7 @@ func (f *scenarioFlags) job(p *process, file scenarioFile) (*job.Job, error) {
 	if err == nil {
 		j.Command = commandLine(f.flags, file.argument)
 		j.ToolVersion = toolVersion()
-		j.Samples, j.NoWhatIfs = p.samples, p.noWhatIfs
+		j.Samples = p.samples
 	}
 	return j, err
 }

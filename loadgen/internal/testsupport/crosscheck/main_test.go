@@ -136,8 +136,8 @@ func runModel(s generator.Scenario, name string, flags ...string) (run, error) {
 	defer cancel()
 	arguments := append([]string{"run", "--target", "model", "--out", out, file}, flags...)
 	command := exec.CommandContext(ctx, *binary, arguments...)
-	// The seeds already keep every core busy.
-	command.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400")
+	// The seeds already keep every core busy. The what-ifs go by a variable, which an earlier release passes over.
+	command.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400", "LOADGEN_NO_WHAT_IFS=true")
 	output, err := command.CombinedOutput()
 	const noKeyPasses, badInput = 1, 2
 	switch status := command.ProcessState.ExitCode(); {
