@@ -115,7 +115,7 @@ func quotingServer(t *testing.T, words string) string {
 func anonymizedOutputs(t *testing.T, scenario string, flags ...string) (stored string, outputs map[string]string) {
 	t.Helper()
 	out := t.TempDir()
-	ran := invoke(t, nil, slices.Concat([]string{"run", "--out", out, scenario}, flags)...)
+	ran := invoke(t, withWhatIfs, slices.Concat([]string{"run", "--out", out, scenario}, flags)...)
 	results, _ := filepath.Glob(filepath.Join(out, "*.json"))
 	if len(results) != 1 {
 		t.Fatalf("no result:\n%s", ran.stderr)
