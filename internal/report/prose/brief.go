@@ -34,6 +34,12 @@ func Notes(r *result.Result) []Fact {
 	return list.Where(facts, func(f Fact) bool { return f.Text != "" })
 }
 
+// NoteLines are the Notes and then the Cautions, for a form that is plain text.
+func NoteLines(r *result.Result) []string {
+	cautions := list.Map(Cautions(r), func(text string) string { return "Caution: " + text })
+	return append(list.Map(Notes(r), Fact.String), cautions...)
+}
+
 // providedText is the bill and the room of the containers that exist.
 func providedText(r *result.Result, k *result.Key) string {
 	s := k.Sizing

@@ -60,9 +60,8 @@ func Write(w io.Writer, r *result.Result) error {
 	} else if !r.Passed() {
 		gate.Failure = &junitMessage{Message: prose.Headline(r)}
 	}
-	cautions := list.Map(prose.Cautions(r), func(text string) string { return "Caution: " + text })
-	output := slices.Concat([]string{prose.Headline(r)}, prose.Brief(r), list.Map(prose.Notes(r), prose.Fact.String),
-		cautions, prose.StandingNotes(r), []string{prose.Provenance(r)})
+	output := slices.Concat([]string{prose.Headline(r)}, prose.Brief(r), prose.NoteLines(r),
+		prose.StandingNotes(r), []string{prose.Provenance(r)})
 	if warning := prose.WarningOf(r); warning != nil {
 		message := &junitMessage{warning.Title + ". " + warning.Meaning, strings.Join(warning.Problems, "\n")}
 		if r.Valid && r.Complete {

@@ -20,7 +20,7 @@ func WriteAdvice(w io.Writer, r *result.Result, listedKeys, tried int) error {
 	out.Wrap("", fmt.Sprintf("Screened %s. Every figure is modelled, and each row was verified by a run.",
 		format.Quantity(tried, "key")))
 	printKeyTable(out, r, table.Summary(r), true)
-	printNotes(out, r)
+	printBlock(out, "", prose.NoteLines(r)...)
 	proposals := r.Keys[listedKeys:]
 	if len(proposals) > 0 {
 		out.Line("\nTo try a proposal, paste its lines under keys:\n")

@@ -25,7 +25,7 @@ func WriteSummary(w io.Writer, r *result.Result) error {
 	printKeyTable(out, r, table.Summary(r), true)
 	printKeyNotes(out, r)
 	printWhatIfs(out, r)
-	printNotes(out, r)
+	printBlock(out, "", prose.NoteLines(r)...)
 	printBlock(out, "", prose.Provenance(r))
 	if len(table.Live(r).Columns) > 0 {
 		out.Line("")
@@ -73,11 +73,6 @@ func printWhatIfs(out *console.Printer, r *result.Result) {
 	if text := prose.DearerBestText(r); text != "" {
 		out.Wrap("", text)
 	}
-}
-
-func printNotes(out *console.Printer, r *result.Result) {
-	cautions := list.Map(prose.Cautions(r), func(text string) string { return "Caution: " + text })
-	printBlock(out, "", append(list.Map(prose.Notes(r), prose.Fact.String), cautions...)...)
 }
 
 // WriteLive writes just what a live run adds to the model's summary.
