@@ -76,7 +76,7 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 			return err
 		}
 		fmt.Fprintf(p.stdout, "The scenario states no throughput, so the old container is modelled at %s.\n\n",
-			format.RUPerSecond(from.Pools[0].Layout().Provisioned()))
+			format.RUPerSecond(from.Layouts()[0].Provisioned()))
 	}
 	r.options.Load = j.Load
 	planned, err := migration.New(ctx, from.Pools[0], to.Containers[0], r.options)

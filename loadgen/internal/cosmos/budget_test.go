@@ -6,7 +6,8 @@ import (
 )
 
 func budgetOf(offer Offer) *Budget {
-	return &Layout{Ranges: EvenRanges(1), Offer: offer, Scale: 1}.NewBudgets()[0]
+	layout := Layout{Ranges: EvenRanges(1), Offer: offer, Scale: 1}
+	return new(layout.NewBudget(0))
 }
 
 // served counts the RU admitted at one moment, in requests of 10.

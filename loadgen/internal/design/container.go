@@ -28,6 +28,7 @@ type Container struct {
 	spreadFinder  func() *finder
 	// renaming, unless 0, moves the names that we made up to other hashes.
 	renaming uint64
+	large    func() []LogicalPartition
 	// full holds the key values that can take no more items.
 	full func() map[cosmos.Position]bool
 	// coarse makes the samples of its data coarser times smaller.
@@ -42,7 +43,7 @@ func newContainer(s *scenario.Scenario, source traffic.Source, key *scenario.Key
 }
 
 func withFreshCaches(c Container) *Container {
-	c.full = sync.OnceValue(c.findFull)
+	c.large, c.full = sync.OnceValue(c.findLarge), sync.OnceValue(c.findFull)
 	c.matches, c.spreadSamples = new(memo.Map[matchesKey, *cosmos.Matches]), mostSpreadSamples
 	c.spreadFinder = sync.OnceValue(func() *finder { return newFinder(c.Scenario, c.stored, &c) })
 	return &c

@@ -37,11 +37,28 @@ func (c *Container) Supposing(growth *scenario.Growth) *Container {
 // samplePositions returns where the data of some containers lies, in order. Each stands for as many bytes.
 func samplePositions(containers []*Container) []cosmos.Position {
 	const perPartition, least, most = 400, 20_000, 1_000_000
-	bytes := bytesIn(containers)
-	samples := min(max(least, perPartition*cosmos.StoragePartitions(bytes)), most)
-	if containers[0].coarse {
-		samples /= coarser
+	samples := min(max(least, perPartition*cosmos.StoragePartitions(bytesIn(containers))), most)
+	if few := positionsIn(containers, samples/coarser); containers[0].coarse || lieEvenly(few) {
+		return few
 	}
+	return positionsIn(containers, samples)
+}
+
+// lieEvenly reports whether so few positions share their first level that more of them would show no lumps either.
+func lieEvenly(sorted []cosmos.Position) bool {
+	const seldom = 0.01
+	pairs, alike := 0, 0
+	for i := 1; i < len(sorted); i++ {
+		if alike++; sorted[i][0] != sorted[i-1][0] {
+			alike = 0
+		}
+		pairs += alike
+	}
+	return float64(pairs) < seldom*float64(len(sorted))
+}
+
+func positionsIn(containers []*Container, samples int) []cosmos.Position {
+	bytes := bytesIn(containers)
 	positions := make([]cosmos.Position, 0, samples+len(containers[0].stored.Present))
 	for _, c := range containers {
 		namer, whole := c.NewNamer(), c.keyFields().whole

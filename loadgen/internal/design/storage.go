@@ -135,7 +135,10 @@ func (p *LogicalPartition) DaysToLimit() float64 {
 }
 
 // LargePartitions returns key values among which are the largest, today and on every later day.
-func (c *Container) LargePartitions() []LogicalPartition {
+// The list must not be changed.
+func (c *Container) LargePartitions() []LogicalPartition { return c.large() }
+
+func (c *Container) findLarge() []LogicalPartition {
 	cohorts, now := c.stored.Cohorts, c.start()
 	w := &weigher{Container: c, namer: c.NewNamer(), children: map[parentage]inflows{}}
 	var partitions []LogicalPartition

@@ -13,7 +13,6 @@ import (
 	"cosmos-loadgen/loadgen/internal/abandon"
 	"cosmos-loadgen/loadgen/internal/design"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
-	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/progress"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/study/contention"
@@ -121,7 +120,7 @@ func (j *Job) model(ctx context.Context, options study.Options) *Run {
 		run.Err = run.review(ctx)
 	}
 	if run.Err == nil && !j.NoSizing {
-		run.Migrations, run.Err = sized.planMigrations(ctx, run.Verdict())
+		run.Migrations, run.Err = run.planMigrations(ctx)
 	}
 	if run.Err == nil && !j.NoSizing {
 		run.OtherMode = study.OtherMode(run.Studies, run.Verdict())
@@ -158,21 +157,22 @@ func (r *Run) review(ctx context.Context) (err error) {
 }
 
 // planMigrations works out what moving from each failing design to the best one would take.
-func (j *Job) planMigrations(ctx context.Context, verdict judge.Verdict) (map[string]*migration.Plan, error) {
-	plans := map[string]*migration.Plan{}
+func (r *Run) planMigrations(ctx context.Context) (map[string]*migration.Plan, error) {
+	plans, verdict := map[string]*migration.Plan{}, r.Verdict()
 	for i, ruling := range verdict.Rulings {
 		if ruling.Pass || len(verdict.Ranking) == 0 {
 			continue
 		}
-		from, to := j.Designs[i], j.Designs[verdict.Ranking[0]]
+		from, to := r.Designs[i], r.Designs[verdict.Ranking[0]]
 		if !from.Listed.Plain || !to.Listed.Plain {
 			continue // a migration goes from one key to another
 		}
-		plan, err := migration.New(ctx, from.Pools[0], to.Containers[0], migration.Options{Load: j.Load})
+		options := migration.Options{Load: r.Load, Traffic: r.Studies[i].Profiles[0]}
+		plan, err := migration.New(ctx, from.Pools[0], to.Containers[0], options)
 		if err != nil {
 			return plans, err
 		}
-		plans[j.Designs[i].Name] = plan
+		plans[from.Name] = plan
 	}
 	return plans, nil
 }

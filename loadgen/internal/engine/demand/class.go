@@ -86,7 +86,7 @@ func jumpOf(requests int, ru float64) load {
 // ownLoad is that of a call at its one value, where a partition has so much of the hash range.
 func (c *class) ownLoad(width float64) (l stageLoad) {
 	add := func(visit load, visits float64) {
-		l.load.add(c.inCompany(visit, width), visits)
+		l.load.add(new(c.inCompany(visit, width)), visits)
 		if !c.atHome {
 			l.legs += visits
 		}

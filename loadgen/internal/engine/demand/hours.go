@@ -65,7 +65,7 @@ func piecesOfHour(phases []phase, from, cycle time.Duration) []piece {
 		start += ph.length()
 		switch seconds := (last - first).Seconds() * repeats; {
 		case first >= last:
-		case slices.Equal(ph.from, ph.to):
+		case !ph.ramps():
 			// Chance peaks grow so slowly with time that about the right length will do, which lets hours be alike.
 			if cycle > time.Hour {
 				seconds = time.Hour.Seconds() / math.Exp2(math.Round(math.Log2(time.Hour.Seconds()/seconds)))

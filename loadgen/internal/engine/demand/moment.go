@@ -109,9 +109,11 @@ func failedShare(f *throttleOdds) float64 { return f.failed }
 // partition.
 func (m *moment) anyLeg(row int, odds func(*throttleOdds) float64) float64 {
 	var legs, expected, logSpared float64
-	for partition, at := range m.stage(row) {
+	stage := m.stage(row)
+	for partition := range stage {
+		at := &stage[partition]
 		legs += at.legs
-		if f := m.oddsOf(&at, partition); f.refusals > 0 {
+		if f := m.oddsOf(at, partition); f.refusals > 0 {
 			p, own := odds(f), at.independentLegs()
 			if most := at.mostRefused(f); most < min(1, own*p) {
 				own = most / p

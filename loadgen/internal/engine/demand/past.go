@@ -32,9 +32,13 @@ func (m *moment) fluidAt(partition int) fluid {
 
 // lineAt is a phase's load at a partition. top is that load where it is highest.
 func (m *moment) lineAt(i, partition int) (l line, top load) {
-	from, to := m.keptAt(i, 0, partition), m.keptAt(i, 1, partition)
-	budget := m.layout.Budget(partition)
-	l = line{from.ru / budget, to.ru / budget, m.phases[i].length().Seconds()}
+	ph, budget := &m.phases[i], m.layout.Budget(partition)
+	from := m.keptAt(i, 0, partition)
+	to := from
+	if ph.ramps() {
+		to = m.keptAt(i, 1, partition)
+	}
+	l = line{from.ru / budget, to.ru / budget, ph.length().Seconds()}
 	if from.ru > to.ru {
 		return l, from
 	}

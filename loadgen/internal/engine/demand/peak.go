@@ -117,9 +117,9 @@ func (k *peaks) meet(pl *mixPlacement, p piece, multiple, share float64) {
 	for row, stage := range stages {
 		rate, top, bottom := rateOf(row), rateAt(row, p.top), rateAt(row, p.bottom)
 		for partition := range stage {
-			l := stage[partition].load
+			l := &stage[partition].load
 			if calls, size := stage[partition].rare(rate * p.seconds); calls > 0 {
-				l = l.without(calls, size)
+				l = new(l.without(calls, size))
 			}
 			k.loads[partition].add(l, top)
 			k.bottoms[partition] += l.ru * bottom
@@ -264,7 +264,7 @@ func (l load) nearTop(bottomRU float64, whole exposure) exposure {
 		return whole
 	}
 	var bottom load
-	bottom.add(l, bottomRU/l.ru)
+	bottom.add(&l, bottomRU/l.ru)
 	height := l.peak(whole)
 	// The odds of a peak fall by e with each step that it is higher, or that the load is lower.
 	step := l.peak(exposureOf(math.E*max(whole.seconds, peakSeconds))) - height

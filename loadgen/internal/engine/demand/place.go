@@ -21,7 +21,7 @@ type stageLoad struct {
 }
 
 func (l *stageLoad) add(other *stageLoad, times float64) {
-	l.load.add(other.load, times)
+	l.load.add(&other.load, times)
 	l.legs += other.legs * times
 }
 

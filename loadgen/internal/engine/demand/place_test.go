@@ -38,8 +38,8 @@ func TestRequestsThatComeTogetherAreRefusedTogether(t *testing.T) {
 	var group stageLoad
 	group.add(&stageLoad{(&class{beside: legs - 1}).inCompany(jumpOf(1, 1), 1), 1}, legs)
 	var all load
-	all.add(group.load, rate*share)
-	all.add(jumpOf(1, loneRU), rate*(1-share))
+	all.add(&group.load, rate*share)
+	all.add(new(jumpOf(1, loneRU)), rate*(1-share))
 	f := steadyFor(policy).odds(all, budget, 0)
 	played, bound := float64(len(refused))/float64(groups), group.mostRefused(&f)
 	if bound < played || bound > 3*played {

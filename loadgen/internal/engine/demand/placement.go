@@ -27,7 +27,7 @@ func (pl *mixPlacement) loadAt(i int, part float64, partition int, multiple floa
 	ph := &pl.phases[i]
 	for row, stage := range pl.stages[ph.mix] {
 		if stage != nil {
-			l.add(stage[partition].load, ph.rate(operationOf(row), part)*multiple)
+			l.add(&stage[partition].load, ph.rate(operationOf(row), part)*multiple)
 		}
 	}
 	return l

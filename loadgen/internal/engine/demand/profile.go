@@ -59,6 +59,8 @@ func (p *phase) top() float64 {
 	return 0
 }
 
+func (p *phase) ramps() bool { return !slices.Equal(p.from, p.to) }
+
 func (p *phase) lasts() bool { return !p.Warmup && !p.Spike }
 
 func sampleProfile(

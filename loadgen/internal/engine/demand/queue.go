@@ -29,9 +29,9 @@ type queue struct {
 	// done is told of each arrival, by its index, once it has been served or given up.
 	done func(arrival int, p retryResult)
 
-	waiting, spare []retry
-	wake           time.Duration
-	order          draw.Key
+	waiting []retry
+	wake    time.Duration
+	order   draw.Key
 }
 
 type retry struct {
@@ -80,38 +80,45 @@ func (q *queue) run(arrivals []arrival) {
 
 func (q *queue) arrive(index int, a arrival) {
 	q.retryUntil(a.at)
-	q.try(retry{index: index, arrival: a}, a.at)
+	wait, admitted := q.budget.Admit(a.at, a.ru)
+	if admitted {
+		q.done(index, retryResult{})
+		return
+	}
+	q.waiting = append(q.waiting, retry{index: index, arrival: a})
+	q.refuse(len(q.waiting)-1, a.at, wait)
 }
 
 func (q *queue) drain() { q.retryUntil(math.MaxInt64) }
 
-func (q *queue) try(r retry, now time.Duration) {
-	wait, admitted := q.budget.Admit(now, r.ru)
-	if admitted {
-		q.done(r.index, retryResult{refusals: r.refusals, waited: now - r.at})
-		return
-	}
-	r.refusals++
-	if !r.backoff.Retry(q.policy, wait) {
-		q.done(r.index, retryResult{refusals: r.refusals, waited: now - r.at, failed: true})
-		return
-	}
-	q.waiting = append(q.waiting, r)
-	q.wake = (now + wait).Truncate(time.Second) + cosmos.RefusalTime(0.5)
-}
-
 // retryUntil sends the waiting requests again, in any order, as often as they are due by then.
 func (q *queue) retryUntil(until time.Duration) {
 	for len(q.waiting) > 0 && q.wake <= until {
-		due, now := q.waiting, q.wake
-		q.waiting = q.spare[:0]
-		for left := len(due); left > 0; left-- {
-			q.order = q.order.For(0)
-			next := q.order.Below(uint64(left))
-			q.try(due[next], now)
-			due[next] = due[left-1]
+		q.order = q.order.For(0)
+		last := len(q.waiting) - 1
+		next := &q.waiting[q.order.Below(uint64(last+1))]
+		wait, admitted := q.budget.Admit(q.wake, next.ru)
+		if !admitted {
+			q.refuse(0, q.wake, wait) // a budget that refuses one has nothing for the rest
+			continue
 		}
-		q.spare = due
+		q.done(next.index, retryResult{refusals: next.refusals, waited: q.wake - next.at})
+		*next, q.waiting = q.waiting[last], q.waiting[:last]
+	}
+}
+
+// refuse tells the waiting requests, from the given one on, to wait so long. Some give up.
+func (q *queue) refuse(first int, now, wait time.Duration) {
+	for i := len(q.waiting) - 1; i >= first; i-- {
+		r, last := &q.waiting[i], len(q.waiting)-1
+		r.refusals++
+		if !r.backoff.Retry(q.policy, wait) {
+			q.done(r.index, retryResult{refusals: r.refusals, waited: now - r.at, failed: true})
+			*r, q.waiting = q.waiting[last], q.waiting[:last]
+		}
+	}
+	if len(q.waiting) > first {
+		q.wake = (now + wait).Truncate(time.Second) + cosmos.RefusalTime(0.5)
 	}
 }
 

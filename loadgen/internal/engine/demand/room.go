@@ -61,7 +61,7 @@ func MostOf(s *scenario.Scenario, budget, charge float64) float64 {
 	const room, slowest, precision = 0.002, 0.01, 0.002
 	holds := func(share float64) bool {
 		var l load
-		l.add(jumpOf(1, charge), share*budget/charge)
+		l.add(new(jumpOf(1, charge)), share*budget/charge)
 		odds := steadyFor(s.Client).odds(l, budget, 0)
 		return odds.refusals <= room*limits.Throttled && odds.failed <= room*limits.Failed &&
 			(limits.P99 == 0 || odds.delayed <= room*slowest)

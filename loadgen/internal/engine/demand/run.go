@@ -99,7 +99,7 @@ func (e *expectation) stepsOf(ph *phase) time.Duration {
 		return 1
 	case aligns && ph.length() > time.Minute:
 		return time.Duration(max(rampSteps, clockSteps/len(e.phases())))
-	case slices.Equal(ph.from, ph.to):
+	case !ph.ramps():
 		return 1
 	default:
 		return rampSteps

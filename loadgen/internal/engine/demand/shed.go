@@ -28,17 +28,17 @@ func (m *moment) servingRate(partition int) float64 {
 }
 
 // kept is a stage's load at a partition without what is shed.
-func (m *moment) kept(l *stageLoad, partition int) load {
+func (m *moment) kept(l *stageLoad, partition int) *load {
 	if l.following == 0 {
-		return l.load
+		return &l.load
 	}
 	seconds, patience := l.secondsToServe(m.servingRate(partition)), patienceOf(m.steady.policy)
 	if seconds <= patience {
-		return l.load
+		return &l.load
 	}
 	// The last to be admitted goes into debt.
 	share := 1 - (seconds-patience)*m.servingRate(partition)/l.jump()
-	return load{
+	return &load{
 		requests: l.requests, ru: l.ru * share, ru2: l.ru2 * share * share, ru3: l.ru3 * share * share * share,
 		following: l.following * share, sideBySide: l.sideBySide * share,
 	}
@@ -59,7 +59,7 @@ func (m *moment) keptAt(i int, part float64, partition int) (l load) {
 func (m *moment) oddsOf(l *stageLoad, partition int) *throttleOdds {
 	shared := &m.odds[partition]
 	if shared.byCompany != nil {
-		shared = new(shared.byCompany.of(m.kept(l, partition)))
+		shared = new(shared.byCompany.of(*m.kept(l, partition)))
 	}
 	if l.following == 0 {
 		return shared

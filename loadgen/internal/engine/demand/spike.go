@@ -245,7 +245,7 @@ func (s *spike) noise(own line, elapsed float64, inHand reserve) throttleOdds {
 	}
 	budget := m.layout.Budget(s.partition)
 	var lasting load
-	lasting.add(s.top, (1-spare)*budget/s.top.ru)
+	lasting.add(&s.top, (1-spare)*budget/s.top.ru)
 	if inHand.bank <= 1 {
 		return m.steady.odds(lasting, budget, 0)
 	}
@@ -255,7 +255,7 @@ func (s *spike) noise(own line, elapsed float64, inHand reserve) throttleOdds {
 	}
 	// The bank serves what is over budget, up to the burst rate.
 	var bursting load
-	bursting.add(s.top, min(own.mean()*budget, burstRate)/s.top.ru)
+	bursting.add(&s.top, min(own.mean()*budget, burstRate)/s.top.ru)
 	capped := atCeiling(bursting, budget, burstRate, min(age, cosmos.BurstBankSeconds), m.steady.policy)
 	return worse(m.steady.underBudget(lasting, budget, true), capped)
 }

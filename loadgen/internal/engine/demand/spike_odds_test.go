@@ -33,7 +33,7 @@ func TestTheOddsOfAny429InASpike(t *testing.T) {
 		used := 0.999
 		for ; used > 0.01; used *= 0.995 {
 			var l load
-			l.add(jumpOf(1, c.ru), used/c.ru)
+			l.add(new(jumpOf(1, c.ru)), used/c.ru)
 			if oddsOfRunningOut(l, 1, c.carried, float64(c.seconds)) < worstSpikes {
 				break
 			}

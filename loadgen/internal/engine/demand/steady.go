@@ -17,7 +17,8 @@ type load struct {
 	sideBySide float64
 }
 
-func (l *load) add(other load, times float64) {
+// add takes a pointer since copying a load costs more than adding it.
+func (l *load) add(other *load, times float64) {
 	l.requests += other.requests * times
 	l.ru += other.ru * times
 	l.ru2 += other.ru2 * times

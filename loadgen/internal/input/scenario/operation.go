@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -84,11 +83,14 @@ type BatchSettings struct {
 
 // Shape returns the size and the indexed values of the operation's items of type t.
 func (o *Operation) Shape(t *Type) (bytes float64, indexed int) {
-	bytes = cmp.Or(o.Bytes, t.Bytes)
-	if o.Indexed >= 0 {
-		return bytes, o.Indexed
+	bytes, indexed = t.Bytes, t.Indexed
+	if o.Bytes > 0 {
+		bytes = o.Bytes
 	}
-	return bytes, t.Indexed
+	if o.Indexed >= 0 {
+		indexed = o.Indexed
+	}
+	return bytes, indexed
 }
 
 // WrittenKind is its kind as the scenario has it.

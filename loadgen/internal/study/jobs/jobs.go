@@ -46,7 +46,7 @@ func Of(job scenario.Job, d *design.Design, profiles []demand.Profile, sizers []
 	}
 	for _, p := range parts {
 		planned.Cost = outcome.Round(planned.Cost+p.cost(seconds), 2)
-		if p.layout.Provisioned() > p.pool.Layout().Provisioned() {
+		if usual := p.pool.Layout(); p.layout.Provisioned() > usual.Provisioned() {
 			planned.Meanwhile = append(planned.Meanwhile, p.meanwhile())
 		}
 	}

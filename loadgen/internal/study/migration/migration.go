@@ -24,6 +24,8 @@ type Options struct {
 	// Microsoft advises.
 	Throughput float64
 	Within     time.Duration
+	// Traffic, if set, is the demand on the old container's pool, and saves working it out again.
+	Traffic demand.Profile
 }
 
 // work is what a copy must do, whatever the new container's size.
@@ -56,10 +58,12 @@ func New(ctx context.Context, pool design.Pool, to *design.Container, options Op
 	if err := m.sampleTraffic(ctx, options.Load); err != nil {
 		return nil, err
 	}
-	layout := pool.Layout()
-	profile, err := demand.NewProfile(ctx, pool, options.Load, samples)
-	if err != nil {
-		return nil, err
+	layout, profile := pool.Layout(), options.Traffic
+	if profile == nil {
+		var err error
+		if profile, err = demand.NewProfile(ctx, pool, options.Load, samples); err != nil {
+			return nil, err
+		}
 	}
 	old := sideOf(from.Key, layout, pace.Spare(pool.Scenario, profile, layout), &m.reads, &m.liveReads)
 

@@ -137,7 +137,10 @@ func (c *contest) newWinner(changed *scenario.Scenario, designs []*design.Design
 		return "", err
 	}
 	entries := make([]judge.Entry, len(designs))
-	for i, d := range designs {
+	for i, d := range slices.Backward(designs) {
+		if i == 0 && len(judge.Decide(entries[1:]).Ranking) == 0 {
+			return "", nil // no rival passes
+		}
 		if entries[i], err = study.Glance(c.ctx, d.Under(s, source), c.options); err != nil {
 			return "", err
 		}

@@ -185,6 +185,7 @@ func (z *Sizer) live(life Life, days []*day, from start) Life {
 			break
 		}
 		ranges, highestEver = c.Ranges(), c.highestEver
+		place.learn(d, c)
 		c.least = min(max(c.least, math.Round(c.least*z.shortfall)), cosmos.MaxPartitionRU*float64(len(ranges)))
 		life.Months = append(life.Months, d.month(c))
 		z.step()
@@ -245,6 +246,26 @@ type placer struct {
 	renaming   uint64
 	// Splits follow the data, and so the hashes that it really has.
 	splitByData bool
+	// missed is the share by which the last month's need lay above its estimate.
+	missed float64
+}
+
+func (p *placer) learn(d *day, c *container) {
+	if c.least > cosmos.Manual.Floor(c.bytes, c.highestEver) {
+		p.missed = (1+p.missed)*c.least/d.guess(c, d.traffic) - 1
+	}
+}
+
+// corrected is a placement whose estimate is put right by some factor, which shortens the search from it.
+type corrected struct {
+	demand.Placement
+	factor float64
+}
+
+func (c corrected) Estimate() demand.Estimate {
+	e := c.Placement.Estimate()
+	e.Demand, e.Margin = c.factor*e.Demand, c.factor*e.Margin
+	return e
 }
 
 func (p *placer) on(d *day, ranges cosmos.Ranges) demand.Placement {
@@ -254,5 +275,5 @@ func (p *placer) on(d *day, ranges cosmos.Ranges) demand.Placement {
 			p.renaming = d.worstLikely(d.estimates(ranges), d.traffic).renaming
 		}
 	}
-	return d.profile.Place(ranges, p.renaming)
+	return corrected{d.profile.Place(ranges, p.renaming), 1 + p.missed}
 }

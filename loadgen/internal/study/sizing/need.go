@@ -33,7 +33,6 @@ const safetyMargin = 1.01
 // fit finds the least throughput at which a placement keeps to the limits, or returns nil.
 func (d *day) fit(placement demand.Placement, multiple, highestEver float64) *container {
 	partitions := float64(len(placement.Ranges()))
-	guess := placement.Estimate().At(multiple) * partitions * cosmos.MaxPartitionRU / d.ceiling()
 	c := &container{Placement: placement, created: int(partitions), bytes: d.bytes, highestEver: highestEver}
 	holds := func(throughput float64) bool {
 		if throughput < cosmos.MaxPartitionRU*partitions {
@@ -41,10 +40,16 @@ func (d *day) fit(placement demand.Placement, multiple, highestEver float64) *co
 		}
 		return d.holds(placement, d.offer(throughput), multiple)
 	}
-	if !c.search(guess*safetyMargin, holds) {
+	if !c.search(d.guess(placement, multiple), holds) {
 		return nil
 	}
 	return c
+}
+
+// guess is the throughput that a placement's estimate calls for.
+func (d *day) guess(placement demand.Placement, multiple float64) float64 {
+	most := cosmos.MaxPartitionRU * float64(len(placement.Ranges()))
+	return placement.Estimate().At(multiple) / d.ceiling() * most * safetyMargin
 }
 
 // search sets least, from a guess, and reports whether any throughput holds.
