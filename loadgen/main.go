@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -65,9 +64,6 @@ func main() {
 	// A later Ctrl-C ends the process at once. One that comes sooner is more likely a wrapper's echo of the first.
 	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
 	signal.Ignore(syscall.SIGPIPE)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the model draws many samples, and keeps little of each
-	}
 	p := &process{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, shield: newShield(),
 		isRemote: func(endpoint *url.URL) bool { return !account.IsLoopback(endpoint) },

@@ -41,7 +41,7 @@ func invoke(t *testing.T, env map[string]string, args ...string) invocation {
 	return invocation{status, stdout.String(), stderr.String()}
 }
 
-const roughSamples = demand.DefaultSamples / 20
+const roughSamples = demand.MostSamples / 20
 
 var roughTests sync.Map
 
@@ -60,7 +60,7 @@ var withWhatIfs = map[string]string{"LOADGEN_NO_WHAT_IFS": ""}
 
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
-	samples := demand.DefaultSamples
+	samples := demand.MostSamples
 	// The race detector slows sampling twentyfold.
 	if testing.Short() {
 		samples = roughSamples

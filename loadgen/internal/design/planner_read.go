@@ -10,6 +10,9 @@ import (
 
 func (p *Planner) read(op *traffic.Op, async bool) {
 	for index, item := range p.readers(op) {
+		if p.routers[index] == nil {
+			continue
+		}
 		action := askingFor(op, item)
 		role := Asked
 		if action.Kind == scenario.Read && !p.holds(index, &item) {

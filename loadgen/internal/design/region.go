@@ -48,18 +48,19 @@ const (
 
 // PaidBy says which regions pay for one of an operation's calls.
 func (c *Call) PaidBy(op *traffic.Op) Payer {
-	writes := func(a traffic.Action) bool { return a.Kind != scenario.Read && a.Kind != scenario.Query }
+	if c.Request != nil && c.Request.Role == ReadsFeed {
+		return BusiestRegion
+	}
 	actions := c.Of(op).Actions
 	if c.Action != WholeBatch {
 		actions = actions[c.Action : c.Action+1]
 	}
-	switch {
-	case c.Request != nil && c.Request.Role == ReadsFeed:
-		return BusiestRegion
-	case c.Lookup || !slices.ContainsFunc(actions, writes):
-		return ItsOwnRegion
+	for i := range actions {
+		if kind := actions[i].Kind; kind != scenario.Read && kind != scenario.Query && !c.Lookup {
+			return EveryRegion
+		}
 	}
-	return EveryRegion
+	return ItsOwnRegion
 }
 
 // dropOthersReads leaves only the writes of an operation that begins in another region. One that writes nothing is

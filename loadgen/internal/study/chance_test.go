@@ -41,7 +41,7 @@ keys: {id: /id}
 // mostLoad is the largest multiple of its load at which a design passes in the long run, with no margin at all.
 func mostLoad(t *testing.T, d *design.Design) float64 {
 	t.Helper()
-	profiles, err := demand.NewProfiles(t.Context(), d, 1, demand.DefaultSamples, nil)
+	profiles, err := demand.NewProfiles(t.Context(), d, 1, demand.MostSamples, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -83,7 +83,7 @@ func begin(
 	r := &rough{design: d, containers: project(d)}
 	r.pools = poolsOf(d, r.containers)
 	for _, c := range r.containers {
-		splits := judge.Splits(c.Container, cmp.Or(options.Samples, demand.DefaultSamples)/operationsPerBatch)
+		splits := judge.Splits(c.Container, cmp.Or(options.Samples, demand.MostSamples)/operationsPerBatch)
 		c.Reasons = slices.Concat(splits, c.Breaches(), past(c.Container), c.Growth.Reasons())
 	}
 	if len(r.study().Reasons) > 0 {

@@ -24,7 +24,7 @@ type Options struct {
 	// Load multiplies every rate.
 	Load   float64
 	Engine Engine
-	// Samples, if set, replaces demand.DefaultSamples, and Months the most points of a life that are worked out.
+	// Samples, if set, replaces demand.SamplesFor, and Months the most points of a life that are worked out.
 	Samples, Months int
 	// NoSizing leaves out all but the run, its verdict and the growth of its data.
 	NoSizing bool

@@ -193,3 +193,6 @@ func (d *distribution) likeliest() cell {
 		return int(1e15 * (d.probability(a) - d.probability(b)))
 	})
 }
+
+// commonest is the share of the likeliest value.
+func (d *distribution) commonest() float64 { return list.Most(d.likely(1), d.probability) }

@@ -15,10 +15,12 @@ const hotItemShare = 1.0 / 256
 // its time and its other fields then no longer vary from pick to pick, so no key can spread it.
 func (s *stream) amongFew(item *Item, op *Op, fields scenario.FieldSet, key draw.Key) {
 	itemType := &s.scenario.Items.Types[item.itemType]
-	fields = item.Enclosing((fields|itemType.ID.Fields())&itemType.Has) &^ scenario.TypeField.Set()
-	if fields == 0 || !item.stored {
+	fields = (fields | itemType.ID.Fields()) & itemType.Has &^ scenario.TypeField.Set()
+	neverHot := func(f scenario.FieldID) bool { return item.view.fields[f].commonest < hotItemShare }
+	if fields == 0 || !item.stored || anyField(fields, neverHot) {
 		return
 	}
+	fields = item.Enclosing(fields) &^ scenario.TypeField.Set()
 	picks := item.Likelihood(item, fields)
 	if picks < hotItemShare {
 		return

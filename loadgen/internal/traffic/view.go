@@ -59,6 +59,8 @@ type fieldView struct {
 	values  *distribution
 	// valuesWithin replaces values within some of the parent's named values, by their rank.
 	valuesWithin map[uint64]*distribution
+	// commonest bounds the share of any one value.
+	commonest float64
 	// multiple is how far its distinct values have grown.
 	multiple float64
 	// stride is how many numbers each value of the parent sets aside for this field.
@@ -121,17 +123,23 @@ func newView(s *scenario.Scenario) *view {
 }
 
 func (v *view) setSkew(f *fieldView, skew scenario.Skew) {
-	f.skew = skew
+	f.skew, f.commonest = skew, 1
 	if f.Kind != scenario.FieldIsDrawn {
 		return
 	}
 	skew.Distinct = multiplied(skew.Distinct, f.multiple)
 	f.values = newDistribution(f.Field, skew)
 	f.valuesWithin = map[uint64]*distribution{}
+	commonest := f.values.commonest()
 	for _, special := range f.DistinctFor {
 		skew.Distinct = max(multiplied(special.Distinct, f.multiple), uint64(len(skew.Hot)+1))
 		rank := slices.Index(v.items.Fields[f.Within].Named, special.Parent)
 		f.valuesWithin[uint64(rank)] = newDistribution(f.Field, skew)
+		commonest = max(commonest, f.valuesWithin[uint64(rank)].commonest())
+	}
+	// A value that comes from another has that one's share too.
+	if f.From == scenario.NoField {
+		f.commonest = commonest
 	}
 }
 

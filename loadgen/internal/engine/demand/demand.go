@@ -16,12 +16,29 @@ import (
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/progress"
 )
 
-// DefaultSamples is how many operations are sampled of each mix.
-const DefaultSamples = 200_000
+// MostSamples is how many operations are sampled of each mix of a large design.
+const MostSamples = 200_000
+
+// SamplesFor is how many a design needs. A partition's error follows from how many of them fall on it.
+func SamplesFor(d *design.Design, load float64) int {
+	const perPartition, operationsPerPartition = 1000, 500
+	s := d.Scenario
+	rate := load * list.Most(s.Phases, func(p scenario.Phase) float64 { return max(p.Rate, p.To) + p.PlusRate() })
+	partitions := list.Most(d.Pools, func(p design.Pool) float64 {
+		bytes, traffic := p.Bytes(), 1.0
+		if s.Growth != nil {
+			bytes, traffic = max(bytes, p.AtHorizon().Bytes()), max(1, s.Growth.Traffic)
+		}
+		stated := max(len(p.Scenario.Container.Ranges), cosmos.StoragePartitions(bytes))
+		return max(float64(stated), rate*traffic/operationsPerPartition)
+	})
+	return int(min(max(MostSamples/2, perPartition*partitions), MostSamples))
+}
 
 // Profile is a pool's demand, whatever the layout. It is safe to share.
 type Profile interface {

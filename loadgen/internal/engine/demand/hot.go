@@ -19,6 +19,8 @@ type sampledValue struct {
 	hot int32
 	// bySequence sums its calls' RU/s in each independent part of the sample.
 	bySequence [draw.Sequences]float32
+	// own is its certainty, once the sample is whole.
+	own float64
 }
 
 func (v *sampledValue) ru() (total float64) {
@@ -69,6 +71,9 @@ func (s *sampler) finish() {
 		if value := s.repeated(call.value); value != nil {
 			value.bySequence[call.sequence] += float32(ruPerSecond[call.class]) * call.times
 		}
+	}
+	for i := range s.values {
+		s.values[i].own = s.values[i].certainty()
 	}
 	hottest := s.keepHottest()
 	paths := s.paths
@@ -123,7 +128,7 @@ func (s *sampler) sort(call sampledCall, ruPerSecond float64) {
 	}
 	placed := 0.0
 	if value.hot != 0 || c.values == 1 {
-		placed = value.certainty()
+		placed = value.own
 	}
 	c.even += calls * (1 - placed)
 	if value.hot == 0 {

@@ -22,7 +22,7 @@ func throttledShares(t *testing.T, text string) (expected, counted float64) {
 		}
 		return float64(ran.Total().Throttled) / float64(ran.Total().Requests)
 	}
-	profiles, err := demand.NewProfiles(t.Context(), d, 1, demand.DefaultSamples, nil)
+	profiles, err := demand.NewProfiles(t.Context(), d, 1, demand.MostSamples, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,7 +61,7 @@ func Ask(
 
 // smaller has so many times fewer samples, and looks at only so many months of a life.
 func smaller(full study.Options, fewer, months int) study.Options {
-	return study.Options{Load: full.Load, Samples: cmp.Or(full.Samples, demand.DefaultSamples) / fewer, Months: months}
+	return study.Options{Load: full.Load, Samples: cmp.Or(full.Samples, demand.MostSamples) / fewer, Months: months}
 }
 
 // flips tries each guess.

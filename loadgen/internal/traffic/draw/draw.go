@@ -28,7 +28,7 @@ func Purpose(name string) uint64 {
 }
 
 // Unit is uniform in [0, 1).
-func (k Key) Unit() float64 { return float64(k>>11) / (1 << 53) }
+func (k Key) Unit() float64 { return float64(int64(k>>11)) / (1 << 53) }
 
 // Below is uniform in [0, n).
 func (k Key) Below(n uint64) uint64 {

@@ -52,4 +52,4 @@ func isPrime(n int64) bool {
 }
 
 // KeyAt is the reverse of Unit.
-func KeyAt(unit float64) Key { return Key(min(uint64(unit*(1<<53)), 1<<53-1) << 11) }
+func KeyAt(unit float64) Key { return Key(min(int64(unit*(1<<53)), 1<<53-1)) << 11 }

@@ -8,8 +8,8 @@ const tabledRanks = 1 << 14
 type strips struct {
 	all [tabledRanks]strip
 	// They cover the area from start to end. guide holds the first rank in each equal part of that.
-	start, end float64
-	guide      [tabledRanks]uint16
+	start, end, partsPerArea float64
+	guide                    [tabledRanks]uint16
 }
 
 // strip is a rank's weight, and the area at which its strip ends.
@@ -19,6 +19,7 @@ var stripsByExponent memo.Map[float64, *strips]
 
 func (z *Zipf) newStrips() *strips {
 	s := &strips{start: z.first, end: z.integral(tabledRanks + 0.5)}
+	s.partsPerArea = tabledRanks / (s.end - s.start)
 	part := 0
 	for rank := range s.all {
 		s.all[rank] = strip{z.weight(float64(rank + 1)), z.integral(float64(rank) + 1.5)}
@@ -30,7 +31,7 @@ func (z *Zipf) newStrips() *strips {
 }
 
 func (s *strips) partAt(area float64) int {
-	return min(int((area-s.start)/(s.end-s.start)*tabledRanks), tabledRanks-1)
+	return min(int((area-s.start)*s.partsPerArea), tabledRanks-1)
 }
 
 // find returns the rank whose strip holds an area, which must lie before the end.
