@@ -29,6 +29,8 @@ type Container struct {
 	// renaming, unless 0, moves the names that we made up to other hashes.
 	renaming uint64
 	large    func() []LogicalPartition
+	// positions holds a sample of the items in each pool that it is the first of.
+	positions *memo.Map[poolDay, []cosmos.Position]
 	// full holds the key values that can take no more items.
 	full func() map[cosmos.Position]bool
 	// coarse makes the samples of its data coarser times smaller.
@@ -37,6 +39,12 @@ type Container struct {
 
 const coarser = 8
 
+// poolDay tells a container's pools apart: it is alone, or with all that share its throughput.
+type poolDay struct {
+	day        float64
+	containers int
+}
+
 func newContainer(s *scenario.Scenario, source traffic.Source, key *scenario.Key) *Container {
 	today := dataOf(s, source).On(0)
 	return withFreshCaches(Container{Name: key.Name, Scenario: s, Source: source, Key: key, stored: today})
@@ -44,6 +52,7 @@ func newContainer(s *scenario.Scenario, source traffic.Source, key *scenario.Key
 
 func withFreshCaches(c Container) *Container {
 	c.large, c.full = sync.OnceValue(c.findLarge), sync.OnceValue(c.findFull)
+	c.positions = new(memo.Map[poolDay, []cosmos.Position])
 	c.matches, c.spreadSamples = new(memo.Map[matchesKey, *cosmos.Matches]), mostSpreadSamples
 	c.spreadFinder = sync.OnceValue(func() *finder { return newFinder(c.Scenario, c.stored, &c) })
 	return &c
@@ -74,6 +83,7 @@ func (c *Container) OnDay(day float64) *Container {
 	grown := *c
 	grown.stored = c.stored.On(day)
 	later := withFreshCaches(grown)
+	later.positions = c.positions
 	later.full = c.full // the data is projected as if a value that fills still took writes
 	return later
 }

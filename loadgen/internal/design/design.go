@@ -52,6 +52,17 @@ func (d *Design) Under(s *scenario.Scenario, source traffic.Source) *Design {
 	return New(&own, source, d.Listed)
 }
 
+// OnSameData is Under for a scenario that stores the same items on every day, so that they need no new sample.
+func (d *Design) OnSameData(s *scenario.Scenario) *Design { return d.Under(s, d.Source).placedAs(d) }
+
+func (d *Design) placedAs(other *Design) *Design {
+	for i, c := range d.Containers {
+		same := other.Containers[i]
+		c.large, c.full, c.positions = same.large, same.full, same.positions
+	}
+	return d
+}
+
 // Coarsely returns the design with a smaller sample of where its data lies, which moves its splits a little.
 func (d *Design) Coarsely() *Design {
 	coarse := *d
@@ -75,7 +86,7 @@ func (d *Design) InModes(modes []cosmos.Mode) *Design {
 	if listed.IsKey {
 		s.Container = listed.Containers[0].Container
 	}
-	return New(&s, d.Source, &listed)
+	return New(&s, d.Source, &listed).placedAs(d)
 }
 
 // PoolOf returns the index of the pool that serves a container.

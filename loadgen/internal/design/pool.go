@@ -2,7 +2,6 @@ package design
 
 import (
 	"slices"
-	"sync"
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/internal/result"
@@ -24,16 +23,11 @@ type Pool struct {
 	Source   traffic.Source
 	// layout, if set, replaces the stated one.
 	layout *cosmos.Layout
-	// positions is a sample of the items.
-	positions func() []cosmos.Position
 }
 
 // NewPool returns the pool of some containers of one design, on one day.
 func NewPool(containers ...*Container) Pool {
-	return Pool{
-		Containers: containers, Scenario: containers[0].Scenario, Source: containers[0].Source,
-		positions: sync.OnceValue(func() []cosmos.Position { return samplePositions(containers) }),
-	}
+	return Pool{Containers: containers, Scenario: containers[0].Scenario, Source: containers[0].Source}
 }
 
 func poolsOf(containers []*Container) (pools []Pool) {
@@ -112,7 +106,8 @@ func (p Pool) RangesHolding(unsplit cosmos.Ranges, bytes float64) cosmos.Ranges 
 	if bytes <= cosmos.MaxPhysicalBytes {
 		return unsplit
 	}
-	return unsplit.SplitByData(p.positions(), bytes)
+	sample := func() []cosmos.Position { return samplePositions(p.Containers) }
+	return unsplit.SplitByData(p.Containers[0].positions.Get(poolDay{p.Day().Day, len(p.Containers)}, sample), bytes)
 }
 
 // Bytes is what the pool stores on its day.

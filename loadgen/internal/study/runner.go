@@ -86,7 +86,9 @@ func newRunner(ctx context.Context, d *design.Design, options Options) (*runner,
 	}
 	for i, profile := range r.profiles {
 		sizer := sizing.New(d.Pools[i], profile)
-		sizer.Months = cmp.Or(options.Months, sizer.Months)
+		if options.Months > 0 {
+			sizer.Roughen(options.Months)
+		}
 		if err == nil && hasDeadline(d) {
 			sizer.MakeRoom(func(layout cosmos.Layout) cosmos.Layout { return jobs.Raised(d.Pools[i], profile, layout) })
 		}

@@ -242,27 +242,30 @@ func (e *expectation) addEnds(phase, operation int, count float64) {
 	outcome.RecordMany(t.Detail.Failures, e.timeToFail(), failed)
 
 	recorded := int64(0)
-	recordUpTo := func(share float64, latency time.Duration) {
-		more := max(0, whole(share*float64(successes))-recorded)
-		t.Detail.AddSuccesses(operation, window.Phase, latency, more)
-		recorded += more
+	recordUpTo := func(share, quantile float64, wait time.Duration) {
+		if more := whole(share*float64(successes)) - recorded; more > 0 {
+			t.Detail.AddSuccesses(operation, window.Phase, base.at(quantile)+wait, more)
+			recorded += more
+		}
 	}
 	undelayed := 1 - e.waitsLonger(operation, 0)
 	for upTo, middle := range quantileSteps {
-		recordUpTo(upTo*undelayed, base.at(middle))
+		recordUpTo(upTo*undelayed, middle, 0)
 	}
 	for bucket := 0; recorded < successes; bucket++ {
 		upTo := 1.0
 		if bucket+1 < waitBuckets {
 			upTo -= e.waitsLonger(operation, waitEdge(bucket+1))
 		}
-		recordUpTo(upTo, base.at(0.5)+(waitEdge(bucket)+waitEdge(bucket+1))/2)
+		recordUpTo(upTo, 0.5, (waitEdge(bucket)+waitEdge(bucket+1))/2)
 	}
 	for _, stage := range base {
 		served, last := float64(successes)*stage.legs*stage.pages, int64(0)
 		for upTo, middle := range quantileSteps {
-			outcome.RecordMany(t.Detail.Service, cosmos.ServiceTime(middle, stage.write), whole(upTo*served)-last)
-			last = whole(upTo * served)
+			if more := whole(upTo*served) - last; more > 0 {
+				outcome.RecordMany(t.Detail.Service, cosmos.ServiceTime(middle, stage.write), more)
+				last += more
+			}
 		}
 	}
 }

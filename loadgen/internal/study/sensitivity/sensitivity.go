@@ -43,7 +43,8 @@ func Ask(
 	ctx context.Context, s *scenario.Scenario, studies []*study.Study, verdict judge.Verdict, options study.Options,
 ) ([]result.WhatIf, []result.Flip, error) {
 	const fewer, months = 50, 6
-	c := &contest{ctx, s, rivals(studies, verdict), smaller(options, fewer, months)}
+	samples := cmp.Or(options.Samples, demand.MostSamples) / fewer
+	c := &contest{ctx, s, rivals(studies, verdict), study.Options{Load: options.Load, Samples: samples, Months: months}}
 	// A trace's rows are no guesses.
 	if len(c.designs) < 2 || s.Trace != nil {
 		whatIfs, err := askWhatIfs(ctx, s, studies, options)
@@ -57,11 +58,6 @@ func Ask(
 	}
 	flips, err := c.flips(parts[1])
 	return whatIfs, flips, err
-}
-
-// smaller has so many times fewer samples, and looks at only so many months of a life.
-func smaller(full study.Options, fewer, months int) study.Options {
-	return study.Options{Load: full.Load, Samples: cmp.Or(full.Samples, demand.MostSamples) / fewer, Months: months}
 }
 
 // flips tries each guess.

@@ -1,12 +1,15 @@
 package sensitivity
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/internal/result"
+	"cosmos-loadgen/loadgen/internal/design"
+	"cosmos-loadgen/loadgen/internal/engine/demand"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/outcome"
@@ -23,31 +26,35 @@ type estimator struct {
 	correction float64
 }
 
-// newEstimator takes a smaller sample and fewer months, unless those miss the design's own plan.
+// newEstimator takes the smallest sample, and fewer months, with which it comes close to the design's own plan.
 func newEstimator(
 	ctx context.Context, today *study.Study, full study.Options, report func(share float64),
 ) (*estimator, error) {
-	const fewer, months, closeEnough = 10, 24, 0.02
-	e := &estimator{today: today, options: smaller(full, fewer, months), correction: 1}
+	const months, closeEnough = 24, 0.02
+	samples := cmp.Or(full.Samples, demand.SamplesFor(today.Design, full.Load))
+	tries := []study.Options{
+		{Load: full.Load, Samples: samples / 10, Months: months},
+		{Load: full.Load, Samples: samples / 4},
+	}
 	if today.BreaksARule() || !today.Sizing.Life.Lasts() || len(today.Growth.Reasons()) > 0 {
-		return e, nil
+		return &estimator{today, tries[0], 1}, nil
 	}
-	options := e.options
-	options.Progress = report
-	if today.Design.Scenario.Trace != nil {
-		options.Profiles = today.Profiles // a trace is read whole, whatever the sample
+	for i, part := range progress.Split(report, len(tries)) {
+		options := tries[i]
+		options.Progress = part
+		if today.Design.Scenario.Trace != nil {
+			options.Profiles = today.Profiles // a trace is read whole, whatever the sample
+		}
+		rough, err := study.Anew(ctx, today.Design, options)
+		if err != nil {
+			return nil, err
+		}
+		correction := result.Ratio(today.Sizing.Life.Cost, float64(rough.Entry().Cost))
+		if math.Abs(correction-1) <= closeEnough {
+			return &estimator{today, tries[i], correction}, nil
+		}
 	}
-	rough, err := study.Anew(ctx, today.Design, options)
-	if err != nil {
-		return nil, err
-	}
-	correction := result.Ratio(today.Sizing.Life.Cost, float64(rough.Entry().Cost))
-	if math.Abs(correction-1) <= closeEnough {
-		e.correction = correction
-	} else {
-		e.options.Samples, e.options.Months = full.Samples, 0
-	}
-	return e, nil
+	return &estimator{today, study.Options{Load: full.Load, Samples: samples}, 1}, nil
 }
 
 func (e *estimator) entry(ctx context.Context, q *question, report func(share float64)) (judge.Entry, error) {
@@ -56,7 +63,7 @@ func (e *estimator) entry(ctx context.Context, q *question, report func(share fl
 	}
 	options := e.options
 	options.Load, options.Progress = options.Load*q.load, report
-	then, err := study.Anew(ctx, e.today.Design.Under(q.scenario, q.source), options)
+	then, err := study.Anew(ctx, q.of(e.today.Design), options)
 	if err != nil {
 		return judge.Entry{}, err
 	}
@@ -72,6 +79,15 @@ type question struct {
 	load     float64
 	// source is nil until a what-if that changes the items has a stream of its own.
 	source traffic.Source
+}
+
+// of returns a design as the question supposes it.
+func (q *question) of(d *design.Design) *design.Design {
+	// A guessed count can be that of the items which a sweep deletes.
+	if q.source == d.Source && q.scenario.Growth == d.Scenario.Growth && q.Change != result.LargerGuesses {
+		return d.OnSameData(q.scenario)
+	}
+	return d.Under(q.scenario, q.source)
 }
 
 // questions lists the what-ifs that bear on a scenario.

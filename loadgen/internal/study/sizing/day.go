@@ -34,6 +34,7 @@ type day struct {
 	forJobs cosmos.Layout
 	// spread is the day whose sample of items says how the data lies.
 	spread design.Pool
+	aim    aim
 
 	isolated, serverless func() demand.Placement
 	// options holds what has been estimated of each count of partitions.

@@ -63,7 +63,7 @@ func (z *Sizer) lifeDays() []float64 {
 	if z.horizon == nil {
 		return []float64{0}
 	}
-	steps := min(max(1, math.Round(z.horizon.number/DaysPerMonth)), float64(z.Months))
+	steps := min(max(1, math.Round(z.horizon.number/DaysPerMonth)), float64(z.months))
 	var numbers []float64
 	for step := 0.0; step < steps; step++ {
 		numbers = append(numbers, z.horizon.number*step/steps)
@@ -164,7 +164,7 @@ func (d *day) created(partitions int) start {
 // live returns a life with the months of a container. All of the days must be served.
 func (z *Sizer) live(life Life, days []*day, from start) Life {
 	ranges, highestEver := from.ranges, from.highestEver
-	place := placer{}
+	place, aim := placer{}, aim{tolerance: z.tolerance}
 	for i, d := range days {
 		var c *container
 		if !d.tooLarge() {
@@ -172,7 +172,7 @@ func (z *Sizer) live(life Life, days []*day, from start) Life {
 			place.splitByData = place.splitByData || len(split) > len(ranges)
 			on := func(r cosmos.Ranges) demand.Placement { return place.on(d, r) }
 			var tooWide bool
-			if c, tooWide = d.raise(split, d.traffic, highestEver, on); tooWide && i > 0 {
+			if c, tooWide = d.aimed(aim).raise(split, d.traffic, highestEver, on); tooWide && i > 0 {
 				life.Obstacle = &result.Obstacle{Kind: result.ObstacleLimits, Ceiling: d.ceiling()}
 				life.BreakDay, life.tooWide = new(z.tooWideFrom(days[i-1], d, ranges)), true
 				days = days[:i]
@@ -185,7 +185,7 @@ func (z *Sizer) live(life Life, days []*day, from start) Life {
 			break
 		}
 		ranges, highestEver = c.Ranges(), c.highestEver
-		place.learn(d, c)
+		aim.missed = c.missed
 		c.least = min(max(c.least, math.Round(c.least*z.shortfall)), cosmos.MaxPartitionRU*float64(len(ranges)))
 		life.Months = append(life.Months, d.month(c))
 		z.step()
@@ -246,26 +246,6 @@ type placer struct {
 	renaming   uint64
 	// Splits follow the data, and so the hashes that it really has.
 	splitByData bool
-	// missed is the share by which the last month's need lay above its estimate.
-	missed float64
-}
-
-func (p *placer) learn(d *day, c *container) {
-	if c.least > cosmos.Manual.Floor(c.bytes, c.highestEver) {
-		p.missed = (1+p.missed)*c.least/d.guess(c, d.traffic) - 1
-	}
-}
-
-// corrected is a placement whose estimate is put right by some factor, which shortens the search from it.
-type corrected struct {
-	demand.Placement
-	factor float64
-}
-
-func (c corrected) Estimate() demand.Estimate {
-	e := c.Placement.Estimate()
-	e.Demand, e.Margin = c.factor*e.Demand, c.factor*e.Margin
-	return e
 }
 
 func (p *placer) on(d *day, ranges cosmos.Ranges) demand.Placement {
@@ -275,5 +255,5 @@ func (p *placer) on(d *day, ranges cosmos.Ranges) demand.Placement {
 			p.renaming = d.worstLikely(d.estimates(ranges), d.traffic).renaming
 		}
 	}
-	return corrected{d.profile.Place(ranges, p.renaming), 1 + p.missed}
+	return d.profile.Place(ranges, p.renaming)
 }

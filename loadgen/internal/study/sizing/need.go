@@ -19,6 +19,20 @@ type container struct {
 	// least is the least throughput that keeps to the limits, to 100 RU/s, down to what Azure allows under manual.
 	least              float64
 	bytes, highestEver float64
+	// missed is the share by which its need lay above the estimate.
+	missed float64
+}
+
+// aim shortens the search for a throughput.
+type aim struct {
+	// missed is as in a like container, and tolerance the share by which the throughput may be more than the least.
+	missed, tolerance float64
+}
+
+func (d *day) aimed(a aim) *day {
+	other := *d
+	other.aim = a
+	return &other
 }
 
 // throughput is what the container must be set to in a mode.
@@ -40,24 +54,23 @@ func (d *day) fit(placement demand.Placement, multiple, highestEver float64) *co
 		}
 		return d.holds(placement, d.offer(throughput), multiple)
 	}
-	if !c.search(d.guess(placement, multiple), holds) {
+	estimate := placement.Estimate().At(multiple) / d.ceiling() * cosmos.MaxPartitionRU * partitions * safetyMargin
+	if !c.search(estimate*(1+d.aim.missed), d.aim.tolerance, holds) {
 		return nil
+	}
+	if estimate > 0 && c.least > cosmos.Manual.Floor(c.bytes, c.highestEver) {
+		c.missed = c.least/estimate - 1
 	}
 	return c
 }
 
-// guess is the throughput that a placement's estimate calls for.
-func (d *day) guess(placement demand.Placement, multiple float64) float64 {
-	most := cosmos.MaxPartitionRU * float64(len(placement.Ranges()))
-	return placement.Estimate().At(multiple) / d.ceiling() * most * safetyMargin
-}
-
 // search sets least, from a guess, and reports whether any throughput holds.
-func (c *container) search(guess float64, holds func(throughput float64) bool) bool {
+func (c *container) search(guess, tolerance float64, holds func(throughput float64) bool) bool {
 	step := cosmos.Manual.Step()
 	most := int(cosmos.MaxPartitionRU * float64(len(c.Ranges())) / step)
 	least := min(most, int(cosmos.Manual.Floor(c.bytes, c.highestEver)/step))
-	fewest := search.First(int(min(guess/step, float64(most)))+1, least, most,
+	guess = min(guess/step, float64(most))
+	fewest := search.NearFirst(int(guess)+1, least, most, int(guess*tolerance),
 		func(n int) bool { return holds(float64(n) * step) })
 	c.least = float64(fewest) * step
 	return fewest <= most

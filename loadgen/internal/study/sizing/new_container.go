@@ -92,7 +92,7 @@ func (d *day) raiseForOwnNames(c *container, multiple float64) (holds bool) {
 		bought := max(mode.RoundUp(least), mode.Floor(c.bytes, c.highestEver))
 		return least >= fitted && d.holds(own, d.offer(bought), multiple)
 	}
-	return holdsAt(fitted) || c.search(fitted, holdsAt)
+	return holdsAt(fitted) || c.search(fitted, 0, holdsAt)
 }
 
 // fewerIfAsGood tries the fewest partitions in full where rare, large requests leave their estimate in doubt.

@@ -52,15 +52,16 @@ type Sizer struct {
 	shortfall float64
 	// Oracle, if set, has the last word on the need and the headroom of the scenario's container.
 	Oracle Oracle
-	// Months is the most points of a life that are worked out.
-	Months int
+	// months is the most points of a life that are worked out, and tolerance the share that each may be too high by.
+	months    int
+	tolerance float64
 	// step is called after each day and each load that has been sized.
 	step func()
 }
 
 // New returns the sizer of a pool whose demand is known.
 func New(pool design.Pool, profile demand.Profile) *Sizer {
-	z := &Sizer{pool: pool, today: newDay(pool, pool, profile, 0, 1), Months: 60, step: func() {}}
+	z := &Sizer{pool: pool, today: newDay(pool, pool, profile, 0, 1), months: 60, step: func() {}}
 	z.between, z.modes = new(memo.Map[float64, *day]), map[cosmos.Mode]*Sizer{z.today.billing: z}
 	if growth := pool.Scenario.Growth; growth != nil {
 		last := pool.AtHorizon()
@@ -68,6 +69,9 @@ func New(pool design.Pool, profile demand.Profile) *Sizer {
 	}
 	return z
 }
+
+// Roughen has the sizer work out only so many months of a life, each to within half a per cent.
+func (z *Sizer) Roughen(months int) { z.months, z.tolerance = months, 0.005 }
 
 // Follow has the sizer tell about what share of its work is done.
 func (z *Sizer) Follow(report func(share float64)) {

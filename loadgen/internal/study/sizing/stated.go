@@ -19,7 +19,7 @@ func (z *Sizer) StatedNeed(on Judged) result.Need {
 	if c == nil {
 		return today.need(nil, 1)
 	}
-	if z.Oracle != nil && !c.search(c.least, func(throughput float64) bool {
+	if z.Oracle != nil && !c.search(c.least, 0, func(throughput float64) bool {
 		return z.Oracle(cosmos.Layout{Ranges: c.Ranges(), Offer: today.offer(throughput), Scale: 1}, 1)
 	}) {
 		return today.need(nil, 1)
