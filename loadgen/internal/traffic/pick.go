@@ -34,7 +34,7 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 		return s.pickByRank(item, op, r, key)
 	}
 	point := item.point
-	chosen := weighted(s.cohortWeights(item, r), point.Along(typeAxis, key.For(forType)).Unit())
+	chosen := weighted(s.day.cohortWeights(item, r), point.Along(typeAxis, key.For(forType)).Unit())
 	if chosen < 0 {
 		return false
 	}
@@ -47,24 +47,27 @@ func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	return true
 }
 
-// pickedAmong stands for the values that a recipe's pick has drawn.
+// pickedAmong stands for the values that an operation's pick has drawn.
 type pickedAmong struct {
-	recipe *recipe
-	values draw.Key
+	operation int
+	drawn     scenario.FieldSet
+	values    draw.Key
 }
 
 // cohortWeights weighs the day's cohorts by their items that have the values which an item has drawn. There may be
-// hundreds, so the weights for the first values, which are mostly the commonest, are kept.
-func (s *stream) cohortWeights(item *Item, r *recipe) []float64 {
-	const mostKept = 1024
+// hundreds, so the weights for the first values, which are mostly the commonest, are kept for all phases.
+func (s *Stored) cohortWeights(item *Item, r *recipe) []float64 {
+	const mostKept = 4096
 	drawn := r.view.overridden()
-	among := pickedAmong{r, item.Signature(s.scenario.Items.WithParents(drawn))}
+	among := pickedAmong{r.index, drawn, item.Signature(s.scenario.Items.WithParents(drawn))}
+	s.weighing.Lock()
+	defer s.weighing.Unlock()
 	if known, ok := s.weights[among]; ok {
 		return known
 	}
-	weights := s.day.weigh(nil, func(c *Cohort) bool { return r.reaches(c.Type) })
+	weights := s.weigh(nil, func(c *Cohort) bool { return r.reaches(c.Type) })
 	having := slices.Clone(weights)
-	favour(having, item, drawn, func(i int, item *Item) float64 { return s.day.Present[i].Probability(item, drawn) })
+	favour(having, item, drawn, func(i int, item *Item) float64 { return s.Present[i].Probability(item, drawn) })
 	preferIfAny(weights, having)
 	if len(s.weights) < mostKept {
 		s.weights[among] = weights

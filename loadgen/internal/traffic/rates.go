@@ -6,6 +6,7 @@ import (
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/memo"
 )
 
 // rounding is how far two rates that are meant to be equal may differ.
@@ -74,6 +75,7 @@ func (g *generator) statedRates(written []flow, perDay float64) (rates, bool) {
 type bursts struct {
 	// days holds the length of each measured phase, and shares its share of the items.
 	days, shares []float64
+	peaks        memo.Map[float64, float64]
 }
 
 // burstsOf returns nil where the load is even, or too short to say how a stated day's items arrive.
@@ -104,15 +106,21 @@ func (b *builder) burstsOf(f *flow, r rates) *bursts {
 
 // Peak is how many times its mean the cohort gets in its busiest stretch of so many days.
 func (c *Cohort) Peak(days float64) float64 {
-	b := c.bursts
-	if b == nil {
+	if c.bursts == nil {
 		return 1
 	}
+	return c.bursts.peaks.Get(days, func() float64 { return c.bursts.peak(days) })
+}
+
+func (b *bursts) peak(days float64) float64 {
 	cycle := list.Total(b.days)
 	cycles, rest := math.Floor(days/cycle), math.Mod(days, cycle)
-	// The busiest stretch begins or ends with a phase.
+	// The busiest stretch begins or ends with a phase that writes some.
 	most, count := 0.0, len(b.days)
 	for first := range count {
+		if b.shares[first] == 0 {
+			continue
+		}
 		for _, direction := range []int{1, count - 1} {
 			share, left := 0.0, rest
 			for i := first; left > 0; i = (i + direction) % count {

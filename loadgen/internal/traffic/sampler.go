@@ -63,7 +63,6 @@ func (s *Stored) NewSampler(phase int, rates []float64, now Millis) *Sampler {
 	sampler := &Sampler{recipes: s.recipes()[phase], now: now, op: Op{Phase: phase}, recent: map[*recipe]float64{}}
 	key := g.dataKey.For(draw.Purpose("sample"))
 	sampler.stream = &stream{generator: g, key: key, sampler: sampler, day: s.wholeDay, resizers: map[int][]resizer{}}
-	sampler.stream.weights = map[pickedAmong][]float64{}
 	sampler.rates, sampler.writer.Phase, sampler.writers = rates, phase, slices.Clip(sampler.recipes)
 	if rates != nil && s.chained != nil {
 		sampler.stream.chained, sampler.stepper = s.chained, s.NewStepper()

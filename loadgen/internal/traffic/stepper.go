@@ -14,7 +14,7 @@ type Stepper struct{ stream *stream }
 func (s *Stored) NewStepper() *Stepper {
 	g := *s.generator
 	g.recipes = s.recipes()
-	return &Stepper{&stream{generator: &g, day: s.wholeDay, weights: map[pickedAmong][]float64{}}}
+	return &Stepper{&stream{generator: &g, day: s.wholeDay}}
 }
 
 // Result returns an item that a query found: a stored one that passes one of its branches. Queries for the same values

@@ -27,6 +27,9 @@ type Stored struct {
 	rankings memo.Map[*scenario.Operation, *ranking]
 	amounts  memo.Map[commonFilter, Amount]
 	fittings memo.Map[commonFilter, float64]
+	// weights holds what cohortWeights has found.
+	weights  map[pickedAmong][]float64
+	weighing sync.Mutex
 }
 
 // StoredCohort is what there is of a cohort on one day.
@@ -55,7 +58,7 @@ func (d *Data) On(day float64) *Stored {
 	if !d.Changes() {
 		day = 0
 	}
-	s := &Stored{Data: d, Day: day}
+	s := &Stored{Data: d, Day: day, weights: map[pickedAmong][]float64{}}
 	for _, cohort := range d.Cohorts {
 		items := cohort.itemsOn(day)
 		if items <= 0 {

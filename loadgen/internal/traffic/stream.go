@@ -45,8 +45,6 @@ type stream struct {
 	sampler *Sampler
 	// day is set where its operations are on a later day's data.
 	day *Stored
-	// weights holds what cohortWeights has found.
-	weights map[pickedAmong][]float64
 	// point is set there too, and makes the draws of an operation's first action.
 	point draw.Point
 }
