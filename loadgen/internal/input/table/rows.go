@@ -290,8 +290,10 @@ func (r *Rows) parseTime(column int) (time.Time, error) {
 	text := r.cells[column].text
 	order := r.file.Columns[column].dates
 	options := r.file.options
-	if at, err := time.Parse(digitLayouts[options.Dates][len(text)], text); err == nil && text != "" {
-		return at, checkYear(at)
+	if layout := digitLayouts[options.Dates][len(text)]; layout != "" {
+		if at, err := time.Parse(layout, text); err == nil {
+			return at, checkYear(at)
+		}
 	}
 	if !strings.Contains(text, ":") && (options.Dates != options.Dates.order() || len(text) != 8 && len(text) != 14 ||
 		!compactDate.MatchString(text)) {
