@@ -147,7 +147,6 @@ func wantNoMarker(t *testing.T, scenario string, flags ...string) {
 }
 
 func TestNoPlantedValueSurvivesAnonymizing(t *testing.T) {
-	roughly(t)
 	scenariotest.Long(t)
 	t.Parallel()
 	for seed := range uint64(6) {
@@ -195,7 +194,6 @@ designs:
 `
 
 func TestNoNameOrPathGivesAwayWhatItHolds(t *testing.T) {
-	roughly(t)
 	flags := []string{"--target", "model", "--no-sizing", "--chosen", "for Zqxjkv"}
 	path := writeScenario(t, plantedNames)
 	wantNoMarker(t, path, flags...)

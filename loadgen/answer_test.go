@@ -30,6 +30,7 @@ growth: {per_day: 2M, horizon: 3y}
 `
 
 func TestEveryFormAndExportGiveThePlanThatIsPriced(t *testing.T) {
+	finely(t)
 	scenariotest.Long(t)
 	t.Parallel()
 	path := writeScenario(t, startsEmpty)

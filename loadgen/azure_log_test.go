@@ -258,7 +258,6 @@ func TestTwoCommandsFindTheThrottledTenant(t *testing.T) {
 }
 
 func TestWhatInitWritesRunsWithoutSizing(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	starter := filepath.Join(t.TempDir(), "starter.yaml")
 	invoke(t, nil, "init", starter).expect(t, statusPassed)

@@ -20,7 +20,6 @@ func unsized(t *testing.T, name string, edits ...string) *result.Result {
 }
 
 func TestAValueFillsAsUpdatesAndParentsLeaveIt(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	for name, days := range map[string]float64{
 		"hot-parent":        (fullKB - 0.2*999_000) / (0.2 * 10 * 86400),
@@ -71,10 +70,23 @@ func TestChildrenDivideAmongAllTheParentsThatThereHaveBeen(t *testing.T) {
 
 func TestALaterDaysChargesComeOnlyWithIt(t *testing.T) {
 	t.Parallel()
-	// A partition can serve two seconds' budget at once, which 1,800 patches of 11.1 RU pass after 209 days.
-	key := modelCase(t, "slow-rename", longRun).Keys[0]
-	if day := *reason(t, &key, result.ReasonNoThroughput).Day; day < 209 {
-		t.Errorf("no throughput is enough from day %g", day)
+	// The exact engine has 2.2% of 429s with the last day's data, on 76,100 RU/s and 8 partitions.
+	res := modelCase(t, "slow-rename", longRun)
+	expectPassing(t, res, "u")
+	// After a month a rename is 270 patches of 11.1 RU, and comes every ten seconds.
+	const rename = 270 * 11.1
+	if need := res.Keys[0].Life.Months[1].RUNeeded; need < rename/10+9.9*createRU || need > rename {
+		t.Errorf("the second month needs %g RU/s", need)
+	}
+}
+
+func TestAValuesBurstsCountAmongItsPartitionsOtherRequests(t *testing.T) {
+	t.Parallel()
+	key := modelCase(t, "burst-among-reads", longRun).Keys[0]
+	// A rename of 27,750 RU holds 4,000 RU/s up for five seconds, in which 5,000 reads are refused about three times
+	// each, of 200,000. At 10,000 RU/s it is under a second.
+	if need := key.Sizing.Throughput(); !key.Pass || need < 4000 || need > 10_000 || key.Life.Cost == 0 {
+		t.Errorf("it needs %g RU/s, for $%g", need, key.Life.Cost)
 	}
 }
 

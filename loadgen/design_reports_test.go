@@ -57,7 +57,6 @@ func TestCheckShowsWhereADesignSendsEachOperation(t *testing.T) {
 }
 
 func TestNothingOfADesignSurvivesAnonymizing(t *testing.T) {
-	roughly(t)
 	scenariotest.Long(t)
 	t.Parallel()
 	text := strings.NewReplacer("contoso", "zqxjkv-one", "fabrikam", "zqxjkv-two", "split", "zqxjkv-anchor",

@@ -129,6 +129,7 @@ func TestStepsCountInTheirOperation(t *testing.T) {
 }
 
 func TestAReadInACopyOfSomeItemsAsksTheOwnerForTheRest(t *testing.T) {
+	finely(t)
 	t.Parallel()
 	r := copied(t, "demand", 100, "{distinct: 100000}", "{distinct: 100000, hot: {ada: 25%}}",
 		"copy_of: main}", "copy_of: main, only: {author: [ada]}}\n    operations: {list: {in: by-author}}")

@@ -39,7 +39,6 @@ func manual(t *testing.T) map[string]string {
 
 // The commands of each sh block run in order on the model, in a folder that holds only the sample files.
 func TestTheManualsExamplesRun(t *testing.T) {
-	roughly(t)
 	scenariotest.Long(t)
 	ran := 0
 	samples, err := filepath.Abs("../docs/samples")

@@ -14,7 +14,6 @@ import (
 
 // It is not parallel, so that every goroutine that starts meanwhile is its own.
 func TestServerFaultsNameTheirCauseAndLeakNothing(t *testing.T) {
-	roughly(t)
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	long := varied(writesOnlyScenario, "2s", "5m")
 	// keeps checks that the run ended early with status 3, and reported what it had measured.

@@ -37,7 +37,6 @@ func TestStoredScenariosOpen(t *testing.T) {
 }
 
 func TestStoredScenariosRun(t *testing.T) {
-	roughly(t)
 	for _, file := range storedWith(t, ".yaml") {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()

@@ -91,6 +91,7 @@ type transcript struct {
 
 func record(t *testing.T, line string) transcript {
 	t.Helper()
+	finely(t)
 	out := t.TempDir()
 	args := strings.Fields(line)
 	for i := range args {

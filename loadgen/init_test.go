@@ -48,7 +48,6 @@ func shopRows() string {
 }
 
 func TestStarterRunsAndIsNeverOverwrittenUnasked(t *testing.T) {
-	roughly(t)
 	scenariotest.Long(t)
 	path := filepath.Join(t.TempDir(), "first")
 	invoke(t, nil, "init", path).expect(t, statusPassed, "first.yaml")

@@ -201,7 +201,6 @@ func TestLiveRun(t *testing.T) {
 
 // Each case is a fault that users of the emulator have reported.
 func TestEmulatorFaults(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	tolerates := func(options fakegateway.Options, scenario string) func(*testing.T) {
 		return func(t *testing.T) { expectNoDatabase(t, runClean(t, options, scenario)) }

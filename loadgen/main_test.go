@@ -30,24 +30,26 @@ type invocation struct {
 // invoke runs a command line with no environment but env.
 func invoke(t *testing.T, env map[string]string, args ...string) invocation {
 	t.Helper()
-	test, _, _ := strings.Cut(t.Name(), "/")
-	if _, isRough := roughTests.Load(test); !isRough {
-		return invokeUntil(t.Context(), env, args...)
-	}
 	var stdout, stderr bytes.Buffer
 	p := newProcess("", &stdout, &stderr, env)
-	p.samples = roughSamples
+	test, _, _ := strings.Cut(t.Name(), "/")
+	if _, isFine := fineTests.Load(test); isFine && !testing.Short() {
+		p.samples = 0
+	}
 	status := execute(t.Context(), p, args)
 	return invocation{status, stdout.String(), stderr.String()}
 }
 
+// roughSamples is quicker than a user's sample, and no kinder to a figure.
 const roughSamples = demand.MostSamples / 20
 
-var roughTests sync.Map
+var fineTests sync.Map
 
-// roughly gives the commands of a test, and of its subtests, a small sample of the traffic. It is for one that holds no
-// figure from that sample to a right value.
-func roughly(t *testing.T) { roughTests.Store(t.Name(), true) }
+// finely gives the commands of a test, and of its subtests, as large a sample of the traffic as a user's get.
+func finely(t *testing.T) {
+	test, _, _ := strings.Cut(t.Name(), "/")
+	fineTests.Store(test, true)
+}
 
 func invokeUntil(ctx context.Context, env map[string]string, args ...string) invocation {
 	var stdout, stderr bytes.Buffer
@@ -60,15 +62,10 @@ var withWhatIfs = map[string]string{"LOADGEN_NO_WHAT_IFS": ""}
 
 // newProcess also reaches the servers of the simulated network.
 func newProcess(stdin string, stdout, stderr io.Writer, env map[string]string) *process {
-	samples := demand.MostSamples
-	// The race detector slows sampling twentyfold.
-	if testing.Short() {
-		samples = roughSamples
-	}
 	variables := map[string]string{"LOADGEN_NO_WHAT_IFS": "true"}
 	maps.Copy(variables, env)
 	return &process{
-		samples:  samples,
+		samples:  roughSamples,
 		stdin:    strings.NewReader(stdin),
 		stdout:   stdout,
 		stderr:   stderr,
@@ -224,7 +221,6 @@ func TestEveryCommandHasHelp(t *testing.T) {
 }
 
 func TestSameSeedGivesSameBytesOnAnyNumberOfCores(t *testing.T) {
-	roughly(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	files := func(cores int, seed string) string {
 		runtime.GOMAXPROCS(cores)

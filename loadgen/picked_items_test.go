@@ -56,6 +56,7 @@ func TestAFavouriteParentsShareFallsAsParentsArrive(t *testing.T) {
 }
 
 func TestARecentPickMeetsWhatStepsAndUpdatesWrite(t *testing.T) {
+	finely(t)
 	t.Parallel()
 	const small, large = 1, 4.76
 	for _, engine := range []string{"demand", "exact"} {

@@ -43,7 +43,7 @@ func atLength(t *testing.T, name string, seed uint64, times time.Duration) []*de
 
 func winnerOf(t *testing.T, designs []*design.Design) int {
 	t.Helper()
-	studies, err := study.All(t.Context(), designs, study.Options{Load: 1, Engine: study.Demand})
+	studies, err := study.All(t.Context(), designs, study.Options{Load: 1, Engine: study.Demand, NoOtherLoads: true})
 	if err != nil {
 		t.Fatal(err)
 	}

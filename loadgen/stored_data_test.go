@@ -76,7 +76,6 @@ func TestANarrowerFilterFindsNoMore(t *testing.T) {
 }
 
 func TestAValueFillsByWhatItsOwnCohortsAdd(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	for name, c := range map[string]struct {
 		file      string
@@ -211,7 +210,6 @@ keys: {order: /orderId, id: /id}`, writeFile(t, "orders.csv", rows.String()), wh
 }
 
 func TestAValueThatComesAndGoesKeepsItsSize(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	// The longer trace has more rows than are sampled.
 	for _, orders := range []int{300, 20_000} {

@@ -10,7 +10,6 @@ import (
 )
 
 func TestTheIndexMarksTheNightThatChanged(t *testing.T) {
-	roughly(t)
 	scenariotest.Long(t)
 	t.Parallel()
 	base := readText(t, "testdata/gate.yaml")

@@ -9,7 +9,6 @@ import (
 )
 
 func TestAValueFillsWithWhatUpdatesAndImportsMakeOfIt(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	for name, days := range map[string]float64{
 		"import-jobs": fullKB / (231.5 * 86400 * 2),

@@ -162,7 +162,6 @@ func TestCautionsStandBesideTheVerdict(t *testing.T) {
 }
 
 func TestADatedValueThatFillsYearsLaterIsNotTodays(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "shop.yaml")
 	invoke(t, nil, "init", file).expect(t, statusPassed)

@@ -55,7 +55,6 @@ func TestAPartitionReturnsAllOfTheTopThatItHolds(t *testing.T) {
 }
 
 func TestABatchThatSplitsOnALaterDateFailsTheKey(t *testing.T) {
-	roughly(t)
 	t.Parallel()
 	res := unsized(t, "entry-and-account")
 	expectPassing(t, res, "account")

@@ -14,6 +14,7 @@ type companion struct {
 	value uint64
 	// ru is its charge at one partition, and times how many calls it stands for.
 	ru, times float64
+	async     bool
 }
 
 const everywhere = ^uint64(0)
@@ -22,7 +23,7 @@ func (c *company) gather(calls []design.Call) {
 	*c = (*c)[:0]
 	for i := 0; i < len(calls) && (len(calls) > 1 || calls[0].Times() > 1); i++ {
 		call := &calls[i]
-		own := companion{value: everywhere, ru: call.RU, times: call.Times()}
+		own := companion{value: everywhere, ru: call.RU, times: call.Times(), async: call.Async()}
 		share := 0.0
 		if len(call.Targets) > 0 {
 			own.value, share = call.Targets[0][0], 1/float64(len(call.Targets))
@@ -45,10 +46,10 @@ func (c company) of(index int) (beside, elsewhere float64) {
 		switch {
 		case i == index:
 		case other.value == own.value || other.value == everywhere:
-			beside += other.ru * other.times
+			beside += own.meets(&other)
 			repeated = repeated || other.value == own.value && other.times == own.times
 		default:
-			elsewhere += other.ru * other.times
+			elsewhere += own.meets(&other)
 		}
 	}
 	// The repeats that a call stands for go where those that were made do.
@@ -56,4 +57,16 @@ func (c company) of(index int) (beside, elsewhere float64) {
 		return beside + own.ru*(own.times-1), elsewhere
 	}
 	return beside, elsewhere + own.ru*(own.times-1)
+}
+
+// meets is the RU of another call that counts in this one's jump. What follows an operation's end cannot hold the
+// operation up, so such a pair counts wholly with the later of the two.
+func (c *companion) meets(other *companion) float64 {
+	switch {
+	case c.async == other.async:
+		return other.ru * other.times
+	case c.async:
+		return 2 * other.ru * other.times
+	}
+	return 0
 }

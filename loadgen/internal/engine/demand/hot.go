@@ -8,11 +8,14 @@ import (
 
 	"cosmos-loadgen/internal/list"
 	"cosmos-loadgen/loadgen/internal/cosmos"
+	"cosmos-loadgen/loadgen/internal/traffic"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
 type sampledValue struct {
-	calls int32
+	// meetings counts the operations that came back to it, and last is the latest of them.
+	meetings int32
+	last     uint64
 	// slot is where it lies on the ring.
 	slot int32
 	// hot is one more than its index among the sampler's candidates, or 0 if it is none.
@@ -21,6 +24,14 @@ type sampledValue struct {
 	bySequence [draw.Sequences]float32
 	// own is its certainty, once the sample is whole.
 	own float64
+}
+
+// meet counts an operation once, however many calls it makes, and returns how many have met the value.
+func (v *sampledValue) meet(op *traffic.Op) int32 {
+	if v.last != op.Seq {
+		v.meetings, v.last = v.meetings+1, op.Seq
+	}
+	return 1 + v.meetings
 }
 
 func (v *sampledValue) ru() (total float64) {

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// A value keeps its own place if it is among the hottest, and the sample met it often enough to tell.
-	mostHotValues, leastHotCalls = 256, 12
-	ringSlots                    = 1 << 14
+	// A value keeps its own place if it is among the hottest, and enough of the sampled operations met it.
+	mostHotValues, leastHotMeetings = 256, 12
+	ringSlots                       = 1 << 14
 	// leastShare of the sample goes to each operation, however little it weighs.
 	leastShare = 0.01
 	// Operations of many calls or values are sampled less, so that they come to at most this many for each sample.
@@ -116,7 +116,7 @@ func sampleMix(ctx context.Context, pool design.Pool, at sampled, rates []float6
 // wantsMore cuts short the sample of an operation that takes much work, once it could show a hot value.
 func (s *sampler) wantsMore(operation, work int, wanted float64) bool {
 	sampled := s.sampled[operation]
-	return sampled < 2*leastHotCalls || sampled < wanted && float64(work) < workPerSample*wanted
+	return sampled < 2*leastHotMeetings || sampled < wanted && float64(work) < workPerSample*wanted
 }
 
 // pilot counts each operation's calls in a first few. Its stake is how far a sample of it could throw a partition's
@@ -214,7 +214,7 @@ func (s *sampler) addCall(op *traffic.Op, call *design.Call, c *class, names []d
 	}
 	s.sums[sampled.class].add(c, times)
 	if len(c.work.Targets) > 0 {
-		sampled.value = s.valueOf(c.work.Targets, names)
+		sampled.value = s.valueOf(op, c.work.Targets, names)
 	}
 	if sampled.hasPath = len(c.work.Targets) == 1 && c.work.Targets[0][1] != 0; sampled.hasPath {
 		s.paths = append(s.paths, c.work.Targets[0])
@@ -246,7 +246,7 @@ func firstLevels(targets []cosmos.Position) (count int) {
 	return count
 }
 
-func (s *sampler) valueOf(targets []cosmos.Position, names []design.Name) int32 {
+func (s *sampler) valueOf(op *traffic.Op, targets []cosmos.Position, names []design.Name) int32 {
 	signature := targets[0][0]
 	for _, target := range targets[1:] {
 		signature = uint64(draw.Key(signature).For(target[0]).For(target[1]))
@@ -257,12 +257,11 @@ func (s *sampler) valueOf(targets []cosmos.Position, names []design.Name) int32 
 		return int32(number)
 	}
 	if s.places[number] == 0 {
-		s.values = append(s.values, sampledValue{calls: 1, slot: int32(cosmos.HashShare(targets[0]) * ringSlots)})
+		s.values = append(s.values, sampledValue{slot: int32(cosmos.HashShare(targets[0]) * ringSlots)})
 		s.places[number] = int32(len(s.values))
 	}
 	value := s.repeated(int32(number))
-	value.calls++
-	if value.calls == leastHotCalls {
+	if value.meet(op) == leastHotMeetings && value.hot == 0 {
 		s.candidates = append(s.candidates, hotValue{
 			targets: slices.Clone(targets), name: cosmos.Decode(names[0].Encoded)[0],
 			given: list.Map(names, func(name design.Name) bool { return name.Given }),

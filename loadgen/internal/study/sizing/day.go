@@ -124,7 +124,17 @@ func (d *day) judged(ranges cosmos.Ranges) demand.Placement {
 // anyEnough reports whether some throughput, on some number of partitions, serves a multiple of today's load.
 func (d *day) anyEnough(multiple float64) bool {
 	isolated := d.isolated()
-	return d.holds(isolated, d.offer(cosmos.MaxPartitionRU*float64(len(isolated.Ranges()))), multiple)
+	if d.holdsAtCeiling(isolated, multiple) {
+		return true
+	}
+	// Limits are shares of a partition's requests. So a quiet value's bursts can break them alone, and not among others.
+	quiet := isolated.Estimate().Demand*multiple < d.ceiling()/2
+	return quiet && !d.tooLarge() && d.holdsAtCeiling(d.judged(d.option(d.fewestPartitions(multiple)).ranges), multiple)
+}
+
+// holdsAtCeiling gives each partition the most that it can serve.
+func (d *day) holdsAtCeiling(placement demand.Placement, multiple float64) bool {
+	return d.holds(placement, d.offer(cosmos.MaxPartitionRU*float64(len(placement.Ranges()))), multiple)
 }
 
 // maxLoad is the multiple of today's load that the mode cannot serve. It is infinite beyond MostLoad times the

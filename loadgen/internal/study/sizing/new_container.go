@@ -69,7 +69,7 @@ func (d *day) findContainer(multiple float64) *container {
 			return d.fewerIfAsGood(c, d.option(fewest), multiple)
 		}
 		if o.created == scenario.MaxPartitions {
-			return nil
+			return d.fitOption(d.option(fewest), multiple)
 		}
 		o = d.option(min(o.created+1+(o.created-fewest)/2+o.created/32, scenario.MaxPartitions))
 	}

@@ -138,8 +138,8 @@ func (d *Day) OperationRU(name string) Range {
 	return d.meanOf(func(calls iter.Seq[weighed]) float64 {
 		ru, rate := 0.0, 0.0
 		for c := range calls {
-			if played := c.call.in(busiest); d.world.operations[c.operation].Name == name && !c.call.isElsewhere() {
-				ru += c.rate * played.ru()
+			if d.world.operations[c.operation].Name == name && !c.call.isElsewhere() {
+				ru += c.rate * c.call.ruIn(busiest)
 				rate += c.rate
 			}
 		}

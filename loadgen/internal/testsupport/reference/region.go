@@ -26,9 +26,14 @@ func (c *caller) inSomeRegion(made call) call {
 
 func (r *request) isIn(region int) bool { return !r.reads || r.region == region }
 
-// in returns the requests that a region pays for.
-func (c call) in(region int) call {
-	return slices.DeleteFunc(slices.Clone(c), func(r request) bool { return !r.isIn(region) })
+// ruIn is what a region pays.
+func (c call) ruIn(region int) (ru float64) {
+	for i := range c {
+		if r := &c[i]; r.isIn(region) {
+			ru += r.ru * float64(r.pages)
+		}
+	}
+	return ru
 }
 
 // isElsewhere reports whether the whole call passes the busiest region by.
