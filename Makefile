@@ -56,9 +56,9 @@ install: ## Install loadgen into Go's bin folder
 dist: ## Build archives for Linux, macOS and Windows, with checksums, in dist/
 	go run ./loadgen/internal/tools/dist -version "$(or $(VERSION),devel)"
 
-# Tests that wait for Docker would otherwise leave a core idle.
+# Tests that wait for Docker would otherwise leave a core idle. The slowest package goes first.
 test: ## Run the tests; those that need Docker or Chromium skip without them
-	go test -parallel 4 -timeout 20m ./...
+	go test -p 3 -parallel 6 -timeout 20m ./loadgen ./...
 
 test-race: ## Run the tests under the race detector, but for those that only check the model's figures
 	CGO_ENABLED=1 go test -race -short -timeout 40m ./...

@@ -28,6 +28,7 @@ func storedWith(t *testing.T, extension string) []string {
 }
 
 func TestStoredScenariosOpen(t *testing.T) {
+	t.Parallel()
 	scenariotest.Long(t)
 	folders, _ := filepath.Glob("testdata/formats/v*")
 	if len(folders) == 0 {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestGuessedWritesGiveNoVerdict(t *testing.T) {
+	t.Parallel()
 	path, _ := initFrom(t, rowsOf("", 20, func(i int) string {
 		return fmt.Sprintf(`{"id":"d%d","tenantId":"t%d","_rid":"r"}`, i, i%2*i)
 	}))

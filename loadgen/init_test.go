@@ -48,6 +48,7 @@ func shopRows() string {
 }
 
 func TestStarterRunsAndIsNeverOverwrittenUnasked(t *testing.T) {
+	t.Parallel()
 	scenariotest.Long(t)
 	path := filepath.Join(t.TempDir(), "first")
 	invoke(t, nil, "init", path).expect(t, statusPassed, "first.yaml")
@@ -68,6 +69,7 @@ func TestStarterRunsAndIsNeverOverwrittenUnasked(t *testing.T) {
 }
 
 func TestFromAFileToAReport(t *testing.T) {
+	t.Parallel()
 	path, ran := initFrom(t, shopRows())
 	ran.expect(t, statusPassed, "3,000 rows", "Freedonia 80%", "(missing) 40%",
 		"Order No determines Country", "Placed is taken for each row's time")
@@ -182,6 +184,7 @@ func TestInitStopsAtDoubtsAndBadRows(t *testing.T) {
 }
 
 func TestFitRecoversTheSkew(t *testing.T) {
+	t.Parallel()
 	fields := map[string]struct {
 		settings string
 		exponent float64

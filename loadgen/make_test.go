@@ -145,11 +145,23 @@ func TestMakeBench(t *testing.T) {
 		run.expect(t, result.TargetEmulator, withoutReaper)
 		dockertest.AssertNoContainers(t, image)
 	})
-	t.Run("Compose", func(t *testing.T) {
-		requireCompose(t)
-		startMake(t, binary, "bench-compose", short, "LOADGEN_IMAGE="+image).expect(t, result.TargetEndpoint)
-		dockertest.AssertNoContainers(t, image)
-	})
+}
+
+func TestMakeBenchCompose(t *testing.T) {
+	t.Parallel()
+	image := dockertest.FakeImage(t, slowStart)
+	requireCompose(t)
+	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
+	run := startMake(t, dockertest.Build(t, "."), "bench-compose", short, "LOADGEN_IMAGE="+image)
+	run.expect(t, result.TargetEndpoint)
+	dockertest.AssertNoContainers(t, image)
+}
+
+func TestMakeBenchWithNoImageOrCtrlC(t *testing.T) {
+	t.Parallel()
+	image := dockertest.FakeImage(t, slowStart)
+	binary := dockertest.Build(t, ".")
+	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
 	for _, target := range []string{"bench", "bench-compose"} {
 		t.Run(target+" with no image", func(t *testing.T) {
 			env := append(laptop(t, dockertest.Faults{}, image, ""), "LOADGEN_IMAGE=registry.invalid/absent:1")

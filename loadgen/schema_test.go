@@ -31,6 +31,7 @@ func schemaFault(t *testing.T, text string) error {
 }
 
 func TestSchemaAcceptsOurScenarios(t *testing.T) {
+	t.Parallel()
 	shipped, _ := filepath.Glob("../scenarios/*.yaml")
 	cases, _ := filepath.Glob("testdata/cases/*.yaml")
 	if len(shipped) == 0 || len(cases) == 0 {

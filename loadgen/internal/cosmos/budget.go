@@ -44,7 +44,7 @@ func (b Budget) Resumed(carried, bank float64) Budget {
 // wait for the first second in which something will be.
 func (b *Budget) Admit(now time.Duration, ru float64) (retryAfter time.Duration, admitted bool) {
 	if now-b.second >= time.Second {
-		b.refill(now.Truncate(time.Second))
+		b.refill(WholeSeconds(now))
 	}
 	if b.balance > 0 || b.bank > 0 && b.spent < b.burstRate {
 		b.Settle(ru)
@@ -52,6 +52,9 @@ func (b *Budget) Admit(now time.Duration, ru float64) (retryAfter time.Duration,
 	}
 	return b.wait(now), false
 }
+
+// WholeSeconds rounds down. With a constant to divide by, it takes a fraction of Truncate's time.
+func WholeSeconds(d time.Duration) time.Duration { return d - d%time.Second }
 
 // Settle corrects the charge of an admitted request by so many RU, up or down. It refuses nothing.
 func (b *Budget) Settle(ru float64) {
@@ -65,7 +68,7 @@ func (b *Budget) Settle(ru float64) {
 }
 
 func (b *Budget) refill(second time.Duration) {
-	earned := b.balance + b.perSecond*(second-b.second).Seconds()
+	earned := b.balance + b.perSecond*float64((second-b.second)/time.Second)
 	b.balance = min(earned, 2*b.perSecond)
 	if b.burstRate > 0 {
 		b.bank = min(b.bank+earned-b.balance, BurstBankSeconds*b.perSecond)
@@ -81,7 +84,7 @@ func (b *Budget) wait(now time.Duration) time.Duration {
 		seconds = min(math.Floor(-b.balance/b.perSecond)+1, longestSeconds)
 	}
 	wait := b.second + time.Duration(seconds)*time.Second - now
-	return max(time.Millisecond, (wait + time.Millisecond - 1).Truncate(time.Millisecond))
+	return max(1, (wait+time.Millisecond-1)/time.Millisecond) * time.Millisecond
 }
 
 // RetryPolicy is how the application's SDK answers a 429.

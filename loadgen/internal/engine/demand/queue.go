@@ -118,7 +118,7 @@ func (q *queue) refuse(first int, now, wait time.Duration) {
 		}
 	}
 	if len(q.waiting) > first {
-		q.wake = (now + wait).Truncate(time.Second) + cosmos.RefusalTime(0.5)
+		q.wake = cosmos.WholeSeconds(now+wait) + cosmos.RefusalTime(0.5)
 	}
 }
 

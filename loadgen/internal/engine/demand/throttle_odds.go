@@ -3,6 +3,7 @@ package demand
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"time"
 )
 
@@ -45,8 +46,8 @@ func waitBucket(wait time.Duration) float64 {
 
 // wholeWaitBucket rounds that down, and needs no logarithm.
 func wholeWaitBucket(wait time.Duration) int {
-	edges := float64(wait) / float64(firstWaitEdge)
-	return min(max(0, math.Ilogb(edges*edges)), waitBuckets-1)
+	edges := min(float64(wait)/float64(firstWaitEdge), math.MaxInt32)
+	return min(max(0, bits.Len64(uint64(int64(edges*edges)))-1), waitBuckets-1)
 }
 
 type waits struct {

@@ -150,7 +150,7 @@ func (z *Sizer) ByLoad(s *Sizing) []result.LoadPoint {
 	}
 	var points []result.LoadPoint
 	for _, load := range loads {
-		c := z.today.newContainer(load)
+		c := z.today.aimed(aim{tolerance: roughTolerance}).newContainer(load)
 		z.step()
 		if c == nil {
 			continue

@@ -70,8 +70,11 @@ func New(pool design.Pool, profile demand.Profile) *Sizer {
 	return z
 }
 
-// Roughen has the sizer work out only so many months of a life, each to within half a per cent.
-func (z *Sizer) Roughen(months int) { z.months, z.tolerance = months, 0.005 }
+// roughTolerance is the share by which a need that nobody buys may be too high.
+const roughTolerance = 0.005
+
+// Roughen has the sizer work out only so many months of a life, and those roughly.
+func (z *Sizer) Roughen(months int) { z.months, z.tolerance = months, roughTolerance }
 
 // Follow has the sizer tell about what share of its work is done.
 func (z *Sizer) Follow(report func(share float64)) {

@@ -35,7 +35,7 @@ var workDir string
 
 func TestMain(m *testing.M) {
 	flag.Parse()
-	debug.SetGCPercent(400) // the reference makes much that it soon drops
+	debug.SetGCPercent(200) // the reference makes much that it soon drops
 	if err := runIn(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -58,7 +58,7 @@ func runIn(m *testing.M) error {
 	}
 	if *binary == "" {
 		*binary = filepath.Join(scratch, "loadgen.exe") // Windows needs the ending, and no other system minds it
-		build := exec.Command("go", "build", "-o", *binary, "cosmos-loadgen/loadgen")
+		build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", *binary, "cosmos-loadgen/loadgen")
 		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("building loadgen: %w\n%s", err, out)
 		}
@@ -137,7 +137,7 @@ func runModel(s generator.Scenario, name string, flags ...string) (run, error) {
 	arguments := append([]string{"run", "--target", "model", "--out", out, file}, flags...)
 	command := exec.CommandContext(ctx, *binary, arguments...)
 	// The seeds already keep every core busy. The what-ifs go by a variable, which an earlier release passes over.
-	command.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400", "LOADGEN_NO_WHAT_IFS=true")
+	command.Env = append(os.Environ(), "GOMAXPROCS=1", "LOADGEN_NO_WHAT_IFS=true")
 	output, err := command.CombinedOutput()
 	const noKeyPasses, badInput = 1, 2
 	switch status := command.ProcessState.ExitCode(); {
