@@ -197,3 +197,13 @@ func TestJobsAlonePromiseNoLiveRun(t *testing.T) {
 		t.Errorf("status %d:\n%s", ran.status, said)
 	}
 }
+
+func TestAJobsItemsGetTheirShareOfThePicks(t *testing.T) {
+	t.Parallel()
+	for _, engine := range []string{"exact", "demand"} {
+		// Three reads in four go to the one tenant, at 1.14 RU: 1,283 RU/s, where its partition has 1,000.
+		res := modelCase(t, "imported-tenant", []string{"--engine", engine, "--no-sizing"})
+		expectPassing(t, res, "id")
+		near(t, "a read's RU", demandOf(t, res.Key("id"), "get"), 0.25+0.75*1.14, 0.003)
+	}
+}

@@ -19,6 +19,8 @@ type Data struct {
 	whole *Data
 	// netPerDay is what a day of the load adds, net of deletes, whatever the growth says.
 	netPerDay float64
+	// imports says that jobs add items.
+	imports   bool
 	stampings []stamping
 	// chained are the scenario's steps whose writes a recent pick meets.
 	chained []chain

@@ -31,6 +31,7 @@
 //
 //   - Overridden fields are drawn first, and the pick is among the day's items that have them. A Zipf ranks today's
 //     items first. A natural id is one item, with the same fields at each pick.
+//   - A job's items are stored today, and get their share of the picks that have no favourites.
 //   - A recent pick takes what the scenario's operations and steps write, at an age spread evenly over its window. A
 //     window of few items is judged at the worst but one of 21 draws, and billed at their mean.
 //   - A comparison with a missing field is neither true nor false. A query that takes its values from an item finds at

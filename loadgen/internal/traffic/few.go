@@ -52,7 +52,7 @@ func (s *stream) itemsLike(item *Item, fields scenario.FieldSet) float64 {
 		return 1
 	case !items.Counted:
 		return math.Inf(1)
-	case s.day != nil && s.day.Day > 0:
+	case s.day != nil && s.day.hasNewItems():
 		count = s.day.Count(&Filter{Type: itemType, Item: item, Fields: fields, Oldest: stock.Never}).Items
 	}
 	return max(1, math.Round(count))

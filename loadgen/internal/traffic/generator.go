@@ -28,6 +28,8 @@ type generator struct {
 	// base is the fields without overrides, and existing holds each type's items that exist.
 	base     *view
 	existing []Population
+	// imported is nil unless jobs add to them.
+	imported *Stored
 	// original is set where this plays only a part of another's load, which is still what makes the data.
 	original *generator
 }
@@ -68,6 +70,7 @@ func newGenerator(s *scenario.Scenario) *generator {
 	for t := range s.Items.Types {
 		g.existing = append(g.existing, newDeclared(g.base, g.dataKey.For(forStoredItems).For(uint64(t)), t))
 	}
+	g.imported = g.findImported()
 	return g
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/traffic/draw"
 )
 
 // addItemsOf stores a job's new items, as written just before today's load.
@@ -17,6 +18,7 @@ func (b *builder) addItemsOf(job scenario.Job) {
 			if f.effect != inserts {
 				continue
 			}
+			b.data.imports = true
 			key := b.dataKey.For(forArrivingItems).For(uint64(len(b.data.Cohorts)))
 			population := newDeclared(f.recipe.view, key, t.index)
 			population.fresh = f.freshField(t.index)
@@ -27,6 +29,38 @@ func (b *builder) addItemsOf(job scenario.Job) {
 			})
 		}
 	}
+}
+
+// findImported returns the items that exist with those that the jobs add, or nil if they add none.
+func (g *generator) findImported() *Stored {
+	if len(g.scenario.Jobs) == 0 {
+		return nil
+	}
+	today := *g.scenario
+	today.Growth = nil
+	// Every design meets the same picks, so none's data can say how many results a query has.
+	stored := g.Data(&today, func(int, *Stored) Found { return Found{Results: 1} }).On(0)
+	if !stored.hasNewItems() {
+		return nil
+	}
+	return stored
+}
+
+// hasNewItems reports whether any are not among those that the scenario says exist.
+func (s *Stored) hasNewItems() bool { return s.Day > 0 || s.imports }
+
+// pickImported gives the jobs' items their share of today's picks, and reports whether this is one.
+func (s *stream) pickImported(item *Item, op *Op, r *recipe, key draw.Key) bool {
+	if s.imported == nil || r.Pick.Zipf > 0 {
+		return false
+	}
+	chosen := weighted(s.imported.cohortWeights(item, r), item.point.Along(writerAxis, key.For(forChoice)).Unit())
+	if chosen < 0 || s.imported.Present[chosen].writer == noWriter {
+		return false
+	}
+	c := s.imported.Present[chosen]
+	item.become(c.pick(1+key.For(forPick).Below(uint64(max(1, c.Items))), s.origin(op)), r.view.pinned)
+	return true
 }
 
 // JobPhase is the phase under whose skews a job's items are drawn: one that changes none, if there is such.

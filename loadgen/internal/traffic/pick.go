@@ -25,10 +25,10 @@ func (s *stream) sampledOrigin(op *Op) Millis {
 	return op.Now
 }
 
-// pickArrived picks among a later day's items, and reports false where those are today's or there are none.
+// pickArrived picks among the day's items, and reports false where that is left to those that exist today.
 func (s *stream) pickArrived(item *Item, op *Op, r *recipe, key draw.Key) bool {
 	if s.day == nil || s.day.Day == 0 {
-		return false
+		return s.pickImported(item, op, r, key)
 	}
 	if s.picksByRank(r) {
 		return s.pickByRank(item, op, r, key)

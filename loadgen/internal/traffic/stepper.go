@@ -59,7 +59,7 @@ func (s *Stepper) justWritten(query *Op, branch *scenario.Branch, found *Item) f
 
 // anyStored returns one of the day's items of a type. Overrides say what a query asks for, and not what those have.
 func (s *Stepper) anyStored(query *recipe, itemType int, key draw.Key) Item {
-	if day := s.stream.day; day != nil && day.Day > 0 {
+	if day := s.stream.day; day != nil && day.hasNewItems() {
 		const fewCohorts = 16
 		weights := day.weigh(make([]float64, fewCohorts), func(c *Cohort) bool { return c.Type == itemType })
 		if chosen := weighted(weights, key.For(forType).Unit()); chosen >= 0 {
