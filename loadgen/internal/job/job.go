@@ -140,7 +140,7 @@ func (j *Job) shareOfStudies(asksWhatIfs bool) float64 {
 	case j.Scenario.Trace != nil:
 		return 0.35 // each what-if reads all the rows again
 	default:
-		return 0.45
+		return 0.4
 	}
 }
 

@@ -83,13 +83,13 @@ func (m *Meter) estimate() {
 }
 
 // timeLeft takes the rest of the work to go at its pace so far, or at that of the later half if that is slower.
-// Work that has all but stalled gives no grounds for a figure.
+// Only work that has kept about one pace for two intervals gives grounds for a figure.
 func (m *Meter) timeLeft() string {
-	const stalled = 0.1
+	const alike = 2
 	overall := m.share / time.Since(m.started).Seconds()
 	later := m.earlier[len(m.earlier)/2:]
 	latest := (m.share - later[0]) / (float64(len(later)) * lineInterval.Seconds())
-	if m.share >= 1 || latest <= stalled*overall {
+	if m.share >= 1 || len(m.earlier) < 2 || alike*min(overall, latest) <= max(overall, latest) {
 		return ""
 	}
 	left := (1 - m.share) / min(overall, latest)

@@ -19,9 +19,9 @@ func TestTheTimeLeftFollowsThePaceOfTheLaterHalf(t *testing.T) {
 		m.Stop()
 		m.Set(0.9)
 		time.Sleep(time.Minute)
-		const want = "Running: 25%, about 15 seconds left\nRunning: 50%, about 10 seconds left\n" +
-			"Running: 55%, about 15 seconds left\nRunning: 55%, about 2 minutes left\n" +
-			"Running: 56%, about 2 minutes left\nRunning: 56%\n"
+		// At 55% the whole has gone at 3.7% a second and its later half at 3%. After that the two are too far apart.
+		const want = "Running: 25%\nRunning: 50%, about 10 seconds left\nRunning: 55%, about 15 seconds left\n" +
+			"Running: 55%\nRunning: 56%\nRunning: 56%\n"
 		if out.String() != want {
 			t.Errorf("got %q, want %q", out.String(), want)
 		}

@@ -50,7 +50,7 @@ func Ask(
 		whatIfs, err := askWhatIfs(ctx, s, studies, options)
 		return whatIfs, nil, err
 	}
-	parts := progress.Weighted(options.Progress, 2, 1)
+	parts := progress.Weighted(options.Progress, 3, 2)
 	options.Progress = parts[0]
 	whatIfs, err := askWhatIfs(ctx, s, studies, options)
 	if err != nil {
