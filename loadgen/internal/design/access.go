@@ -110,7 +110,7 @@ func (c *Call) appendVisits(visits []cosmos.Visit, ranges cosmos.Ranges) []cosmo
 // Work is about what it took to route the access, in calls.
 func (a *Access) Work() (work int) {
 	for i := range a.Calls {
-		work += max(1, len(a.Calls[i].Targets)/4, a.Calls[i].Branches)
+		work += max(1, len(a.Calls[i].Targets)/8, a.Calls[i].Branches)
 	}
 	return work
 }

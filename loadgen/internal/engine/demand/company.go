@@ -14,7 +14,6 @@ type companion struct {
 	value uint64
 	// ru is its charge at one partition, and times how many calls it stands for.
 	ru, times float64
-	async     bool
 }
 
 const everywhere = ^uint64(0)
@@ -23,7 +22,7 @@ func (c *company) gather(calls []design.Call) {
 	*c = (*c)[:0]
 	for i := 0; i < len(calls) && (len(calls) > 1 || calls[0].Times() > 1); i++ {
 		call := &calls[i]
-		own := companion{value: everywhere, ru: call.RU, times: call.Times(), async: call.Async()}
+		own := companion{value: everywhere, ru: call.RU, times: call.Times()}
 		share := 0.0
 		if len(call.Targets) > 0 {
 			own.value, share = call.Targets[0][0], 1/float64(len(call.Targets))
@@ -46,10 +45,10 @@ func (c company) of(index int) (beside, elsewhere float64) {
 		switch {
 		case i == index:
 		case other.value == own.value || other.value == everywhere:
-			beside += own.meets(&other)
+			beside += other.ru * other.times
 			repeated = repeated || other.value == own.value && other.times == own.times
 		default:
-			elsewhere += own.meets(&other)
+			elsewhere += other.ru * other.times
 		}
 	}
 	// The repeats that a call stands for go where those that were made do.
@@ -57,16 +56,4 @@ func (c company) of(index int) (beside, elsewhere float64) {
 		return beside + own.ru*(own.times-1), elsewhere
 	}
 	return beside, elsewhere + own.ru*(own.times-1)
-}
-
-// meets is the RU of another call that counts in this one's jump. What follows an operation's end cannot hold the
-// operation up, so such a pair counts wholly with the later of the two.
-func (c *companion) meets(other *companion) float64 {
-	switch {
-	case c.async == other.async:
-		return other.ru * other.times
-	case c.async:
-		return 2 * other.ru * other.times
-	}
-	return 0
 }
