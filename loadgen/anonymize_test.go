@@ -232,10 +232,10 @@ items: {fields: {stars: {values: [1, 2, 3, 4, 5]}, address1: {distinct: 100}}}
 operations: {write: {kind: create, share: 90%}, top-5: {kind: query, share: 10%, where: [stars], limit: 5}}
 load: [{for: 2s, rate: 100}]
 keys: {by-address1: /address1, bucket4: "{stars}-{random(4)}"}
-`), "--target", "model", "--no-sizing", "--seed", "3", "--chosen", "bucket4")
+`), "--target", "model", "--no-sizing", "--seed", "3", "--engine", "exact", "--chosen", "bucket4")
 	invocation{stdout: outputs["reviews-2024-anonymized.json"]}.expect(t, 0,
 		`"phase 1"`, `"top-5"`, `"/address1"`, "{stars}-{random(4)}", "The item size was not given; 1 KB is assumed.",
-		`"loadgen run --target model --no-sizing --seed 3 --chosen bucket4 reviews-2024.yaml"`)
+		`"loadgen run --target model --no-sizing --seed 3 --engine exact --chosen bucket4 reviews-2024.yaml"`)
 }
 
 func TestAnonymizingRefusesAFileWithoutHeader(t *testing.T) {

@@ -160,7 +160,7 @@ func writeRoutes(w io.Writer, sample *survey.Survey) {
 	for _, key := range sample.Keys {
 		for _, op := range writeup.Figures(key.Outcome).ByOperation {
 			rows = append(rows, []string{key.Name, op.Name, routeWords[op.Route], format.Number(op.Visits),
-				format.RU(op.DemandRU / float64(op.Operations))})
+				format.RU(op.RUPerOperation())})
 		}
 	}
 	console.WriteTable(w, rows)

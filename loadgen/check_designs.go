@@ -23,12 +23,12 @@ func hasDesigns(designs []*design.Design) bool {
 func writeDesign(w io.Writer, d *design.Design, key survey.KeySurvey) {
 	containers := writeup.Outline(d, key.Outcome)
 	fmt.Fprintf(w, "\nDesign %s:\n", format.Printable(d.Name))
-	_ = terminal.WriteContainers(w, containers) // unchecked, like the lines around it
+	terminal.WriteContainers(w, containers)
 	fmt.Fprintln(w)
 	rows := [][]string{{"operation", "visits", "charge", "goes to"}}
 	for _, op := range writeup.Figures(key.Outcome).ByOperation {
 		rows = append(rows, []string{op.Name, format.Number(op.Visits),
-			format.RU(op.DemandRU / float64(op.Operations)), destinations(op.Name, containers)})
+			format.RU(op.RUPerOperation()), destinations(op.Name, containers)})
 	}
 	console.WriteTable(w, rows)
 }
@@ -36,15 +36,14 @@ func writeDesign(w io.Writer, d *design.Design, key survey.KeySurvey) {
 func destinations(operation string, containers []result.Key) string {
 	var direct, fed []string
 	for _, c := range containers {
-		i := slices.IndexFunc(c.ByOperation, func(op result.OperationFigures) bool { return op.Name == operation })
-		switch {
-		case i < 0:
-		case c.ByOperation[i].Route == "":
+		switch op := result.OperationOf(&c, operation); {
+		case op == nil:
+		case op.Route == "":
 			fed = append(fed, c.Name)
 		case c.Role.CopyOf != "" || c.Role.IndexOf != "":
-			direct = append(direct, c.Name+" ("+routeWords[c.ByOperation[i].Route]+", may be stale)")
+			direct = append(direct, c.Name+" ("+routeWords[op.Route]+", may be stale)")
 		default:
-			direct = append(direct, c.Name+" ("+routeWords[c.ByOperation[i].Route]+")")
+			direct = append(direct, c.Name+" ("+routeWords[op.Route]+")")
 		}
 	}
 	if len(fed) > 0 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
 )
 
 // backfill is 100 million RU of work, on five partitions of 6,000 RU/s.
@@ -206,4 +208,46 @@ func TestAJobsItemsGetTheirShareOfThePicks(t *testing.T) {
 		expectPassing(t, res, "id")
 		near(t, "a read's RU", demandOf(t, res.Key("id"), "get"), 0.25+0.75*1.14, 0.003)
 	}
+}
+
+func TestARunCountsAJobsItemsAmongThoseOfAValue(t *testing.T) {
+	t.Parallel()
+	// The reads fall on three million items, so the four partitions of /id have 430 RU/s each.
+	res := modelCase(t, "imported-tenant", []string{"--engine", "exact", "--no-sizing"}, "existing: 1M", "existing: 1000",
+		"knows: [id, tenant]}", "knows: [id, tenant], fields: {tenant: {hot: {big: 100%}}}}")
+	expectPassing(t, res, "id")
+}
+
+func TestALiveRunFindsAJobsItemsAndDeletesEachOnce(t *testing.T) {
+	simulated.Run(t, func(t *testing.T) {
+		runAt(t, fakegateway.Simulate(t, fakegateway.Options{}), `
+container: {throughput: 10000, partitions: 1}
+items: {existing: 100, fields: {tenant: {distinct: 100}}}
+operations:
+  get: {kind: read, share: 50%, knows: [id, tenant]}
+  drop: {kind: delete, share: 50%, knows: [id, tenant]}
+  import: {kind: create}
+load: [{for: 3s, rate: 100}]
+jobs: {import: {do: import, count: 100}}
+keys: {tenant: /tenant}
+`).expectNoErrors(t)
+	})
+}
+
+func TestJobsAloneGetAdviceAndAnyNameStaysInItsColumn(t *testing.T) {
+	scenariotest.Long(t)
+	t.Parallel()
+	file := writeScenario(t, `
+container: {throughput: 20000}
+items: {fields: {tenant: {distinct: 200, zipf: 1}}}
+operations: {put: {kind: create}}
+jobs: {"load|fill": {do: put, count: 10M, sorted_by: tenant, within: 4h}}
+keys: {tenant: /tenant, id: /id}
+chosen: tenant
+`)
+	invoke(t, nil, "advise", file).expect(t, statusPassed, "id")
+	env := map[string]string{"LOADGEN_OUT": t.TempDir()}
+	invoke(t, env, "run", "--target", "model", "--chosen", "id", file).expect(t, statusPassed)
+	invocation{stdout: readText(t, filepath.Join(env["LOADGEN_OUT"], "test.md"))}.expect(t, 0, `| load\|fill takes |`)
+	invoke(t, env, "report", env["LOADGEN_OUT"]).expect(t, statusPassed, "index.html")
 }

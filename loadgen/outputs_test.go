@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"cosmos-loadgen/internal/report/store"
 	"cosmos-loadgen/internal/result"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
@@ -91,5 +92,10 @@ func TestAnInterruptedLiveRunIsKeptAside(t *testing.T) {
 	aside := readResult(t, filepath.Join(out, "interrupted", "test.json"))
 	if !kept.Complete || aside.Complete || aside.Target.Kind == result.TargetModel {
 		t.Errorf("the report in place is complete: %v; the one aside: %v", kept.Complete, aside.Complete)
+	}
+	for folder, complete := range map[string]bool{out: true, filepath.Join(out, "interrupted"): false} {
+		if found, err := store.ReadAll(folder); err != nil || len(found) != 1 || found[0].Complete != complete {
+			t.Errorf("compare would read %d results in %s: %v", len(found), folder, err)
+		}
 	}
 }

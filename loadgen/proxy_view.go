@@ -132,7 +132,7 @@ func printSeen(p *process, seen observed.Traffic, results []*result.Result) {
 				route = "fan-out"
 			}
 			rows = append(rows, []string{
-				op.Name, route, format.Decimals(op.DemandRU/float64(op.Operations), 2), format.Number(op.Visits),
+				op.Name, route, format.Decimals(op.RUPerOperation(), 2), format.Number(op.Visits),
 				format.Count(op.Operations), format.Count(op.ThrottledRequests), format.Count(op.RU),
 			})
 		}

@@ -28,7 +28,8 @@ var reportCommand = command{
 		anonymize := flags.Bool("anonymize", false, "replace real values everywhere, the embedded scenario included")
 		return func(_ context.Context, p *process, args []string) error {
 			if len(args) == 1 && isFolder(args[0]) {
-				return rewriteIndex(p, args[0], flags.Changed("out") || *anonymize)
+				typedOut := flags.Changed("out") && *out != p.getenv("LOADGEN_OUT")
+				return rewriteIndex(p, args[0], typedOut || *anonymize)
 			}
 			return rewriteReports(p, args, *out, *anonymize)
 		}
@@ -147,5 +148,5 @@ func writeRunReports(ctx context.Context, p *process, dir string, results []*res
 			aside = append(aside, r)
 		}
 	}
-	return errors.Join(writeReports(p, dir, inPlace), writeReports(p, filepath.Join(dir, "interrupted"), aside))
+	return errors.Join(writeReports(p, dir, inPlace), writeReports(p, filepath.Join(dir, store.Interrupted), aside))
 }

@@ -175,6 +175,9 @@ func (f *Figures) RUPerOperation() float64 {
 	return Ratio(f.DemandRU, float64(f.Operations))
 }
 
+// RUPerOperation is that of one kind of operation.
+func (f *OperationFigures) RUPerOperation() float64 { return Ratio(f.DemandRU, float64(f.Operations)) }
+
 // Ratio is part over whole, and 0 without a whole.
 func Ratio(part, whole float64) float64 {
 	if whole == 0 {

@@ -20,24 +20,28 @@ var (
 	// Any other flag's value is hidden.
 	plainFlags = []string{
 		"--seed", "--scale", "--load", "--for", "--throttle", "--pull", "--shard", "--start-at", "--auth",
-		"--concurrency",
+		"--concurrency", "--engine", "--partitions",
 	}
 	namingFlags = []string{"--keys", "--chosen"}
 	switches    = []string{"--yes", "--anonymize", "--no-sizing"}
+	verbs       = []string{"run", "merge", "proxy"}
 	targetKinds = []string{"model", "emulator", "auto"}
 )
 
 // command keeps the flags, and of their values only those that are known to be harmless.
 func (a *aliases) command(command string) string {
 	words := shellWord.FindAllString(command, -1)
-	pending := ""
+	pending, scenarioAt := "", len(words)-1
+	if slices.Index(words, "proxy") == 1 {
+		scenarioAt = -1 // it takes none
+	}
 	for i, word := range words {
 		flag, value, joined := strings.Cut(word, "=")
 		switch {
 		case i == 0:
 			words[i] = "loadgen"
-		case i == 1 && (word == "run" || word == "merge"):
-		case pending != "" && i < len(words)-1 && !flagName.MatchString(flag):
+		case i == 1 && slices.Contains(verbs, word):
+		case pending != "" && i != scenarioAt && !flagName.MatchString(flag):
 			words[i], pending = a.flagValue(pending, word), ""
 		case !flagName.MatchString(flag):
 			words[i] = format.FileStem(a.text(a.scenarioName)) + ".yaml"

@@ -10,8 +10,8 @@ var commonWords = strings.Fields(`
 	all alone and at by each for from in latest max min my new newest no of old on one only own per recent rest
 	sorted ten the then to top two with without
 
-	bucket bucketed composite container copy current design document generic hash hashed hierarchical hierarchy id
-	index item key level main partition pk prefix random split suffix synthetic type
+	bucket bucketed composite container copy current database design document generic hash hashed hierarchical
+	hierarchy id index item key level main partition pk prefix random split suffix synthetic type
 
 	burst busy cold hot idle normal peak phase quiet ramp sale spike steady step trace up warm warmup
 	date day daily hour minute month night nightly time week year

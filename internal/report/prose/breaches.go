@@ -121,9 +121,9 @@ func breachClause(r result.Reason) string {
 	case result.ReasonAtBudget, result.ReasonRefused:
 		return loggedClause(r)
 	case result.ReasonWideLatency:
-		return fmt.Sprintf("the p99 limit of %s ms is unproven for “%s”, which visits %s: the model asks "+
+		return fmt.Sprintf("the p99 limit of %s ms is unproven for %s, which visits %s: the model asks "+
 			"them all at once and merges for nothing, and an SDK does neither; state client.parallel",
-			format.Number(r.Limit), format.ShortName(r.Operation), format.Quantity(r.Value, "partition"))
+			format.Number(r.Limit), format.Quoted(r.Operation), format.Quantity(r.Value, "partition"))
 	case result.ReasonUnproven:
 		return "the server never throttles, so its measurements clear no key"
 	case result.ReasonUnfinished:

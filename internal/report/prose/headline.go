@@ -81,11 +81,11 @@ func closestToPassing(r *result.Result, chosen *result.Key) string {
 
 // Line is the verdict in a line or two, for a list of scenarios.
 func Line(r *result.Result) string {
-	answer, reason := VerdictParts(r)
 	lead := Lead(r)
 	if lead == nil || lead.Plan == nil || lead.Plan.MonthlyCost == nil {
-		return answer + ": " + format.FullStop(reason)
+		return Headline(r)
 	}
+	answer, _ := VerdictParts(r)
 	plan := boughtText(lead.Plan) + ", " + AtLeast(result.StatedNeed(lead)) + Money(r, *lead.Plan.MonthlyCost) +
 		" a month (modelled)."
 	if !lead.Pass || r.Verdict.Chosen != nil && *r.Verdict.Chosen != lead.Name {

@@ -23,10 +23,16 @@ func ReadAll(path string) ([]*result.Result, error) {
 	return []*result.Result{r}, err
 }
 
+// Interrupted names the folder of the runs that were cut short beside complete ones. It is read only if it is asked for.
+const Interrupted = "interrupted"
+
 func readFolder(path string) ([]*result.Result, error) {
 	var results []*result.Result
 	var errs []error
 	walkErr := filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == Interrupted && filepath.Clean(file) != filepath.Clean(path) {
+			return fs.SkipDir
+		}
 		if err != nil || entry.IsDir() || filepath.Ext(file) != ".json" {
 			return err
 		}

@@ -74,7 +74,7 @@ func RequestOf(op *result.OperationFigures) Request {
 		return Request{Charge: Blank}
 	}
 	request := Request{
-		Charge: format.RU(op.DemandRU / float64(op.Operations)),
+		Charge: format.RU(op.RUPerOperation()),
 		Visits: format.Number(op.Visits) + " visits", Stale: op.MayBeStale,
 	}
 	if format.Number(op.Visits) == "1" {

@@ -136,7 +136,6 @@ func (e *examination) prescribe(episode []*step) {
 
 // offer prices a fix, unless it adds nothing.
 func (e *examination) offer(fix result.Raise) {
-	const usuallyAllowed = 1_000_000
 	if fix.Throughput <= e.Setting.Throughput {
 		return
 	}
@@ -144,7 +143,7 @@ func (e *examination) offer(fix result.Raise) {
 	fix.Floor = max(e.Setting.Least, e.Setting.Mode.Floor(e.Bytes, highest))
 	fix.HourlyCost, fix.MonthlyCost = e.price(fix.Throughput, 1), e.price(fix.Throughput, cosmos.HoursPerMonth)
 	e.found.Fixes = append(e.found.Fixes, fix)
-	if allowed := cmp.Or(e.Setting.Allowed, usuallyAllowed); highest > allowed && len(e.found.Fixes) == 1 {
+	if allowed := cmp.Or(e.Setting.Allowed, result.MostWithoutTicket); highest > allowed && len(e.found.Fixes) == 1 {
 		e.note(note.TakesATicket.With(format.RUPerSecond(allowed)))
 	}
 }

@@ -115,6 +115,9 @@ func (c *Container) expire(d *design.Container) {
 			held = append(held, t)
 		}
 	}
+	if held == nil {
+		return
+	}
 	seconds := func(t scenario.Type) float64 { return float64((t.TTL + time.Second - 1) / time.Second) }
 	if !slices.ContainsFunc(held, func(t scenario.Type) bool { return t.TTL != held[0].TTL }) {
 		c.TTL = seconds(held[0])

@@ -10,8 +10,9 @@ func (t *Tally) Recharge(ticket Ticket, partition int, recorded, charged float64
 		return
 	}
 	t.Operations[ticket.operation].DemandRU += extraRU
-	if !t.Scenario.Operations[ticket.operation].Exempt {
-		load := &ticket.window.Partitions[partition]
+	if load := &ticket.window.Partitions[partition]; t.Scenario.Operations[ticket.operation].Exempt {
+		load.exemptRU += extraRU
+	} else {
 		load.DemandRU += extraRU
 		load.SquaredRU = max(0, load.SquaredRU+charged*charged-recorded*recorded)
 	}

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -83,7 +82,7 @@ func begin(
 	r := &rough{design: d, containers: project(d)}
 	r.pools = poolsOf(d, r.containers)
 	for _, c := range r.containers {
-		splits := judge.Splits(c.Container, cmp.Or(options.Samples, demand.MostSamples)/operationsPerBatch)
+		splits := judge.Splits(c.Container, options.Samples/operationsPerBatch)
 		c.Reasons = slices.Concat(splits, c.Breaches(), past(c.Container), c.Growth.Reasons())
 	}
 	if len(r.study().Reasons) > 0 {

@@ -81,7 +81,10 @@ func newRunner(ctx context.Context, d *design.Design, options Options) (*runner,
 	}
 	var err error
 	if r.profiles = options.Profiles; r.profiles == nil {
-		samples := cmp.Or(options.Samples, demand.SamplesFor(d, options.Load))
+		samples := options.Samples
+		if samples == 0 {
+			samples = demand.SamplesFor(d, options.Load)
+		}
 		r.profiles, err = demand.NewProfiles(ctx, d, options.Load, samples, r.stages.sampling)
 	}
 	for i, profile := range r.profiles {

@@ -110,7 +110,7 @@ func (t *Trial) Finish() (*Study, error) {
 	if err == nil {
 		s.Logged, err = t.runner.besideTheLog()
 	}
-	s.Profiles = t.Profiles()
+	s.Profiles = t.runner.profiles
 	s.Outcome, s.LongRun, s.Unfinished = ran, t.runner.longRun, err != nil
 	s.Cautions = append(s.Cautions, judge.WideLatencies(ran)...)
 	if err == nil {

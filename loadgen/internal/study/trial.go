@@ -58,6 +58,3 @@ func (r *runner) fits(layouts []cosmos.Layout, multiple float64, breaches func(p
 	}
 	return fits
 }
-
-// Profiles holds the demand on each pool.
-func (t *Trial) Profiles() []demand.Profile { return t.runner.profiles }

@@ -22,8 +22,6 @@ func Busiest(ctx context.Context, source Source, load float64) (Source, error) {
 	return busiestExcerpt(ctx, source, load)
 }
 
-func peakRate(p *scenario.Phase) float64 { return max(p.Rate, p.To) + p.PlusRate() }
-
 func sameMix(a, b *scenario.Phase) bool {
 	return a.Warmup == b.Warmup && a.Spike == b.Spike && a.HasSkewsOf(b) && reflect.DeepEqual(a.Plus, b.Plus)
 }
@@ -35,10 +33,10 @@ func (g *generator) busiest() Source {
 	for i := range phases {
 		rival := slices.IndexFunc(kept, func(k int) bool { return sameMix(&phases[k], &phases[i]) })
 		switch {
-		case peakRate(&phases[i]) == 0:
+		case phases[i].PeakRate() == 0:
 		case rival < 0:
 			kept = append(kept, i)
-		case peakRate(&phases[i]) > peakRate(&phases[kept[rival]]):
+		case phases[i].PeakRate() > phases[kept[rival]].PeakRate():
 			kept[rival] = i
 		}
 	}

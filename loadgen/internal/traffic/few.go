@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"math"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
@@ -47,13 +48,13 @@ func (g *generator) makeOneOfFew(item *Item, fields scenario.FieldSet, n uint64,
 func (s *stream) itemsLike(item *Item, fields scenario.FieldSet) float64 {
 	items, itemType := &s.scenario.Items, item.itemType
 	count := items.Existing * items.Types[itemType].Share * s.existing[itemType].Probability(item, fields)
-	switch {
+	switch day := cmp.Or(s.day, s.imported); {
 	case items.Identifies(&items.Types[itemType], fields):
 		return 1
 	case !items.Counted:
 		return math.Inf(1)
-	case s.day != nil && s.day.hasNewItems():
-		count = s.day.Count(&Filter{Type: itemType, Item: item, Fields: fields, Oldest: stock.Never}).Items
+	case day != nil && day.hasNewItems():
+		count = day.Count(&Filter{Type: itemType, Item: item, Fields: fields, Oldest: stock.Never}).Items
 	}
 	return max(1, math.Round(count))
 }

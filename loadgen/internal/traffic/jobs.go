@@ -59,7 +59,11 @@ func (s *stream) pickImported(item *Item, op *Op, r *recipe, key draw.Key) bool 
 		return false
 	}
 	c := s.imported.Present[chosen]
-	item.become(c.pick(1+key.For(forPick).Below(uint64(max(1, c.Items))), s.origin(op)), r.view.pinned)
+	sample := 1 + key.For(forPick).Below(uint64(max(1, c.Items)))
+	if r.Kind == scenario.Delete {
+		sample = uint64(key.For(forPick)) << 32 // an item of its own, which nothing else touches
+	}
+	item.become(c.pick(sample, s.origin(op)), r.view.pinned)
 	return true
 }
 

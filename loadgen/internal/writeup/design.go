@@ -98,11 +98,9 @@ func describeRole(c *design.Container, whole *design.Design) *result.Role {
 // markStale marks the design's reads that reach one of its copies.
 func markStale(key, container *result.Key, c *design.Container) {
 	for _, op := range c.Scenario.Operations {
-		named := func(f result.OperationFigures) bool { return f.Name == op.Name }
-		if !op.Writes() && slices.ContainsFunc(container.ByOperation, named) {
-			if i := slices.IndexFunc(key.ByOperation, named); i >= 0 {
-				key.ByOperation[i].MayBeStale = true
-			}
+		own := result.OperationOf(key, op.Name)
+		if own != nil && !op.Writes() && result.OperationOf(container, op.Name) != nil {
+			own.MayBeStale = true
 		}
 	}
 }

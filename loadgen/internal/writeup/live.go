@@ -1,7 +1,6 @@
 package writeup
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -105,8 +104,8 @@ func setLive(key *result.Key, l *job.Live, measured result.Figures, modelled *ou
 		return
 	}
 	for i, op := range measured.ByOperation {
-		stale := func(f result.OperationFigures) bool { return f.Name == op.Name && f.MayBeStale }
-		measured.ByOperation[i].MayBeStale = slices.ContainsFunc(key.ByOperation, stale)
+		own := result.OperationOf(key, op.Name)
+		measured.ByOperation[i].MayBeStale = own != nil && own.MayBeStale
 	}
 	key.Figures = measured
 	key.LongRun = nil

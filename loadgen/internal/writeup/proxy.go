@@ -34,7 +34,7 @@ func OfProxy(seen observed.Traffic, endpoint string, run result.Run) []*result.R
 			key.Expression = "[" + key.Expression + "]"
 		}
 		slices.SortStableFunc(key.ByOperation, func(a, b result.OperationFigures) int {
-			return cmp.Compare(b.DemandRU/float64(b.Operations), a.DemandRU/float64(a.Operations))
+			return cmp.Compare(b.RUPerOperation(), a.RUPerOperation())
 		})
 		r := &result.Result{
 			Version: result.FormatVersion, ModelRevision: result.ModelRevision, Valid: true, Complete: true,

@@ -25,7 +25,6 @@ func Remedies(j *job.Job, found *remedy.List) *result.Remedies {
 		if r.Study != nil {
 			fix.Key = new(describeKey(r.Study))
 			fix.Key.Reasons = r.Study.Reasons
-			setRulings(fix.Key)
 		}
 		if r.Helps() {
 			fix.OneOffCost = outcome.Round(r.OneOffCost, 2)

@@ -130,7 +130,7 @@ func writeTable(out io.Writer, r *result.Result, t table.Table, withOutcome bool
 		}
 		fmt.Fprintf(out, "| %s |\n", strings.Join(append(cells, figures...), " | "))
 	}
-	line(t.Of, "Result", list.Map(t.Columns, table.Column.Heading))
+	line(t.Of, "Result", list.Map(t.Columns, func(c table.Column) string { return escape(c.Heading()) }))
 	line(":--", ":--", list.Map(t.Columns, func(c table.Column) string {
 		if c.Words {
 			return ":--"

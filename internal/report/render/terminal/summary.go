@@ -88,16 +88,14 @@ func WriteLive(w io.Writer, r *result.Result) error {
 }
 
 // WriteContainers lists the containers of one design, each of which has a Role.
-func WriteContainers(w io.Writer, containers []result.Key) error {
+func WriteContainers(w io.Writer, containers []result.Key) {
 	t := table.Containers(&result.Result{}, &result.Key{Containers: containers})
 	headings := append([]string{t.Of}, list.Map(t.Columns, table.Column.Heading)...)
 	rows := [][]string{list.Map(headings, strings.ToLower)}
 	for _, row := range t.Rows {
 		rows = append(rows, append([]string{row.Key.Name}, row.Texts()...))
 	}
-	out := console.New(w)
-	out.Table(console.Table{Indent: "  ", Rows: rows})
-	return out.Flush()
+	console.WriteTable(w, rows)
 }
 
 func printWarning(out *console.Printer, r *result.Result) {

@@ -28,7 +28,7 @@ const MostSamples = 200_000
 func SamplesFor(d *design.Design, load float64) int {
 	const perPartition, operationsPerPartition = 1000, 500
 	s := d.Scenario
-	rate := load * list.Most(s.Phases, func(p scenario.Phase) float64 { return max(p.Rate, p.To) + p.PlusRate() })
+	rate := load * list.Most(s.Phases, func(p scenario.Phase) float64 { return p.PeakRate() })
 	partitions := list.Most(d.Pools, func(p design.Pool) float64 {
 		bytes, traffic := p.Bytes(), 1.0
 		if s.Growth != nil {

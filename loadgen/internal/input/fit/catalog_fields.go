@@ -30,6 +30,13 @@ type column struct {
 }
 
 func (c *catalog) findFields() {
+	var guessed []string
+	for _, s := range c.sources {
+		if s.profile == nil {
+			guessed = append(guessed, s.keyNames()...)
+		}
+	}
+	room := scenario.MaxFields - len(list.Distinct(guessed))
 	var ids []column
 	for _, own := range c.columns() {
 		var drawn []int
@@ -39,9 +46,10 @@ func (c *catalog) findFields() {
 			}
 		}
 		switch {
+		case len(c.fields)+len(ids) >= room:
 		case drawn == nil:
 			ids = append(ids, own)
-		case len(c.fields)+len(ids) < scenario.MaxFields:
+		default:
 			fit := own.field.among(drawn)
 			c.attach(own, fit, func(f *sharedField) bool { return areAlike(f.fit, fit) })
 		}

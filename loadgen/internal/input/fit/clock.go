@@ -81,6 +81,9 @@ func (p *Profile) namedTimes(name string) (date, clock *Field, err error) {
 	if err == nil {
 		clock, err = p.named(strings.TrimSpace(second))
 	}
+	if err == nil && date == clock {
+		err = fmt.Errorf("%s: %s cannot be both the date and the time of day", p.File.Path, date.Name)
+	}
 	return date, clock, err
 }
 

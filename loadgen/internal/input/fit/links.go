@@ -16,7 +16,7 @@ func (p *Profile) findLinks() {
 	fields := list.Where(p.Fields, func(f *Field) bool {
 		return p.isProperty(f) && !f.IsTime && !f.isClock && !f.Unique && 2*f.blanks <= p.File.Rows && len(f.Top) > 1
 	})
-	fields = fields[:min(len(fields), scenario.MaxFields)]
+	fields = list.First(fields, scenario.MaxFields)
 	for _, from := range fields {
 		for _, to := range fields {
 			if from != to && determines(from, to) {

@@ -47,7 +47,7 @@ func fitError(skew scenario.Skew, ranked []counted, rows int) float64 {
 	zipf := draw.NewZipf(skew.Distinct, skew.Zipf)
 	draws := total(ranked)
 	worst := 0.0
-	for rank, c := range ranked[:min(len(ranked), 10)] {
+	for rank, c := range list.First(ranked, 10) {
 		expected := draws * zipf.Probability(uint64(rank))
 		allowed := 4*math.Sqrt(expected) + 0.03*expected + 0.0005*float64(rows)
 		if rank == 0 {

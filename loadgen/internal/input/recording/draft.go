@@ -106,7 +106,7 @@ func (d *draft) chooseFields() {
 		}
 	}
 	ids := list.Where(slices.Sorted(maps.Keys(d.fields)), namedLikeID.MatchString)
-	for _, name := range slices.Concat(d.key, ids[:min(len(ids), mostIDs)], used) {
+	for _, name := range slices.Concat(d.key, list.First(ids, mostIDs), used) {
 		builtIn := name == "id" || name == "type" && d.typeNames != nil
 		known := d.fields[name] != nil || name != "" && slices.Contains(d.key, name)
 		if known && !builtIn && !slices.Contains(d.modelled, name) && len(d.modelled) < scenario.MaxFields {

@@ -88,7 +88,7 @@ func (d *draft) nameOf(op *operation) string {
 	}
 	const mostWords = 3
 	words := slices.Compact(list.Map(op.steps, d.nameOf))
-	return "batch-" + strings.Join(words[:min(len(words), mostWords)], "-")
+	return "batch-" + strings.Join(list.First(words, mostWords), "-")
 }
 
 func (d *draft) settingsOf(op *operation) *document.Node {

@@ -63,7 +63,7 @@ func NameOfPaths(paths []sql.Path) string {
 		words = append(words, word)
 	}
 	words = list.Distinct(list.NonEmpty(words...))
-	return strings.Join(words[:min(len(words), mostWords)], "-")
+	return strings.Join(list.First(words, mostWords), "-")
 }
 
 // Properties returns the names that lead to a path, or nil if it is the item itself or goes through an array.

@@ -9,37 +9,26 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"cosmos-loadgen/internal/note"
 	"cosmos-loadgen/loadgen/internal/cosmos"
 	"cosmos-loadgen/loadgen/internal/input/scenario"
+	"cosmos-loadgen/loadgen/internal/input/table"
 )
 
 var opening = regexp.MustCompile(`^\s*\{\s*"` + requestProperty + `"\s*:`)
 
-func decoded(file io.Reader) io.Reader {
-	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-}
-
 // Is reports whether a file starts as a recording does. It leaves a pipe unread.
 func Is(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
+	var start []byte
 	// Whoever reads it next reports any fault.
-	start, _ := io.ReadAll(io.LimitReader(decoded(file), 2*cosmos.MaxItemBytes))
+	_ = table.WithText(path, func(text *bufio.Reader) (err error) {
+		start, err = io.ReadAll(io.LimitReader(text, 2*cosmos.MaxItemBytes))
+		return err
+	})
 	// A tool may have put the row's properties in another order.
 	var first Row
 	_ = json.NewDecoder(bytes.NewReader(start)).Decode(&first)
@@ -92,12 +81,11 @@ var recordedKinds = []scenario.Kind{
 }
 
 func eachRow(ctx context.Context, path string, visit func(*Row)) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	lines := bufio.NewScanner(decoded(file))
+	return table.WithText(path, func(text *bufio.Reader) error { return eachLine(ctx, path, text, visit) })
+}
+
+func eachLine(ctx context.Context, path string, text io.Reader, visit func(*Row)) error {
+	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, 16*cosmos.MB)
 	line := 1
 	for ; lines.Scan() && ctx.Err() == nil; line++ {

@@ -3,8 +3,6 @@ package scenario
 import (
 	"math"
 
-	"github.com/dustin/go-humanize"
-
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/loadgen/internal/cosmos"
@@ -49,7 +47,7 @@ func (p *parser) readContainer(n *document.Node, bytes float64) Container {
 	c.Ranges = p.readRanges(n.Get("partitions"), min(partitions, MaxPartitions))
 	if c.Offer.Share(len(c.Ranges)) > cosmos.MaxPartitionRU && n.Get("partitions") != nil {
 		p.fail(n.Get("partitions"), "a partition serves at most 10,000 RU/s, so %s RU/s need at least %.0f partitions",
-			humanize.Commaf(c.Offer.Throughput), math.Ceil(c.Offer.Throughput/cosmos.MaxPartitionRU))
+			format.Count(c.Offer.Throughput), math.Ceil(c.Offer.Throughput/cosmos.MaxPartitionRU))
 	}
 	return c
 }
@@ -74,7 +72,7 @@ func (p *parser) readRedistribution(c *Container, n *document.Node, bytes float6
 			format.Quantity(len(shares.RU), "partition"), len(c.Ranges))
 	case total < least || total != cosmos.Manual.RoundUp(total):
 		p.fail(listed, "throughput adds up to %s RU/s, and for this data Azure sells %s or more, in steps of 100",
-			humanize.Commaf(total), humanize.Commaf(least))
+			format.Count(total), format.Count(least))
 	default:
 		c.Offer.Redistribution = shares
 	}
@@ -89,10 +87,10 @@ func (p *parser) readThroughput(n *document.Node, mode cosmos.Mode, bytes float6
 	switch {
 	case throughput < least:
 		p.fail(n, "throughput is %s, and the least that Azure sells as %s for this data is %s RU/s",
-			n.Text, mode, humanize.Commaf(least))
+			n.Text, mode, format.Count(least))
 	case throughput != mode.RoundUp(throughput):
 		p.fail(n, "throughput is %s, and Azure sells %s throughput in steps of %s RU/s",
-			n.Text, mode, humanize.Commaf(mode.Step()))
+			n.Text, mode, format.Count(mode.Step()))
 	}
 	return throughput
 }

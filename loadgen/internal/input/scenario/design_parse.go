@@ -171,7 +171,7 @@ func (p *parser) checkOwners(name string, d *Design, n *document.Node, taken []b
 			taken[t] = taken[t] || c.Types[t] && c.Only == nil
 		}
 		if !slices.Contains(c.Types, true) {
-			p.fail(n.Entries[i].Value, "%s would hold nothing, since the containers before it take all its items; "+
+			p.fail(n.Get(c.Key.Name), "%s would hold nothing, since the containers before it take all its items; "+
 				"for a second copy of them, give it copy_of or index_of", c.Key.Name)
 		}
 	}

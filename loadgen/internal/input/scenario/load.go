@@ -88,9 +88,9 @@ func (s *Scenario) CheckSize(load float64) error {
 	minutes := 0.0
 	for _, phase := range s.Phases {
 		minutes += phase.Duration.Minutes()
-		if rate := (max(phase.Rate, phase.To) + phase.PlusRate()) * load; rate > MaxRate {
+		if rate := phase.PeakRate() * load; rate > MaxRate {
 			return fmt.Errorf("%s comes to %s operations a second; the most is %s",
-				phase.Name, format.Count(rate), humanize.Comma(MaxRate))
+				phase.Name, format.Count(rate), format.Count(MaxRate))
 		}
 	}
 	if minutes > MaxDuration.Minutes() {

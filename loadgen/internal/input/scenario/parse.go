@@ -47,7 +47,7 @@ func Parse(file string, r io.Reader, set ...string) (*Scenario, error) {
 	} else if at := strings.IndexAny(text, "\x00"+string(utf8.RuneError)); at >= 0 {
 		p.failAt(1+strings.Count(text[:at], "\n"), "this is not UTF-8 text; save the file as UTF-8")
 	} else if root := p.readYAML(text); root != nil {
-		p.readChanged(root)
+		p.readChanged(root, 0)
 	}
 	if len(p.errs) > 0 {
 		slices.SortStableFunc(p.errs, func(a, b Error) int { return a.Line - b.Line })

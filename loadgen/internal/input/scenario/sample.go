@@ -105,8 +105,8 @@ func (p *parser) shapeType(t *Type, items, n *document.Node, shared []sampled) {
 		documents = list.Where(documents, isOfType) // the file is of a container that has other types too
 	}
 	if len(shared) > 0 && len(documents) == 0 && !stated("size") {
-		p.fail(n, "no document in %s has \"type\": %q; give %s a sample or a size of its own",
-			items.Get("sample").Text, t.Name, t.Name)
+		p.fail(n, "no document in %s has %q: %q; give %s a sample or a size of its own",
+			items.Get("sample").Text, cmp.Or(p.scenario.Items.Fields[TypeField].Property, "type"), t.Name, t.Name)
 	}
 	total := list.Sum(documents, func(d sampled) int { return len(d.text) })
 	kept := min(len(documents), maxSamples)

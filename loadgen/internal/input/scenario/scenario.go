@@ -136,6 +136,9 @@ func (p *Phase) PlusRate() float64 {
 	return list.Sum(p.Plus, func(extra Extra) float64 { return extra.Rate })
 }
 
+// PeakRate is its operations a second at its top, with the extra traffic.
+func (p *Phase) PeakRate() float64 { return max(p.Rate, p.To) + p.PlusRate() }
+
 // HasSkewsOf reports whether two phases draw their fields alike.
 func (p *Phase) HasSkewsOf(other *Phase) bool { return reflect.DeepEqual(p.Overrides, other.Overrides) }
 

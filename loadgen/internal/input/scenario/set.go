@@ -12,12 +12,13 @@ import (
 	"cosmos-loadgen/internal/setting"
 )
 
-// readChanged reads a scenario as its Set leaves it. What the i-th of those brings in stands on line -1-i.
-func (p *parser) readChanged(root *document.Node) {
+// readChanged reads a scenario as its Set leaves it, of which root has had so many applied. What the i-th of those
+// brings in stands on line -1-i.
+func (p *parser) readChanged(root *document.Node, applied int) {
 	s := p.scenario
 	written := slices.Clone(s.Set)
-	for i, text := range s.Set {
-		path, value, ok := document.ReadAssignment(text)
+	for i := applied; i < len(s.Set); i++ {
+		path, value, ok := document.ReadAssignment(s.Set[i])
 		if !ok {
 			p.failAt(-1-i, "write it as PATH=VALUE, as in growth.traffic=3x")
 			return

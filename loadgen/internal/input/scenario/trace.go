@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"cosmos-loadgen/internal/document"
 	"cosmos-loadgen/internal/format"
 	"cosmos-loadgen/internal/list"
@@ -291,10 +289,10 @@ func (s *Scenario) checkTraceSize(load float64) error {
 	switch rate := float64(t.Rows) / max(1, cmp.Or(t.Seconds/load, float64(t.Rows))); {
 	case t.Rows > MaxTotalOperations:
 		return fmt.Errorf("the trace has %s rows; the most is %s",
-			humanize.Comma(t.Rows), humanize.Comma(MaxTotalOperations))
+			format.Count(t.Rows), format.Count(MaxTotalOperations))
 	case rate > MaxRate:
 		return fmt.Errorf("the replay comes to %s operations a second, and the most is %s; lower trace.speed",
-			format.Count(rate), humanize.Comma(MaxRate))
+			format.Count(rate), format.Count(MaxRate))
 	case minutes > MaxDuration.Minutes():
 		return fmt.Errorf("the replay lasts %s days, and the most is %d; %s",
 			daysText(minutes), MaxDuration/Day, remedy)

@@ -22,7 +22,7 @@ func (s *Scenario) Waves(times float64) (waves []result.Wave, changes []string) 
 			return e.Rate > 0 && s.Operations[e.Operation].Exempt
 		})
 		phase := "load."
-		if s.root.Get("load").Kind == document.ListKind {
+		if load := s.root.Get("load"); load != nil && load.Kind == document.ListKind {
 			phase = fmt.Sprintf("load.%d.", place)
 		}
 		if len(canWait) > 0 {
@@ -42,5 +42,6 @@ func (s *Scenario) Waves(times float64) (waves []result.Wave, changes []string) 
 
 // Changed returns the scenario after some more changes, written as --set takes them.
 func (s *Scenario) Changed(changes []string) (*Scenario, error) {
-	return s.readAgain(&Scenario{File: s.File, Set: slices.Clone(changes)}, func(p *parser) { p.readChanged(s.root) })
+	changed := &Scenario{File: s.File, Set: slices.Concat(s.Set, changes)}
+	return s.readAgain(changed, func(p *parser) { p.readChanged(s.root, len(s.Set)) })
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"cosmos-loadgen/loadgen/internal/server/gateway"
 )
 
 // The causes of failures that have no HTTP status.
@@ -99,5 +101,5 @@ func refusalOf(response *http.Response) *Failure {
 
 // excerpt is the start of another program's text, on one line.
 func excerpt(text string) string {
-	return fmt.Sprintf("%.300s", strings.ToValidUTF8(strings.Join(strings.Fields(text), " "), "?"))
+	return fmt.Sprintf("%.300s", gateway.OneLine(text))
 }

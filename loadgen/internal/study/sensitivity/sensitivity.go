@@ -142,7 +142,7 @@ func (c *contest) newWinner(changed *scenario.Scenario, designs []*design.Design
 		}
 	}
 	verdict := judge.Decide(entries)
-	if len(verdict.Ranking) == 0 || slices.Contains(verdict.Ranking[:1+verdict.Ties], 0) {
+	if slices.Contains(verdict.Ranking[:1+verdict.Ties], 0) {
 		return "", nil
 	}
 	return designs[verdict.Ranking[0]].Name, nil
