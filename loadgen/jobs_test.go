@@ -213,7 +213,8 @@ func TestAJobsItemsGetTheirShareOfThePicks(t *testing.T) {
 func TestARunCountsAJobsItemsAmongThoseOfAValue(t *testing.T) {
 	t.Parallel()
 	// The reads fall on three million items, so the four partitions of /id have 430 RU/s each.
-	res := modelCase(t, "imported-tenant", []string{"--engine", "exact", "--no-sizing"}, "existing: 1M", "existing: 1000",
+	res := modelCase(t, "imported-tenant", []string{"--engine", "exact", "--no-sizing"},
+		"existing: 1M", "existing: 1000",
 		"knows: [id, tenant]}", "knows: [id, tenant], fields: {tenant: {hot: {big: 100%}}}}")
 	expectPassing(t, res, "id")
 }

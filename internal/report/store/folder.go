@@ -23,7 +23,7 @@ func ReadAll(path string) ([]*result.Result, error) {
 	return []*result.Result{r}, err
 }
 
-// Interrupted names the folder of the runs that were cut short beside complete ones. It is read only if it is asked for.
+// Interrupted is the folder of runs that were cut short beside complete ones. It is read only when asked for.
 const Interrupted = "interrupted"
 
 func readFolder(path string) ([]*result.Result, error) {

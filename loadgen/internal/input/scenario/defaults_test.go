@@ -76,7 +76,8 @@ func TestStatingTheSchemasDefaultChangesNothing(t *testing.T) {
 // defaultsInSchema yields each as PATH=VALUE.
 func defaultsInSchema(yield func(string) bool) {
 	places := map[string]string{
-		setting.Top: "", "field": "items.fields.user.", "step": "operations.put.then[0].", "operation": "operations.put.",
+		setting.Top: "", "field": "items.fields.user.",
+		"step": "operations.put.then[0].", "operation": "operations.put.",
 	}
 	schema, _ := document.Read(scenarios.Schema)
 	for _, section := range schema.Get("$defs").Add(setting.Top, schema).Entries {

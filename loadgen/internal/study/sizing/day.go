@@ -127,7 +127,7 @@ func (d *day) anyEnough(multiple float64) bool {
 	if d.holdsAtCeiling(isolated, multiple) {
 		return true
 	}
-	// Limits are shares of a partition's requests. So a quiet value's bursts can break them alone, and not among others.
+	// Limits are shares of a partition's requests. A quiet value's bursts can break them alone, but not among others.
 	quiet := isolated.Estimate().Demand*multiple < d.ceiling()/2
 	return quiet && !d.tooLarge() && d.holdsAtCeiling(d.judged(d.option(d.fewestPartitions(multiple)).ranges), multiple)
 }

@@ -96,7 +96,9 @@ func (d *day) raise(
 }
 
 // tooWide reports whether a fan-out over a placement's partitions breaks a limit under any load.
-func (d *day) tooWide(placement demand.Placement) bool { return !d.holdsAtCeiling(placement, leastLoad) }
+func (d *day) tooWide(placement demand.Placement) bool {
+	return !d.holdsAtCeiling(placement, leastLoad)
+}
 
 // tooManyInTurn reports whether even the fewest partitions for a multiple of today's load are too many for a client
 // that asks them in turn. Isolated values cannot tell, since they stand on only a few.

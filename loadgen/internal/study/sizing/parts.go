@@ -94,8 +94,9 @@ func addParts(some, others []result.CostPart) []result.CostPart {
 }
 
 func addUses(a, b result.Use) result.Use {
+	add := func(x, y float64) float64 { return outcome.Round(x+y, 2) }
 	return result.Use{
-		MonthlyCost: addMoney(a.MonthlyCost, b.MonthlyCost),
-		RU:          addMoney(a.RU, b.RU), Results: addMoney(a.Results, b.Results), Visits: addMoney(a.Visits, b.Visits),
+		MonthlyCost: add(a.MonthlyCost, b.MonthlyCost),
+		RU:          add(a.RU, b.RU), Results: add(a.Results, b.Results), Visits: add(a.Visits, b.Visits),
 	}
 }

@@ -58,7 +58,8 @@ func runIn(m *testing.M) error {
 	}
 	if *binary == "" {
 		*binary = filepath.Join(scratch, "loadgen.exe") // Windows needs the ending, and no other system minds it
-		build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", *binary, "cosmos-loadgen/loadgen")
+		build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", *binary,
+			"cosmos-loadgen/loadgen")
 		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("building loadgen: %w\n%s", err, out)
 		}
