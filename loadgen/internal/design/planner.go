@@ -172,7 +172,9 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 		before, last := p.step, p.step
 		for i := range uint64(made) {
 			p.step, p.times, p.repeats = before+1, times*wanted/made, repeats*made
-			p.expand(p.makeStep(op, step, found.nth(op, i)), async || step.Async)
+			if p.made++; !p.passesBy(step.Operation) {
+				p.expand(p.makeStep(op, step, found.nth(op, i)), async || step.Async)
+			}
 			last = max(last, p.step)
 		}
 		p.step = last
@@ -180,6 +182,15 @@ func (p *Planner) expand(op *traffic.Op, async bool) {
 			p.step = before
 		}
 	}
+}
+
+// passesBy reports whether an operation only reads, and only containers that are left out.
+func (p *Planner) passesBy(operation int) bool {
+	op := &p.operations[operation]
+	if op.Writes() || len(op.Then) > 0 || op.Type == scenario.AnyType {
+		return false
+	}
+	return !slices.ContainsFunc(p.routers, func(r *Router) bool { return r != nil && r.container.HoldsType(op.Type) })
 }
 
 // mostRepeats is how many of a step's repeats are made, beside so many other steps. They carry the charge of the rest.
@@ -204,11 +215,10 @@ func (p *Planner) makeStep(parent *traffic.Op, step scenario.Step, n uint64) *tr
 	if branches := p.branches[parent.Operation]; step.Times == 0 || slices.ContainsFunc(branches, spellsValues) {
 		from = new(p.stepper.Result(parent, &branches[n%uint64(len(branches))], n))
 	}
-	if p.made == len(p.steps) {
+	for len(p.steps) < p.made {
 		p.steps = append(p.steps, new(traffic.Op))
 	}
-	op := p.steps[p.made]
-	p.made++
+	op := p.steps[p.made-1]
 	spec := &p.operations[step.Operation]
 	p.stepper.Step(op, parent, from, spec, step.Operation, uint64(p.made), step.Times <= 1)
 	return op
