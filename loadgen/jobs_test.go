@@ -246,8 +246,8 @@ jobs: {"load|fill": {do: put, count: 10M, sorted_by: tenant, within: 4h}}
 keys: {tenant: /tenant, id: /id}
 chosen: tenant
 `)
-	invoke(t, nil, "advise", file).expect(t, statusPassed, "id")
 	env := map[string]string{"LOADGEN_OUT": t.TempDir()}
+	invoke(t, env, "advise", file).expect(t, statusPassed, "id")
 	invoke(t, env, "run", "--target", "model", "--chosen", "id", file).expect(t, statusPassed)
 	invocation{stdout: readText(t, filepath.Join(env["LOADGEN_OUT"], "test.md"))}.expect(t, 0, `| load\|fill takes |`)
 	invoke(t, env, "report", env["LOADGEN_OUT"]).expect(t, statusPassed, "index.html")
