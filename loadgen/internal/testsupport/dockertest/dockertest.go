@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -16,7 +17,7 @@ import (
 
 // engineArchitecture is the engine's GOARCH, or why there is no engine for Linux containers.
 var engineArchitecture = sync.OnceValues(func() (string, error) {
-	platform, err := docker("version", "--format", "{{.Server.Os}}/{{.Server.Arch}}")
+	platform, err := docker(nil, "version", "--format", "{{.Server.Os}}/{{.Server.Arch}}")
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +55,7 @@ func UniqueName() string { return "loadgen-test-" + strings.ToLower(rand.Text()[
 // Docker runs the docker command and returns its trimmed output. An error fails the test.
 func Docker(t testing.TB, args ...string) string {
 	t.Helper()
-	output, err := docker(args...)
+	output, err := docker(nil, args...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,13 +82,13 @@ func AssertNoContainers(t testing.TB, image string) {
 	}
 }
 
-func docker(args ...string) (string, error) {
+func docker(stdin io.Reader, args ...string) (string, error) {
 	// Not the test's context: that has ended by the time its clean-ups run.
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	defer cancel()
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, "docker", args...)
-	command.Stderr = &stderr
+	command.Stdin, command.Stderr = stdin, &stderr
 	output, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("docker %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))

@@ -1,8 +1,12 @@
 package dockertest
 
 import (
+	"archive/tar"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,21 +15,10 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"testing/fstest"
 
 	"cosmos-loadgen/loadgen/internal/memo"
 	"cosmos-loadgen/loadgen/internal/testsupport/fakegateway"
-)
-
-const (
-	fakeDockerfile = `FROM scratch
-COPY bin /bin
-ENV %s="%s"
-ENTRYPOINT ["/bin/fakegateway", "-listen", ":8081", "-health", ":8080"]
-`
-	plainDockerfile = `FROM scratch
-COPY . /
-ENTRYPOINT ["/main"]
-`
 )
 
 var escapeForDockerfile = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`)
@@ -36,66 +29,64 @@ var packageDirectory, _ = os.Getwd()
 // Build returns the path of a main package's binary for this machine.
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
+	content := compile(t, pkg, runtime.GOOS, runtime.GOARCH)
 	binary := filepath.Join(t.TempDir(), "main")
-	compile(t, pkg, binary, runtime.GOOS, runtime.GOARCH)
+	// A process that starts meanwhile would hold the file open for writing, and it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := os.WriteFile(binary, content, 0o755); err != nil {
+		t.Fatal(err)
+	}
 	return binary
 }
 
-// FakeImage builds an image that stands in for the emulator's, and returns its name. It calls Require.
+// FakeImage makes an image that stands in for the emulator's, and returns its name. It calls Require.
 // The image and its containers are removed when the test ends.
 func FakeImage(t testing.TB, options fakegateway.Options) string {
 	t.Helper()
-	directory := contextWith(t, "cosmos-loadgen/loadgen/internal/testsupport/fakegateway/cmd/fakegateway",
-		"bin/fakegateway")
 	settings, err := json.Marshal(options)
-	if err == nil {
-		err = os.Link(filepath.Join(directory, "bin", "fakegateway"), filepath.Join(directory, "bin", "curl"))
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	write(t, directory, "Dockerfile",
-		fmt.Appendf(nil, fakeDockerfile, fakegateway.OptionsVariable, escapeForDockerfile.Replace(string(settings))))
-	return buildImage(t, directory)
+	gateway := forEngine(t, "cosmos-loadgen/loadgen/internal/testsupport/fakegateway/cmd/fakegateway")
+	return importImage(t,
+		fstest.MapFS{"bin/fakegateway": gateway, "bin/curl": {Mode: fs.ModeSymlink, Data: []byte("fakegateway")}},
+		fmt.Sprintf(`ENV %s="%s"`, fakegateway.OptionsVariable, escapeForDockerfile.Replace(string(settings))),
+		`ENTRYPOINT ["/bin/fakegateway", "-listen", ":8081", "-health", ":8080"]`)
 }
 
-// Image builds an image that holds only a main package's binary, which it runs, and the given files. It is otherwise
+// Image makes an image that holds only a main package's binary, which it runs, and the given files. It is otherwise
 // like FakeImage.
 func Image(t testing.TB, pkg string, files map[string][]byte) string {
 	t.Helper()
-	directory := contextWith(t, pkg, "main")
-	write(t, directory, "Dockerfile", []byte(plainDockerfile))
+	root := fstest.MapFS{"main": forEngine(t, pkg)}
 	for name, content := range files {
-		write(t, directory, name, content)
+		root[name] = &fstest.MapFile{Data: content, Mode: 0o644}
 	}
-	return buildImage(t, directory)
+	return importImage(t, root, `ENTRYPOINT ["/main"]`)
 }
 
-// contextWith returns a folder that holds a binary for the engine.
-func contextWith(t testing.TB, pkg, name string) string {
+// forEngine returns a main package's binary for the engine's containers.
+func forEngine(t testing.TB, pkg string) *fstest.MapFile {
 	t.Helper()
 	Require(t)
 	architecture, _ := engineArchitecture() // Require has checked it
-	directory := t.TempDir()
-	compile(t, pkg, filepath.Join(directory, name), "linux", architecture)
-	return directory
+	return &fstest.MapFile{Data: compile(t, pkg, "linux", architecture), Mode: 0o755}
 }
 
 // binaries holds what has been built, since linking takes longer than most tests.
 var binaries memo.Map[[3]string, func() ([]byte, error)]
 
-func compile(t testing.TB, pkg, binary, system, architecture string) {
+func compile(t testing.TB, pkg, system, architecture string) []byte {
 	t.Helper()
 	content, err := binaries.Get([3]string{pkg, system, architecture}, func() func() ([]byte, error) {
+		binary := filepath.Join(t.TempDir(), "main")
 		return sync.OnceValues(func() ([]byte, error) { return built(pkg, binary, system, architecture) })
 	})()
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A process that starts meanwhile would hold the file open for writing, and it could not be run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	write(t, filepath.Dir(binary), filepath.Base(binary), content)
+	return content
 }
 
 func built(pkg, binary, system, architecture string) ([]byte, error) {
@@ -108,23 +99,23 @@ func built(pkg, binary, system, architecture string) ([]byte, error) {
 	return os.ReadFile(binary)
 }
 
-func write(t testing.TB, directory, name string, content []byte) {
+// importImage makes an image of some files and Dockerfile instructions. A build would make a container for each of
+// those. No two imports share an id or a parent, so removing one cannot break another test's.
+func importImage(t testing.TB, root fs.FS, instructions ...string) string {
 	t.Helper()
-	path := filepath.Join(directory, name)
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	if err == nil {
-		err = os.WriteFile(path, content, 0o755)
-	}
-	if err != nil {
+	var layer bytes.Buffer
+	archive := tar.NewWriter(&layer)
+	if err := errors.Join(archive.AddFS(root), archive.Close()); err != nil {
 		t.Fatal(err)
 	}
-}
-
-func buildImage(t testing.TB, directory string) string {
-	t.Helper()
 	image := UniqueName()
-	// Without the cache no two images share an id or a parent, so removing one cannot break another test's build.
-	Docker(t, "build", "--quiet", "--no-cache", "--force-rm", "--tag", image, directory)
+	arguments := []string{"import"}
+	for _, instruction := range instructions {
+		arguments = append(arguments, "--change", instruction)
+	}
+	if _, err := docker(&layer, append(arguments, "-", image)...); err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() {
 		for _, id := range Containers(t, image) {
 			Docker(t, "rm", "--force", id)

@@ -76,7 +76,7 @@ func Proxy(t testing.TB, faults Faults) string {
 	t.Cleanup(func() {
 		server.Close()
 		for image := range faults.Registry {
-			_, _ = docker("rmi", image) // it is there only if it was pulled
+			_, _ = docker(nil, "rmi", image) // it is there only if it was pulled
 		}
 	})
 	return "tcp://" + listener.Addr().String()
@@ -90,7 +90,7 @@ func (p *proxy) pull(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, NoRoute, http.StatusInternalServerError)
 		return
 	}
-	if _, err := docker("tag", local, image); err != nil {
+	if _, err := docker(nil, "tag", local, image); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
