@@ -56,9 +56,10 @@ install: ## Install loadgen into Go's bin folder
 dist: ## Build archives for Linux, macOS and Windows, with checksums, in dist/
 	go run ./loadgen/internal/tools/dist -version "$(or $(VERSION),devel)"
 
-# Tests that wait for Docker would otherwise leave a core idle. The slowest package goes first.
+# Tests that wait for Docker would otherwise leave a core idle. The slowest package goes first. Most heaps are small,
+# and would be collected all the time.
 test: ## Run the tests; those that need Docker or Chromium skip without them
-	go test -p 3 -parallel 6 -timeout 20m ./loadgen ./...
+	GOGC=400 GOMEMLIMIT=2GiB go test -p 3 -parallel 6 -timeout 20m ./loadgen ./...
 
 test-race: ## Run the tests under the race detector, but for those that only check the model's figures
 	CGO_ENABLED=1 go test -race -short -timeout 40m ./...

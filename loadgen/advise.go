@@ -80,7 +80,7 @@ func (a *adviseFlags) run(ctx context.Context, p *process, args []string) error 
 }
 
 func adviceOptions(j *job.Job, progress func(share float64)) study.Options {
-	return study.Options{Load: j.Load, Samples: j.Samples, NoOtherLoads: true, Progress: progress}
+	return study.Options{Load: j.Load, Samples: j.Samples, Progress: progress}
 }
 
 func (a *adviseFlags) studyListed(

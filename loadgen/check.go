@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ var checkCommand = command{
 				return err
 			}
 			for _, j := range jobs {
-				sample, err := survey.Take(ctx, j.Designs, j.Load)
+				sample, err := survey.Take(ctx, j.Designs, j.Load, cmp.Or(j.Samples, survey.Operations))
 				if err != nil {
 					return err
 				}

@@ -36,7 +36,7 @@ type process struct {
 	// isRemote tells an account elsewhere, which may cost money, from a server on this machine.
 	isRemote func(endpoint *url.URL) bool
 	entra    func() (azcore.TokenCredential, error)
-	// samples, if set, replaces the demand engine's sample size.
+	// samples, if set, replaces the size of the traffic's samples.
 	samples int
 	shield  *shield
 }

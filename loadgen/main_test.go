@@ -304,6 +304,7 @@ func TestReportWritesTheSameFilesAgain(t *testing.T) {
 }
 
 func TestCheckShowsRoutesAndSkew(t *testing.T) {
+	finely(t)
 	invoke(t, nil, "check", "orders", "tenants").expect(t, statusPassed,
 		"customer my-orders query of one key value 1", "order my-orders query of all partitions 3",
 		"status will fail", "hierarchical tenant-feed query of a key prefix 1", "contoso 39.9%")

@@ -43,7 +43,7 @@ func atLength(t *testing.T, name string, seed uint64, times time.Duration) []*de
 
 func winnerOf(t *testing.T, designs []*design.Design) int {
 	t.Helper()
-	options := study.Options{Load: 1, Engine: study.Demand, NoOtherLoads: true, Samples: 2 * roughSamples}
+	options := study.Options{Load: 1, Engine: study.Demand, Samples: 2 * roughSamples}
 	studies, err := study.All(t.Context(), designs, options)
 	if err != nil {
 		t.Fatal(err)

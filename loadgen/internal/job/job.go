@@ -32,9 +32,9 @@ type Job struct {
 	// NoSizing leaves out the searches for RU/s needed, headroom and luck.
 	NoSizing bool
 	Engine   study.Engine
-	// Samples, if set, replaces the demand engine's sample size.
+	// Samples, if set, replaces the size of the traffic's samples.
 	Samples int
-	// NoWhatIfs leaves out the what-ifs, and the search for guesses that would change the winner.
+	// NoWhatIfs leaves out the what-ifs, the needs at other loads, and the search for guesses that would change the winner.
 	NoWhatIfs bool
 	// Label, Command and ToolVersion say how to name and to repeat the run.
 	Label, Command, ToolVersion string
@@ -89,6 +89,7 @@ func (j *Job) Model(ctx context.Context, report func(share float64)) *Run {
 	ended := make([]atomic.Pointer[study.Study], len(j.Designs))
 	options := study.Options{
 		Load: j.Load, Engine: j.Engine, NoSizing: j.NoSizing, Samples: j.Samples, Progress: report,
+		ByLoad: !j.NoWhatIfs, Median: true,
 		Ended: func(i int, s *study.Study) { ended[i].Store(s) },
 	}
 	run, err := abandon.OnCancel(ctx, func() (*Run, error) { return j.model(ctx, options), nil })

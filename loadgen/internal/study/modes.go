@@ -22,7 +22,7 @@ func (r *runner) chooseModes() {
 	}
 	modes := modesOf(d)
 	for i, p := range d.Pools {
-		if isOpen(p) && cheaper(r.sizers[i].In(cosmos.Autoscale).Life(), r.sizers[i].Life()) {
+		if isOpen(p) && scalingSaves(r.sizers[i]) {
 			modes[i] = cosmos.Autoscale
 		}
 	}
@@ -40,6 +40,11 @@ func (r *runner) chooseModes() {
 	for i, pool := range r.design.Pools {
 		r.sizers[i] = r.sizers[i].For(pool)
 	}
+}
+
+func scalingSaves(manual *sizing.Sizer) bool {
+	life := manual.Life()
+	return !life.OutgrowsAnyThroughput() && cheaper(manual.In(cosmos.Autoscale).Life(), life)
 }
 
 func modesOf(d *design.Design) []cosmos.Mode {

@@ -211,7 +211,7 @@ func (r *runner) run() (*outcome.Outcome, error) {
 			return r.exact(d)
 		}
 	}
-	return demand.Expect(d, r.profiles), nil
+	return demand.Expect(d, r.profiles, cmp.Or(r.options.Samples/5, demand.RoutedSamples)), nil
 }
 
 // replay runs a trace. A pool that was sized for it gets more throughput where the replay shows that it must.

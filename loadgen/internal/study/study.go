@@ -28,8 +28,8 @@ type Options struct {
 	Samples, Months int
 	// NoSizing leaves out all but the run, its verdict and the growth of its data.
 	NoSizing bool
-	// NoOtherLoads leaves out the sizing at other loads and placements, which only a result file shows.
-	NoOtherLoads bool
+	// ByLoad and Median add the sizing at other loads and placements, which only a result file shows.
+	ByLoad, Median bool
 	// Profiles, if set, are those of a design that differs only in its throughput, and save working them out again.
 	Profiles []demand.Profile
 	// Progress, if set, is told now and then about what share of the work is done.
@@ -178,8 +178,11 @@ func (r *runner) size(i int, p *Pool, on sizing.Judged, ran *outcome.Outcome) er
 		sizer.Oracle = r.oracle(i, ran.Layouts())
 	}
 	sized := sizer.Size(on)
-	if !r.options.NoOtherLoads {
-		sized.ByLoad, sized.Median = sizer.ByLoad(sized), sizer.Median(on.Layout, sized)
+	if r.options.ByLoad {
+		sized.ByLoad = sizer.ByLoad(sized)
+	}
+	if r.options.Median {
+		sized.Median = sizer.Median(on.Layout, sized)
 	}
 	if err := cmp.Or(r.err, r.ctx.Err()); err != nil {
 		return err

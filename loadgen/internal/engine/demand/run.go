@@ -20,10 +20,10 @@ const (
 )
 
 // Expect returns the counts that a run can expect, with each phase at its long-run rates. The scenario must not be a
-// trace, which is always replayed.
-func Expect(d *design.Design, profiles []Profile) *outcome.Outcome {
+// trace, which is always replayed. It follows so many operations for their routes.
+func Expect(d *design.Design, profiles []Profile, routed int) *outcome.Outcome {
 	e := expect(d, profiles)
-	e.addRoutes()
+	e.addRoutes(routed)
 	return e.finish()
 }
 

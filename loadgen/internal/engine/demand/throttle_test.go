@@ -26,7 +26,8 @@ func throttledShares(t *testing.T, text string) (expected, counted float64) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return shareOf(demand.Expect(d, profiles), nil), shareOf(exact.Run(t.Context(), d, exact.Options{Load: 1}))
+	longRun := demand.Expect(d, profiles, demand.RoutedSamples)
+	return shareOf(longRun, nil), shareOf(exact.Run(t.Context(), d, exact.Options{Load: 1}))
 }
 
 // A query of 100 pages that meets a backlog gets a 429 or two, and not 100.

@@ -90,7 +90,7 @@ func (adv *Advice) Search(ctx context.Context, options study.Options) error {
 	s, fields, times := adv.Listed[0].Design.Scenario, adv.fields, adv.times
 	a := &adviser{ctx: ctx, base: adv.base, options: options}
 	plain, err := a.screenAll(plainIdeas(s, fields, times), 0, 0.25, func(i idea) (screening, error) {
-		return a.screen(i, a.base.Source, screenSamples)
+		return a.screenFirst(i, a.base.Source)
 	})
 	if err != nil {
 		return err
@@ -137,14 +137,20 @@ func (a *adviser) screenAll(
 	})
 }
 
+// screenFirst takes a first look at an idea, and counts it.
+func (a *adviser) screenFirst(i idea, source traffic.Source) (screening, error) {
+	found, err := a.screen(i, source, screenSamples)
+	if found.Study != nil {
+		a.tried.Add(1)
+	}
+	return found, err
+}
+
 func (a *adviser) screen(i idea, source traffic.Source, samples int) (screening, error) {
 	s := a.base.Scenario
 	key, invalid := s.ParseKey(i.name, i.expression)
 	if invalid != nil {
 		return screening{idea: i}, a.ctx.Err() // such as a key whose values would be too long
-	}
-	if samples == screenSamples {
-		a.tried.Add(1)
 	}
 	rough, err := study.Rough(a.ctx, design.New(s, source, key), a.options.Load, samples)
 	return screening{i, rough}, err
@@ -168,14 +174,14 @@ func (a *adviser) bestBuckets(family idea) (screening, error) {
 	}
 	var rough, final []screening
 	for _, n := range bucketCounts {
-		found, err := a.screen(family.withBuckets(n), source, screenSamples)
+		found, err := a.screenFirst(family.withBuckets(n), source)
 		if err != nil {
 			return found, err
 		}
 		rough = append(rough, found)
 	}
 	for _, finalist := range list.First(byNeed(rough), finalists) {
-		found, err := a.screen(finalist.idea, a.base.Source, closeSamples)
+		found, err := a.screen(finalist.idea, a.base.Source, cmp.Or(a.options.Samples, closeSamples))
 		if err != nil {
 			return found, err
 		}

@@ -114,7 +114,7 @@ func (c *Case) size(ctx context.Context, r *Remedy) (*study.Trial, error) {
 }
 
 func (c *Case) fixOptions() study.Options {
-	return study.Options{Load: c.Options.Load, Samples: c.Options.Samples, Engine: study.Demand, NoOtherLoads: true}
+	return study.Options{Load: c.Options.Load, Samples: c.Options.Samples, Engine: study.Demand}
 }
 
 // headroom is the multiple of the load that a fix is sized for. A planned container is priced as any plan is.

@@ -52,6 +52,9 @@ func (life *Life) Plan() *result.Plan {
 // Lasts reports whether the load can be served up to the horizon.
 func (life *Life) Lasts() bool { return len(life.Months) > 0 && life.BreakDay == nil }
 
+// OutgrowsAnyThroughput reports whether a provisioned life ends as it would in any other mode.
+func (life *Life) OutgrowsAnyThroughput() bool { return life.Obstacle != nil && !life.tooWide }
+
 // Tightest is the day on which the design could take the least multiple of that day's load.
 type Tightest struct {
 	Day, MaxLoad float64

@@ -18,10 +18,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-const (
-	surveyOperations = 50_000
-	topValuesShown   = 3
-)
+// Operations is how many a survey looks at.
+const Operations = 50_000
+
+const topValuesShown = 3
 
 // Survey is a quick look at a sample of a scenario's stream, with no throttling.
 type Survey struct {
@@ -46,10 +46,10 @@ type FieldSurvey struct {
 	Top      []scenario.Share
 }
 
-// Take surveys the designs of one scenario.
-func Take(ctx context.Context, designs []*design.Design, load float64) (*Survey, error) {
+// Take surveys the designs of one scenario, on about so many operations.
+func Take(ctx context.Context, designs []*design.Design, load float64, operations int) (*Survey, error) {
 	first := designs[0]
-	pace := traffic.Thinned(first.Source, load, surveyOperations)
+	pace := traffic.Thinned(first.Source, load, float64(operations))
 	survey := &Survey{}
 	for _, d := range designs {
 		key, err := route(ctx, d, pace)

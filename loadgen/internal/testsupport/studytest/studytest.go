@@ -17,6 +17,7 @@ func Keys(t *testing.T, engine study.Engine, text string) []result.Key {
 	t.Helper()
 	s, source := scenariotest.Source(t, text)
 	j := &job.Job{Scenario: s, Source: source, Designs: design.All(s, source), Load: 1, Engine: engine}
+	j.NoWhatIfs = true
 	ran := j.Model(t.Context(), nil)
 	if ran.Err != nil {
 		t.Fatal(ran.Err)
