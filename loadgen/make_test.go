@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -192,9 +193,11 @@ func TestMakeBenchWithNoImageOrCtrlC(t *testing.T) {
 	}
 }
 
+var findCompose = sync.OnceValue(exec.Command("sh", "-c", "docker compose version || docker-compose version").Run)
+
 func requireCompose(t *testing.T) {
 	t.Helper()
-	if err := exec.Command("sh", "-c", "docker compose version || docker-compose version").Run(); err != nil {
+	if err := findCompose(); err != nil {
 		dockertest.Missing(t, "Docker Compose", err)
 	}
 }

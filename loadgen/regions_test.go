@@ -173,17 +173,17 @@ func TestWhatAPlanTakesIsSaid(t *testing.T) {
 	t.Parallel()
 	large := writeScenario(t, varied(readsAndWrites, "{throughput: 5000}", "{mode: autoscale}", "ru: 1,", "ru: 300,")+
 		`prices: {currency: "€", manual: 0.0064}`)
-	forms := formsOf(t, large)
+	forms := formsOf(t, "--engine demand "+large)
 	expectWords(t, forms, everyForm, "Over 1,000,000 RU/s takes a support ticket", "US list prices in dollars")
 	expectWords(t, forms, []string{"html"}, "Autoscale is €0.0096,")
 
 	indexed := writeScenario(t, varied(readsAndWrites, "keys: {u: /u}",
 		"designs: {d: {containers: {main: {key: /u}, byid: {key: /id, index_of: main}}}}"))
-	index := modelled(t, indexed).Keys[0].Containers[1]
+	index := modelled(t, indexed, "--engine", "demand").Keys[0].Containers[1]
 	if cost := index.Sizing.NewContainer.Cost; index.Plan.Mode != "autoscale" || cost.Manual != cost.Autoscale {
 		t.Errorf("an index is sold only as autoscale, and this has %+v and %+v", index.Plan, cost)
 	}
-	expectWords(t, formsOf(t, indexed), everyForm, "needs continuous backup")
+	expectWords(t, formsOf(t, "--engine demand "+indexed), everyForm, "needs continuous backup")
 }
 
 // 4,000 RU/s lie on the one partition of a serverless container, which serves 5,000.

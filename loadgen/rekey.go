@@ -78,7 +78,7 @@ func (r *rekeyFlags) run(ctx context.Context, p *process, args []string) error {
 		fmt.Fprintf(p.stdout, "The scenario states no throughput, so the old container is modelled at %s.\n\n",
 			format.RUPerSecond(from.Layouts()[0].Provisioned()))
 	}
-	r.options.Load = j.Load
+	r.options.Load, r.options.Samples = j.Load, j.Samples
 	planned, err := migration.New(ctx, from.Pools[0], to.Containers[0], r.options)
 	if err != nil {
 		return err

@@ -168,7 +168,7 @@ func (r *Run) planMigrations(ctx context.Context) (map[string]*migration.Plan, e
 		if !from.Listed.Plain || !to.Listed.Plain {
 			continue // a migration goes from one key to another
 		}
-		options := migration.Options{Load: r.Load, Traffic: r.Studies[i].Profiles[0]}
+		options := migration.Options{Load: r.Load, Traffic: r.Studies[i].Profiles[0], Samples: r.Samples}
 		plan, err := migration.New(ctx, from.Pools[0], to.Containers[0], options)
 		if err != nil {
 			return plans, err

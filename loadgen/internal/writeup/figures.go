@@ -120,7 +120,5 @@ func latency(h *hdrhistogram.Histogram) result.Latency {
 		return result.Latency{}
 	}
 	at := func(percentile float64) float64 { return outcome.Millis(h.ValueAtPercentile(percentile)) }
-	return result.Latency{
-		P50: at(50), P99: at(99), P999: at(99.9), Max: outcome.Millis(h.Max()), Histogram: string(outcome.Encode(h)),
-	}
+	return result.Latency{P50: at(50), P99: at(99), P999: at(99.9), Max: at(100), Histogram: string(outcome.Encode(h))}
 }

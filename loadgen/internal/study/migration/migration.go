@@ -3,6 +3,7 @@
 package migration
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -26,6 +27,8 @@ type Options struct {
 	Within     time.Duration
 	// Traffic, if set, is the demand on the old container's pool, and saves working it out again.
 	Traffic demand.Profile
+	// Samples, if set, replaces usualSamples.
+	Samples int
 }
 
 // work is what a copy must do, whatever the new container's size.
@@ -54,8 +57,9 @@ func New(ctx context.Context, pool design.Pool, to *design.Container, options Op
 	from := pool.Containers[0]
 	mode := from.Scenario.Container.Offer.Mode.Bought()
 	m := &work{pool: pool, from: from, to: to, filled: design.NewPool(to), mode: mode}
-	m.sampleStored()
-	if err := m.sampleTraffic(ctx, options.Load); err != nil {
+	samples := cmp.Or(options.Samples, usualSamples)
+	m.sampleStored(samples)
+	if err := m.sampleTraffic(ctx, options.Load, samples); err != nil {
 		return nil, err
 	}
 	layout, profile := pool.Layout(), options.Traffic

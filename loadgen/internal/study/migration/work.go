@@ -12,10 +12,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-// samples is how many stored items, and about how many operations, a plan looks at.
-const samples = 50_000
+// usualSamples is how many stored items, and about how many operations, a plan looks at.
+const usualSamples = 50_000
 
-func (m *work) sampleStored() {
+func (m *work) sampleStored(samples int) {
 	old := m.from.NewNamer()
 	fresh := m.to.NewNamer()
 	// Each cohort's part is rounded.
@@ -36,9 +36,9 @@ func (m *work) sampleStored() {
 
 // sampleTraffic takes the mean of the measured phases as the writes that go on. A spike does not last, so it is
 // left out unless there is nothing else.
-func (m *work) sampleTraffic(ctx context.Context, load float64) error {
+func (m *work) sampleTraffic(ctx context.Context, load float64, samples int) error {
 	s := m.from.Scenario
-	thinned := traffic.Thinned(m.from.Source, load, samples)
+	thinned := traffic.Thinned(m.from.Source, load, float64(samples))
 	measured := slices.DeleteFunc(m.from.Source.Schedule(thinned), func(span traffic.Span) bool { return span.Warmup })
 	if lasting := list.Where(measured, func(span traffic.Span) bool { return !span.Spike }); lasting != nil {
 		measured = lasting

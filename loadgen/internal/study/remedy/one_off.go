@@ -46,7 +46,9 @@ func (c *Case) priceMove(ctx context.Context, r *Remedy, to design.Pool) error {
 	// More than its partitions can serve would split them for good.
 	fresh := to.Layout()
 	filling := min(2*fresh.Provisioned(), cosmos.MaxPartitionRU*float64(len(fresh.Ranges)))
-	options := migration.Options{Load: c.Options.Load, Throughput: offer.Mode.Bought().RoundUp(filling)}
+	options := migration.Options{
+		Load: c.Options.Load, Samples: c.Options.Samples, Throughput: offer.Mode.Bought().RoundUp(filling),
+	}
 	from := design.New(pasted, source, key).WithLayouts(layout)
 	move, err := migration.New(ctx, from.Pools[0], to.Containers[0], options)
 	if err != nil {
