@@ -74,6 +74,7 @@ perf: build ## Measure loadgen's own speed and memory into bin/perf.txt; FLAGS=-
 
 crosscheck: build ## Hold loadgen to the brute-force reference, and its engines to each other, on drawn scenarios; FLAGS=-first=N draws others
 	go test ./loadgen/internal/testsupport/crosscheck -count=1 -timeout 60m -v -full -loadgen "$(CURDIR)/$(LOADGEN)" $(FLAGS)
+	go test ./loadgen -count=1 -run ShippedVerdicts -runs 20
 
 docs: ## Generate docs/settings.md from the scenario's schema, and docs/result.schema.json from internal/result
 	go test ./loadgen -count=1 -run 'GoldenPageOfSettings|GoldenSchemaOfResults' -update

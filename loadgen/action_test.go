@@ -96,7 +96,8 @@ func (a application) expect(baseline string, env []string, status int, texts ...
 		}
 		cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", step.Run)
 		cmd.Dir = a.dir
-		cmd.Env = append(append(cmd.Environ(), env...), "GITHUB_ACTION_PATH="+root, "GITHUB_STEP_SUMMARY="+summary)
+		cmd.Env = append(append(cmd.Environ(), env...), "GITHUB_ACTION_PATH="+root, "GITHUB_STEP_SUMMARY="+summary,
+			"LOADGEN_NO_WHAT_IFS=true")
 		if actionHasBuilt.Swap(true) {
 			cmd.Env = append(cmd.Env, `BASH_FUNC_go%%=() { cp "$BUILT" "$6"; }`, "BUILT="+dockertest.Build(t, "."))
 		}

@@ -19,7 +19,10 @@ import (
 	"cosmos-loadgen/loadgen/internal/traffic"
 )
 
-var steadySeeds = flag.Uint64("seeds", 0, "try each shipped scenario on so many seeds at three lengths, and not on one")
+var (
+	steadySeeds = flag.Uint64("seeds", 0, "try each shipped scenario on so many seeds at three lengths, and not on one")
+	boughtRuns  = flag.Uint64("runs", 4, "run each shipped winner on so many seeds, on what it is told to buy")
+)
 
 // atLength returns a shipped scenario on another seed, with its phases so many times as long.
 func atLength(t *testing.T, name string, seed uint64, times time.Duration) []*design.Design {
@@ -141,7 +144,7 @@ func expectPasses(t *testing.T, name string, winner int, bought []cosmos.Layout,
 
 func expectPassesAtAnyLength(t *testing.T, name string, winner int, bought []cosmos.Layout) {
 	t.Helper()
-	expectPasses(t, name, winner, bought, 1, otherSeeds(max(20, *steadySeeds)))
+	expectPasses(t, name, winner, bought, 1, otherSeeds(max(*boughtRuns, *steadySeeds)))
 	seeds, lengths := variants()
 	for _, times := range lengths {
 		if times > 1 {

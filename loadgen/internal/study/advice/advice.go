@@ -139,7 +139,7 @@ func (a *adviser) screenAll(
 
 // screenFirst takes a first look at an idea, and counts it.
 func (a *adviser) screenFirst(i idea, source traffic.Source) (screening, error) {
-	found, err := a.screen(i, source, screenSamples)
+	found, err := a.screen(i, source, cmp.Or(a.options.Samples/2, screenSamples))
 	if found.Study != nil {
 		a.tried.Add(1)
 	}

@@ -85,7 +85,7 @@ func runAt(s gen.Scenario, name, engine string, load float64) (*result.Key, erro
 func TestTheEnginesAgree(t *testing.T) {
 	t.Parallel()
 	var throttled, missed atomic.Int32
-	count := eachSeed(t, 2, 40, func(seed int) {
+	count := eachSeed(t, []int{1, 2}, 40, func(seed int) {
 		name := fmt.Sprint("engines-", seed)
 		s, load, err := nearItsBudget(seed, name)
 		if err == nil {

@@ -1,6 +1,7 @@
 package crosscheck
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -23,7 +24,7 @@ import (
 
 var (
 	binary    = flag.String("loadgen", "", "the loadgen to check; by default it is built from the checkout")
-	firstSeed = flag.Int("first", 1, "the first seed")
+	firstSeed = flag.Int("first", 1, "the first seed under -full or -scenarios")
 	seedCount = flag.Int("scenarios", 0, "how many seeds each test draws; by default a few")
 	full      = flag.Bool("full", false, "draw as many seeds as make crosscheck does")
 	keepIn    = flag.String("keep", "", "a folder to keep the scenarios and results in")
@@ -85,30 +86,29 @@ var lookAtSources = sync.OnceValue(func() error {
 // none idles while a test waits for its last seed.
 var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// eachSeed calls check for each seed, on all cores. There are few seeds, or many under -full.
-func eachSeed(t *testing.T, few, many int, check func(seed int)) (count int) {
+// eachSeed calls check for each seed, on all cores: for the few, or under -full for many.
+func eachSeed(t *testing.T, few []int, many int, check func(seed int)) (count int) {
 	t.Helper()
 	if err := lookAtSources(); err != nil {
 		t.Fatal(err)
 	}
-	switch {
-	case *seedCount > 0:
-		count = *seedCount
-	case *full:
-		count = many
-	default:
-		count = few
+	seeds := few
+	if *seedCount > 0 || *full {
+		seeds = nil
+		for i := range cmp.Or(*seedCount, many) {
+			seeds = append(seeds, *firstSeed+i)
+		}
 	}
 	var checks sync.WaitGroup
-	for i := range count {
+	for _, seed := range seeds {
 		cores <- struct{}{}
 		checks.Go(func() {
 			defer func() { <-cores }()
-			check(*firstSeed + i)
+			check(seed)
 		})
 	}
 	checks.Wait()
-	return count
+	return len(seeds)
 }
 
 // errRefused is loadgen's answer to a scenario that it will not run.

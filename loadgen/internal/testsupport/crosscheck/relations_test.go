@@ -47,7 +47,7 @@ func TestRelations(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			t.Parallel()
 			var checked atomic.Int32
-			eachSeed(t, 1, 2, func(seed int) {
+			eachSeed(t, []int{1}, 2, func(seed int) {
 				// A seed has a row of scenarios, of which the first that the relation applies to is taken.
 				const row = 100
 				for drawn := seed * row; drawn < (seed+1)*row; drawn++ {

@@ -117,10 +117,10 @@ func importImage(t testing.TB, root fs.FS, instructions ...string) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		for _, id := range Containers(t, image) {
-			Docker(t, "rm", "--force", id)
+		if _, inUse := docker(nil, "rmi", image); inUse != nil {
+			Docker(t, append([]string{"rm", "--force"}, Containers(t, image)...)...)
+			Docker(t, "rmi", image)
 		}
-		Docker(t, "rmi", image)
 	})
 	return image
 }
