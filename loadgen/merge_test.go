@@ -180,7 +180,7 @@ func jobArguments(t *testing.T, shard int) []string {
 	return args
 }
 
-// The shards must be ready by a set time, so other tests leave them the cores.
+// The shards must be ready by a set time, so they start while the tests still go one at a time.
 func TestThreeShardsOnDockerSendTheUnshardedRun(t *testing.T) {
 	scenario := varied(everyKindScenario, "24000", "1000", "  zip: /address/zip\n", "",
 		`  buckets: "{tenantId}-{hash(userId, 4)}"`+"\n", "",
@@ -207,6 +207,8 @@ func TestThreeShardsOnDockerSendTheUnshardedRun(t *testing.T) {
 				"LOADGEN_START_AT=" + startAt,
 				"--env", "LOADGEN_NO_SIZING=true", image}, jobArguments(t, i)...)...))
 	}
+	t.Parallel()
+
 	var whole *fakegateway.Server
 	var unsharded liveRun
 	synctest.Test(t, func(t *testing.T) {
