@@ -80,7 +80,7 @@ func TestCtrlCRemovesTheEmulatorAndKeepsTheReport(t *testing.T) {
 	image := dockertest.FakeImage(t, fakegateway.Options{})
 	out := t.TempDir()
 	var printed bytes.Buffer
-	command := exec.CommandContext(t.Context(), dockertest.Build(t, "."), "run", "--target", "emulator",
+	command := exec.CommandContext(t.Context(), dockertest.Build(t, mainPackage), "run", "--target", "emulator",
 		"--image", image, "--pull", "never", "--scale", "1", "--no-sizing", "--out", out,
 		writeScenario(t, varied(writesOnlyScenario, "2s", "10m")))
 	command.Stdout, command.Stderr = &printed, &printed

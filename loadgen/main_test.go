@@ -21,6 +21,8 @@ import (
 	"cosmos-loadgen/loadgen/internal/testsupport/simulated"
 )
 
+const mainPackage = "cosmos-loadgen/loadgen"
+
 // invocation is how a command ended.
 type invocation struct {
 	status         int

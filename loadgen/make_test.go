@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -96,7 +95,7 @@ func TestMakeBenchOnTheShippedScenarios(t *testing.T) {
 		t.Skip("it takes minutes: set LOADGEN_TEST_SHIPPED to scenarios, or to one of them")
 	}
 	image := dockertest.FakeImage(t, slowStart)
-	binary := dockertest.Build(t, ".")
+	binary := dockertest.Build(t, mainPackage)
 	for target, env := range map[string][]string{
 		"bench":         worstLaptop(t, image),
 		"bench-compose": {"LOADGEN_IMAGE=" + image},
@@ -122,7 +121,7 @@ func TestMakeBenchOnTheShippedScenarios(t *testing.T) {
 func TestMakeBench(t *testing.T) {
 	t.Parallel()
 	image := dockertest.FakeImage(t, slowStart)
-	binary := dockertest.Build(t, ".")
+	binary := dockertest.Build(t, mainPackage)
 	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
 	const withoutReaper = "Going on without testcontainers' reaper"
 
@@ -153,7 +152,7 @@ func TestMakeBenchCompose(t *testing.T) {
 	image := dockertest.FakeImage(t, slowStart)
 	requireCompose(t)
 	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
-	run := startMake(t, dockertest.Build(t, "."), "bench-compose", short, "LOADGEN_IMAGE="+image)
+	run := startMake(t, dockertest.Build(t, mainPackage), "bench-compose", short, "LOADGEN_IMAGE="+image)
 	run.expect(t, result.TargetEndpoint)
 	dockertest.AssertNoContainers(t, image)
 }
@@ -161,7 +160,7 @@ func TestMakeBenchCompose(t *testing.T) {
 func TestMakeBenchWithNoImageOrCtrlC(t *testing.T) {
 	t.Parallel()
 	image := dockertest.FakeImage(t, slowStart)
-	binary := dockertest.Build(t, ".")
+	binary := dockertest.Build(t, mainPackage)
 	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
 	for _, target := range []string{"bench", "bench-compose"} {
 		t.Run(target+" with no image", func(t *testing.T) {
@@ -190,15 +189,6 @@ func TestMakeBenchWithNoImageOrCtrlC(t *testing.T) {
 			}
 			dockertest.AssertNoContainers(t, image)
 		})
-	}
-}
-
-var findCompose = sync.OnceValue(exec.Command("sh", "-c", "docker compose version || docker-compose version").Run)
-
-func requireCompose(t *testing.T) {
-	t.Helper()
-	if err := findCompose(); err != nil {
-		dockertest.Missing(t, "Docker Compose", err)
 	}
 }
 

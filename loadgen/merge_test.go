@@ -186,7 +186,7 @@ func TestThreeShardsOnDockerSendTheUnshardedRun(t *testing.T) {
 		`  buckets: "{tenantId}-{hash(userId, 4)}"`+"\n", "",
 		`  nested: [/tenantId, "{userId}_x"]`+"\n", "  id: /id\n", ", pick: recent", "") + "name: sharded\n"
 	options := fakegateway.Options{Ranges: 3, Charges: true}
-	image := dockertest.Image(t, ".", map[string][]byte{"scenario/scenario.yaml": []byte(scenario)})
+	image := dockertest.Image(t, mainPackage, map[string][]byte{"scenario/scenario.yaml": []byte(scenario)})
 	gateway := dockertest.Docker(t, "run", "--detach", "--publish", "127.0.0.1::8081", "--publish", "127.0.0.1::8080",
 		dockertest.FakeImage(t, options))
 	for deadline := time.Now().Add(time.Minute); requestsOfContainer(t, gateway) == nil &&

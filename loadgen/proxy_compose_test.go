@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -31,7 +32,7 @@ func TestProxyProfileOnTheShippedComposeFile(t *testing.T) {
 	out := t.TempDir()
 	env := append(os.Environ(), "LOADGEN_PORT=0", "LOADGEN_PROXY_PORT=0", "LOADGEN_OUT="+out,
 		"LOADGEN_RECORD=chat.jsonl", "LOADGEN_IMAGE="+dockertest.FakeImage(t, fakegateway.Options{}),
-		"LOADGEN_PROXY_IMAGE="+dockertest.Image(t, ".", nil))
+		"LOADGEN_PROXY_IMAGE="+dockertest.Image(t, mainPackage, nil))
 	compose := func(args ...string) string {
 		run := exec.Command(command[0], append(command[1:], args...)...)
 		run.Env, run.Stderr = env, t.Output()
@@ -52,4 +53,13 @@ func TestProxyProfileOnTheShippedComposeFile(t *testing.T) {
 		t.Errorf("the report has %d operations, of %v RU", key.Operations, key.RU)
 	}
 	succeeded(os.Stat(filepath.Join(out, "chat.jsonl")))(t)
+}
+
+var findCompose = sync.OnceValue(exec.Command("sh", "-c", "docker compose version || docker-compose version").Run)
+
+func requireCompose(t *testing.T) {
+	t.Helper()
+	if err := findCompose(); err != nil {
+		dockertest.Missing(t, "Docker Compose", err)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/goccy/go-yaml"
@@ -12,10 +13,14 @@ import (
 	"cosmos-loadgen/loadgen/internal/input/fit"
 )
 
+var scenarioSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+	return jsonschema.NewCompiler().Compile("../scenarios/scenario.schema.json")
+})
+
 // schemaFault returns what an editor would hold against a scenario.
 func schemaFault(t *testing.T, text string) error {
 	t.Helper()
-	schema, err := jsonschema.NewCompiler().Compile("../scenarios/scenario.schema.json")
+	schema, err := scenarioSchema()
 	if err != nil {
 		t.Fatal(err)
 	}

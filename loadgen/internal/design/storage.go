@@ -141,19 +141,18 @@ func (c *Container) LargePartitions() []LogicalPartition { return c.large() }
 func (c *Container) findLarge() []LogicalPartition {
 	cohorts, now := c.stored.Cohorts, c.start()
 	w := &weigher{Container: c, namer: c.NewNamer(), children: map[parentage]inflows{}}
-	var partitions []LogicalPartition
+	probes := uint64(min(probesPerCohort, 1+mostWeighings/max(1, len(cohorts)*len(cohorts))))
+	if c.coarse {
+		probes = 1 + probes/coarser
+	}
+	partitions, seen := make([]LogicalPartition, 0, probes), make(map[cosmos.Position]bool, probes)
 	var item traffic.Item
-	seen := map[cosmos.Position]bool{}
 	probe := func(sampled traffic.Item) {
 		item = sampled
 		if position := w.namer.Position(&item); !seen[position] {
 			seen[position] = true
 			partitions = append(partitions, w.weigh(new(item), position))
 		}
-	}
-	probes := uint64(min(probesPerCohort, 1+mostWeighings/max(1, len(cohorts)*len(cohorts))))
-	if c.coarse {
-		probes = 1 + probes/coarser
 	}
 	for _, cohort := range cohorts {
 		for i := range probes {

@@ -11,6 +11,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/judge"
 	"cosmos-loadgen/loadgen/internal/study"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/loadgen/internal/testsupport/shapes"
 	"cosmos-loadgen/loadgen/internal/testsupport/studytest"
 )
 
@@ -37,7 +38,7 @@ func TestExactSizingIsTheLeastThatPasses(t *testing.T) {
 	scenariotest.Long(t)
 	t.Parallel()
 	for seed := range 20 {
-		shape := scenariotest.Shapes.Example(seed)
+		shape := shapes.All.Example(seed)
 		sizing := studytest.Keys(t, study.Exact, shape.Text())[0].Sizing
 		if !keepsLimits(t, shape.Text(), *sizing.Headroom, 0) {
 			t.Errorf("%+v fails at its headroom, %g", shape, *sizing.Headroom)

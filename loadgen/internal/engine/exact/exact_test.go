@@ -12,6 +12,7 @@ import (
 	"cosmos-loadgen/loadgen/internal/engine/exact"
 	"cosmos-loadgen/loadgen/internal/outcome"
 	"cosmos-loadgen/loadgen/internal/testsupport/scenariotest"
+	"cosmos-loadgen/loadgen/internal/testsupport/shapes"
 	"cosmos-loadgen/loadgen/internal/traffic"
 	"cosmos-loadgen/loadgen/internal/writeup"
 )
@@ -42,7 +43,7 @@ func TestTheCountsAddUp(t *testing.T) {
 	scenariotest.Long(t)
 	throttled := 0
 	for seed := range 60 {
-		shape := scenariotest.Shapes.Example(seed)
+		shape := shapes.All.Example(seed)
 		f := run(t, shape.Text())
 		var scheduled, requests, refused, timed int64
 		_, source := scenariotest.Source(t, shape.Text())

@@ -57,6 +57,7 @@ func newSampler(job scenario.Job, pool design.Pool) *sampler {
 func (s *sampler) sample(most int, beside *traffic.Item) *stretch {
 	const mostFanOuts, itemsEach = 256, 10
 	own := &stretch{share: 1}
+	own.single.Expect(most)
 	var ru, squares, fanOuts float64
 	count := 0
 	for items := 0; count < most && items < itemsEach*most; count++ {

@@ -58,7 +58,8 @@ func runIn(m *testing.M) error {
 		workDir = *keepIn
 	}
 	if *binary == "" {
-		*binary = filepath.Join(scratch, "loadgen.exe") // Windows needs the ending, and no other system minds it
+		// There it is linked only if it has changed. Windows needs the ending, and no other system minds it.
+		*binary = filepath.FromSlash("../../../../bin/test/crosscheck/loadgen.exe")
 		build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", *binary,
 			"cosmos-loadgen/loadgen")
 		if out, err := build.CombinedOutput(); err != nil {

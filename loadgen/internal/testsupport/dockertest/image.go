@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -23,7 +24,7 @@ import (
 
 var escapeForDockerfile = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`)
 
-// packageDirectory lies in the module. It is read at start-up, before a test can change directory.
+// packageDirectory lies in the module's loadgen folder. It is read at start-up, before a test can change directory.
 var packageDirectory, _ = os.Getwd()
 
 // Build returns the path of a main package's binary for this machine.
@@ -80,8 +81,7 @@ var binaries memo.Map[[3]string, func() ([]byte, error)]
 func compile(t testing.TB, pkg, system, architecture string) []byte {
 	t.Helper()
 	content, err := binaries.Get([3]string{pkg, system, architecture}, func() func() ([]byte, error) {
-		binary := filepath.Join(t.TempDir(), "main")
-		return sync.OnceValues(func() ([]byte, error) { return built(pkg, binary, system, architecture) })
+		return sync.OnceValues(func() ([]byte, error) { return built(pkg, system, architecture) })
 	})()
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +89,12 @@ func compile(t testing.TB, pkg, system, architecture string) []byte {
 	return content
 }
 
-func built(pkg, binary, system, architecture string) ([]byte, error) {
+// built leaves the binary in bin/test, where go build finds it next time and links it only if it has changed.
+// Each test package has a folder there, since they run side by side.
+func built(pkg, system, architecture string) ([]byte, error) {
+	root := packageDirectory[:strings.LastIndex(packageDirectory, string(filepath.Separator)+"loadgen")]
+	name := path.Base(pkg) + "-" + system + "-" + architecture
+	binary := filepath.Join(root, "bin", "test", filepath.Base(packageDirectory), name)
 	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, pkg)
 	build.Dir = packageDirectory
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
