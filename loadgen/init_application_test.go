@@ -279,3 +279,20 @@ designs:
 		ran.expectNoErrors(t)
 	})
 }
+
+func TestDocumentsWithTooManyFieldsLeaveRoomForAnotherContainersKey(t *testing.T) {
+	t.Parallel()
+	wide := rowsOf("", 40, func(row int) string {
+		text := fmt.Sprintf(`{"id":"w%d","pk":"p%d"`, row, row%7)
+		for i := range scenario.MaxFields + 8 {
+			text += fmt.Sprintf(`,"f%dId":"v%d"`, i, row/(1+i%4)%(2+i%9))
+		}
+		return text + "}"
+	})
+	s := initWith(t, folderOf(t, map[string]string{"wide.jsonl": wide}), templateOf(t, "d/wide /pk", "d/other /region"))
+	for i, want := range []string{"/pk", "/region"} {
+		if got := s.Designs[0].Containers[i].Key.Paths(); !slices.Equal(got, []string{want}) {
+			t.Errorf("container %d has the key %v, want %s", i, got, want)
+		}
+	}
+}

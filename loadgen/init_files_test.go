@@ -50,3 +50,9 @@ func TestAFitKeepsAMovingHotValueAndTheRowsRate(t *testing.T) {
 	near(t, "the hot share", product.HotValues[0].Share, 0.6, 0.03)
 	near(t, "the rate", float64(product.Operations)/result.Scenario.Phases[0].EndSeconds, 20, 1)
 }
+
+func TestOneColumnIsNotBothTheDateAndTheTime(t *testing.T) {
+	rows := writeFile(t, "rows.csv", "Date,tenant\n2025-03-14,a\n2025-03-15,b\n")
+	invoke(t, nil, "init", "--from", rows, "--time", "Date,Date", filepath.Join(t.TempDir(), "s")).
+		expect(t, statusBadInput, "rows.csv: Date cannot be both the date and the time of day")
+}

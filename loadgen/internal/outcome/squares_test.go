@@ -58,3 +58,13 @@ func TestShardsAddTheirSquaresIfTheyHaveAny(t *testing.T) {
 	}
 	expectLoad(t, sum, 50+2*playedRU, 2*playedSquares)
 }
+
+func TestAServersChargeCountsForAnExemptOperationToo(t *testing.T) {
+	tally := played()
+	tally.Scenario.Operations[0].Exempt = true
+	tally.Recharge(tally.Resume(0, 15*second), 1, 10, 30)
+	expectLoad(t, tally, playedRU, playedSquares)
+	if asked := tally.Windows[0].Partitions[1].AskedRU(); asked != playedRU+20 {
+		t.Errorf("the partition is asked %g RU, want %d", asked, playedRU+20)
+	}
+}

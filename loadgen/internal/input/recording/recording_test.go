@@ -1,7 +1,10 @@
 package recording
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -182,5 +185,25 @@ func TestARecordingIsKnownInAnyOrderOfItsProperties(t *testing.T) {
 		if err := os.WriteFile(path, []byte(row), 0o600); err != nil || Is(path) != want {
 			t.Errorf("%s is a recording: %v, want %v (%v)", row, Is(path), want, err)
 		}
+	}
+}
+
+func TestAGzippedRecordingGivesTheSameOperations(t *testing.T) {
+	plain := recordHelpDesk(t)
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	text, errRead := os.ReadFile(plain)
+	_, errWrite := w.Write(text)
+	zipped := plain + ".gz"
+	if err := errors.Join(errRead, errWrite, w.Close(), os.WriteFile(zipped, packed.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	want, errPlain := Read(t.Context(), plain, "")
+	got, errZipped := Read(t.Context(), zipped, "")
+	if err := errors.Join(errPlain, errZipped); err != nil || !Is(zipped) {
+		t.Fatalf("it is known as a recording: %t, %v", Is(zipped), err)
+	}
+	if text := strings.ReplaceAll(got.Scenario(), ".gz", ""); text != want.Scenario() {
+		t.Errorf("it gives\n%s\nand unpacked\n%s", text, want.Scenario())
 	}
 }

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +56,25 @@ func TestNothingRunsOnATypeThatADesignIsWithout(t *testing.T) {
 		_, err := Parse("s.yaml", strings.NewReader(strings.Replace(twoVersions, old, changed, 1)))
 		if err == nil || !strings.Contains(err.Error(), "s.yaml:18: embedded is without line, which ") {
 			t.Errorf("with %s the fault is %v", changed, err)
+		}
+	}
+}
+
+func TestErrorsAboutTypesNameTheRightLineAndProperty(t *testing.T) {
+	sample := filepath.Join(t.TempDir(), "orders.jsonl")
+	if err := os.WriteFile(sample, []byte(`{"id": "1", "docType": "order", "pk": "a"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const apart = "containers: {orders: {key: /docType, types: [order]}, lines: {key: /linePk}}"
+	for want, edit := range map[string][2]string{
+		`has "docType": "line"`: {"  fields:", "  sample: " + sample + "\n  fields:"},
+		"s.yaml:18: more would hold nothing": {
+			apart, "containers:\n      all: {key: /id}\n      more: {key: /id}\n      last: {key: /id, copy_of: all}",
+		},
+	} {
+		_, err := Parse("s.yaml", strings.NewReader(strings.Replace(twoVersions, edit[0], edit[1], 1)))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
