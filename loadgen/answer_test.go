@@ -270,3 +270,26 @@ func TestSeveralScenariosPrintALineOrTwoEach(t *testing.T) {
 		t.Errorf("it printed:\n%s", ran.stdout)
 	}
 }
+
+func TestDearerWritesCostACopyAQuarterMoreJustOnce(t *testing.T) {
+	t.Parallel()
+	// The copy's hot value asks 400 x 90% x 25 = 9,000 RU/s of a partition's 10,000.
+	const scenario = `
+items: {existing: 1M, fields: {t: {distinct: 100k, hot: {big: 90%}}}}
+operations: {put: {kind: replace, ru: 20}}
+load: [{for: 1m, rate: 400}]
+designs:
+  copy: {containers: {m: {key: /id}, c: {key: /t, copy_of: m}}}
+  index: {containers: {m: {key: /id}, c: {key: /id, index_of: m}}}
+`
+	path := writeScenario(t, scenario)
+	byHand := modelled(t, path, "--engine", "demand", "--set", "operations.put.ru=25")
+	whatIfs := modelledIn(t, withWhatIfs, path, "--engine", "demand").Verdict.WhatIfs
+	dearer := slices.IndexFunc(whatIfs, func(w result.WhatIf) bool { return w.Change == result.DearerWrites })
+	for _, cell := range whatIfs[dearer].Keys {
+		if !cell.Pass {
+			t.Fatalf("%s breaks", cell.Name)
+		}
+		scenariotest.Within(t, cell.Name, *cell.Cost, *byHand.Key(cell.Name).Plan.Cost, 0.05)
+	}
+}

@@ -131,11 +131,12 @@ keys: {id: /id, tenant: /tenantId}
 
 func TestAPlanIsForWhatAJobsDeadlineLeaves(t *testing.T) {
 	t.Parallel()
-	// The large tenant's partition may take a quarter of the job, so there must be 16, and each needs what it needs.
+	// Job and load ask 37,000 + 1,900 RU/s, of which the large tenant's partition may take 25.4%, with 1% to spare.
+	// Its share is 20% + 80%/n, so a new container needs 15, and each needs what that one does.
 	res := modelled(t, writeScenario(t, steady))
 	plan, even := res.Key("tenant").Plan, res.Key("id").Plan
-	scenariotest.Within(t, "the need on 16 partitions", *plan.RUNeeded, 16*(0.2+0.8/16)*1900, 0.06)
-	if *plan.Partitions < 16 || *even.Partitions != 4 || jobOf(t, res.Key("tenant"), "fill").Meanwhile[0].SplitsTo > 0 {
+	scenariotest.Within(t, "the need on 15 partitions", *plan.RUNeeded, 15*(0.2+0.8/15)*1900, 0.06)
+	if *plan.Partitions != 15 || *even.Partitions != 4 || jobOf(t, res.Key("tenant"), "fill").Meanwhile[0].SplitsTo > 0 {
 		t.Errorf("the plans are %+v and %+v", plan, even)
 	}
 	// Twice the share is 40 million RU for one partition, which takes over an hour.
@@ -251,4 +252,23 @@ chosen: tenant
 	invoke(t, env, "run", "--target", "model", "--chosen", "id", file).expect(t, statusPassed)
 	invocation{stdout: readText(t, filepath.Join(env["LOADGEN_OUT"], "test.md"))}.expect(t, 0, `| load\|fill takes |`)
 	invoke(t, env, "report", env["LOADGEN_OUT"]).expect(t, statusPassed, "index.html")
+}
+
+func TestANewContainerGetsOnlyThePartitionsThatADeadlineTakes(t *testing.T) {
+	t.Parallel()
+	// 30M x 10 RU in an hour are 83,333 RU/s, which nine partitions serve. Autoscale then goes no lower than a tenth.
+	key := modelled(t, writeScenario(t, `
+container: {mode: autoscale}
+items: {fields: {t: {distinct: 100k}}}
+operations: {get: {kind: read, share: 100%, knows: [id]}, put: {kind: create, ru: 10}}
+load: [{for: 1m, rate: 100}]
+jobs: {fill: {do: put, count: 30M, within: 1h}}
+keys: {id: /id}
+`)).Key("id")
+	if need := key.Sizing.NewContainer; *need.Partitions != 9 || *need.RUNeeded != 9000 {
+		t.Errorf("it needs %g RU/s on %d partitions", *need.RUNeeded, *need.Partitions)
+	}
+	if job := jobOf(t, key, "fill"); *job.Seconds > 3600 || job.Meanwhile[0].SplitsTo != 0 {
+		t.Errorf("the job takes %g s, with %+v", *job.Seconds, job.Meanwhile)
+	}
 }

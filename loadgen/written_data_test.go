@@ -183,3 +183,29 @@ keys: {user: /userId}`), "--engine", "demand", "--no-sizing").Keys[0]
 		t.Errorf("it fails with %+v", key.Reasons)
 	}
 }
+
+func TestReadsOfANewContainerFallOnWhatItsLoadWrites(t *testing.T) {
+	t.Parallel()
+	// Half of 6,000 operations a second read for 4 RU. On one item they would pass a partition's 10,000 RU/s.
+	const scenario = `
+items: {existing: 0, fields: {user: {distinct: 1M}}}
+operations:
+  put: {kind: create, ru: 4, share: 50%}
+  get: {kind: read, ru: 4, knows: [id, user], share: 50%}
+load: [{for: 10s, rate: 6000}]
+keys: {user: /user, id: /id}
+`
+	for name, edits := range map[string][]string{
+		"none exist":       nil,
+		"one exists":       {"existing: 0", "existing: 1"},
+		"none are written": {"kind: create", "kind: replace"},
+		"a batch writes":   {"kind: create", "kind: batch, count: 2, same: [user]"},
+		"none of the type": {"existing: 0", "types: {old: {share: 100%}, new: {share: 0%}}", "ru: 4,", "ru: 4, type: new,"},
+	} {
+		key := modelled(t, writeScenario(t, varied(scenario, edits...)), longRun...).Key("user")
+		if !key.Pass {
+			t.Fatalf("%s: %+v", name, key.Reasons)
+		}
+		scenariotest.Within(t, "the need where "+name, *key.Sizing.RUNeeded, 24_000, 0.05)
+	}
+}

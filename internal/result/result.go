@@ -15,7 +15,7 @@ import (
 const FormatVersion = 1
 
 // ModelRevision counts the changes to the model's rules that move its figures.
-const ModelRevision = 5
+const ModelRevision = 6
 
 // Result is one scenario's run under all its keys.
 type Result struct {

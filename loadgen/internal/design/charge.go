@@ -49,6 +49,7 @@ func Charge(s *scenario.Scenario, action *traffic.Action) float64 {
 	return usualCharge(s, action) * (1 + s.Surcharge.Writes)
 }
 
+// usualCharge is without a what-if's surcharge, as an Action's RU must be: Charge adds that once.
 func usualCharge(s *scenario.Scenario, action *traffic.Action) float64 {
 	if action.RU > 0 {
 		return action.RU
@@ -80,18 +81,17 @@ func CopyCharge(s *scenario.Scenario, change *traffic.Action) float64 {
 		bytes, _ := op.Shape(&s.Items.Types[itemType])
 		inserts := op.Kind == scenario.Create || op.New > 0
 		replaces := op.Kind == scenario.Replace || op.Kind == scenario.Upsert && op.New < 1
-		measured := op.RU * (1 + s.Surcharge.Writes)
 		switch {
 		case op.RU == 0 || op.Procedure || !op.Reaches(&s.Items, itemType) || bytes != change.Bytes && s.Trace == nil:
 		case change.Inserts && inserts || !change.Inserts && replaces:
-			return measured
+			return op.RU
 		case change.Inserts && op.Batch.Most > 0:
-			return measured / op.Inserts()
+			return op.RU / op.Inserts()
 		}
 	}
 	whole := *change
 	whole.Kind, whole.RU = scenario.Upsert, 0
-	return Charge(s, &whole)
+	return usualCharge(s, &whole)
 }
 
 // expiryCharge is the RU of deleting an operation's new items once their time to live is up. Serverless bills that.
@@ -114,5 +114,5 @@ func (c *Container) expiryCharge(op *traffic.Op) float64 {
 func indexSurcharge(s *scenario.Scenario, action *traffic.Action) float64 {
 	const share = 0.75
 	unindexed := traffic.Action{Operation: action.Operation, Kind: action.Kind, Item: action.Item, Bytes: action.Bytes}
-	return share * Charge(s, &unindexed)
+	return share * usualCharge(s, &unindexed)
 }

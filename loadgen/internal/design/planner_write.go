@@ -59,7 +59,7 @@ func (p *Planner) addWrite(owner int, r *Request, keyKnown bool) {
 	for i := range r.Op.Actions {
 		if action := &r.Op.Actions[i]; indexed && !action.Inserts && action.Kind != scenario.Read {
 			s := p.containers[owner].Scenario
-			action.RU = Charge(s, action) + indexSurcharge(s, action)
+			action.RU = usualCharge(s, action) + indexSurcharge(s, action)
 		}
 	}
 	route := (*Router).Route

@@ -51,6 +51,7 @@ func (b *builder) build() *Data {
 	b.existingToday = b.data.On(0)
 	flows := b.flowsOf(s.Operations)
 	b.data.netPerDay = b.wholeLoad().net(flows, len(s.Items.Types))
+	b.data.insertsPerDay = b.wholeLoad().byType(flows, len(s.Items.Types), inserts)
 	b.data.stampings = b.stampings(flows)
 	b.data.chained = b.chains(func(query int) float64 { return b.foundOn(query, 0).Results })
 	for i := range b.data.chained {

@@ -19,6 +19,8 @@ type Data struct {
 	whole *Data
 	// netPerDay is what a day of the load adds, net of deletes, whatever the growth says.
 	netPerDay float64
+	// insertsPerDay holds the items of each type that the load writes.
+	insertsPerDay []float64
 	// imports says that jobs add items.
 	imports   bool
 	stampings []stamping

@@ -3,6 +3,7 @@ package traffic
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"cosmos-loadgen/loadgen/internal/input/scenario"
 	"cosmos-loadgen/loadgen/internal/traffic/draw"
@@ -11,6 +12,25 @@ import (
 
 // hotItemShare is the share of an operation's picks from which an item must be the same one each time.
 const hotItemShare = 1.0 / 256
+
+// widenPicks sees that the few items which exist of a type are not hot, where the load at once writes many more. Picks
+// then fall among as many as it writes in a minute. Where there are none and it writes none, no item stands out.
+func (g *generator) widenPicks() {
+	const minutesADay = 24 * 60
+	isFew := func(items float64) bool { return items*hotItemShare < 1 }
+	if !slices.ContainsFunc(g.pickable, isFew) {
+		return
+	}
+	for t, perDay := range g.dataOfToday().insertsPerDay {
+		switch {
+		case g.scenario.Items.Existing == 0 && perDay == 0:
+			g.pickable[t] = countlessItems
+		case isFew(g.pickable[t]):
+			g.pickable[t] = max(g.pickable[t], perDay/minutesADay)
+		}
+	}
+	g.recipes = g.recipesFrom(g.base)
+}
 
 // amongFew makes a picked item one of the few that have its values of some fields, where each of those is hot. Its id,
 // its time and its other fields then no longer vary from pick to pick, so no key can spread it.
@@ -47,7 +67,7 @@ func (g *generator) makeOneOfFew(item *Item, fields scenario.FieldSet, n uint64,
 // itemsLike is how many stored items agree with one on some fields. It is infinite where their number is our guess.
 func (s *stream) itemsLike(item *Item, fields scenario.FieldSet) float64 {
 	items, itemType := &s.scenario.Items, item.itemType
-	count := items.Existing * items.Types[itemType].Share * s.existing[itemType].Probability(item, fields)
+	count := s.pickable[itemType] * s.existing[itemType].Probability(item, fields)
 	switch day := cmp.Or(s.day, s.imported); {
 	case items.Identifies(&items.Types[itemType], fields):
 		return 1

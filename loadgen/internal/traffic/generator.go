@@ -28,6 +28,8 @@ type generator struct {
 	// base is the fields without overrides, and existing holds each type's items that exist.
 	base     *view
 	existing []Population
+	// pickable holds how many items of each type today's picks fall among.
+	pickable []float64
 	// imported is nil unless jobs add to them.
 	imported *Stored
 	// original is set where this plays only a part of another's load, which is still what makes the data.
@@ -66,12 +68,21 @@ func newGenerator(s *scenario.Scenario) *generator {
 		start: Millis(s.Start.UnixMilli()),
 	}
 	g.base = newView(s)
-	g.recipes = g.recipesFrom(g.base)
-	for t := range s.Items.Types {
+	for t, itemType := range s.Items.Types {
 		g.existing = append(g.existing, newDeclared(g.base, g.dataKey.For(forStoredItems).For(uint64(t)), t))
+		g.pickable = append(g.pickable, s.Items.Existing*itemType.Share)
 	}
+	g.recipes = g.recipesFrom(g.base)
+	g.widenPicks()
 	g.imported = g.findImported()
 	return g
+}
+
+// dataOfToday is for picks. Every design meets the same, so none's data can say how many results a query has.
+func (g *generator) dataOfToday() *Data {
+	today := *g.scenario
+	today.Growth = nil
+	return g.Data(&today, func(int, *Stored) Found { return Found{Results: 1} })
 }
 
 // recipesOn returns those of a part of the way to the horizon, where values may have multiplied.
@@ -135,7 +146,7 @@ func (g *generator) newRecipe(index int, outer *view, same scenario.FieldSet) re
 		if op.Reaches(items, t) {
 			r.has &= items.Types[t].Has
 			share := max(items.Types[t].Share, math.SmallestNonzeroFloat32)
-			count := uint64(max(1, math.Round(items.Existing*share)))
+			count := uint64(max(1, math.Round(g.pickable[t])))
 			r.types = append(r.types, typeChoice{
 				index: t, share: share, fresh: freshField(items, t, same),
 				stored: draw.NewZipf(count, op.Pick.Zipf), countless: count >= countlessItems && op.Pick.Zipf == 0,

@@ -36,10 +36,7 @@ func (g *generator) findImported() *Stored {
 	if len(g.scenario.Jobs) == 0 {
 		return nil
 	}
-	today := *g.scenario
-	today.Growth = nil
-	// Every design meets the same picks, so none's data can say how many results a query has.
-	stored := g.Data(&today, func(int, *Stored) Found { return Found{Results: 1} }).On(0)
+	stored := g.dataOfToday().On(0)
 	if !stored.hasNewItems() {
 		return nil
 	}

@@ -30,16 +30,30 @@ func (r rates) perDay(f *flow) (items float64) {
 	return items
 }
 
-// net is the day's new items. A type that loses more than it gains takes nothing from the others.
-func (r rates) net(flows []flow, types int) float64 {
-	byType := make([]float64, types)
+// byType is the items of each type that the flows of one effect meet in a day.
+func (r rates) byType(flows []flow, types int, of effect) []float64 {
+	items := make([]float64, types)
 	for i := range flows {
-		perDay := r.perDay(&flows[i]) * [...]float64{inserts: 1, updates: 0, deletes: -1}[flows[i].effect]
+		if flows[i].effect != of {
+			continue
+		}
+		perDay := r.perDay(&flows[i])
 		for _, t := range flows[i].recipe.types {
-			byType[t.index] += perDay * t.share
+			items[t.index] += perDay * t.share
 		}
 	}
-	return list.Total(list.Where(byType, func(own float64) bool { return own > rounding }))
+	return items
+}
+
+// net is the day's new items. A type that loses more than it gains takes nothing from the others.
+func (r rates) net(flows []flow, types int) (items float64) {
+	lost := r.byType(flows, types, deletes)
+	for t, gained := range r.byType(flows, types, inserts) {
+		if own := gained - lost[t]; own > rounding {
+			items += own
+		}
+	}
+	return items
 }
 
 func (r rates) times(factor float64) rates {
