@@ -106,7 +106,7 @@ growth: {per_day: 50000, horizon: 1y}
 		t.Fatalf("the what-ifs are %+v", whatIfs)
 	}
 	for _, w := range whatIfs {
-		run := modelled(t, path, runs[w.Change]...)
+		run := modelled(t, path, append(runs[w.Change], longRun...)...)
 		for _, cell := range w.Keys {
 			if key := run.Key(cell.Name); cell.Pass != key.Pass {
 				t.Errorf("if %s, %s passes: %v, but in a run: %v", w.Name, cell.Name, cell.Pass, key.Pass)

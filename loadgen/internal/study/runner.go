@@ -93,7 +93,7 @@ func newRunner(ctx context.Context, d *design.Design, options Options) (*runner,
 			sizer.Roughen(options.Months)
 		}
 		if err == nil && hasDeadline(d) {
-			sizer.MakeRoom(func(layout cosmos.Layout) cosmos.Layout { return jobs.Raised(d.Pools[i], profile, layout) })
+			sizer.MakeRoom(jobs.Raising(d.Pools[i], profile))
 		}
 		r.sizers = append(r.sizers, sizer)
 	}

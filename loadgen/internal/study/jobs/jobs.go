@@ -53,18 +53,24 @@ func Of(job scenario.Job, d *design.Design, profiles []demand.Profile, sizers []
 	return planned
 }
 
-// Raised is the most that the scenario's deadlines make of a pool's layout.
-func Raised(pool design.Pool, traffic demand.Profile, layout cosmos.Layout) cosmos.Layout {
+// Raising returns a function for the most that the scenario's deadlines make of a pool's layout.
+func Raising(pool design.Pool, traffic demand.Profile) func(cosmos.Layout) cosmos.Layout {
+	var parts []*part
 	for _, job := range pool.Scenario.Jobs {
 		if job.Within == 0 {
 			continue
 		}
 		if p := newPart(job, pool, traffic); p.whole.charge > 0 {
+			parts = append(parts, p)
+		}
+	}
+	return func(layout cosmos.Layout) cosmos.Layout {
+		for _, p := range parts {
 			p.runOn(layout)
 			layout = p.layout
 		}
+		return layout
 	}
-	return layout
 }
 
 // roundedDown keeps three digits.
