@@ -99,7 +99,8 @@ func (a application) expect(baseline string, env []string, status int, texts ...
 		cmd.Env = append(append(cmd.Environ(), env...), "GITHUB_ACTION_PATH="+root, "GITHUB_STEP_SUMMARY="+summary,
 			"LOADGEN_NO_WHAT_IFS=true")
 		if actionHasBuilt.Swap(true) {
-			cmd.Env = append(cmd.Env, `BASH_FUNC_go%%=() { cp "$BUILT" "$6"; }`, "BUILT="+dockertest.Build(t, mainPackage))
+			built := dockertest.Build(t, mainPackage)
+			cmd.Env = append(cmd.Env, `BASH_FUNC_go%%=() { cp "$BUILT" "$6"; }`, "BUILT="+built)
 		}
 		for name, value := range step.Env {
 			cmd.Env = append(cmd.Env, name+"="+expand(value))

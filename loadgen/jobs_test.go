@@ -136,7 +136,8 @@ func TestAPlanIsForWhatAJobsDeadlineLeaves(t *testing.T) {
 	res := modelled(t, writeScenario(t, steady))
 	plan, even := res.Key("tenant").Plan, res.Key("id").Plan
 	scenariotest.Within(t, "the need on 15 partitions", *plan.RUNeeded, 15*(0.2+0.8/15)*1900, 0.06)
-	if *plan.Partitions != 15 || *even.Partitions != 4 || jobOf(t, res.Key("tenant"), "fill").Meanwhile[0].SplitsTo > 0 {
+	splits := jobOf(t, res.Key("tenant"), "fill").Meanwhile[0].SplitsTo > 0
+	if *plan.Partitions != 15 || *even.Partitions != 4 || splits {
 		t.Errorf("the plans are %+v and %+v", plan, even)
 	}
 	// Twice the share is 40 million RU for one partition, which takes over an hour.

@@ -118,8 +118,14 @@ func TestMakeBenchOnTheShippedScenarios(t *testing.T) {
 	}
 }
 
-func TestMakeBench(t *testing.T) {
-	t.Parallel()
+// These mostly wait. Among the parallel tests one could start last, and leave the cores idle until it ends.
+func TestMake(t *testing.T) {
+	together(t, map[string]func(*testing.T){
+		"bench": makeBench, "bench-compose": makeBenchCompose, "with no image or Ctrl-C": makeWithNoImageOrCtrlC,
+	})
+}
+
+func makeBench(t *testing.T) {
 	image := dockertest.FakeImage(t, slowStart)
 	binary := dockertest.Build(t, mainPackage)
 	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
@@ -147,8 +153,7 @@ func TestMakeBench(t *testing.T) {
 	})
 }
 
-func TestMakeBenchCompose(t *testing.T) {
-	t.Parallel()
+func makeBenchCompose(t *testing.T) {
 	image := dockertest.FakeImage(t, slowStart)
 	requireCompose(t)
 	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
@@ -157,8 +162,7 @@ func TestMakeBenchCompose(t *testing.T) {
 	dockertest.AssertNoContainers(t, image)
 }
 
-func TestMakeBenchWithNoImageOrCtrlC(t *testing.T) {
-	t.Parallel()
+func makeWithNoImageOrCtrlC(t *testing.T) {
 	image := dockertest.FakeImage(t, slowStart)
 	binary := dockertest.Build(t, mainPackage)
 	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))

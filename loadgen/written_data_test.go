@@ -200,7 +200,7 @@ keys: {user: /user, id: /id}
 		"one exists":       {"existing: 0", "existing: 1"},
 		"none are written": {"kind: create", "kind: replace"},
 		"a batch writes":   {"kind: create", "kind: batch, count: 2, same: [user]"},
-		"none of the type": {"existing: 0", "types: {old: {share: 100%}, new: {share: 0%}}", "ru: 4,", "ru: 4, type: new,"},
+		"none of the type": {"existing: 0", "types: {a: {share: 100%}, b: {share: 0%}}", "ru: 4,", "ru: 4, type: b,"},
 	} {
 		key := modelled(t, writeScenario(t, varied(scenario, edits...)), longRun...).Key("user")
 		if !key.Pass {

@@ -34,7 +34,7 @@ type Job struct {
 	Engine   study.Engine
 	// Samples, if set, replaces the size of the traffic's samples.
 	Samples int
-	// NoWhatIfs leaves out the what-ifs, the needs at other loads, and the search for guesses that would change the winner.
+	// NoWhatIfs leaves out the what-ifs, the needs at other loads, and the guesses that would change the winner.
 	NoWhatIfs bool
 	// Label, Command and ToolVersion say how to name and to repeat the run.
 	Label, Command, ToolVersion string
