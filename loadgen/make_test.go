@@ -118,72 +118,85 @@ func TestMakeBenchOnTheShippedScenarios(t *testing.T) {
 	}
 }
 
+// makeTest is a user's machine with an image of its own, and a short scenario.
+type makeTest struct{ image, binary, short string }
+
 // These mostly wait. Among the parallel tests one could start last, and leave the cores idle until it ends.
 func TestMake(t *testing.T) {
-	together(t, map[string]func(*testing.T){
-		"bench": makeBench, "bench-compose": makeBenchCompose, "with no image or Ctrl-C": makeWithNoImageOrCtrlC,
-	})
+	tests := map[string]func(*testing.T){}
+	for name, test := range map[string]func(makeTest, *testing.T){
+		"every start-up fault at once": makeTest.everyFault,
+		"the reaper":                   makeTest.reaper,
+		"compose":                      makeTest.compose,
+		"no image":                     makeTest.noImage,
+		"Ctrl-C":                       makeTest.interrupted,
+	} {
+		tests[name] = func(t *testing.T) {
+			m := makeTest{
+				image: dockertest.FakeImage(t, slowStart), binary: dockertest.Build(t, mainPackage),
+				short: writeScenario(t, varied(writesOnlyScenario, "2s", "1s")),
+			}
+			test(m, t)
+		}
+	}
+	together(t, tests)
 }
 
-func makeBench(t *testing.T) {
-	image := dockertest.FakeImage(t, slowStart)
-	binary := dockertest.Build(t, mainPackage)
-	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
-	const withoutReaper = "Going on without testcontainers' reaper"
+const withoutReaper = "Going on without testcontainers' reaper"
 
-	t.Run("every start-up fault at once", func(t *testing.T) {
-		run := startMake(t, binary, "bench", short, worstLaptop(t, image)...)
-		run.expect(t, result.TargetEmulator, "Pulled", withoutReaper)
-		dockertest.AssertNoContainers(t, image)
-	})
-	t.Run("a reaper that works", func(t *testing.T) {
+func (m makeTest) everyFault(t *testing.T) {
+	run := startMake(t, m.binary, "bench", m.short, worstLaptop(t, m.image)...)
+	run.expect(t, result.TargetEmulator, "Pulled", withoutReaper)
+	dockertest.AssertNoContainers(t, m.image)
+}
+
+func (m makeTest) reaper(t *testing.T) {
+	t.Run("works", func(t *testing.T) {
 		reaper := dockertest.Image(t, "cosmos-loadgen/loadgen/internal/testsupport/fakegateway/cmd/fakereaper", nil)
-		run := startMake(t, binary, "bench", short, laptop(t, dockertest.Faults{}, image, reaper)...)
+		run := startMake(t, m.binary, "bench", m.short, laptop(t, dockertest.Faults{}, m.image, reaper)...)
 		run.expect(t, result.TargetEmulator)
 		if strings.Contains(run.printed.String(), withoutReaper) {
 			t.Errorf("the reaper was not used:\n%s", &run.printed)
 		}
-		dockertest.AssertNoContainers(t, image)
+		dockertest.AssertNoContainers(t, m.image)
 		await(t, "the reaper's exit", func() bool { return len(dockertest.Containers(t, reaper)) == 0 })
 	})
-	t.Run("a reaper that cannot be pulled", func(t *testing.T) {
-		run := startMake(t, binary, "bench", short, laptop(t, dockertest.Faults{}, image, "")...)
+	t.Run("cannot be pulled", func(t *testing.T) {
+		run := startMake(t, m.binary, "bench", m.short, laptop(t, dockertest.Faults{}, m.image, "")...)
 		run.expect(t, result.TargetEmulator, withoutReaper)
-		dockertest.AssertNoContainers(t, image)
+		dockertest.AssertNoContainers(t, m.image)
 	})
 }
 
-func makeBenchCompose(t *testing.T) {
-	image := dockertest.FakeImage(t, slowStart)
+func (m makeTest) compose(t *testing.T) {
 	requireCompose(t)
-	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
-	run := startMake(t, dockertest.Build(t, mainPackage), "bench-compose", short, "LOADGEN_IMAGE="+image)
-	run.expect(t, result.TargetEndpoint)
-	dockertest.AssertNoContainers(t, image)
+	startMake(t, m.binary, "bench-compose", m.short, "LOADGEN_IMAGE="+m.image).expect(t, result.TargetEndpoint)
+	dockertest.AssertNoContainers(t, m.image)
 }
 
-func makeWithNoImageOrCtrlC(t *testing.T) {
-	image := dockertest.FakeImage(t, slowStart)
-	binary := dockertest.Build(t, mainPackage)
-	short := writeScenario(t, varied(writesOnlyScenario, "2s", "1s"))
+func (m makeTest) noImage(t *testing.T) {
+	const want = "Nothing was run live: the emulator's image is not on this machine, and its registry cannot be reached"
 	for _, target := range []string{"bench", "bench-compose"} {
-		t.Run(target+" with no image", func(t *testing.T) {
-			env := append(laptop(t, dockertest.Faults{}, image, ""), "LOADGEN_IMAGE=registry.invalid/absent:1")
-			res := startMake(t, binary, target, short, env...).expect(t, result.TargetModel, dockertest.NoRoute)
-			const want = "Nothing was run live: " +
-				"the emulator's image is not on this machine, and its registry cannot be reached"
+		t.Run(target, func(t *testing.T) {
+			env := append(laptop(t, dockertest.Faults{}, m.image, ""), "LOADGEN_IMAGE=registry.invalid/absent:1")
+			res := startMake(t, m.binary, target, m.short, env...).expect(t, result.TargetModel, dockertest.NoRoute)
 			if res.Target.Note != want {
 				t.Errorf("the report says %q, want %q", res.Target.Note, want)
 			}
 		})
-		t.Run(target+" and Ctrl-C", func(t *testing.T) {
+	}
+}
+
+func (m makeTest) interrupted(t *testing.T) {
+	long := writeScenario(t, varied(writesOnlyScenario, "2s", "2m"))
+	for _, target := range []string{"bench", "bench-compose"} {
+		t.Run(target, func(t *testing.T) {
 			if target == "bench-compose" {
 				requireCompose(t)
 			}
-			long := writeScenario(t, varied(writesOnlyScenario, "2s", "2m"))
-			run := startMake(t, binary, target, long, "LOADGEN_IMAGE="+image, "LOADGEN_PULL=never")
+			run := startMake(t, m.binary, target, long, "LOADGEN_IMAGE="+m.image, "LOADGEN_PULL=never")
 			await(t, "a running container", func() bool {
-				return dockertest.Docker(t, "ps", "--quiet", "--filter", "ancestor="+image) != ""
+				return dockertest.Docker(t, "ps", "--quiet", "--filter", "ancestor="+m.image) != ""
 			})
 			if err := syscall.Kill(-run.Process.Pid, syscall.SIGINT); err != nil {
 				t.Error(err)
@@ -191,7 +204,7 @@ func makeWithNoImageOrCtrlC(t *testing.T) {
 			if err := run.Wait(); err == nil {
 				t.Errorf("make succeeded:\n%s", &run.printed)
 			}
-			dockertest.AssertNoContainers(t, image)
+			dockertest.AssertNoContainers(t, m.image)
 		})
 	}
 }
