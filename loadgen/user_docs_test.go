@@ -38,6 +38,7 @@ func manual(t *testing.T) map[string]string {
 }
 
 // The commands of each sh block run in order on the model, in a folder that holds only the sample files.
+// It is the busiest of the serial tests, so its file's name puts it after those that only wait.
 func TestTheManualsExamplesRun(t *testing.T) {
 	scenariotest.Long(t)
 	ran := 0
