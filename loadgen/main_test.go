@@ -306,6 +306,7 @@ func TestReportWritesTheSameFilesAgain(t *testing.T) {
 }
 
 func TestCheckShowsRoutesAndSkew(t *testing.T) {
+	scenariotest.Long(t)
 	finely(t)
 	invoke(t, nil, "check", "orders", "tenants").expect(t, statusPassed,
 		"customer my-orders query of one key value 1", "order my-orders query of all partitions 3",
